@@ -1,0 +1,42 @@
+/* Conveniences over Jansson. */
+#include "base/json.h"
+
+#include "base/utf8.h"
+
+#include <string.h>
+
+json_t *json_bytes(const char *bytes, size_t length)
+{
+    struct buf valid = BUF_INIT;
+
+    utf8_repair(&valid, bytes, length);
+    json_t *string = json_stringn_nocheck(buf_text(&valid), valid.length);
+    buf_release(&valid);
+    return string;
+}
+
+json_t *json_text(const char *text)
+{
+    return json_bytes(text, strlen(text));
+}
+
+const char *json_get_text(const json_t *object, const char *key, const char *otherwise)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+
+    return text ? text : otherwise;
+}
+
+bool json_get_bool(const json_t *object, const char *key, bool otherwise)
+{
+    const json_t *value = json_object_get(object, key);
+
+    return json_is_boolean(value) ? json_is_true(value) : otherwise;
+}
+
+long long json_get_integer(const json_t *object, const char *key, long long otherwise)
+{
+    const json_t *value = json_object_get(object, key);
+
+    return json_is_integer(value) ? json_integer_value(value) : otherwise;
+}

@@ -1,0 +1,53 @@
+/* What a back end is asked to build, and what it builds with. */
+#ifndef BUILD_BUILD_H
+#define BUILD_BUILD_H
+
+#include "run/tool.h"
+#include "source/flags.h"
+
+/* The same for every build of one kernel process. */
+struct builder {
+    struct loop *loop;
+    const char *scratch; /* a private folder that lasts as long as the process */
+    const char *cache;   /* a private, writable folder; inside `scratch` if there is no other */
+};
+
+struct host_compiler {
+    char *path;    /* the C++ driver; NULL if there is none */
+    char *version; /* the first line of --version */
+    int major;
+};
+
+enum build_product { BUILD_PROGRAM, BUILD_OBJECT, BUILD_SHARED_LIBRARY };
+
+enum check_level {
+    CHECKS_DEFAULT,
+    CHECKS_OFF, /* --no-check */
+    CHECKS_ALL, /* --check */
+};
+
+struct build_spec {
+    enum build_product product; /* an object has exactly one input */
+    /*
+     * nvcc's options and the inputs (.cu .c .cpp .cc .cxx .o .a .so) in order, without -o, -c and
+     * -shared. Paths may be relative to the current folder, which is the notebook's, and which is
+     * searched for quoted includes. Libraries and -rdc that the sources need are already there.
+     */
+    struct flags flags;
+    const char *output;
+    const char *folder; /* empty and private, for intermediate files; the caller removes it */
+    const struct host_compiler *compiler;
+    int arch; /* 75 for sm_75 */
+    enum check_level checks;
+    const char *check_tool; /* the TOOL of --check=TOOL, or NULL */
+    bool announce_input;    /* link the runtime's way of saying that it waits for stdin */
+};
+
+/*
+ * A back end has this shape. It appends warnings and errors to `messages` as the compiler words
+ * them ("FILE:LINE:COLUMN: error: ..."); cell names are put in when they are shown.
+ */
+typedef enum tool_result build_function(const struct builder *builder,
+                                        const struct build_spec *spec, struct buf *messages);
+
+#endif

@@ -1,0 +1,35 @@
+/* The runtime that lives inside users' programs is installed as source, and built here, once. */
+#ifndef BUILD_RUNTIME_LIBRARY_H
+#define BUILD_RUNTIME_LIBRARY_H
+
+#include "build/build.h"
+
+struct runtime_recipe {
+    const char *name;
+    /* Shell patterns below the installed runtime folder, separated by spaces; or absolute paths. */
+    const char *sources;
+    const struct strv *flags; /* beyond -O2 -fPIC and the runtime's include path; may be NULL */
+    const char *identity;     /* whatever else the result depends on; may be NULL */
+};
+
+/*
+ * Stores in `*object` the path of one relocatable object that holds all the recipe's sources,
+ * from the cache if it is there. The caller frees the path.
+ */
+enum tool_result runtime_library(const struct builder *builder,
+                                 const struct host_compiler *compiler,
+                                 const struct runtime_recipe *recipe, char **object,
+                                 struct buf *messages);
+
+/* Appends to `link` the objects and linker flags that programs of both devices need. */
+enum tool_result runtime_library_common(const struct builder *builder,
+                                        const struct build_spec *spec, struct strv *link,
+                                        struct buf *messages);
+
+/* Appends the host compiler flags that let the runtime trace a call to the user's line. */
+void runtime_library_trace_flags(struct strv *flags);
+
+/* A hash of everything in the installed runtime folder. */
+const char *runtime_library_version(void);
+
+#endif

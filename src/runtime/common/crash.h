@@ -1,0 +1,26 @@
+/* Reports a fatal signal with its stack, then lets it end the program. Installs itself. */
+#ifndef JC_COMMON_CRASH_H
+#define JC_COMMON_CRASH_H
+
+#include "common/event.h"
+
+#include <signal.h>
+
+/* Both run in the signal handler, on the alternate stack if the thread has one; both may be NULL.
+ */
+struct jc_crash_hooks {
+    /* Returns true if it has dealt with the signal, and the program goes on. It may also jump. */
+    bool (*intercept)(int signal, siginfo_t *info, void *ucontext);
+    /*
+     * If the address is device memory, adds the object "allocation", with "size", "offset",
+     * "freed" and the stack that made it.
+     */
+    void (*describe_address)(struct jc_event *event, const void *address);
+};
+
+void jc_crash_set_hooks(const struct jc_crash_hooks *hooks);
+
+/* The stack of the code that a signal interrupted, starting at the faulting instruction. */
+void jc_crash_stack(struct jc_stack *stack, const void *ucontext);
+
+#endif

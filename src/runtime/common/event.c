@@ -1,0 +1,228 @@
+/*
+ * Builds and sends events. Each has a connection of its own, so there is no descriptor for the
+ * program to close, inherit or fight over.
+ */
+#include "common/event.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <link.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+/* Kept free for the closing brackets and the request for an acknowledgement. */
+enum { RESERVE = 32 };
+
+static bool put(struct jc_event *event, const char *text, size_t length)
+{
+    if (event->length + length > sizeof event->text - RESERVE)
+        return false;
+    memcpy(event->text + event->length, text, length);
+    event->length += length;
+    return true;
+}
+
+static bool put_quoted(struct jc_event *event, const char *text)
+{
+    bool fits = put(event, "\"", 1);
+
+    for (; *text && fits; text++) {
+        char escape[8];
+
+        if ((unsigned char)*text >= ' ' && *text != '"' && *text != '\\')
+            fits = put(event, text, 1);
+        else
+            fits = put(event, escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", *text));
+    }
+    return fits && put(event, "\"", 1);
+}
+
+/* Adds the whole member or nothing. */
+static bool put_member(struct jc_event *event, const char *key, const char *value, bool quoted)
+{
+    size_t start = event->length;
+    bool is_first = strchr("{[", event->text[start - 1]);
+
+    if (!event->dropped_depth && (is_first || put(event, ",", 1)) &&
+        (!key || (put_quoted(event, key) && put(event, ":", 1))) &&
+        (quoted ? put_quoted(event, value) : put(event, value, strlen(value))))
+        return true;
+    event->length = start;
+    return false;
+}
+
+void jc_event_string(struct jc_event *event, const char *key, const char *value)
+{
+    if (value)
+        put_member(event, key, value, true);
+}
+
+void jc_event_integer(struct jc_event *event, const char *key, long long value)
+{
+    char digits[24];
+
+    snprintf(digits, sizeof digits, "%lld", value);
+    put_member(event, key, digits, false);
+}
+
+void jc_event_bool(struct jc_event *event, const char *key, bool value)
+{
+    put_member(event, key, value ? "true" : "false", false);
+}
+
+static void open_nested(struct jc_event *event, const char *key, const char *opener, char closer)
+{
+    if (event->depth < (int)sizeof event->closers && put_member(event, key, opener, false))
+        event->closers[event->depth++] = closer;
+    else
+        event->dropped_depth++;
+}
+
+void jc_event_open_object(struct jc_event *event, const char *key)
+{
+    open_nested(event, key, "{", '}');
+}
+
+void jc_event_open_array(struct jc_event *event, const char *key)
+{
+    open_nested(event, key, "[", ']');
+}
+
+void jc_event_close(struct jc_event *event)
+{
+    if (event->dropped_depth)
+        event->dropped_depth--;
+    else if (event->depth)
+        event->text[event->length++] = event->closers[--event->depth];
+}
+
+void jc_event_begin(struct jc_event *event, const char *kind)
+{
+    char program[PATH_MAX];
+    int saved = errno;
+    ssize_t length = readlink("/proc/self/exe", program, sizeof program - 1);
+
+    program[length > 0 ? length : 0] = '\0';
+    event->text[0] = '{';
+    event->length = 1;
+    event->depth = event->dropped_depth = 0;
+    jc_event_string(event, "event", kind);
+    jc_event_integer(event, "pid", getpid());
+    jc_event_string(event, "program", program);
+    errno = saved;
+}
+
+/* An address in the program is its offset; one in a library is [path, offset, symbol]. */
+void jc_event_stack(struct jc_event *event, const struct jc_stack *stack)
+{
+    jc_event_open_array(event, "stack");
+    for (int i = 0; i < stack->depth; i++) {
+        const char *inside = (const char *)stack->addresses[i] - 1;
+        struct link_map *module;
+        Dl_info symbol;
+
+        if (!dladdr1(inside, &symbol, (void **)&module, RTLD_DL_LINKMAP))
+            continue;
+        long long offset = (long long)((uintptr_t)inside - module->l_addr);
+        if (!module->l_name[0]) {
+            jc_event_integer(event, NULL, offset);
+            continue;
+        }
+        jc_event_open_array(event, NULL);
+        jc_event_string(event, NULL, module->l_name);
+        jc_event_integer(event, NULL, offset);
+        jc_event_string(event, NULL, symbol.dli_sname);
+        jc_event_close(event);
+    }
+    jc_event_close(event);
+}
+
+static int connect_to_kernel(void)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    const char *path = getenv("JUPYTER_CUDA_EVENTS");
+
+    if (!path || strlen(path) >= sizeof address.sun_path)
+        return -1;
+    memcpy(address.sun_path, path, strlen(path));
+
+    int kernel = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    while (kernel >= 0 && connect(kernel, (struct sockaddr *)&address, sizeof address) != 0) {
+        if (errno != EINTR) {
+            close(kernel);
+            return -1;
+        }
+    }
+    return kernel;
+}
+
+static bool deliver(struct jc_event *event, bool wait)
+{
+    const char *ending = wait ? ",\"wait\":true}\n" : "}\n";
+    int saved = errno, kernel = connect_to_kernel();
+    size_t sent = 0;
+    char answer;
+
+    while (event->depth)
+        jc_event_close(event);
+    memcpy(event->text + event->length, ending, strlen(ending));
+    event->length += strlen(ending);
+    while (kernel >= 0 && sent < event->length) {
+        ssize_t more = send(kernel, event->text + sent, event->length - sent, MSG_NOSIGNAL);
+
+        if (more < 0 && errno != EINTR)
+            break;
+        sent += more > 0 ? (size_t)more : 0;
+    }
+    while (wait && sent == event->length && recv(kernel, &answer, 1, 0) < 0 && errno == EINTR)
+        continue;
+    if (kernel >= 0)
+        close(kernel);
+    errno = saved;
+    return sent == event->length;
+}
+
+bool jc_event_send(struct jc_event *event)
+{
+    return deliver(event, false);
+}
+
+bool jc_event_send_and_wait(struct jc_event *event)
+{
+    return deliver(event, true);
+}
+
+void jc_event_say(const char *format, ...)
+{
+    char line[1024] = "jupyter-cuda: ";
+    size_t length = strlen(line);
+    int saved = errno;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(line + length, sizeof line - length - 1, format, arguments);
+    va_end(arguments);
+    length = strlen(line);
+    line[length++] = '\n';
+    while (write(STDERR_FILENO, line, length) < 0 && errno == EINTR)
+        continue;
+    errno = saved;
+}
+
+void jc_event_note(const char *text, const struct jc_stack *stack)
+{
+    struct jc_event event;
+
+    jc_event_begin(&event, "note");
+    jc_event_string(&event, "text", text);
+    if (stack)
+        jc_event_stack(&event, stack);
+    if (!jc_event_send(&event))
+        jc_event_say("%s", text);
+}

@@ -1,0 +1,162 @@
+/* Reports failed CUDA calls and looks at errors, once for each place, and counts the repeats. */
+#include "common/status.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    NOT_READY = 600,
+    SITE_LIMIT = 256,
+    /* So many repeats are sent one by one, and stay exact if the program is killed. */
+    PROMPT_REPEATS = 32,
+};
+
+struct site {
+    uint64_t key;
+    long long count;
+    long long order; /* of the latest time, among all failures and looks */
+    time_t sent_at;
+    bool unsent;
+};
+
+/* Failures and looks have a table each, so that neither can crowd the other out. */
+static struct site sites[2 * SITE_LIMIT];
+static int failure_count, look_count;
+static long long order;
+/* Recursive, because describing a failure can make calls that fail. */
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+bool jc_status_is_fault(int code)
+{
+    return code == 214 || code == 700 || code == 702 || code == 710 || (code >= 714 && code <= 719);
+}
+
+/* There is no usable driver or device, so every call fails in the same way. */
+static bool is_unavailable(int code)
+{
+    return code == 3 || code == 34 || code == 35 || code == 46 || code == 100 || code == 999 ||
+           (code >= 802 && code <= 804);
+}
+
+/* Programs find out what there is by asking and seeing whether that fails. */
+static bool is_probe(const struct jc_failure *failure)
+{
+    static const char *const asking[] = {"Get", "Query", "CanAccess", "Occupancy", "Choose"};
+    const char *call = failure->call;
+    enum { OUT_OF_MEMORY = 2 };
+
+    if (!call || jc_status_is_fault(failure->code) || strstr(call, "GetSymbol") ||
+        strstr(call, "GetDevicePointer"))
+        return false;
+    if (failure->code == OUT_OF_MEMORY && (strstr(call, "Malloc") || strstr(call, "Alloc")))
+        return true;
+    for (size_t i = 0; i < sizeof asking / sizeof *asking; i++)
+        if (strstr(call, asking[i]))
+            return true;
+    return false;
+}
+
+static void send_count(struct site *site)
+{
+    struct jc_event event;
+
+    jc_event_begin(&event, "repeat");
+    jc_event_integer(&event, "site", site - sites);
+    jc_event_integer(&event, "count", site->count);
+    jc_event_integer(&event, "order", site->order);
+    jc_event_send(&event);
+    site->unsent = false;
+    site->sent_at = time(NULL);
+}
+
+/* Counts one more time at a site. Returns the site if it is new; the last takes any overflow. */
+static struct site *record(struct site *table, int *count, uint64_t key)
+{
+    int index = 0;
+
+    while (index < *count && index < SITE_LIMIT - 1 && table[index].key != key)
+        index++;
+
+    struct site *site = &table[index];
+    site->order = ++order;
+    if (site->count++ == 0) {
+        site->key = key;
+        ++*count;
+        return site;
+    }
+    site->unsent = true;
+    if (site->count <= PROMPT_REPEATS || site->sent_at != time(NULL))
+        send_count(site);
+    return NULL;
+}
+
+static void begin_site_event(struct jc_event *event, const char *kind, const struct site *site,
+                             int code)
+{
+    jc_event_begin(event, kind);
+    jc_event_integer(event, "site", site - sites);
+    jc_event_integer(event, "order", site->order);
+    jc_event_integer(event, "code", code);
+}
+
+static void send_failure(const struct site *site, const struct jc_failure *failure, bool sticky)
+{
+    struct jc_event event;
+    char cause[512] = "";
+
+    begin_site_event(&event, "failure", site, failure->code);
+    jc_event_string(&event, "call", failure->call);
+    jc_event_string(&event, "name", failure->name);
+    jc_event_string(&event, "text", failure->text);
+    jc_event_bool(&event, "sticky", sticky);
+    jc_event_bool(&event, "probe", is_probe(failure));
+    jc_event_stack(&event, failure->stack);
+    if (failure->describe)
+        failure->describe(failure, &event, cause, sizeof cause);
+    if (cause[0])
+        jc_event_string(&event, "cause", cause);
+    if (!jc_event_send(&event))
+        jc_event_say("%s failed with %s: %s", failure->call ? failure->call : "a kernel",
+                     failure->name, cause[0] ? cause : failure->text);
+}
+
+void jc_status_failed(const struct jc_failure *failure)
+{
+    if (failure->code == 0 || failure->code == NOT_READY)
+        return;
+
+    bool sticky = jc_status_is_fault(failure->code) || is_unavailable(failure->code);
+    uint64_t place = sticky ? is_probe(failure) : jc_stack_hash(failure->stack);
+
+    pthread_mutex_lock(&lock);
+    const struct site *site = record(sites, &failure_count, place << 16 ^ (uint64_t)failure->code);
+    if (site)
+        send_failure(site, failure, sticky);
+    pthread_mutex_unlock(&lock);
+}
+
+void jc_status_looked(int code, const struct jc_stack *stack)
+{
+    struct jc_event event;
+
+    if (code == 0 || code == NOT_READY)
+        return;
+    pthread_mutex_lock(&lock);
+    uint64_t key = jc_stack_hash(stack) << 16 ^ (uint64_t)code;
+    const struct site *site = failure_count ? record(sites + SITE_LIMIT, &look_count, key) : NULL;
+    if (site) {
+        begin_site_event(&event, "looked", site, code);
+        jc_event_stack(&event, stack);
+        jc_event_send(&event);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* Takes no lock: a crash may have come while another thread held it. */
+__attribute__((destructor)) void jc_status_flush(void)
+{
+    for (int i = 0; i < 2 * SITE_LIMIT; i++)
+        if (sites[i].unsent)
+            send_count(&sites[i]);
+}

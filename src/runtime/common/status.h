@@ -1,0 +1,42 @@
+/*
+ * Reports the CUDA calls that failed, and the places where the program looked at an error.
+ * Repeats are counted, not sent again. The kernel decides what fails the cell.
+ */
+#ifndef JC_COMMON_STATUS_H
+#define JC_COMMON_STATUS_H
+
+#include "common/event.h"
+
+struct jc_failure {
+    const char *call; /* "cudaMemcpy"; NULL for a launch written with <<< >>>, or for the exit */
+    int code;
+    const char *name; /* "cudaErrorInvalidValue" */
+    const char *text; /* "invalid argument" */
+    const struct jc_stack *stack;
+    /*
+     * Optional, and called only the first time. It may add these members:
+     *   "kernel"    the name, mangled or not, of the kernel that could not be launched
+     *   "suspects"  after a fault in a kernel, an array of the launches that may have caused it:
+     *               objects with "kernel" and the launch's stack
+     *   "fault"     an object with the stack of the faulting access, and "thread" and "block" as
+     *               arrays of three integers
+     * and may write the cause, in plain words and without a full stop, to `cause`.
+     */
+    void (*describe)(const struct jc_failure *failure, struct jc_event *event, char *cause,
+                     size_t cause_size);
+    const void *context;
+};
+
+/* Ignores success and cudaErrorNotReady. */
+void jc_status_failed(const struct jc_failure *failure);
+
+/* From cudaGetLastError, cudaPeekAtLastError, cudaGetErrorName and cudaGetErrorString. */
+void jc_status_looked(int code, const struct jc_stack *stack);
+
+/* Whether the code means that a kernel faulted, after which every call fails with it. */
+bool jc_status_is_fault(int code);
+
+/* Sends the counts that are still held back. Runs by itself at exit and on a crash. */
+void jc_status_flush(void);
+
+#endif
