@@ -16,16 +16,24 @@ src_libkernel_a_SOURCES = \
 	src/base/alloc.h \
 	src/base/buf.c \
 	src/base/buf.h \
+	src/base/cell_name.c \
+	src/base/cell_name.h \
 	src/base/error.c \
 	src/base/error.h \
 	src/base/files.c \
 	src/base/files.h \
+	src/base/folders.c \
+	src/base/folders.h \
 	src/base/hash.c \
 	src/base/hash.h \
 	src/base/json.c \
 	src/base/json.h \
+	src/base/language.h \
 	src/base/loop.c \
 	src/base/loop.h \
+	src/base/outcome.c \
+	src/base/outcome.h \
+	src/base/output.h \
 	src/base/strv.c \
 	src/base/strv.h \
 	src/base/support.c \
@@ -34,23 +42,118 @@ src_libkernel_a_SOURCES = \
 	src/base/text.h \
 	src/base/utf8.c \
 	src/base/utf8.h \
+	src/source/characters.c \
+	src/source/characters.h \
+	src/source/completeness.c \
+	src/source/completeness.h \
 	src/source/flags.c \
 	src/source/flags.h \
+	src/source/includes.c \
+	src/source/includes.h \
 	src/source/lexer.c \
 	src/source/lexer.h \
+	src/source/mistakes.c \
+	src/source/mistakes.h \
+	src/source/steps.c \
+	src/source/steps.h \
+	src/source/words.c \
+	src/source/words.h \
+	src/run/events.c \
+	src/run/events.h \
 	src/run/job.c \
 	src/run/job.h \
 	src/run/processes.c \
 	src/run/processes.h \
+	src/run/program.c \
+	src/run/program.h \
+	src/run/readers.c \
+	src/run/readers.h \
+	src/run/symbols.c \
+	src/run/symbols.h \
 	src/run/tool.c \
 	src/run/tool.h \
+	src/build/arch.c \
+	src/build/arch.h \
 	src/build/build.h \
+	src/build/compile.c \
+	src/build/compile.h \
+	src/build/gpus.c \
+	src/build/gpus.h \
+	src/build/machine.c \
+	src/build/machine.h \
+	src/build/nvcc.c \
+	src/build/nvcc.h \
 	src/build/runtime_library.c \
 	src/build/runtime_library.h \
+	src/build/target.c \
+	src/build/target.h \
+	src/build/toolkit.c \
+	src/build/toolkit.h \
+	src/build/toolkit_search.c \
+	src/build/toolkit_search.h \
+	src/build/watcher.c \
+	src/build/watcher.h \
+	src/report/crash.c \
+	src/report/crash.h \
+	src/report/cuda_errors.c \
+	src/report/cuda_errors.h \
+	src/report/diagnostics.c \
+	src/report/diagnostics.h \
+	src/report/ending.h \
 	src/report/place.c \
-	src/report/place.h
+	src/report/place.h \
+	src/report/verdict.c \
+	src/report/verdict.h \
+	src/notebook/building.c \
+	src/notebook/building.h \
+	src/notebook/cell.c \
+	src/notebook/cell.h \
+	src/notebook/cu.c \
+	src/notebook/cu.h \
+	src/notebook/frames.c \
+	src/notebook/frames.h \
+	src/notebook/labels.c \
+	src/notebook/labels.h \
+	src/notebook/magics.c \
+	src/notebook/magics.h \
+	src/notebook/notebook.c \
+	src/notebook/notebook.h \
+	src/notebook/options.c \
+	src/notebook/options.h \
+	src/notebook/running.c \
+	src/notebook/running.h \
+	src/notebook/setting_magics.c \
+	src/notebook/setting_magics.h \
+	src/notebook/settings.c \
+	src/notebook/settings.h \
+	src/notebook/state.h \
+	src/jupyter/channels.c \
+	src/jupyter/channels.h \
+	src/jupyter/connection.c \
+	src/jupyter/connection.h \
+	src/jupyter/history.c \
+	src/jupyter/history.h \
+	src/jupyter/kernel.c \
+	src/jupyter/kernel.h \
+	src/jupyter/pace.c \
+	src/jupyter/pace.h \
+	src/jupyter/publisher.c \
+	src/jupyter/publisher.h \
+	src/jupyter/requests.c \
+	src/jupyter/requests.h \
+	src/jupyter/wire.c \
+	src/jupyter/wire.h
 
-support_PROGRAMS = reaper
+bin_PROGRAMS = jupyter-cuda
+jupyter_cuda_LDADD = $(kernel_libs)
+jupyter_cuda_SOURCES = \
+	src/cli/commands.h \
+	src/cli/engine.c \
+	src/cli/install.c \
+	src/cli/main.c
+
+support_PROGRAMS = reaper gpu-probe
+gpu_probe_SOURCES = src/build/gpu_probe.c
 reaper_SOURCES = src/run/reaper.c src/run/reaper.h src/run/processes.c
 
 # The runtime is installed as source, and built by each user's own compiler into the cache.
@@ -66,7 +169,19 @@ runtime_files = \
 	src/runtime/common/status.c \
 	src/runtime/common/status.h \
 	src/runtime/common/streams.c \
-	src/runtime/input/announce.c
+	src/runtime/input/announce.c \
+	src/runtime/gpu/allocations.c \
+	src/runtime/gpu/allocations.h \
+	src/runtime/gpu/cuda.h \
+	src/runtime/gpu/kernels.c \
+	src/runtime/gpu/kernels.h \
+	src/runtime/gpu/launches.c \
+	src/runtime/gpu/launches.h \
+	src/runtime/gpu/milestones.c \
+	src/runtime/gpu/milestones.h \
+	src/runtime/gpu/watch.c \
+	src/runtime/gpu/watch.h \
+	src/runtime/include/jc_compat.h
 
 runtime_checked = \
 	src/runtime/common/crash.c \
@@ -75,7 +190,12 @@ runtime_checked = \
 	src/runtime/common/stack.c \
 	src/runtime/common/status.c \
 	src/runtime/common/streams.c \
-	src/runtime/input/announce.c
+	src/runtime/input/announce.c \
+	src/runtime/gpu/allocations.c \
+	src/runtime/gpu/kernels.c \
+	src/runtime/gpu/launches.c \
+	src/runtime/gpu/milestones.c \
+	src/runtime/gpu/watch.c
 
 # It is compiled here only for its warnings.
 check_LIBRARIES = src/libruntime.a
@@ -83,6 +203,19 @@ src_libruntime_a_SOURCES = $(runtime_checked)
 src_libruntime_a_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src/runtime $(runtime_cppflags)
 src_libruntime_a_CFLAGS = -std=gnu11 -pthread $(warnings)
 runtime_cppflags =
+
+# Jupyter reads the first copy; `jupyter-cuda install` makes further ones from the second.
+logos = kernelspec/logo-svg.svg kernelspec/logo-64x64.png kernelspec/logo-32x32.png
+kernelspecdir = $(prefix)/share/jupyter/kernels/cuda-c
+kernelspec_DATA = kernelspec/kernel.json $(logos)
+originalspecdir = $(supportdir)/kernelspec
+originalspec_DATA = $(kernelspec_DATA)
+
+kernelspec/kernel.json: kernelspec/kernel.json.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) kernelspec && $(SED) -e 's|@PROGRAM[@]|$(KERNELSPEC_PROGRAM)|' \
+	  -e 's|@ENCRYPTION[@]|$(ENCRYPTION)|' $(srcdir)/kernelspec/kernel.json.in >$@
+
+CLEANFILES = kernelspec/kernel.json
 
 install-data-local:
 	for file in $(runtime_files); do \
@@ -93,7 +226,7 @@ install-data-local:
 uninstall-local:
 	rm -rf "$(DESTDIR)$(supportdir)/runtime"
 
-EXTRA_DIST = $(runtime_files)
+EXTRA_DIST = $(runtime_files) $(logos) kernelspec/kernel.json.in
 
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)

@@ -16,6 +16,21 @@ PKG_CHECK_MODULES([CRYPTO], [libcrypto >= 1.1.1])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
 AC_SEARCH_LIBS([dlopen], [dl])
 
+# Jupyter sends CurveZMQ keys only to a kernel that says it can use them.
+AC_CACHE_CHECK([whether libzmq has CurveZMQ], [jc_cv_curve], [
+  saved_CFLAGS=$CFLAGS saved_LIBS=$LIBS
+  CFLAGS="$CFLAGS $ZMQ_CFLAGS" LIBS="$ZMQ_LIBS $LIBS"
+  AC_RUN_IFELSE([AC_LANG_PROGRAM([[#include <zmq.h>]], [[return !zmq_has("curve");]])],
+                [jc_cv_curve=yes], [jc_cv_curve=no], [jc_cv_curve=no])
+  CFLAGS=$saved_CFLAGS LIBS=$saved_LIBS])
+AS_IF([test "x$jc_cv_curve" = xyes], [AC_SUBST([ENCRYPTION], ['"curve"'])])
+
+# With the usual layout the kernelspec finds the program from its own folder, so the tree can move.
+AS_IF([test "x$bindir:$exec_prefix" = 'x${exec_prefix}/bin:NONE'],
+      [KERNELSPEC_PROGRAM='{resource_dir}/../../../../bin/jupyter-cuda'],
+      [KERNELSPEC_PROGRAM='$(bindir)/jupyter-cuda'])
+AC_SUBST([KERNELSPEC_PROGRAM])
+
 AC_ARG_VAR([PYTHON], [the Python that runs the black-box tests of make check])
 : "${PYTHON:=python3}"
 

@@ -45,6 +45,14 @@ bool text_is_name_byte(char byte)
     return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
 }
 
+bool text_has_word(const char *text, const char *word)
+{
+    for (const char *at = text; *word && (at = strstr(at, word)); at++)
+        if ((at == text || !text_is_name_byte(at[-1])) && !text_is_name_byte(at[strlen(word)]))
+            return true;
+    return false;
+}
+
 const char *text_plural(long long count)
 {
     return count == 1 ? "" : "s";

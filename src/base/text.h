@@ -15,6 +15,8 @@ const char *text_after(const char *text, const char *prefix);
 bool text_among(const char *word, size_t length, const char *words);
 /* A letter, digit or underscore, or a byte of a non-ASCII character. */
 bool text_is_name_byte(char byte);
+/* Whether `word` occurs with no name byte on either side. */
+bool text_has_word(const char *text, const char *word);
 /* "" for one, "s" for any other count. */
 const char *text_plural(long long count);
 

@@ -34,6 +34,7 @@ struct build_spec {
      * searched for quoted includes. Libraries and -rdc that the sources need are already there.
      */
     struct flags flags;
+
     const char *output;
     const char *folder; /* empty and private, for intermediate files; the caller removes it */
     const struct host_compiler *compiler;

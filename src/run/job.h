@@ -4,11 +4,10 @@
 
 #include "base/error.h"
 #include "base/loop.h"
+#include "base/output.h"
 #include "base/strv.h"
 
 #include <sys/types.h>
-
-enum stream { STREAM_OUT, STREAM_ERR, STREAM_COUNT };
 
 enum job_input {
     JOB_INPUT_NONE,      /* end of file at once */

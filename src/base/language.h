@@ -1,0 +1,36 @@
+/* What the protocol needs from the language behind it. Offsets are in bytes. */
+#ifndef BASE_LANGUAGE_H
+#define BASE_LANGUAGE_H
+
+#include "base/outcome.h"
+#include "base/output.h"
+#include "base/strv.h"
+
+struct execution {
+    const char *code; /* valid UTF-8, which may hold NUL */
+    size_t length;
+    int count;           /* the N of In[N] */
+    const char *cell_id; /* NULL if the client sends none */
+    struct output *output;
+};
+
+struct completions {
+    size_t start, end; /* what a match replaces */
+    struct strv matches;
+    struct strv types; /* one for each match: function, instance, class, module, keyword... */
+};
+
+enum completeness { CODE_COMPLETE, CODE_INCOMPLETE, CODE_INVALID };
+
+struct language {
+    void *context;
+    /* Returns the members of kernel_info_reply that describe the language. */
+    json_t *(*describe)(void *context);
+    /* These three may wait on the loop. */
+    void (*execute)(void *context, const struct execution *execution, struct outcome *outcome);
+    void (*complete)(void *context, const char *code, size_t cursor, struct completions *found);
+    bool (*inspect)(void *context, const char *code, size_t cursor, struct buf *text);
+    enum completeness (*completeness)(const char *code);
+};
+
+#endif

@@ -1,0 +1,332 @@
+/* Builds for either device, adding whatever the sources turn out to need. */
+#include "build/compile.h"
+
+#include "base/files.h"
+#include "base/folders.h"
+#include "base/support.h"
+#if __has_include("build/cpu/build.h")
+#include "build/cpu/build.h"
+#else
+#define cpu_build(b, s, m) (buf_adds(m, "error: this build has no CPU device\n"), TOOL_FAILED)
+#endif
+#include "build/nvcc.h"
+#include "source/includes.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { HEADER_LIMIT = 200 };
+
+static const char SOURCE_EXTENSIONS[] = ".cu .c .cpp .cc .cxx";
+
+/* What jc_compat.h restores, each with what CUDA 13 has instead. */
+static const struct {
+    const char *name;
+    const char *instead;
+} restored_calls[] = {
+    {"cudaThreadSynchronize", "cudaDeviceSynchronize"},
+    {"cudaThreadExit", "cudaDeviceReset"},
+    {"cudaThreadSetLimit", "cudaDeviceSetLimit"},
+    {"cudaThreadGetLimit", "cudaDeviceGetLimit"},
+    {"cudaThreadSetCacheConfig", "cudaDeviceSetCacheConfig"},
+    {"cudaThreadGetCacheConfig", "cudaDeviceGetCacheConfig"},
+    {"cudaMemAdvise_v2", "cudaMemAdvise"},
+    {"cudaMemPrefetchAsync_v2", "cudaMemPrefetchAsync"},
+    {"cudaEventElapsedTime_v2", "cudaEventElapsedTime"},
+    {"cudaGetDeviceProperties_v2", "cudaGetDeviceProperties"},
+    {"cudaMemPrefetchAsync", "a cudaMemLocation and flags in place of the int device"},
+    {"cudaMemAdvise", "a cudaMemLocation in place of the int device"},
+    {"cudaGraphAddDependencies", "nullptr for edge data before the count"},
+    {"cudaGraphRemoveDependencies", "nullptr for edge data before the count"},
+    {"cudaGraphGetEdges", "nullptr for edge data before the count"},
+    {"cudaGraphNodeGetDependencies", "nullptr for edge data before the count"},
+    {"cudaGraphNodeGetDependentNodes", "nullptr for edge data before the count"},
+    {"cudaGraphAddNode", "nullptr for edge data before the count"},
+};
+
+/* How nvcc says that device code must be relocatable. The last is only a warning. */
+static const char *const separate_compilation_signs[] = {
+    "requires separate compilation mode",
+    "Unresolved extern function",
+    "is treated as a static definition",
+};
+
+char *compilation_find_header(const struct flags *flags, const char *folder, const char *name)
+{
+    struct strv folders = STRV_INIT;
+    char *found = NULL;
+
+    strv_push_all(&folders, folder, ".", NULL);
+    for (size_t i = 0; i < flags->count; i++) {
+        const struct flag *flag = &flags->items[i];
+
+        if (flag_is(flag, "I"))
+            strv_split(&folders, flag->value, ",");
+        else if (flag_is(flag, "Xcompiler") && text_starts(flag->value, "-iquote"))
+            strv_push(&folders, flag->value + strlen("-iquote"));
+    }
+    for (size_t i = 0; i < folders.count && !found; i++) {
+        char *path = path_join(folders.items[i], name);
+
+        found = file_is_folder(path) ? NULL : realpath(path, NULL);
+        free(path);
+    }
+    strv_release(&folders);
+    return found;
+}
+
+static bool is_source(const struct flag *flag)
+{
+    const char *extension = flag->kind == FLAG_INPUT ? path_extension(flag->value) : "";
+
+    return text_among(extension, strlen(extension), SOURCE_EXTENSIONS);
+}
+
+/* Reads the sources and the user's own headers, and adds the libraries that they call for. */
+static void add_libraries(struct flags *flags)
+{
+    struct strv files = STRV_INIT;
+
+    for (size_t i = 0; i < flags->count; i++)
+        if (is_source(&flags->items[i]))
+            strv_push_unique(&files, flags->items[i].value);
+    for (size_t i = 0; i < files.count && i < HEADER_LIMIT; i++) {
+        struct buf text = BUF_INIT;
+        struct strv quoted = STRV_INIT;
+        char *folder = path_parent(files.items[i]);
+
+        file_read(files.items[i], &text);
+        includes_scan(buf_text(&text), text.length, flags, &quoted);
+        for (size_t j = 0; j < quoted.count; j++) {
+            char *header = compilation_find_header(flags, folder, quoted.items[j]);
+
+            if (header)
+                strv_push_unique(&files, header);
+            free(header);
+        }
+        free(folder);
+        strv_release(&quoted);
+        buf_release(&text);
+    }
+    strv_release(&files);
+}
+
+/* nvcc has the last word on what is CUDA, so when it fails, its messages are the ones shown. */
+static enum tool_result build_for_cpu(struct compilation *compilation)
+{
+    const struct machine *machine = compilation->machine;
+    struct build_spec check_spec = compilation->spec;
+    struct buf unused = BUF_INIT;
+    struct tool nvcc = {0};
+    struct error err;
+    char *check_folder = scratch_subfolder(compilation->builder->scratch, &err);
+
+    check_spec.folder = check_folder;
+    bool checking = check_folder && machine->toolkit.nvcc &&
+                    !machine_compiler_problem(machine, &unused) &&
+                    nvcc_start_check(compilation->builder, machine, &check_spec, &nvcc);
+    enum tool_result result =
+        cpu_build(compilation->builder, &compilation->spec, &compilation->messages);
+
+    if (checking) {
+        enum tool_result checked = tool_wait(&nvcc);
+
+        if (checked != TOOL_OK || result == TOOL_OK) {
+            buf_truncate(&compilation->messages, 0);
+            buf_adds(&compilation->messages, buf_text(&nvcc.output));
+        }
+        if (checked != TOOL_OK)
+            unlink(compilation->spec.output);
+        result = checked > result ? checked : result;
+    }
+    tool_release(&nvcc);
+    if (check_folder)
+        folder_remove(check_folder);
+    free(check_folder);
+    buf_release(&unused);
+    return result;
+}
+
+static enum tool_result build_once(struct compilation *compilation)
+{
+    struct error err;
+    char *folder = scratch_subfolder(compilation->builder->scratch, &err);
+
+    buf_truncate(&compilation->messages, 0);
+    if (!folder) {
+        buf_addf(&compilation->messages, "error: %s\n", err.message);
+        return TOOL_FAILED;
+    }
+    compilation->spec.folder = folder;
+
+    enum tool_result result = compilation->target->cpu
+                                  ? build_for_cpu(compilation)
+                                  : nvcc_build(compilation->builder, compilation->machine,
+                                               &compilation->spec, &compilation->messages);
+    compilation->spec.folder = NULL;
+    folder_remove(folder);
+    free(folder);
+    return result;
+}
+
+static bool enable_separate_compilation(struct compilation *compilation)
+{
+    if (flags_find(&compilation->spec.flags, "rdc"))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(separate_compilation_signs); i++) {
+        if (strstr(buf_text(&compilation->messages), separate_compilation_signs[i])) {
+            flags_add(&compilation->spec.flags, "rdc", "true");
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only after a failure, so that a program with its own stand-in for an old call is left alone. */
+static bool restore_removed_calls(struct compilation *compilation, struct strv *notes)
+{
+    if (compilation->used_compatibility)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(restored_calls); i++)
+        if (text_has_word(buf_text(&compilation->messages), restored_calls[i].name))
+            strv_pushf(notes,
+                       "CUDA 13 no longer has %s as it is called here. It still builds in "
+                       "the notebook; elsewhere use %s.",
+                       restored_calls[i].name, restored_calls[i].instead);
+    if (!notes->count)
+        return false;
+
+    char *header = support_path("runtime/include/jc_compat.h");
+    flags_add(&compilation->spec.flags, "include", header);
+    free(header);
+    compilation->used_compatibility = true;
+    return true;
+}
+
+static bool refuse_unknown_flag(const char *word, const char *name, const struct strv *own_options,
+                                struct error *err)
+{
+    struct strv spellings = STRV_INIT;
+    struct nearest nearest = {.typed = name};
+
+    if (own_options)
+        strv_extend(&spellings, own_options);
+    flags_list_spellings(&spellings);
+    for (size_t i = 0; i < spellings.count; i++)
+        nearest_offer(&nearest, spellings.items[i]);
+    if (text_equal(nearest.best, name))
+        error_set(err, "%s takes no value.", name);
+    else if (text_starts(name, "-W") || text_starts(name, "-f") || text_starts(name, "-march") ||
+             text_equal(name, "-pthread"))
+        error_set(err,
+                  "Unknown option %.100s. For an option of the host compiler, write "
+                  "-Xcompiler %.100s",
+                  word, word);
+    else
+        error_set(err, "Unknown option %.100s. Did you mean %s?", word, nearest.best);
+    strv_release(&spellings);
+    return false;
+}
+
+/* A newer nvcc knows options that our table does not. Its help lists them as --long (-short). */
+static bool is_in_help(const char *help, const char *name)
+{
+    char *entry = xasprintf(text_starts(name, "--") ? "\n%s " : " (%s)", name);
+    bool found = help && strstr(help, entry);
+
+    free(entry);
+    return found;
+}
+
+bool compilation_knows_flags(const struct machine *machine, const struct flags *flags,
+                             const struct strv *own_options, struct error *err)
+{
+    bool ok = nvcc_flags_are_safe(flags, err);
+
+    if (flags_find(flags, "forward-unknown-opts") ||
+        flags_find(flags, "forward-unknown-to-host-compiler"))
+        return ok;
+    for (size_t i = 0; ok && i < flags->count; i++) {
+        const char *word = flags->items[i].value;
+
+        if (flags->items[i].kind != FLAG_UNKNOWN)
+            continue;
+
+        char *name = xstrndup(word, strcspn(word, "="));
+        ok = is_in_help(machine->toolkit.help, name) ||
+             refuse_unknown_flag(word, name, own_options, err);
+        free(name);
+    }
+    return ok;
+}
+
+/* nvcc says "fatal" without a file when it is the command line that it objects to. */
+static enum failure judge_failure(struct compilation *compilation)
+{
+    const char *fatal = strstr(buf_text(&compilation->messages), "nvcc fatal");
+
+    if (fatal && (strstr(fatal, "option") || strstr(fatal, "expected a number") ||
+                  strstr(fatal, "Don't know what to do with")))
+        return FAILURE_USAGE;
+    if (strstr(buf_text(&compilation->messages), "unsupported GNU version"))
+        machine_compiler_problem(compilation->machine, &compilation->messages);
+    return FAILURE_COMPILE;
+}
+
+static enum failure prepare(struct compilation *compilation)
+{
+    const struct machine *machine = compilation->machine;
+    const struct target *target = compilation->target;
+    struct flags *flags = &compilation->spec.flags;
+    struct error err;
+
+    if (!compilation_knows_flags(machine, flags, compilation->own_options, &err) ||
+        !arch_resolve_flags(&target->archs, flags, &compilation->notes, &err)) {
+        buf_adds(&compilation->messages, err.message);
+        return FAILURE_USAGE;
+    }
+    if (!target->cpu && !machine->toolkit.nvcc) {
+        buf_addf(&compilation->messages,
+                 "A build for the GPU needs nvcc, and %s. Install the CUDA toolkit, set "
+                 "JUPYTER_CUDA_NVCC to its nvcc, or use --device cpu.\n",
+                 machine->toolkit.why_not);
+        return FAILURE_COMPILE;
+    }
+    if (!machine->compiler.path) {
+        machine_compiler_problem(machine, &compilation->messages);
+        return FAILURE_COMPILE;
+    }
+    add_libraries(flags);
+    compilation->spec.compiler = &machine->compiler;
+    compilation->spec.arch = arch_newest_target(&target->archs, flags);
+    return FAILURE_NONE;
+}
+
+enum failure compilation_run(struct compilation *compilation)
+{
+    enum failure failure = prepare(compilation);
+    struct strv restored = STRV_INIT;
+    enum tool_result result;
+
+    if (failure)
+        return failure;
+    do
+        result = build_once(compilation);
+    while (result != TOOL_INTERRUPTED &&
+           (enable_separate_compilation(compilation) ||
+            (result == TOOL_FAILED && restore_removed_calls(compilation, &restored))));
+    if (result == TOOL_OK)
+        strv_extend(&compilation->notes, &restored);
+    strv_release(&restored);
+    if (result == TOOL_FAILED)
+        return judge_failure(compilation);
+    return result == TOOL_OK ? FAILURE_NONE : FAILURE_INTERRUPT;
+}
+
+void compilation_release(struct compilation *compilation)
+{
+    flags_release(&compilation->spec.flags);
+    buf_release(&compilation->messages);
+    strv_release(&compilation->notes);
+}

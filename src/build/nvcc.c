@@ -1,0 +1,185 @@
+/* Turns a build spec into one nvcc command. */
+#include "build/nvcc.h"
+
+#include "base/files.h"
+#include "build/runtime_library.h"
+#include "build/watcher.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool nvcc_flags_are_safe(const struct flags *flags, struct error *err)
+{
+    for (size_t i = 0; i < flags->count; i++) {
+        const struct flag *flag = &flags->items[i];
+        /* It quotes most values, but not those for other tools or for -l. */
+        bool unquoted = flag->name && (flag->name[0] == 'X' || flag_is(flag, "l"));
+        const char *found =
+            flag->value ? strpbrk(flag->value, unquoted ? "`;&|<>()\n" : "`\n") : NULL;
+
+        if (!found && flag->value)
+            found = strstr(flag->value, "$(");
+        if (found)
+            return error_set(err,
+                             "nvcc passes its flags through a shell, which would act on the "
+                             "%c in %.200s. Leave it out, or use #define in the cell.",
+                             *found, flag->value);
+    }
+    return true;
+}
+
+static void add_common(const struct machine *machine, const struct build_spec *spec,
+                       struct tool *tool)
+{
+    struct strv host = STRV_INIT;
+
+    strv_push(&tool->argv, machine->toolkit.nvcc);
+    /* So that an interrupted nvcc leaves nothing behind. */
+    strv_pushf(&tool->env, "TMPDIR=%s", spec->folder);
+    if (machine->nvcc_compiler && !flags_find(&spec->flags, "ccbin") && !getenv("NVCC_CCBIN"))
+        strv_pushf(&tool->argv, "-ccbin=%s", machine->nvcc_compiler);
+    /* Not -I: a program named "vector" in the notebook's folder must not hide <vector>. */
+    strv_push(&host, "-iquote.");
+
+    runtime_library_trace_flags(&host);
+    if (flags_find(&spec->flags, "g"))
+        strv_push(&host, "-g2");
+    for (size_t i = 0; i < host.count; i++)
+        strv_pushf(&tool->argv, "-Xcompiler=%s", host.items[i]);
+    strv_release(&host);
+}
+
+/* A link in the build folder has a name that is safe in nvcc's shell, whatever the target's is. */
+static char *link_into(const char *folder, const char *target, const char *name)
+{
+    char *path = path_join(folder, name);
+
+    if (symlink(target, path) != 0)
+        xreplace(&path, target);
+    return path;
+}
+
+/* NVIDIA's pip packages have libcublas.so.13 but no libcublas.so, and are not on ld.so's path. */
+static void add_toolkit_libraries(const struct toolkit *toolkit, const struct build_spec *spec,
+                                  struct strv *argv)
+{
+    struct strv names = STRV_INIT;
+
+    for (size_t i = 0; i < spec->flags.count; i++)
+        if (flag_is(&spec->flags.items[i], "l"))
+            strv_split(&names, spec->flags.items[i].value, ",");
+    if (text_equal(flags_value(&spec->flags, "cudart"), "shared"))
+        strv_push(&names, "cudart");
+    for (size_t i = 0; i < names.count; i++) {
+        char *plain = xasprintf("lib%s.so", names.items[i]), *versions = xasprintf("%s*", plain);
+        char *found = toolkit_find_library(toolkit, versions);
+
+        if (found && !text_ends(found, plain))
+            free(link_into(spec->folder, found, plain));
+        free(found);
+        free(versions);
+        free(plain);
+    }
+    for (size_t i = 0; i < toolkit->library_folders.count; i++) {
+        const char *folder = toolkit->library_folders.items[i];
+
+        if (text_ends(folder, "/stubs"))
+            continue;
+        strv_pushf(argv, "-L%s", folder);
+        if (names.count && !strpbrk(folder, " ,"))
+            strv_pushf(argv, "-Xlinker=-rpath=%s", folder);
+    }
+    strv_pushf(argv, "-L%s", spec->folder);
+    strv_release(&names);
+}
+
+/* Without the toolkit's stub, the driver's own library serves for -lcuda. */
+static void add_driver_library(const struct toolkit *toolkit, const struct build_spec *spec)
+{
+    char *stub = toolkit_find_library(toolkit, "libcuda.so");
+    struct strv drivers = STRV_INIT;
+
+    if (!stub)
+        folder_glob("/usr", "{lib/*,lib64,lib/wsl/lib,local/nvidia/lib64}/libcuda.so.1", &drivers);
+    if (drivers.count)
+        free(link_into(spec->folder, drivers.items[0], "libcuda.so"));
+    strv_release(&drivers);
+    free(stub);
+}
+
+static enum tool_result add_runtime(const struct builder *builder, const struct machine *machine,
+                                    const struct build_spec *spec, struct strv *argv,
+                                    struct buf *messages)
+{
+    struct strv link = STRV_INIT;
+    enum tool_result result = runtime_library_common(builder, spec, &link, messages);
+
+    if (result == TOOL_OK && !text_equal(flags_value(&spec->flags, "cudart"), "none"))
+        result = watcher_link(builder, &machine->toolkit, spec->compiler, &link, messages);
+    for (size_t i = 0; i < link.count; i++) {
+        const char *item = link.items[i];
+
+        if (text_starts(item, "-Wl,")) {
+            strv_pushf(argv, "-Xlinker=%s", item + strlen("-Wl,"));
+        } else if (item[0] != '-') {
+            char *object = link_into(spec->folder, item, path_name(item));
+
+            /* Past nvcc, which after -x cu would take it for a source. */
+            strv_pushf(argv, "-Xlinker=%s", object);
+            free(object);
+        }
+    }
+    strv_release(&link);
+    return result;
+}
+
+enum tool_result nvcc_build(const struct builder *builder, const struct machine *machine,
+                            const struct build_spec *spec, struct buf *messages)
+{
+    struct tool nvcc = {0};
+    enum tool_result result = TOOL_OK;
+
+    add_common(machine, spec, &nvcc);
+    flags_to_words(&spec->flags, &nvcc.argv);
+    strv_push_all(&nvcc.argv, "-o", spec->output, NULL);
+    if (spec->product == BUILD_OBJECT) {
+        strv_push(&nvcc.argv, "-c");
+    } else {
+        if (spec->product == BUILD_SHARED_LIBRARY)
+            strv_push(&nvcc.argv, "-shared");
+        add_toolkit_libraries(&machine->toolkit, spec, &nvcc.argv);
+        add_driver_library(&machine->toolkit, spec);
+        result = add_runtime(builder, machine, spec, &nvcc.argv, messages);
+    }
+    if (result == TOOL_OK)
+        result = tool_run(builder->loop, &nvcc);
+    buf_adds(messages, buf_text(&nvcc.output));
+    tool_release(&nvcc);
+    return result;
+}
+
+bool nvcc_start_check(const struct builder *builder, const struct machine *machine,
+                      const struct build_spec *spec, struct tool *tool)
+{
+    bool all_cuda = text_equal(flags_value(&spec->flags, "x"), "cu"), any = false;
+    struct flags flags = {0};
+
+    for (size_t i = 0; i < spec->flags.count; i++) {
+        struct flag *flag = &spec->flags.items[i];
+        bool is_input = flag->kind == FLAG_INPUT;
+
+        if (is_input && !all_cuda && !text_ends(flag->value, ".cu"))
+            continue;
+        flags_extend(&flags, &(struct flags){flag, 1});
+        any |= is_input;
+    }
+    if (any) {
+        add_common(machine, spec, tool);
+        flags_to_words(&flags, &tool->argv);
+        strv_push_all(&tool->argv, "-c", "-odir", spec->folder, NULL);
+        tool_start(builder->loop, tool);
+    }
+    flags_release(&flags);
+    return any;
+}

@@ -1,0 +1,16 @@
+/* The subcommands. Each gets the words after its name, and returns the exit status. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "base/strv.h"
+
+enum { EXIT_USAGE = 2 };
+
+typedef int command_function(const struct strv *words);
+
+command_function command_kernel, command_run, command_doctor, command_install, command_uninstall;
+
+/* Prints "jupyter-cuda: ..." on stderr, and returns `status`. */
+int command_fail(int status, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

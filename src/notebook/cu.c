@@ -1,0 +1,70 @@
+/* A cell of CUDA code, from its options to its outcome. */
+#include "notebook/cu.h"
+
+#include "notebook/building.h"
+#include "notebook/running.h"
+#include "source/characters.h"
+#include "source/mistakes.h"
+
+#include <stdlib.h>
+
+static bool refuse_lost_line_breaks(struct cell *cell, int line)
+{
+    return outcome_fail(cell->outcome, FAILURE_COMPILE,
+                        "%s:%d: this program's line breaks were lost, so a // comment or an "
+                        "#include hides the rest of it. Paste it again with its line breaks.",
+                        cell->name.text, line);
+}
+
+bool cu_run_code(struct cell *cell, struct cursor code, const struct options *options)
+{
+    struct options no_options = {0};
+    struct building building;
+    int lost = mistakes_lost_line_breaks(code.at);
+
+    if (lost)
+        return refuse_lost_line_breaks(cell, code.line + lost - 1);
+    if (!building_begin(&building, cell, options ? options : &no_options))
+        return false;
+
+    char *clean = characters_plain_spaces_in_code(code.at);
+    char *source = xasprintf("#line %d \"%s\"\n%s\n", code.line, cell->name.text, clean);
+
+    building_try(&building, source, BUILD_PROGRAM);
+    bool ok = building_report(&building, (struct cursor){clean, code.line}) &&
+              (building.options->compile_only || running_built_program(&building, false));
+    building_end(&building);
+    free(source);
+    free(clean);
+    return ok;
+}
+
+bool cu_run(struct cell *cell, struct cursor body, struct options *options)
+{
+    bool ok = magics_run_steps(cell, body, options);
+    enum failure failure = cell->outcome->failure;
+
+    if (!options->expect_error || failure == FAILURE_INTERRUPT || failure == FAILURE_USAGE)
+        return ok;
+    options->expect_error = false;
+    if (!failure)
+        return cell_usage_error(cell, "--expect-error was given, but nothing failed.");
+    cell_show_and_forgive(cell);
+    return true;
+}
+
+bool magic_cu(struct cell *cell, const struct magic_call *call)
+{
+    struct options own = {0}, *options = call->options ? call->options : &own;
+    struct error err;
+    bool ok;
+
+    if (mistakes_lost_line_breaks(call->line))
+        ok = refuse_lost_line_breaks(cell, call->body.line - 1);
+    else if (!options_parse(options, &call->words, OPTIONS_CU, &err))
+        ok = cell_usage_error(cell, "%s", err.message);
+    else
+        ok = cu_run(cell, call->body, options);
+    options_release(&own);
+    return ok;
+}

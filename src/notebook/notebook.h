@@ -1,0 +1,24 @@
+/* The engine behind the kernel and the terminal: a notebook's state, and what its cells mean. */
+#ifndef NOTEBOOK_NOTEBOOK_H
+#define NOTEBOOK_NOTEBOOK_H
+
+#include "base/error.h"
+#include "base/language.h"
+#include "base/loop.h"
+
+struct notebook;
+
+/* The notebook's folder is the current one, and %cd and %env change the process's own. */
+struct notebook *notebook_new(struct loop *loop, struct error *err);
+void notebook_free(struct notebook *notebook);
+
+struct language notebook_language(struct notebook *notebook);
+
+/* Runs a file as a cell, as `words` say: [options of %%cu] FILE [-- arguments]. */
+void notebook_run_file(struct notebook *notebook, const struct strv *words, struct output *output,
+                       struct outcome *outcome);
+
+/* Appends what %device shows. Returns the number of problems found. */
+int notebook_describe_machine(struct notebook *notebook, struct buf *out);
+
+#endif

@@ -1,0 +1,207 @@
+/* The options of %%cu and its relatives. What is not in the table is taken for nvcc's. */
+#include "notebook/options.h"
+
+#include "base/files.h"
+#include "build/target.h"
+#include "source/characters.h"
+#include "source/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CHECK_TOOLS "memcheck racecheck initcheck synccheck"
+
+static const char NOT_A_PROGRAM[] = "o odir c dc dw dlink lib shared run cuda cubin fatbin ptx "
+                                    "optix-ir ltoir E r M MM dryrun clean h V code-ls arch-ls";
+
+static bool set_arch(struct options *options, const char *value, struct error *err)
+{
+    (void)err;
+    flags_add(&options->flags, "arch", value);
+    return true;
+}
+
+static bool set_device(struct options *options, const char *value, struct error *err)
+{
+    struct device device;
+
+    xreplace(&options->device, value);
+    return device_parse(value, &device, err);
+}
+
+static bool set_timeout(struct options *options, const char *value, struct error *err)
+{
+    char *rest;
+
+    options->timeout = strtod(value, &rest);
+    if ((*rest && !text_equal(rest, "s")) || !(options->timeout > 0) || isinf(options->timeout))
+        return error_set(err, "--timeout takes a number of seconds above 0, not %.100s.", value);
+    return true;
+}
+
+static bool set_compile_only(struct options *options, const char *value, struct error *err)
+{
+    (void)value, (void)err;
+    options->compile_only = true;
+    return true;
+}
+
+static bool set_expect_error(struct options *options, const char *value, struct error *err)
+{
+    (void)value, (void)err;
+    options->expect_error = true;
+    return true;
+}
+
+static bool is_one_of(const char *value, const char *choices, const char *option, struct error *err)
+{
+    struct strv valid = STRV_INIT;
+    struct nearest nearest = {.typed = value};
+
+    strv_split(&valid, choices, " ");
+    for (size_t i = 0; i < valid.count; i++)
+        nearest_offer(&nearest, valid.items[i]);
+
+    bool ok = strv_contains(&valid, value) ||
+              error_set(err, "%s does not take %.100s. Did you mean %s? It takes one of: %s.",
+                        option, value, nearest.best, choices);
+    strv_release(&valid);
+    return ok;
+}
+
+static bool set_check(struct options *options, const char *value, struct error *err)
+{
+    options->checks = CHECKS_ALL;
+    xreplace(&options->check_tool, value);
+    return !value || is_one_of(value, CHECK_TOOLS, "--check", err);
+}
+
+static bool set_no_check(struct options *options, const char *value, struct error *err)
+{
+    (void)value, (void)err;
+    options->checks = CHECKS_OFF;
+    xreplace(&options->check_tool, NULL);
+    return true;
+}
+
+const struct option_entry option_table[] = {
+    {"-arch", "--arch", "ARCH", "the target, such as sm_90, compute_80 or native",
+     .apply = set_arch},
+    {"--device", NULL, "DEVICE", "where it runs: auto, gpu, gpu:N or cpu", .apply = set_device,
+     .choices = "auto gpu gpu:0 cpu"},
+    {"--compile-only", NULL, NULL, "build, and do not run", .apply = set_compile_only},
+    {"--timeout", NULL, "SECONDS", "stop the program after this long", .apply = set_timeout},
+    {"--expect-error", NULL, NULL, "show the failure and succeed; fail if there is none",
+     .apply = set_expect_error},
+    {"--check", NULL, "[=TOOL]", "on the CPU device, also find global races and unwritten memory",
+     .apply = set_check, .choices = CHECK_TOOLS},
+    {"--no-check", NULL, NULL, "on the CPU device, run unchecked, at full speed",
+     .apply = set_no_check},
+};
+const size_t option_count = COUNT_OF(option_table);
+
+static const struct option_entry *entry_of(const char *word, enum options_dialect dialect)
+{
+    size_t length = strcspn(word, "=");
+
+    for (const struct option_entry *entry = option_table; entry < option_table + option_count;
+         entry++)
+        if ((!entry->dialects || entry->dialects & dialect) &&
+            (text_among(word, length, entry->name) ||
+             (entry->alias && text_among(word, length, entry->alias))))
+            return entry;
+    return NULL;
+}
+
+/* The value is the next word even if that starts with a dash. An optional one needs its = sign. */
+static bool parse_own(struct options *options, const struct option_entry *entry,
+                      const struct strv *words, size_t *index, struct error *err)
+{
+    const char *word = words->items[(*index)++], *equals = strchr(word, '=');
+    const char *value = equals ? equals + 1 : NULL;
+    bool required = entry->value && entry->value[0] != '[';
+
+    if (value && !entry->value)
+        return error_set(err, "%s takes no value.", entry->name);
+    if (required && !value && *index < words->count)
+        value = words->items[(*index)++];
+    if (required && (!value || (equals && !*value)))
+        return error_set(err, "%s needs a value: %s %s", word, entry->name, entry->value);
+    return entry->apply(options, value, err);
+}
+
+bool options_parse(struct options *options, const struct strv *words, enum options_dialect dialect,
+                   struct error *err)
+{
+    size_t index = 0;
+    bool ok = true;
+
+    while (ok && index < words->count && !text_equal(words->items[index], "--")) {
+        const struct option_entry *entry = entry_of(words->items[index], dialect);
+
+        ok = entry ? parse_own(options, entry, words, &index, err)
+                   : flags_parse_one(&options->flags, words, &index, err);
+    }
+    while (ok && ++index < words->count)
+        strv_push(&options->arguments, words->items[index]);
+    return ok;
+}
+
+bool options_parse_line(struct options *options, const char *line, enum options_dialect dialect,
+                        struct error *err)
+{
+    struct strv words = STRV_INIT;
+    bool ok = words_split(line, &words, err) && options_parse(options, &words, dialect, err);
+
+    strv_release(&words);
+    return ok;
+}
+
+static bool refuse_input(const char *word, struct error *err)
+{
+    struct buf lookalike = BUF_INIT;
+
+    if (characters_name_lookalike(word, strlen(word), &lookalike))
+        error_set(err, "In %.200s, %s", word, lookalike.data);
+    else
+        error_set(err,
+                  "%.200s is neither an option nor a file. An arch goes after -arch=, and the "
+                  "program's arguments after --.",
+                  word);
+    buf_release(&lookalike);
+    return false;
+}
+
+bool options_check_flags(const struct flags *flags, struct error *err)
+{
+    for (const struct flag *flag = flags->items; flag && flag < flags->items + flags->count;
+         flag++) {
+        if (flag->kind == FLAG_INPUT && !file_exists(flag->value))
+            return refuse_input(flag->value, err);
+        if (flag->name && text_among(flag->name, strlen(flag->name), NOT_A_PROGRAM))
+            return error_set(err,
+                             "nvcc's -%s does not apply to a cell, which is built into a "
+                             "temporary program. Use --compile-only, or %%%%writefile and !nvcc.",
+                             flag->name);
+    }
+    return true;
+}
+
+void options_list_spellings(struct strv *spellings)
+{
+    for (size_t i = 0; i < option_count; i++) {
+        strv_push(spellings, option_table[i].name);
+        if (option_table[i].alias)
+            strv_push(spellings, option_table[i].alias);
+    }
+}
+
+void options_release(struct options *options)
+{
+    flags_release(&options->flags);
+    strv_release(&options->arguments);
+    free(options->device);
+    free(options->check_tool);
+    *options = (struct options){0};
+}

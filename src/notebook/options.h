@@ -1,0 +1,52 @@
+/* The options of %%cu and its relatives: one table for parsing, help and completion. */
+#ifndef NOTEBOOK_OPTIONS_H
+#define NOTEBOOK_OPTIONS_H
+
+#include "build/build.h"
+
+/* Which magic's line it is, where they differ. */
+enum options_dialect {
+    OPTIONS_CU = 1,
+    OPTIONS_CUDA = 2,  /* -a takes one word; --name saves a file */
+    OPTIONS_GROUP = 4, /* -g names a group */
+};
+
+/* A zeroed value has no options. */
+struct options {
+    struct flags flags;    /* nvcc's, the arch among them */
+    struct strv arguments; /* the program's */
+    char *device;
+    double timeout;
+    bool compile_only;
+    bool expect_error;
+    enum check_level checks;
+    char *check_tool;
+    const char *header_folder; /* also searched for quoted includes; borrowed */
+};
+
+struct option_entry {
+    const char *name;
+    const char *alias; /* or NULL */
+    const char *value; /* what it takes, as help shows it; NULL for nothing */
+    const char *summary;
+    unsigned dialects; /* 0 for all */
+    bool (*apply)(struct options *options, const char *value, struct error *err);
+    const char *choices; /* space-separated values to complete; or NULL */
+};
+
+extern const struct option_entry option_table[];
+extern const size_t option_count;
+
+/* Adds to what `options` has. */
+bool options_parse(struct options *options, const struct strv *words, enum options_dialect dialect,
+                   struct error *err);
+bool options_parse_line(struct options *options, const char *line, enum options_dialect dialect,
+                        struct error *err);
+
+/* Refuses nvcc's flags that would not make a program, and inputs that do not exist. */
+bool options_check_flags(const struct flags *flags, struct error *err);
+
+void options_list_spellings(struct strv *spellings);
+void options_release(struct options *options);
+
+#endif

@@ -1,0 +1,19 @@
+/* Runs programs and commands under a cell, and shows how they ended. */
+#ifndef NOTEBOOK_RUNNING_H
+#define NOTEBOOK_RUNNING_H
+
+#include "notebook/building.h"
+#include "report/verdict.h"
+#include "run/program.h"
+
+/* Fills in the spec's output. Returns false if the cell has failed. The caller releases `ending`.
+ */
+bool running_judged(struct cell *cell, struct program_spec *spec, const struct verdict_rules *rules,
+                    struct ending *ending);
+
+bool running_built_program(struct building *building, bool is_snippet);
+
+/* Says that the CPU device is in use, unless this notebook has been told. */
+void running_announce_cpu_device(struct cell *cell, const char *reason);
+
+#endif

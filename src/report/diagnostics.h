@@ -1,0 +1,24 @@
+/* Compilers' messages, made fit to show under a cell. */
+#ifndef REPORT_DIAGNOSTICS_H
+#define REPORT_DIAGNOSTICS_H
+
+#include "base/buf.h"
+
+#include <stdbool.h>
+
+struct diagnostics_rules {
+    const char *scratch; /* paths below it are never shown */
+    /* If set, warnings in cells other than this one are left out: they were shown there. */
+    const char *only_cell;
+};
+
+/* Writes places as FILE:LINE, and drops temporary paths, repeats and chatter. */
+void diagnostics_tidy(const char *messages, const struct diagnostics_rules *rules, struct buf *out);
+
+/* The first line that is an error, and holds `word` unless that is NULL. To be freed; or NULL. */
+char *diagnostics_find_error(const char *messages, const char *word);
+
+/* Appends advice on the errors whose cure is known, such as an API that CUDA has removed. */
+void diagnostics_advise(const char *messages, struct buf *out);
+
+#endif

@@ -1,0 +1,169 @@
+/* Listens for the events of a running program. Drops what is not one; leaves meaning to others. */
+#include "run/events.h"
+
+#include "base/files.h"
+#include "base/utf8.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+enum { SENDER_LIMIT = 64, LONGEST_EVENT = 1 << 20, CHUNK_SIZE = 65536 };
+
+struct sender {
+    struct watch watch;
+    struct events *events;
+    struct buf received;
+};
+
+struct events {
+    struct loop *loop;
+    struct watch listener;
+    struct sender senders[SENDER_LIMIT]; /* a free one has no descriptor */
+    size_t next_evicted;
+    char *path;
+    events_handler *handler;
+    void *context;
+};
+
+static void hang_up(struct sender *sender)
+{
+    loop_remove(sender->events->loop, &sender->watch);
+    file_close(&sender->watch.fd);
+    buf_release(&sender->received);
+}
+
+static void handle_line(struct sender *sender, const char *line, size_t length)
+{
+    struct buf valid = BUF_INIT;
+
+    utf8_repair(&valid, line, length);
+    json_t *event = json_loadb(buf_text(&valid), valid.length, 0, NULL);
+    if (json_get_text(event, "event", NULL)) {
+        sender->events->handler(sender->events->context, event);
+        if (json_get_bool(event, "wait", false))
+            send(sender->watch.fd, "\n", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+    }
+    json_decref(event);
+    buf_release(&valid);
+}
+
+/* Returns whether there may be more to read. */
+static bool read_sender(struct sender *sender)
+{
+    char chunk[CHUNK_SIZE];
+    ssize_t got = recv(sender->watch.fd, chunk, sizeof chunk, 0);
+    size_t handled = 0, searched = sender->received.length;
+
+    if (got < 0 && (errno == EAGAIN || errno == EINTR))
+        return false;
+    if (got <= 0 || sender->received.length > LONGEST_EVENT) {
+        hang_up(sender);
+        return false;
+    }
+    buf_add(&sender->received, chunk, (size_t)got);
+    for (size_t at = searched; at < sender->received.length; at++) {
+        if (sender->received.data[at] == '\n') {
+            handle_line(sender, sender->received.data + handled, at - handled);
+            handled = at + 1;
+        }
+    }
+    buf_drop_front(&sender->received, handled);
+    return true;
+}
+
+static void on_sender_ready(void *context)
+{
+    enum { READS_IN_A_ROW = 8 };
+
+    for (int i = 0; i < READS_IN_A_ROW && read_sender(context); i++)
+        continue;
+}
+
+/* An earlier connection's event must be handled before a later one's. */
+static struct sender *catch_up(struct events *events)
+{
+    struct sender *unused = NULL;
+
+    for (struct sender *each = events->senders; each < events->senders + SENDER_LIMIT; each++) {
+        if (each->watch.fd >= 0)
+            on_sender_ready(each);
+        if (each->watch.fd < 0)
+            unused = each;
+    }
+    if (!unused) {
+        unused = &events->senders[events->next_evicted++ % SENDER_LIMIT];
+        hang_up(unused);
+    }
+    return unused;
+}
+
+static bool accept_sender(struct events *events)
+{
+    int fd = accept4(events->listener.fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+
+    if (fd < 0)
+        return false;
+
+    struct sender *sender = catch_up(events);
+    sender->watch =
+        (struct watch){.fd = fd, .events = POLLIN, .callback = on_sender_ready, .context = sender};
+    loop_add(events->loop, &sender->watch);
+    on_sender_ready(sender);
+    return true;
+}
+
+static void on_listener_ready(void *context)
+{
+    accept_sender(context);
+}
+
+void events_drain(struct events *events)
+{
+    for (int i = 0; i <= SOMAXCONN && accept_sender(events); i++)
+        continue;
+    catch_up(events);
+}
+
+struct events *events_listen(struct loop *loop, const char *path, events_handler *handler,
+                             void *context, struct error *err)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
+    if (fd < 0 || bind(fd, (struct sockaddr *)&address, sizeof address) != 0 ||
+        listen(fd, SENDER_LIMIT) != 0) {
+        error_set_errno(err, "cannot open a socket in the temporary folder");
+        file_close(&fd);
+        return NULL;
+    }
+
+    struct events *events = xcalloc(1, sizeof *events);
+    events->loop = loop;
+    events->path = xstrdup(path);
+    events->handler = handler;
+    events->context = context;
+    events->listener = (struct watch){
+        .fd = fd, .events = POLLIN, .callback = on_listener_ready, .context = events};
+    for (int i = 0; i < SENDER_LIMIT; i++)
+        events->senders[i] = (struct sender){.watch.fd = -1, .events = events};
+    loop_add(loop, &events->listener);
+    return events;
+}
+
+void events_free(struct events *events)
+{
+    for (int i = 0; i < SENDER_LIMIT; i++)
+        hang_up(&events->senders[i]);
+    loop_remove(events->loop, &events->listener);
+    file_close(&events->listener.fd);
+    unlink(events->path);
+    free(events->path);
+    free(events);
+}

@@ -1,0 +1,24 @@
+/* Runs a user's program or command to its end: streams, stdin, events, timeout and interrupt. */
+#ifndef RUN_PROGRAM_H
+#define RUN_PROGRAM_H
+
+#include "report/ending.h"
+#include "run/job.h"
+
+struct program_spec {
+    const struct strv *argv;
+    const struct strv *env; /* may be NULL */
+    const char *folder;     /* a private one, for the event socket */
+    struct output *output;
+    bool terminal;  /* as in job_spec */
+    double timeout; /* seconds, not counting waits for input; 0 for none */
+    /* Optional: called once, when it has run for `slow_after` seconds. */
+    void (*on_slow)(void *context);
+    void *context;
+    double slow_after;
+};
+
+/* Runs in the current folder. The caller releases `ending`. */
+void program_run(struct loop *loop, const struct program_spec *spec, struct ending *ending);
+
+#endif

@@ -1,0 +1,19 @@
+/*
+ * Marks in a stream that the GPU ticks off in host memory. After a fault the driver answers no
+ * question, not even about an event, but these can still be read.
+ */
+#ifndef JC_GPU_MILESTONES_H
+#define JC_GPU_MILESTONES_H
+
+#include <stdbool.h>
+
+void jc_milestones_prepare(void);
+
+/* Returns 0 if there can be none. Only the first few succeed, so that long loops cost nothing. */
+int jc_milestones_enqueue(void *stream);
+bool jc_milestones_passed(int milestone);
+
+/* The context that they belonged to is gone. */
+void jc_milestones_reset(void);
+
+#endif

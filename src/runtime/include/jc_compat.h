@@ -1,0 +1,89 @@
+/*
+ * Calls that CUDA 13 removed or changed, in terms of their equivalents. It is included only in a
+ * program that did not build without it.
+ */
+#ifndef JC_COMPAT_H
+#define JC_COMPAT_H
+
+#include <cuda_runtime.h>
+
+#if CUDART_VERSION >= 13000
+
+#define cudaThreadSynchronize cudaDeviceSynchronize
+#define cudaThreadExit cudaDeviceReset
+#define cudaThreadSetLimit cudaDeviceSetLimit
+#define cudaThreadGetLimit cudaDeviceGetLimit
+#define cudaThreadSetCacheConfig cudaDeviceSetCacheConfig
+#define cudaThreadGetCacheConfig cudaDeviceGetCacheConfig
+#define cudaMemAdvise_v2 cudaMemAdvise
+#define cudaMemPrefetchAsync_v2 cudaMemPrefetchAsync
+#define cudaEventElapsedTime_v2 cudaEventElapsedTime
+#define cudaGetDeviceProperties_v2 cudaGetDeviceProperties
+
+#ifdef __cplusplus
+
+inline cudaMemLocation jc_location_of(int device)
+{
+    cudaMemLocation location = {};
+
+    location.type = device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
+    location.id = device == cudaCpuDeviceId ? 0 : device;
+    return location;
+}
+
+inline cudaError_t cudaMemPrefetchAsync(const void *memory, size_t size, int device,
+                                        cudaStream_t stream = 0)
+{
+    return cudaMemPrefetchAsync(memory, size, jc_location_of(device), 0, stream);
+}
+
+inline cudaError_t cudaMemAdvise(const void *memory, size_t size, cudaMemoryAdvise advice,
+                                 int device)
+{
+    return cudaMemAdvise(memory, size, advice, jc_location_of(device));
+}
+
+/* These gained a parameter for edge data. As templates, they cost nothing unless they are used. */
+template <class Graph>
+cudaError_t cudaGraphAddDependencies(Graph graph, const cudaGraphNode_t *from,
+                                     const cudaGraphNode_t *to, size_t count)
+{
+    return cudaGraphAddDependencies(graph, from, to, nullptr, count);
+}
+
+template <class Graph>
+cudaError_t cudaGraphRemoveDependencies(Graph graph, const cudaGraphNode_t *from,
+                                        const cudaGraphNode_t *to, size_t count)
+{
+    return cudaGraphRemoveDependencies(graph, from, to, nullptr, count);
+}
+
+template <class Graph>
+cudaError_t cudaGraphGetEdges(Graph graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
+                              size_t *count)
+{
+    return cudaGraphGetEdges(graph, from, to, nullptr, count);
+}
+
+template <class Node>
+cudaError_t cudaGraphNodeGetDependencies(Node node, cudaGraphNode_t *nodes, size_t *count)
+{
+    return cudaGraphNodeGetDependencies(node, nodes, nullptr, count);
+}
+
+template <class Node>
+cudaError_t cudaGraphNodeGetDependentNodes(Node node, cudaGraphNode_t *nodes, size_t *count)
+{
+    return cudaGraphNodeGetDependentNodes(node, nodes, nullptr, count);
+}
+
+template <class Parameters>
+cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after,
+                             size_t count, Parameters *parameters)
+{
+    return cudaGraphAddNode(node, graph, after, nullptr, count, parameters);
+}
+
+#endif
+#endif
+#endif
