@@ -231,5 +231,17 @@ EXTRA_DIST = $(runtime_files) $(logos) kernelspec/kernel.json.in
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 
+# The black-box tests run an installed copy, somewhere other than where it was configured for.
+PYTEST_FLAGS = -q -n auto
+check-local: all
+	rm -rf check-stage
+	$(MAKE) $(AM_MAKEFLAGS) -s install DESTDIR="$(abs_builddir)/check-stage" >/dev/null
+	JUPYTER_CUDA_TEST_PREFIX="$(abs_builddir)/check-stage$(prefix)" \
+	  XDG_CACHE_HOME="$${TEST_CACHE:-$(abs_builddir)/check-cache}" PYTHONDONTWRITEBYTECODE=1 \
+	  $(PYTHON) -m pytest --rootdir="$(abs_srcdir)" $(PYTEST_FLAGS) "$(abs_srcdir)/tests"
+
+clean-local:
+	rm -rf check-stage check-cache
+
 include src/cpu-core.am
 include src/cpu-libs.am

@@ -204,63 +204,6 @@ static bool restore_removed_calls(struct compilation *compilation, struct strv *
     return true;
 }
 
-static bool refuse_unknown_flag(const char *word, const char *name, const struct strv *own_options,
-                                struct error *err)
-{
-    struct strv spellings = STRV_INIT;
-    struct nearest nearest = {.typed = name};
-
-    if (own_options)
-        strv_extend(&spellings, own_options);
-    flags_list_spellings(&spellings);
-    for (size_t i = 0; i < spellings.count; i++)
-        nearest_offer(&nearest, spellings.items[i]);
-    if (text_equal(nearest.best, name))
-        error_set(err, "%s takes no value.", name);
-    else if (text_starts(name, "-W") || text_starts(name, "-f") || text_starts(name, "-march") ||
-             text_equal(name, "-pthread"))
-        error_set(err,
-                  "Unknown option %.100s. For an option of the host compiler, write "
-                  "-Xcompiler %.100s",
-                  word, word);
-    else
-        error_set(err, "Unknown option %.100s. Did you mean %s?", word, nearest.best);
-    strv_release(&spellings);
-    return false;
-}
-
-/* A newer nvcc knows options that our table does not. Its help lists them as --long (-short). */
-static bool is_in_help(const char *help, const char *name)
-{
-    char *entry = xasprintf(text_starts(name, "--") ? "\n%s " : " (%s)", name);
-    bool found = help && strstr(help, entry);
-
-    free(entry);
-    return found;
-}
-
-bool compilation_knows_flags(const struct machine *machine, const struct flags *flags,
-                             const struct strv *own_options, struct error *err)
-{
-    bool ok = nvcc_flags_are_safe(flags, err);
-
-    if (flags_find(flags, "forward-unknown-opts") ||
-        flags_find(flags, "forward-unknown-to-host-compiler"))
-        return ok;
-    for (size_t i = 0; ok && i < flags->count; i++) {
-        const char *word = flags->items[i].value;
-
-        if (flags->items[i].kind != FLAG_UNKNOWN)
-            continue;
-
-        char *name = xstrndup(word, strcspn(word, "="));
-        ok = is_in_help(machine->toolkit.help, name) ||
-             refuse_unknown_flag(word, name, own_options, err);
-        free(name);
-    }
-    return ok;
-}
-
 /* nvcc says "fatal" without a file when it is the command line that it objects to. */
 static enum failure judge_failure(struct compilation *compilation)
 {
@@ -281,8 +224,7 @@ static enum failure prepare(struct compilation *compilation)
     struct flags *flags = &compilation->spec.flags;
     struct error err;
 
-    if (!compilation_knows_flags(machine, flags, compilation->own_options, &err) ||
-        !arch_resolve_flags(&target->archs, flags, &compilation->notes, &err)) {
+    if (!arch_resolve_flags(&target->archs, flags, &compilation->notes, &err)) {
         buf_adds(&compilation->messages, err.message);
         return FAILURE_USAGE;
     }

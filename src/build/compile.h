@@ -11,21 +11,16 @@ struct compilation {
     const struct builder *builder;
     const struct machine *machine;
     const struct target *target;
-    struct build_spec spec;         /* its flags end up as they were used */
-    const struct strv *own_options; /* also suggested for an unknown flag; may be NULL */
+    struct build_spec spec; /* its flags end up as they were used */
 
     struct buf messages; /* as the compilers gave them; or the sentence of a FAILURE_USAGE */
     struct strv notes;
     bool used_compatibility; /* jc_compat.h was needed */
 };
 
-/* Returns FAILURE_NONE, _USAGE, _COMPILE or _INTERRUPT. */
+/* The flags have passed nvcc_check_flags(). Fails with FAILURE_USAGE, _COMPILE or _INTERRUPT. */
 enum failure compilation_run(struct compilation *compilation);
 void compilation_release(struct compilation *compilation);
-
-/* Refuses a flag that neither our table nor this nvcc knows. `own_options` may be NULL. */
-bool compilation_knows_flags(const struct machine *machine, const struct flags *flags,
-                             const struct strv *own_options, struct error *err);
 
 /* The file that a quoted include in a file of `folder` means, to be freed; or NULL. */
 char *compilation_find_header(const struct flags *flags, const char *folder, const char *name);

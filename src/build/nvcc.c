@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-bool nvcc_flags_are_safe(const struct flags *flags, struct error *err)
+static bool are_safe_in_shell(const struct flags *flags, struct error *err)
 {
     for (size_t i = 0; i < flags->count; i++) {
         const struct flag *flag = &flags->items[i];
@@ -27,6 +27,62 @@ bool nvcc_flags_are_safe(const struct flags *flags, struct error *err)
                              *found, flag->value);
     }
     return true;
+}
+
+static bool refuse_unknown_flag(const char *word, const char *name,
+                                const struct strv *other_spellings, struct error *err)
+{
+    struct strv spellings = STRV_INIT;
+    struct nearest nearest = {.typed = name};
+
+    strv_extend(&spellings, other_spellings);
+    flags_list_spellings(&spellings);
+    for (size_t i = 0; i < spellings.count; i++)
+        nearest_offer(&nearest, spellings.items[i]);
+    if (text_equal(nearest.best, name))
+        error_set(err, "%s takes no value.", name);
+    else if (text_starts(name, "-W") || text_starts(name, "-f") || text_starts(name, "-march") ||
+             text_equal(name, "-pthread"))
+        error_set(err,
+                  "Unknown option %.100s. For an option of the host compiler, write "
+                  "-Xcompiler %.100s",
+                  word, word);
+    else
+        error_set(err, "Unknown option %.100s. Did you mean %s?", word, nearest.best);
+    strv_release(&spellings);
+    return false;
+}
+
+/* A newer nvcc knows options that our table does not. Its help lists them as --long (-short). */
+static bool is_in_help(const char *help, const char *name)
+{
+    char *entry = xasprintf(text_starts(name, "--") ? "\n%s " : " (%s)", name);
+    bool found = help && strstr(help, entry);
+
+    free(entry);
+    return found;
+}
+
+bool nvcc_check_flags(const struct machine *machine, const struct flags *flags,
+                      const struct strv *other_spellings, struct error *err)
+{
+    bool ok = are_safe_in_shell(flags, err);
+
+    if (flags_find(flags, "forward-unknown-opts") ||
+        flags_find(flags, "forward-unknown-to-host-compiler"))
+        return ok;
+    for (size_t i = 0; ok && i < flags->count; i++) {
+        const char *word = flags->items[i].value;
+
+        if (flags->items[i].kind != FLAG_UNKNOWN)
+            continue;
+
+        char *name = xstrndup(word, strcspn(word, "="));
+        ok = is_in_help(machine->toolkit.help, name) ||
+             refuse_unknown_flag(word, name, other_spellings, err);
+        free(name);
+    }
+    return ok;
 }
 
 static void add_common(const struct machine *machine, const struct build_spec *spec,

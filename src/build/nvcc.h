@@ -12,7 +12,11 @@ enum tool_result nvcc_build(const struct builder *builder, const struct machine 
 bool nvcc_start_check(const struct builder *builder, const struct machine *machine,
                       const struct build_spec *spec, struct tool *tool);
 
-/* nvcc hands its arguments to a shell; this refuses those that the shell would act on. */
-bool nvcc_flags_are_safe(const struct flags *flags, struct error *err);
+/*
+ * Refuses a flag that neither our table nor this nvcc knows, with the nearest of those and of
+ * `other_spellings`; and one that the shell, to which nvcc hands its arguments, would act on.
+ */
+bool nvcc_check_flags(const struct machine *machine, const struct flags *flags,
+                      const struct strv *other_spellings, struct error *err);
 
 #endif

@@ -21,7 +21,7 @@ static bool prepare(struct building *building, struct error *err)
         !settings_target(&notebook->settings, &notebook->machine, options->device,
                          &building->target, err) ||
         !settings_flags(&notebook->settings, &options->flags, &building->flags, err) ||
-        !options_check_flags(&building->flags, err))
+        !options_check_flags(&notebook->machine, &building->flags, err))
         return false;
 
     char *here = getcwd(NULL, 0);
@@ -88,10 +88,8 @@ static void add_flags(struct building *building, enum build_product product)
 enum failure building_try(struct building *building, const char *source, enum build_product product)
 {
     struct notebook *notebook = building->cell->notebook;
-    struct strv own_options = STRV_INIT;
 
     compilation_release(&building->compilation);
-    options_list_spellings(&own_options);
     building->compilation = (struct compilation){
         .builder = &notebook->builder,
         .machine = &notebook->machine,
@@ -103,15 +101,13 @@ enum failure building_try(struct building *building, const char *source, enum bu
 
                  .announce_input =
                      building->cell->output.input == INPUT_ASKED && !readers_are_visible()},
-        .own_options = &own_options,
+
     };
     building->failure = FAILURE_COMPILE;
     if (!source || write_source(building, source)) {
         add_flags(building, product);
         building->failure = compilation_run(&building->compilation);
     }
-    building->compilation.own_options = NULL;
-    strv_release(&own_options);
     return building->failure;
 }
 

@@ -2,6 +2,7 @@
 #include "notebook/options.h"
 
 #include "base/files.h"
+#include "build/nvcc.h"
 #include "build/target.h"
 #include "source/characters.h"
 #include "source/words.h"
@@ -173,8 +174,21 @@ static bool refuse_input(const char *word, struct error *err)
     return false;
 }
 
-bool options_check_flags(const struct flags *flags, struct error *err)
+static bool knows_flags(const struct machine *machine, const struct flags *flags, struct error *err)
 {
+    struct strv spellings = STRV_INIT;
+
+    options_list_spellings(&spellings);
+    bool ok = nvcc_check_flags(machine, flags, &spellings, err);
+    strv_release(&spellings);
+    return ok;
+}
+
+bool options_check_flags(const struct machine *machine, const struct flags *flags,
+                         struct error *err)
+{
+    if (!knows_flags(machine, flags, err))
+        return false;
     for (const struct flag *flag = flags->items; flag && flag < flags->items + flags->count;
          flag++) {
         if (flag->kind == FLAG_INPUT && !file_exists(flag->value))

@@ -2,7 +2,7 @@
 #ifndef NOTEBOOK_OPTIONS_H
 #define NOTEBOOK_OPTIONS_H
 
-#include "build/build.h"
+#include "build/machine.h"
 
 /* Which magic's line it is, where they differ. */
 enum options_dialect {
@@ -43,8 +43,9 @@ bool options_parse(struct options *options, const struct strv *words, enum optio
 bool options_parse_line(struct options *options, const char *line, enum options_dialect dialect,
                         struct error *err);
 
-/* Refuses nvcc's flags that would not make a program, and inputs that do not exist. */
-bool options_check_flags(const struct flags *flags, struct error *err);
+/* Refuses unknown flags, those that would not make a program, and inputs that do not exist. */
+bool options_check_flags(const struct machine *machine, const struct flags *flags,
+                         struct error *err);
 
 void options_list_spellings(struct strv *spellings);
 void options_release(struct options *options);

@@ -1,7 +1,6 @@
 /* The line magics that show and change a notebook's defaults. A bad value changes nothing. */
 #include "notebook/setting_magics.h"
 
-#include "build/compile.h"
 #include "notebook/notebook.h"
 #include "source/words.h"
 
@@ -90,8 +89,7 @@ static bool flags_are_valid(struct cell *cell, struct flags *flags, const struct
                             struct error *err)
 {
     struct strv notes = STRV_INIT;
-    bool ok = options_check_flags(flags, err) &&
-              compilation_knows_flags(&cell->notebook->machine, flags, NULL, err) &&
+    bool ok = options_check_flags(&cell->notebook->machine, flags, err) &&
               arch_resolve_flags(&target->archs, flags, &notes, err);
 
     strv_release(&notes);

@@ -45,7 +45,7 @@ static void each_event_holder(struct resolver *resolver, json_t *events, holder_
 /* Their debugging information, if it is installed, is large and says nothing of the user's code. */
 static bool is_system_library(const char *path)
 {
-    return text_starts(path, "/lib") || text_starts(path, "/usr/") || path[0] != '/';
+    return text_starts(path, "/lib") || text_starts(path, "/usr/");
 }
 
 /* The frames of one stack entry: empty until addr2line has answered, and NULL if it is not asked.
@@ -57,7 +57,7 @@ static json_t *frames_of(struct resolver *resolver, const json_t *entry)
     json_t *module = json_object_get(resolver->modules, path);
     char address[32];
 
-    if (library && is_system_library(library) && !text_starts(library, "."))
+    if (library && is_system_library(library))
         return NULL;
     if (!module && json_object_size(resolver->modules) < MODULE_LIMIT)
         json_object_set_new(resolver->modules, path, module = json_object());
@@ -120,19 +120,21 @@ static void ask_addr2line(struct resolver *resolver, struct loop *loop, const ch
     tool_release(&tool);
 }
 
-/* A launch goes through a generated stub, called from a function that has the kernel's own line. */
+static bool is_in_launch_stub(const json_t *frame)
+{
+    return text_ends(json_get_text(frame, "file", ""), ".stub.c");
+}
+
+/* A launch goes through nvcc's stub, called from a function that has the kernel's own line. */
 static void disown_launch_stubs(json_t *frames)
 {
-    for (size_t i = json_array_size(frames); i-- > 0;) {
-        const char *function = json_get_text(json_array_get(frames, i), "function", "");
+    for (size_t i = 0; i < json_array_size(frames); i++) {
+        if (is_in_launch_stub(json_array_get(frames, i)) ||
+            (i > 0 && is_in_launch_stub(json_array_get(frames, i - 1)))) {
+            json_t *copy = json_copy(json_array_get(frames, i));
 
-        for (size_t j = i; j <= i + 1 && j < json_array_size(frames); j++) {
-            if (strstr(function, "__device_stub")) {
-                json_t *copy = json_copy(json_array_get(frames, j));
-
-                json_object_del(copy, "own");
-                json_array_set_new(frames, j, copy);
-            }
+            json_object_del(copy, "own");
+            json_array_set_new(frames, i, copy);
         }
     }
 }

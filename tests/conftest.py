@@ -1,0 +1,75 @@
+"""Fixtures for the black-box tests. `make check` installs the tree that they run."""
+
+import functools
+import os
+
+import pytest
+from client import CPU, NVCC, PREFIX, Kernel, cli
+
+for name in [name for name in os.environ if name.startswith("JUPYTER_CUDA_")]:
+    if not name.startswith("JUPYTER_CUDA_TEST_"):
+        del os.environ[name]
+os.environ["JUPYTER_PATH"] = str(PREFIX / "share" / "jupyter")
+os.environ["JUPYTER_PLATFORM_DIRS"] = "1"
+
+
+@functools.cache
+def machine():
+    return cli("doctor").stdout
+
+
+def has_nvcc():
+    return "Toolkit:   CUDA" in machine()
+
+
+def has_gpu():
+    return "cells run on GPU" in machine()
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not has_gpu():
+        pytest.skip("needs a GPU")
+    if item.get_closest_marker("no_gpu") and "Driver:    none" not in machine():
+        pytest.skip("needs a machine without a GPU driver")
+    if item.get_closest_marker("nvcc") and not has_nvcc():
+        pytest.skip("needs nvcc")
+
+
+@pytest.fixture
+def start_kernel(tmp_path):
+    """Starts kernels in an empty folder, with the given environment."""
+    started = []
+
+    def start(env=None, folder=tmp_path, **options):
+        started.append(Kernel(folder, env, **options))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.close()
+
+
+@pytest.fixture
+def cpu_kernel(start_kernel):
+    """On the CPU device, with no toolkit: the quickest to build."""
+    return start_kernel(CPU)
+
+
+@pytest.fixture
+def nvcc_kernel(start_kernel):
+    """Builds with nvcc and runs the result, whether or not there is a GPU."""
+    if not has_nvcc():
+        pytest.skip("needs nvcc")
+    return start_kernel(NVCC)
+
+
+@pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
+def kernel(request, start_kernel):
+    """Once on each device."""
+    return start_kernel(CPU if request.param == "cpu" else NVCC)
+
+
+@pytest.fixture(params=["cpu", pytest.param("nvcc", marks=pytest.mark.nvcc)])
+def host_kernel(request, start_kernel):
+    """Once with each back end, for programs that need no device."""
+    return start_kernel(CPU if request.param == "cpu" else NVCC)
