@@ -245,3 +245,4 @@ clean-local:
 
 include src/cpu-core.am
 include src/cpu-libs.am
+include src/views.am
