@@ -1,0 +1,135 @@
+/* The built-in variables, and the templates that a rewritten kernel expands to. */
+#ifndef JC_KERNEL_H
+#define JC_KERNEL_H
+
+#include "device.h"
+
+/* Instrumented code runs one thread a call, so there the indices can be const, and reading them
+   needs no check. Otherwise the loop over a block is inlined around the kernel and writes them. */
+#if defined(__CUDA_ARCH__) && !defined(JC_INSTRUMENTED)
+#define JC_THREAD_LOOP 1
+extern __thread uint3 threadIdx __asm__("jc_thread_index");
+#else
+extern __thread const uint3 threadIdx __asm__("jc_thread_index");
+#endif
+extern __thread const uint3 blockIdx __asm__("jc_block_index");
+extern __thread const dim3 blockDim __asm__("jc_block_size");
+extern __thread const dim3 gridDim __asm__("jc_grid_size");
+extern __thread char jc_dynamic_shared[];
+static const int warpSize = 32;
+
+namespace jc
+{
+
+template <unsigned... Index> struct Indices {};
+template <unsigned Count, unsigned... Index>
+struct MakeIndices : MakeIndices<Count - 1, Count - 1, Index...> {};
+template <unsigned... Index> struct MakeIndices<0, Index...> {
+    typedef Indices<Index...> Type;
+};
+
+/* How a kernel's body receives a parameter. A GPU copies an argument's bytes and runs no
+   constructor or destructor for it, so a class that has them is passed by reference to such a copy. */
+template <class T, bool = __is_trivially_copyable(T)> struct Passing {
+    typedef T Type;
+};
+template <class T> struct Passing<T, false> {
+    typedef T &Type;
+};
+template <class T> using Parameter = typename Passing<T>::Type;
+
+/* An argument as it travels to the threads: a value's bytes, or a reference's address. */
+template <class T> struct Argument {
+    struct Bytes {
+        alignas(T) char data[sizeof(T)];
+    } bytes;
+    JC_MEMBER explicit Argument(const void *from) { __builtin_memcpy(&bytes, from, sizeof bytes); }
+    JC_MEMBER T &get() { return *(T *)&bytes; }
+    JC_MEMBER static const void *locate(T &value, const void *&&) { return (const void *)__builtin_addressof(value); }
+};
+
+template <class T> struct Argument<T &> {
+    T *address;
+    JC_MEMBER explicit Argument(const void *from) : address(*(T *const *)from) {}
+    JC_MEMBER T &get() { return *address; }
+    JC_MEMBER static const void *locate(T &value, const void *&&holder)
+    {
+        holder = (const void *)__builtin_addressof(value);
+        return &holder;
+    }
+};
+
+/* A kernel `void k(A a) { BODY }` becomes `Kernel<A>::enter(name, bound, [](A a) { BODY }, a)`,
+   so that a launch is an ordinary call and the loop over a block is inlined around the body. */
+template <class... T> class Kernel
+{
+    template <class Body> JC_MEMBER static void thread(Argument<T>... own)
+    {
+        char no_captures = 0;
+        (*(Body *)&no_captures)(static_cast<Parameter<T> &&>(own.get())...);
+    }
+
+    template <class Body> JC_MEMBER static void threads(const Argument<T>... arguments)
+    {
+#ifdef JC_THREAD_LOOP
+        const unsigned width = blockDim.x;
+        for (unsigned x = threadIdx.x;; threadIdx.x = x) {
+            thread<Body>(arguments...);
+            if (jc_one_thread)
+                return;
+            if (__builtin_expect(++x < width, 1))
+                continue;
+            x = 0;
+            if (++threadIdx.y < blockDim.y)
+                continue;
+            threadIdx.y = 0;
+            if (++threadIdx.z == blockDim.z)
+                return;
+        }
+#else
+        thread<Body>(arguments...);
+#endif
+    }
+
+    template <class Body, unsigned... Index>
+    JC_MEMBER static void unpack(const void *const *arguments, Indices<Index...>)
+    {
+        threads<Body>(Argument<T>(arguments[Index])...);
+    }
+
+    template <class Body>
+    __attribute__((no_sanitize("thread"))) static void run(const void *const *arguments)
+    {
+        unpack<Body>(arguments, typename MakeIndices<sizeof...(T)>::Type());
+    }
+
+    template <class... Pointer> JC_MEMBER static void launch(const jc_kernel_code *code, Pointer... pointers)
+    {
+        const void *arguments[] = {pointers..., nullptr};
+        jc_kernel_launch(code, arguments);
+    }
+
+public:
+    template <class Body>
+    JC_MEMBER static void enter(const char *name, unsigned max_threads, const Body &, T &...values)
+    {
+        const jc_parameter parameters[] = {{sizeof(Argument<T>), alignof(Argument<T>)}..., {0, 0}};
+        const jc_kernel_code code = {name, run<Body>, parameters, sizeof...(T), max_threads};
+        if (!jc_kernel_describes(&code))
+            launch(&code, Argument<T>::locate(values, nullptr)...);
+    }
+};
+
+/* Binds to `extern __shared__ T name[]`, whatever T is. */
+struct DynamicShared {
+    template <class T> JC_MEMBER operator T &() const { return *(T *)jc_dynamic_shared; }
+};
+
+JC_INLINE constexpr unsigned launch_bound(unsigned max_threads, unsigned = 0, unsigned = 0)
+{
+    return max_threads;
+}
+
+} // namespace jc
+
+#endif

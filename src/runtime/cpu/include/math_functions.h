@@ -1,0 +1,7 @@
+/* A name that programs include for a part of cuda_runtime.h. */
+#ifndef JC_MATH_FUNCTIONS_H
+#define JC_MATH_FUNCTIONS_H
+
+#include "cuda_runtime.h"
+
+#endif
