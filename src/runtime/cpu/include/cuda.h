@@ -8,4 +8,7 @@
 
 #define CUDA_VERSION 13000
 
+/* Often compared with a cudaError_t by mistake, which works. */
+enum cudaError_enum { CUDA_SUCCESS };
+
 #endif

@@ -3,6 +3,8 @@
 #define JC_CUDA_RUNTIME_H
 #define __CUDA_RUNTIME_H__
 
+#pragma GCC system_header
+
 /* Programs lean on nvcc having included these. */
 #ifdef JC_CPU_DEVICE
 #include <assert.h>

@@ -4,9 +4,9 @@
 
 #include "device.h"
 
-/* Instrumented code runs one thread a call, so there the indices can be const, and reading them
+/* Checked code runs one thread a call, so there the indices can be const, and reading them
    needs no check. Otherwise the loop over a block is inlined around the kernel and writes them. */
-#if defined(__CUDA_ARCH__) && !defined(JC_INSTRUMENTED)
+#if defined(__CUDA_ARCH__) && !defined(JC_CHECKED)
 #define JC_THREAD_LOOP 1
 extern __thread uint3 threadIdx __asm__("jc_thread_index");
 #else
@@ -15,8 +15,10 @@ extern __thread const uint3 threadIdx __asm__("jc_thread_index");
 extern __thread const uint3 blockIdx __asm__("jc_block_index");
 extern __thread const dim3 blockDim __asm__("jc_block_size");
 extern __thread const dim3 gridDim __asm__("jc_grid_size");
-extern __thread char jc_dynamic_shared[];
 static const int warpSize = 32;
+
+/* Every `extern __shared__` array is this one. */
+extern __thread char jc_dynamic_shared[];
 
 namespace jc
 {
@@ -125,11 +127,39 @@ struct DynamicShared {
     template <class T> JC_MEMBER operator T &() const { return *(T *)jc_dynamic_shared; }
 };
 
+struct DynamicSharedPointer {
+    template <class T> JC_MEMBER operator T *() const { return (T *)jc_dynamic_shared; }
+};
+
+/* Keeps the parameters of a kernel, whose body the host pass drops, from looking unused. */
+template <class... T> char mention(const T &...);
+
 JC_INLINE constexpr unsigned launch_bound(unsigned max_threads, unsigned = 0, unsigned = 0)
 {
     return max_threads;
 }
 
 } // namespace jc
+
+/* The build lays this file's __shared__ variables out after jc_shared_base, and writes jc_module. */
+#ifdef __CUDA_ARCH__
+static __thread char jc_shared_base __asm__("jc_shared_base") __attribute__((used));
+static char *jc_shared_address() __asm__("jc_shared_address") __attribute__((used));
+static char *jc_shared_address()
+{
+    return &jc_shared_base;
+}
+#else
+extern "C" struct jc_module jc_module __attribute__((visibility("hidden")));
+extern "C" void jc_module_register(struct jc_module *module, bool per_thread_stream);
+__attribute__((constructor(102))) static void jc_register_this_module()
+{
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+    jc_module_register(&jc_module, true);
+#else
+    jc_module_register(&jc_module, false);
+#endif
+}
+#endif
 
 #endif
