@@ -97,7 +97,7 @@ static void add_parameter(struct parameter_lists *lists, const char *name, bool 
     const char *comma = lists->types.length ? ", " : "", *dots = is_pack ? "..." : "";
 
     buf_addf(&lists->types, "%sdecltype(%s)%s", comma, name, dots);
-    buf_addf(&lists->declarations, "%s__attribute__((unused)) jc::Parameter<decltype(%s)>%s %s",
+    buf_addf(&lists->declarations, "%s__attribute__((unused)) jc_cpu::Parameter<decltype(%s)>%s %s",
              comma, name, dots, name);
     buf_addf(&lists->arguments, ", %s%s", name, dots);
 }
@@ -130,10 +130,10 @@ static void open_device_body(struct rewriter *rewriter, const struct parameter_l
     buf_addf(out,
              "static const char *const jc_function __attribute__((unused)) = __func__;"
              "static const char *const jc_signature __attribute__((unused)) = __PRETTY_FUNCTION__;"
-             "jc::Kernel<%s>::enter(__func__, ",
+             "jc_cpu::Kernel<%s>::enter(__func__, ",
              buf_text(&lists->types));
     if (rewriter->launch_bounds) {
-        buf_adds(out, "jc::launch_bound");
+        buf_adds(out, "jc_cpu::launch_bound");
         cpu_text_spell(&rewriter->text, rewriter->launch_bounds,
                        tokens_closer(rewriter->tokens, rewriter->launch_bounds) + 1, out);
     } else {
@@ -151,7 +151,7 @@ static void rewrite_kernel_body(struct rewriter *rewriter, const struct cpu_decl
     cpu_text_copy_before(text, kernel->body);
     buf_adds(&text->out, "{ __asm__ volatile(\"" CPU_KERNEL_MARK "\"); ");
     if (rewriter->pass == CPU_PASS_HOST) {
-        buf_addf(&text->out, "(void)sizeof jc::mention(0%s); }", buf_text(&lists.arguments));
+        buf_addf(&text->out, "(void)sizeof jc_cpu::mention(0%s); }", buf_text(&lists.arguments));
     } else {
         open_device_body(rewriter, &lists);
         cpu_text_resume_at(text, kernel->body);
@@ -250,7 +250,7 @@ static void bind_dynamic_shared(struct rewriter *rewriter, size_t name, size_t e
     if (last < end)
         cpu_text_replace(&rewriter->text, name, last, declarator);
     cpu_text_insert_before(&rewriter->text, end,
-                           as_pointer ? " = jc::DynamicSharedPointer()" : " = jc::DynamicShared()");
+                           as_pointer ? " = jc_cpu::DynamicSharedPointer()" : " = jc_cpu::DynamicShared()");
     free(declarator);
 }
 

@@ -294,4 +294,5 @@ void join_passes(const struct join *join, struct buf *host, struct buf *device)
     for (size_t i = 0; i < join->host->line_count; i++)
         write_host_line(join, &join->host->lines[i], host);
     write_table(join, host);
+    buf_adds(host, "\t.ident \"jupyter-cuda CPU device object\"\n");
 }

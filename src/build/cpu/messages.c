@@ -165,7 +165,7 @@ static bool add_refusal(const struct strv *lines, const char *source, const char
 
 static bool is_noise(const char *line, const char *runtime)
 {
-    return strstr(line, runtime) || strstr(line, "jc::") || strstr(line, "In lambda function") ||
+    return strstr(line, runtime) || strstr(line, "jc_cpu::") || strstr(line, "In lambda function") ||
            strstr(line, "<command-line>") || text_starts(line, "compilation terminated");
 }
 

@@ -262,6 +262,8 @@ void options_link(const struct build_spec *spec, struct strv *argv)
     struct strv folders = STRV_INIT, linker = STRV_INIT;
     char *gold = path_find_program("ld.gold");
 
+    /* Kernels may read constants that hold addresses, which are known by being read-only. */
+    strv_push(argv, "-Wl,-z,relro");
     if (gold)
         strv_push(argv, "-fuse-ld=gold");
     if (spec->product == BUILD_SHARED_LIBRARY)

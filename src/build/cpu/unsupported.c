@@ -18,6 +18,7 @@ static const struct part parts_by_header[] = {
     {"cuDNN", "cudnn"},
     {"cuSPARSE", "cusparse"},
     {"cuSOLVER", "cusolver"},
+    {"the legacy cuBLAS API", "cublas.h"},
     {"cuBLASLt", "cublasLt"},
     {"cuBLASXt", "cublasXt"},
     {"cuTENSOR", "cutensor"},
@@ -57,7 +58,7 @@ static const struct part parts_by_name[] = {
     {"loading device code at run time",
      "cudaLibrary cudaGetKernel cudaKernel_t cudaKernelSetAttribute cudaGetFuncBySymbol "
      "cudaGetDriverEntryPoint cudaGetExportTable"},
-    {"mipmapped and sparse arrays", "cudaMipmapped cudaMallocMipmapped cudaGetMipmapped cudaArrayGetSparse"},
+    {"mipmaps, cubemaps and sparse arrays", "cudaMipmapped cudaMallocMipmapped cudaGetMipmapped cudaFreeMipmapped cudaArrayGetSparse texCubemap surfCubemap tex1DLod tex2DLod tex3DLod tex1DGrad tex2DGrad tex3DGrad tex1DLayeredLod tex2DLayeredLod tex1DLayeredGrad tex2DLayeredGrad"},
     {"this part of the runtime API",
      "cudaMemcpyBatch cudaMemcpy3DBatch cudaMemcpy3DPeer cudaMemPrefetchBatch cudaMemDiscard "
      "cudaMemGetDefaultMemPool cudaMemGetMemPool cudaMemSetMemPool cudaLogs cudaDeviceRegisterAsync "

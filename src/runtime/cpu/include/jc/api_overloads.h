@@ -133,7 +133,7 @@ JC_INLINE cudaError_t cudaLaunchCooperativeKernel(T *kernel, dim3 grid, dim3 blo
     return cudaLaunchCooperativeKernel((const void *)kernel, grid, block, args, sharedBytes, stream);
 }
 
-namespace jc
+namespace jc_cpu
 {
 template <class... Parameter>
 JC_INLINE cudaError_t launch_converted(const cudaLaunchConfig_t *config, const void *kernel, Parameter... values)
@@ -146,12 +146,12 @@ struct FixedSharedBytes {
     size_t bytes;
     size_t operator()(int) const { return bytes; }
 };
-} // namespace jc
+} // namespace jc_cpu
 
 template <class... Parameter, class... Argument>
 JC_INLINE cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameter...), Argument &&...args)
 {
-    return jc::launch_converted<Parameter...>(config, (const void *)kernel, static_cast<Argument &&>(args)...);
+    return jc_cpu::launch_converted<Parameter...>(config, (const void *)kernel, static_cast<Argument &&>(args)...);
 }
 
 template <class T> JC_INLINE cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, T *kernel)
@@ -238,7 +238,7 @@ JC_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *minGri
 template <class T>
 JC_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize, T kernel, size_t sharedBytes = 0, int blockSizeLimit = 0, unsigned flags = 0)
 {
-    return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(minGridSize, blockSize, kernel, jc::FixedSharedBytes{sharedBytes}, blockSizeLimit, flags);
+    return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(minGridSize, blockSize, kernel, jc_cpu::FixedSharedBytes{sharedBytes}, blockSizeLimit, flags);
 }
 
 template <class T>

@@ -4,7 +4,7 @@
 
 #include "device.h"
 
-namespace jc
+namespace jc_cpu
 {
 
 template <class T> JC_INLINE T atomic(T *address, T value, jc_atomic_operation operation)
@@ -32,14 +32,14 @@ template <class T> JC_INLINE T atomic_add_each(T *address, T value)
     return value;
 }
 
-} // namespace jc
+} // namespace jc_cpu
 
 #define JC_ATOMIC_AS(name, T, result)                                       \
     JC_INLINE T name(T *address, T value) { return result; }                \
     JC_INLINE T name##_block(T *address, T value) { return result; }        \
     JC_INLINE T name##_system(T *address, T value) { return result; }
 
-#define JC_ATOMIC(name, T, operation) JC_ATOMIC_AS(name, T, jc::atomic(address, value, JC_ATOMIC_##operation))
+#define JC_ATOMIC(name, T, operation) JC_ATOMIC_AS(name, T, jc_cpu::atomic(address, value, JC_ATOMIC_##operation))
 
 #define JC_ATOMIC_BITS(name, operation)  \
     JC_ATOMIC(name, int, operation)      \
@@ -63,8 +63,8 @@ template <class T> JC_INLINE T atomic_add_each(T *address, T value)
 JC_ATOMIC_BITS(atomicAdd, ADD)
 JC_ATOMIC(atomicAdd, float, ADD_FLOAT)
 JC_ATOMIC(atomicAdd, double, ADD_FLOAT)
-JC_ATOMIC_AS(atomicAdd, float2, jc::atomic_add_each(address, value))
-JC_ATOMIC_AS(atomicAdd, float4, jc::atomic_add_each(address, value))
+JC_ATOMIC_AS(atomicAdd, float2, jc_cpu::atomic_add_each(address, value))
+JC_ATOMIC_AS(atomicAdd, float4, jc_cpu::atomic_add_each(address, value))
 JC_ATOMIC_AS(atomicSub, int, (int)jc_atomic32(address, 0u - (unsigned)value, JC_ATOMIC_ADD))
 JC_ATOMIC_AS(atomicSub, unsigned, jc_atomic32(address, 0u - value, JC_ATOMIC_ADD))
 JC_ATOMIC_BITS(atomicExch, EXCHANGE)

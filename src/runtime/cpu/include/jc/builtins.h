@@ -43,16 +43,16 @@ JC_INLINE unsigned __isShared(const void *address) { return jc_address_space(add
 JC_INLINE unsigned __isConstant(const void *address) { return jc_address_space(address) == JC_SPACE_CONSTANT; }
 JC_INLINE unsigned __isLocal(const void *address) { return jc_address_space(address) == JC_SPACE_LOCAL; }
 
-namespace jc
+namespace jc_cpu
 {
 template <class T> struct Exactly {
     typedef T Type;
 };
-} // namespace jc
+} // namespace jc_cpu
 
 /* Cache hints change nothing here. */
 #define JC_HINTED_LOAD(name) template <class T> JC_INLINE T name(const T *address) { return *address; }
-#define JC_HINTED_STORE(name) template <class T> JC_INLINE void name(T *address, typename jc::Exactly<T>::Type value) { *address = value; }
+#define JC_HINTED_STORE(name) template <class T> JC_INLINE void name(T *address, typename jc_cpu::Exactly<T>::Type value) { *address = value; }
 
 JC_HINTED_LOAD(__ldg)
 JC_HINTED_LOAD(__ldca)

@@ -20,7 +20,7 @@ static const int warpSize = 32;
 /* Every `extern __shared__` array is this one. */
 extern __thread char jc_dynamic_shared[];
 
-namespace jc
+namespace jc_cpu
 {
 
 template <unsigned... Index> struct Indices {};
@@ -139,7 +139,7 @@ JC_INLINE constexpr unsigned launch_bound(unsigned max_threads, unsigned = 0, un
     return max_threads;
 }
 
-} // namespace jc
+} // namespace jc_cpu
 
 /* The build lays this file's __shared__ variables out after jc_shared_base, and writes jc_module. */
 #ifdef __CUDA_ARCH__

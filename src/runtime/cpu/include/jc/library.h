@@ -43,6 +43,9 @@ cudaError_t jc_api_enter(const char *call);
 /* Records and reports a failed call with its cause, and returns `code`. */
 cudaError_t jc_api_fail(cudaError_t code, const char *call, const char *cause, ...) __attribute__((format(printf, 3, 4)));
 
+/* In a kernel: a fault at the caller's place, which stops the grid and becomes a sticky error. */
+void jc_kernel_fault(cudaError_t code, const char *cause, ...) __attribute__((noreturn, format(printf, 2, 3)));
+
 /* Says that `what` needs a GPU, and ends the program. */
 void jc_unsupported(const char *what) __attribute__((noreturn));
 

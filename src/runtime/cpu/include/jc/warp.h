@@ -4,7 +4,7 @@
 
 #include "device.h"
 
-namespace jc
+namespace jc_cpu
 {
 
 template <class T> JC_INLINE uint64_t bits_of(T value)
@@ -27,7 +27,7 @@ template <class T> JC_INLINE T shuffle(unsigned mask, T value, jc_shuffle_mode m
     return value;
 }
 
-} // namespace jc
+} // namespace jc_cpu
 
 JC_INLINE void __syncwarp(unsigned mask = 0xffffffff) { jc_warp_sync(mask); }
 JC_INLINE unsigned __activemask() { return jc_active_mask(); }
@@ -43,15 +43,15 @@ JC_INLINE int __uni_sync(unsigned mask, int predicate)
 }
 
 #define JC_SHUFFLE(name, T, Operand, mode) \
-    JC_INLINE T name(unsigned mask, T value, Operand operand, int width = 32) { return jc::shuffle(mask, value, mode, (int)operand, width); }
+    JC_INLINE T name(unsigned mask, T value, Operand operand, int width = 32) { return jc_cpu::shuffle(mask, value, mode, (int)operand, width); }
 
 #define JC_WARP_EXCHANGES(T)                                     \
     JC_SHUFFLE(__shfl_sync, T, int, JC_SHUFFLE_INDEX)            \
     JC_SHUFFLE(__shfl_up_sync, T, unsigned, JC_SHUFFLE_UP)       \
     JC_SHUFFLE(__shfl_down_sync, T, unsigned, JC_SHUFFLE_DOWN)   \
     JC_SHUFFLE(__shfl_xor_sync, T, int, JC_SHUFFLE_XOR)          \
-    JC_INLINE unsigned __match_any_sync(unsigned mask, T value) { return jc_match_any(mask, jc::bits_of(value)); } \
-    JC_INLINE unsigned __match_all_sync(unsigned mask, T value, int *predicate) { int all; unsigned lanes = jc_match_all(mask, jc::bits_of(value), &all); *predicate = all; return lanes; }
+    JC_INLINE unsigned __match_any_sync(unsigned mask, T value) { return jc_match_any(mask, jc_cpu::bits_of(value)); } \
+    JC_INLINE unsigned __match_all_sync(unsigned mask, T value, int *predicate) { int all; unsigned lanes = jc_match_all(mask, jc_cpu::bits_of(value), &all); *predicate = all; return lanes; }
 
 JC_WARP_EXCHANGES(int)
 JC_WARP_EXCHANGES(unsigned)

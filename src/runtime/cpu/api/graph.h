@@ -1,0 +1,51 @@
+/* A graph's nodes and edges. What a node does is api/work.h's business. */
+#ifndef JC_CPU_API_GRAPH_H
+#define JC_CPU_API_GRAPH_H
+
+#include "cpu/api/work.h"
+
+/* A set, in order of addition. A zeroed one is empty. */
+struct jc_nodes {
+    cudaGraphNode_t *items;
+    size_t count;
+};
+
+struct CUgraphNode_st {
+    cudaGraph_t graph;
+    size_t index; /* in the graph's nodes */
+    struct jc_work work;
+    struct jc_nodes dependencies;
+    cudaGraphNode_t original; /* that it was cloned from, which may be gone; or NULL */
+    bool is_disabled;
+};
+
+struct CUgraph_st {
+    struct jc_nodes nodes;
+};
+
+void jc_nodes_add(struct jc_nodes *nodes, const cudaGraphNode_t *more, size_t count);
+void jc_nodes_release(struct jc_nodes *nodes);
+
+cudaGraph_t jc_graph_new(void);
+cudaGraph_t jc_graph_clone(cudaGraph_t graph);
+void jc_graph_free(cudaGraph_t graph);
+
+/* The node keeps a clone of the work. */
+cudaGraphNode_t jc_graph_add(cudaGraph_t graph, const struct jc_work *work, const cudaGraphNode_t *dependencies, size_t count);
+
+/* NULL if the clone has no node that came from `original`. */
+cudaGraphNode_t jc_graph_find_clone(cudaGraph_t clone, cudaGraphNode_t original);
+
+/* Each fails the call unless the graph exists, and the nodes exist and are its own. */
+cudaError_t jc_graph_check(cudaGraph_t graph);
+cudaError_t jc_graph_check_node(cudaGraphNode_t node);
+cudaError_t jc_graph_check_nodes(cudaGraph_t graph, const cudaGraphNode_t *nodes, size_t count);
+
+bool jc_graph_has_cycle(cudaGraph_t graph);
+/* Whether each of `nodes` is one of `ends`, or comes before one. */
+bool jc_graph_all_lead_to(cudaGraph_t graph, const struct jc_nodes *nodes, const struct jc_nodes *ends);
+
+/* Runs each node after those that it depends on, and otherwise in order of addition. */
+void jc_graph_run(cudaGraph_t graph);
+
+#endif

@@ -1,0 +1,241 @@
+/* Streams, and host functions in them. */
+#include "cpu/api/stream.h"
+
+#include "cpu/api/capture.h"
+#include "cpu/api/handle.h"
+#include "cpu/kernel/block.h"
+#include "cpu/kernel/fault.h"
+#include "cpu/kernel/output.h"
+
+#include <stdatomic.h>
+
+enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
+
+static atomic_ullong last_id = 1;
+static struct CUstream_st legacy_stream = {.id = 1};
+static __thread struct CUstream_st thread_stream;
+
+cudaError_t jc_stream_find(cudaStream_t handle, struct CUstream_st **stream)
+{
+    bool is_special = jc_self && (handle == cudaStreamTailLaunch || handle == cudaStreamFireAndForget);
+
+    *stream = &legacy_stream;
+    if (handle == cudaStreamPerThread || (!handle && jc_program.per_thread_stream)) {
+        *stream = &thread_stream;
+        thread_stream.id = thread_stream.id ? thread_stream.id : ++last_id;
+    } else if (handle && handle != cudaStreamLegacy && !is_special) {
+        JC_REQUIRE_OR(cudaErrorInvalidResourceHandle, jc_handle_is_valid(JC_HANDLE_STREAM, handle),
+                      "the stream was never created, or has been destroyed");
+        *stream = handle;
+    }
+    return cudaSuccess;
+}
+
+bool jc_stream_is_legacy(const struct CUstream_st *stream)
+{
+    return stream == &legacy_stream;
+}
+
+cudaError_t jc_stream_enqueue(cudaStream_t handle, const struct jc_work *work)
+{
+    struct CUstream_st *stream;
+
+    JC_TRY(jc_stream_find(handle, &stream));
+    if (jc_self) {
+        jc_work_defer(work, handle == cudaStreamTailLaunch);
+        return cudaSuccess;
+    }
+    if (stream->capture)
+        return jc_capture_add(stream, work);
+    if (jc_stream_is_legacy(stream))
+        JC_TRY(jc_capture_allow_legacy_stream());
+    jc_work_run(work);
+    return cudaSuccess;
+}
+
+cudaError_t jc_stream_run_and_wait(const struct jc_work *work)
+{
+    struct CUstream_st *stream;
+
+    JC_REQUIRE_OR(cudaErrorNotSupported, !jc_self, "device code can use only the Async form of this call");
+    JC_TRY(jc_stream_find(NULL, &stream));
+    JC_TRY(jc_capture_allow_waiting(stream));
+    JC_TRY(jc_stream_enqueue(NULL, work));
+    return jc_call_wait();
+}
+
+cudaError_t jc_stream_submit(cudaStream_t stream, void (*work)(void *), const void *data, size_t size)
+{
+    struct jc_work borrowed = {cudaGraphNodeTypeKernel, true, .library = {work, data, size}};
+    struct jc_work own = jc_work_clone(&borrowed);
+    cudaError_t status = jc_stream_enqueue(stream, &own);
+
+    jc_work_release(&own);
+    return status;
+}
+
+static cudaError_t create(cudaStream_t *stream, unsigned flags, int priority)
+{
+    JC_REQUIRE_GIVEN(stream);
+    JC_REQUIRE(flags <= cudaStreamNonBlocking, "%u is neither cudaStreamDefault nor cudaStreamNonBlocking", flags);
+    *stream = jc_handle_new(JC_HANDLE_STREAM, sizeof **stream);
+    (*stream)->flags = flags;
+    (*stream)->priority = priority > LEAST_PRIORITY ? LEAST_PRIORITY : priority < GREATEST_PRIORITY ? GREATEST_PRIORITY : priority;
+    (*stream)->id = ++last_id;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *stream)
+{
+    JC_ENTER();
+    return create(stream, cudaStreamDefault, LEAST_PRIORITY);
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
+{
+    JC_ENTER();
+    return create(stream, flags, LEAST_PRIORITY);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority)
+{
+    JC_ENTER();
+    return create(stream, flags, priority);
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream)
+{
+    JC_ENTER();
+    JC_REQUIRE_OR(cudaErrorInvalidResourceHandle, jc_handle_is_valid(JC_HANDLE_STREAM, stream),
+                  "the stream was never created, or has already been destroyed");
+    jc_capture_forget_stream(stream);
+    jc_handle_free(JC_HANDLE_STREAM, stream);
+    return cudaSuccess;
+}
+
+static cudaError_t allow_waiting(cudaStream_t handle)
+{
+    struct CUstream_st *stream;
+
+    JC_TRY(jc_stream_find(handle, &stream));
+    return jc_capture_allow_waiting(stream);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream)
+{
+    JC_ENTER();
+    JC_TRY(allow_waiting(stream));
+    return jc_call_wait();
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream)
+{
+    JC_ENTER();
+    JC_TRY(allow_waiting(stream));
+    return jc_call_notice_fault();
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags)
+{
+    JC_ENTER();
+    JC_REQUIRE_GIVEN(flags);
+    JC_TRY(jc_stream_find(stream, &stream));
+    *flags = stream->flags;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
+{
+    JC_ENTER();
+    JC_REQUIRE_GIVEN(priority);
+    JC_TRY(jc_stream_find(stream, &stream));
+    *priority = stream->priority;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id)
+{
+    JC_ENTER();
+    JC_REQUIRE_GIVEN(id);
+    JC_TRY(jc_stream_find(stream, &stream));
+    *id = stream->id;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device)
+{
+    JC_ENTER();
+    JC_REQUIRE_GIVEN(device);
+    *device = 0;
+    return jc_stream_find(stream, &stream);
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
+{
+    JC_ENTER();
+    if (least)
+        *least = LEAST_PRIORITY;
+    if (greatest)
+        *greatest = GREATEST_PRIORITY;
+    return cudaSuccess;
+}
+
+static cudaError_t check_attribute(cudaStreamAttrID id, const cudaStreamAttrValue *value)
+{
+    JC_REQUIRE_GIVEN(value);
+    JC_REQUIRE(id == cudaStreamAttributeAccessPolicyWindow || id == cudaStreamAttributePriority, "%d is not an attribute of a stream", id);
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id, const cudaStreamAttrValue *value)
+{
+    JC_ENTER();
+    JC_TRY(check_attribute(id, value));
+    JC_TRY(jc_stream_find(stream, &stream));
+    if (id == cudaStreamAttributePriority)
+        stream->priority = value->priority;
+    else
+        stream->window = value->accessPolicyWindow;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID id, cudaStreamAttrValue *value)
+{
+    JC_ENTER();
+    JC_TRY(check_attribute(id, value));
+    JC_TRY(jc_stream_find(stream, &stream));
+    if (id == cudaStreamAttributePriority)
+        value->priority = stream->priority;
+    else
+        value->accessPolicyWindow = stream->window;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src)
+{
+    JC_ENTER();
+    JC_TRY(jc_stream_find(dst, &dst));
+    JC_TRY(jc_stream_find(src, &src));
+    dst->priority = src->priority;
+    dst->window = src->window;
+    return cudaSuccess;
+}
+
+/* Unlike a host function, a callback runs even after a fault, and is told of it. */
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *userData, unsigned flags)
+{
+    JC_ENTER();
+    JC_REQUIRE_GIVEN(callback);
+    JC_REQUIRE(flags == 0, "the flags must be 0");
+    JC_TRY(allow_waiting(stream));
+    jc_output_flush();
+    callback(stream, jc_fault_code(), userData);
+    return cudaSuccess;
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *userData)
+{
+    JC_ENTER();
+    JC_REQUIRE_GIVEN(function);
+    return jc_stream_enqueue(stream, &(struct jc_work){cudaGraphNodeTypeHost, .host = {function, userData}});
+}

@@ -1,0 +1,218 @@
+/* One piece of work that a stream does at once, or that a graph keeps for later. */
+#include "cpu/api/work.h"
+
+#include "cpu/api/event.h"
+#include "cpu/api/graph.h"
+#include "cpu/check/finding.h"
+#include "cpu/check/shadow.h"
+#include "cpu/kernel/fault.h"
+#include "cpu/kernel/grid.h"
+#include "cpu/kernel/output.h"
+#include "cpu/memory/arena.h"
+#include "cpu/support.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct deferred {
+    struct jc_work work;
+    struct deferred *next;
+};
+
+struct queue {
+    struct deferred *first, **end;
+};
+
+/* What the running grid has asked for: first its children, then its tail launches. */
+static struct queue queues[2] = {{NULL, &queues[0].first}, {NULL, &queues[1].first}};
+static pthread_mutex_t queue_lock = PTHREAD_MUTEX_INITIALIZER;
+/* Keeps one host thread's grid from being taken for the parent of another's children. */
+static pthread_mutex_t family_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool is_launch(const struct jc_work *work)
+{
+    return work->type == cudaGraphNodeTypeKernel && !work->is_library_work;
+}
+
+struct jc_work jc_work_clone(const struct jc_work *work)
+{
+    struct jc_work clone = *work;
+
+    if (is_launch(work))
+        clone.launch = jc_launch_clone(work->launch);
+    else if (work->is_library_work)
+        clone.library.data = jc_duplicate(work->library.data, work->library.size);
+    else if (work->type == cudaGraphNodeTypeGraph)
+        clone.graph = jc_graph_clone(work->graph);
+    return clone;
+}
+
+void jc_work_release(struct jc_work *clone)
+{
+    if (is_launch(clone))
+        free(clone->launch);
+    else if (clone->is_library_work)
+        free((void *)clone->library.data);
+    else if (clone->type == cudaGraphNodeTypeGraph)
+        jc_graph_free(clone->graph);
+    *clone = (struct jc_work){.type = cudaGraphNodeTypeEmpty};
+}
+
+void jc_work_defer(const struct jc_work *work, bool is_tail)
+{
+    struct deferred *deferred = jc_calloc(1, sizeof *deferred);
+    struct queue *queue = &queues[is_tail];
+
+    deferred->work = jc_work_clone(work);
+    pthread_mutex_lock(&queue_lock);
+    *queue->end = deferred;
+    queue->end = &deferred->next;
+    pthread_mutex_unlock(&queue_lock);
+}
+
+/* Returns what the grid that has just ended asked for, followed by `rest`. */
+static struct deferred *take_deferred(struct deferred *rest)
+{
+    for (int i = 1; i >= 0; i--) {
+        *queues[i].end = rest;
+        rest = queues[i].first;
+        queues[i] = (struct queue){NULL, &queues[i].first};
+    }
+    return rest;
+}
+
+/* Depth first, so that a grid's descendants have ended before its next sibling starts. */
+static void run_family(const struct jc_launch *launch)
+{
+    pthread_mutex_lock(&family_lock);
+    jc_call_note_launch(launch);
+    jc_grid_run(launch);
+    for (struct deferred *next = take_deferred(NULL), *done; (done = next); free(done)) {
+        if (!is_launch(&done->work))
+            jc_work_run(&done->work);
+        else if (jc_fault_code() == cudaSuccess)
+            jc_grid_run(done->work.launch);
+        next = take_deferred(done->next);
+        jc_work_release(&done->work);
+    }
+    pthread_mutex_unlock(&family_lock);
+}
+
+size_t jc_box_span(struct jc_box box, struct cudaExtent extent)
+{
+    size_t slices, rows, span;
+
+    if (!extent.width || !extent.height || !extent.depth)
+        return 0;
+    if (__builtin_mul_overflow(extent.depth - 1, box.slice_pitch, &slices) ||
+        __builtin_mul_overflow(extent.height - 1, box.pitch, &rows) ||
+        __builtin_add_overflow(slices, rows, &span) || __builtin_add_overflow(span, extent.width, &span))
+        return SIZE_MAX;
+    return span;
+}
+
+static char *row_of(struct jc_box box, size_t row, size_t height)
+{
+    return box.start + row / height * box.slice_pitch + row % height * box.pitch;
+}
+
+/* The allocation whose written bytes are tracked, if any. A graph may outlive the one it was made for. */
+static struct jc_allocation *tracked(struct jc_box box, struct cudaExtent extent)
+{
+    struct jc_allocation *allocation = jc_program.checks == JC_CHECKS_ALL ? jc_allocation_at(box.start) : NULL;
+
+    return allocation && allocation->written && jc_allocation_holds(allocation, box.start, jc_box_span(box, extent)) ? allocation : NULL;
+}
+
+/* Copying a partly filled buffer is common, so only one that holds nothing at all is reported. */
+static void check_copy_to_host(const struct jc_copy *copy, const struct jc_allocation *from)
+{
+    size_t span = jc_box_span(copy->from, copy->extent);
+    struct jc_stack stack;
+
+    if (!jc_shadow_is_unwritten(from, (const void *)from->start, from->size))
+        return;
+    jc_capture_stack(&stack);
+    jc_finding_report(&(struct jc_finding){"never_written", (const void *)jc_stack_hash(&stack), &stack, .action = "read",
+                                           .call = jc_call_name(), .address = copy->from.start, .size = span, .allocation = from});
+}
+
+static void run_copy(const struct jc_copy *copy)
+{
+    struct jc_allocation *to = tracked(copy->to, copy->extent), *from = tracked(copy->from, copy->extent);
+    size_t height = copy->extent.height;
+
+    if (from && !to)
+        check_copy_to_host(copy, from);
+    for (size_t row = 0; row < height * copy->extent.depth; row++) {
+        char *to_row = row_of(copy->to, row, height), *from_row = row_of(copy->from, row, height);
+
+        memmove(to_row, from_row, copy->extent.width);
+        jc_shadow_copy_written(to, to_row, from, from_row, copy->extent.width);
+    }
+}
+
+static void run_fill(const struct jc_fill *fill)
+{
+    struct jc_allocation *to = tracked(fill->to, fill->extent);
+
+    for (size_t row = 0; row < fill->extent.height * fill->extent.depth; row++) {
+        char *start = row_of(fill->to, row, fill->extent.height);
+
+        if (fill->element_size == 1)
+            memset(start, (int)fill->value, fill->extent.width);
+        for (size_t at = 0; fill->element_size > 1 && at < fill->extent.width; at += fill->element_size)
+            memcpy(start + at, &fill->value, fill->element_size);
+        jc_shadow_mark_written(to, start, fill->extent.width);
+    }
+}
+
+static void run_on_device_memory(const struct jc_work *work)
+{
+    jc_device_access_begin();
+    if (work->type == cudaGraphNodeTypeMemcpy)
+        run_copy(&work->copy);
+    else if (work->type == cudaGraphNodeTypeMemset)
+        run_fill(&work->fill);
+    else
+        work->library.function((void *)work->library.data);
+    jc_device_access_end();
+}
+
+void jc_work_run(const struct jc_work *work)
+{
+    if (jc_fault_code() != cudaSuccess)
+        return;
+    if (is_launch(work)) {
+        run_family(work->launch);
+        return;
+    }
+    switch (work->type) {
+    case cudaGraphNodeTypeKernel:
+    case cudaGraphNodeTypeMemcpy:
+    case cudaGraphNodeTypeMemset:
+        run_on_device_memory(work);
+        break;
+    case cudaGraphNodeTypeHost:
+        jc_output_flush();
+        work->host.fn(work->host.userData);
+        break;
+    case cudaGraphNodeTypeGraph:
+        jc_graph_run(work->graph);
+        break;
+    case cudaGraphNodeTypeEventRecord:
+        jc_event_stamp(work->event);
+        break;
+    case cudaGraphNodeTypeMemAlloc:
+        if (work->allocation->is_freed)
+            jc_arena_revive(work->allocation);
+        break;
+    case cudaGraphNodeTypeMemFree:
+        if (!work->allocation->is_freed)
+            jc_arena_free(work->allocation);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,60 @@
+/* One piece of work that a stream does at once, or that a graph keeps for later. */
+#ifndef JC_CPU_API_WORK_H
+#define JC_CPU_API_WORK_H
+
+#include "cpu/api/call.h"
+#include "cpu/memory/allocation.h"
+
+/* Rows of bytes, in slices. */
+struct jc_box {
+    char *start;
+    size_t pitch, slice_pitch;
+};
+
+struct jc_copy {
+    struct jc_box to, from;
+    struct cudaExtent extent; /* its width is in bytes */
+    struct cudaMemcpy3DParms asked; /* what a graph's node says that it does */
+};
+
+struct jc_fill {
+    struct jc_box to;
+    struct cudaExtent extent; /* its width is in bytes */
+    unsigned value, element_size;
+};
+
+struct jc_library_work {
+    void (*function)(void *);
+    const void *data;
+    size_t size;
+};
+
+/* What it points to is borrowed, unless it came from jc_work_clone(). */
+struct jc_work {
+    enum cudaGraphNodeType type;
+    bool is_library_work; /* which passes for a kernel */
+    union {
+        struct jc_launch *launch;
+        struct jc_library_work library;
+        struct jc_copy copy;
+        struct jc_fill fill;
+        struct cudaHostNodeParams host;
+        cudaGraph_t graph;
+        cudaEvent_t event;
+        struct jc_allocation *allocation;
+    };
+};
+
+struct jc_work jc_work_clone(const struct jc_work *work);
+void jc_work_release(struct jc_work *clone);
+
+/* Does nothing once a kernel has faulted. A kernel's own launches run before this returns. */
+void jc_work_run(const struct jc_work *work);
+
+/* In a kernel: keeps a clone of the work for when the grid has ended. */
+void jc_work_defer(const struct jc_work *work, bool is_tail);
+
+/* The bytes from a box's start to the end of its last row. SIZE_MAX if that overflows. */
+size_t jc_box_span(struct jc_box box, struct cudaExtent extent);
+
+#endif

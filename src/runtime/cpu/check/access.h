@@ -1,0 +1,22 @@
+/* Judges an access that a kernel is about to make. The compiler's hooks call this when in doubt. */
+#ifndef JC_CPU_CHECK_ACCESS_H
+#define JC_CPU_CHECK_ACCESS_H
+
+#include "cpu/check/block_checks.h"
+
+/*
+ * Returns false after a finding; the access then falls in a gap, where it harms nothing. One that
+ * a GPU would trap stops the kernel. True in host code and when checks are off.
+ */
+bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_manner manner, const void *site);
+
+/* For an access that has to be aligned to `alignment`. */
+void jc_access_check_alignment(const void *address, size_t alignment);
+
+/* For an atomic, whose check as a write would hide that it also reads. */
+void jc_access_check_written(const void *address, size_t size, const void *site);
+
+void *jc_device_memcpy(void *to, const void *from, size_t size);
+void *jc_device_memset(void *to, int value, size_t size);
+
+#endif

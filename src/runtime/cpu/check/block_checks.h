@@ -1,0 +1,75 @@
+/* What the checks remember about the block that a worker is running, and about a word of memory. */
+#ifndef JC_CPU_CHECK_BLOCK_CHECKS_H
+#define JC_CPU_CHECK_BLOCK_CHECKS_H
+
+#include "common/stack.h"
+#include "cpu/module.h"
+
+enum jc_manner {
+    JC_MANNER_PLAIN,
+    JC_MANNER_VOLATILE,
+    JC_MANNER_COUNTING, /* an atomic whose result is wrong to read before everyone has added */
+    JC_MANNER_ATOMIC,   /* any other, at which a plain look beforehand is common and harmless */
+};
+
+/* One access to a word. A stamp is a block's serial number, above that block's clock. */
+struct jc_visit {
+    uint64_t stamp;
+    uint64_t site : 48;
+    uint64_t thread : 10;
+    uint64_t bytes : 4; /* a bit for each byte of the word */
+    uint64_t manner : 2;
+};
+
+struct jc_cell {
+    struct jc_visit write, read;
+};
+
+enum jc_byte_use { JC_BYTE_GAP, JC_BYTE_SHARED, JC_BYTE_UNCHECKED };
+
+/* The running thread's copy of one module's __shared__ variables, or of the dynamic array. */
+struct jc_region {
+    uintptr_t base;
+    size_t size;
+    unsigned char *uses; /* an enum jc_byte_use for each byte */
+    struct jc_cell *cells;
+    const struct jc_module *module; /* NULL for the dynamic array */
+};
+
+/* The clock values before which a warp's accesses are ordered. */
+struct jc_warp_order {
+    uint32_t synchronized;       /* among all its lanes */
+    uint32_t released, acquired; /* with other warps, by fences and atomics */
+    bool has_pairs;
+    uint32_t pairs[32][32]; /* [lane][other lane], after meetings of only some lanes */
+};
+
+/* A write that races unless it turns out to store what was already there. */
+struct jc_suspect {
+    const void *address; /* NULL if there is none */
+    size_t size;
+    unsigned char before[16];
+    struct jc_cell *cell;
+    struct jc_visit mine, other;
+    bool other_wrote;
+    struct jc_stack stack;
+};
+
+struct jc_block_checks {
+    struct jc_region shared[2]; /* the kernel's own module's, and the dynamic array */
+    uint64_t stamp;
+    uint64_t barrier_stamp; /* this block's accesses before it are ordered */
+    const struct jc_thread *just_fenced;
+    bool has_acquired;
+    struct jc_suspect suspect;
+
+    struct jc_allocation *recent[2]; /* outside the arena */
+    uintptr_t constants_start;       /* the run of the program's constants that was last read */
+    size_t constants_size;
+    struct jc_region *regions; /* of every module */
+    size_t region_count;
+    const struct jc_module *newest_module;
+    struct jc_warp_order warps[32];
+};
+
+#endif

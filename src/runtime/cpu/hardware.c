@@ -1,0 +1,171 @@
+/* The device that programs see: the limits of a GPU of the architecture that they were built for. */
+#include "cpu/hardware.h"
+
+#include "cpu/support.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A fixed number, so that a program chooses the same launches on every machine. */
+enum { MULTIPROCESSORS = 40, KIB = 1024 };
+
+/* Each row holds from its architecture until the next row's. */
+static const struct generation {
+    int arch;
+    int threads, blocks; /* per multiprocessor */
+    size_t shared, reserved_shared;
+} generations[] = {
+    {0, 2048, 32, 96 * KIB, 0},      {75, 1024, 16, 64 * KIB, 0},     {80, 2048, 32, 164 * KIB, KIB},
+    {86, 1536, 16, 100 * KIB, KIB},  {87, 1536, 16, 164 * KIB, KIB},  {89, 1536, 24, 100 * KIB, KIB},
+    {90, 2048, 32, 228 * KIB, KIB},  {110, 1536, 24, 228 * KIB, KIB}, {120, 1536, 24, 100 * KIB, KIB},
+};
+
+#define DEFAULT_LIMITS {KIB, 1 << 20, 8 << 20, 0, 2048, 64, 0}
+
+size_t jc_hardware_limits[JC_LIMIT_COUNT] = DEFAULT_LIMITS;
+
+static struct cudaDeviceProp device = {
+    .name = "jupyter-cuda CPU device",
+    .uuid = {"jupyter-cuda CPU"},
+    .warpSize = 32,
+    .multiProcessorCount = MULTIPROCESSORS,
+    .maxThreadsPerBlock = 1024,
+    .maxThreadsDim = {1024, 1024, 64},
+    .maxGridSize = {2147483647, 65535, 65535},
+    .regsPerBlock = 64 * KIB,
+    .regsPerMultiprocessor = 64 * KIB,
+    .totalConstMem = 64 * KIB,
+    .memPitch = 2147483647,
+    .sharedMemPerBlock = 48 * KIB,
+    .memoryBusWidth = 64,
+    .l2CacheSize = 4 << 20,
+    .textureAlignment = 512,
+    .texturePitchAlignment = 32,
+    .surfaceAlignment = 512,
+    .maxTexture1D = 131072,
+    .maxTexture1DMipmap = 32768,
+    .maxTexture1DLinear = 1 << 28,
+    .maxTexture1DLayered = {32768, 2048},
+    .maxTexture2D = {131072, 65536},
+    .maxTexture2DMipmap = {32768, 32768},
+    .maxTexture2DLinear = {131072, 65000, 2097120},
+    .maxTexture2DGather = {32768, 32768},
+    .maxTexture2DLayered = {32768, 32768, 2048},
+    .maxTexture3D = {16384, 16384, 16384},
+    .maxTexture3DAlt = {8192, 8192, 32768},
+    .maxTextureCubemap = 32768,
+    .maxTextureCubemapLayered = {32768, 2046},
+    .maxSurface1D = 32768,
+    .maxSurface2D = {131072, 65536},
+    .maxSurface3D = {16384, 16384, 16384},
+    .maxSurface1DLayered = {32768, 2048},
+    .maxSurface2DLayered = {32768, 32768, 2048},
+    .maxSurfaceCubemap = 32768,
+    .maxSurfaceCubemapLayered = {32768, 2046},
+    /* Programs refuse to run without these; work that may overlap is free not to. */
+    .concurrentKernels = 1,
+    .asyncEngineCount = 1,
+    .deviceOverlap = 1,
+    .streamPrioritiesSupported = 1,
+    .cooperativeLaunch = 1,
+    .computePreemptionSupported = 1,
+    .globalL1CacheSupported = 1,
+    .localL1CacheSupported = 1,
+    .unifiedAddressing = 1,
+    .canMapHostMemory = 1,
+    .canUseHostPointerForRegisteredMem = 1,
+    .hostRegisterSupported = 1,
+    .hostRegisterReadOnlySupported = 1,
+    .managedMemory = 1,
+    .concurrentManagedAccess = 1,
+    .memoryPoolsSupported = 1,
+    .clockRate = 1000000,
+    .memoryClockRate = 1000000,
+    .singleToDoublePrecisionPerfRatio = 2,
+};
+
+static unsigned cores;
+
+/* The machine's memory, or its container's if that is less. */
+static size_t available_memory(void)
+{
+    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
+    char text[32];
+
+    if (file && fgets(text, sizeof text, file)) {
+        size_t limit = strtoull(text, NULL, 10);
+
+        bytes = limit && limit < bytes ? limit : bytes;
+    }
+    if (file)
+        fclose(file);
+    return bytes;
+}
+
+static void describe_device(void)
+{
+    const struct generation *generation = generations;
+    cpu_set_t allowed;
+
+    for (size_t i = 0; i < sizeof generations / sizeof *generations; i++)
+        if (generations[i].arch <= jc_program.arch)
+            generation = &generations[i];
+    device.major = jc_program.arch / 10;
+    device.minor = jc_program.arch % 10;
+    device.maxThreadsPerMultiProcessor = generation->threads;
+    device.maxBlocksPerMultiProcessor = generation->blocks;
+    device.sharedMemPerMultiprocessor = generation->shared;
+    device.reservedSharedMemPerBlock = generation->reserved_shared;
+    device.sharedMemPerBlockOptin = generation->shared - generation->reserved_shared;
+    /* The host needs the rest, often for a copy of the same data. */
+    device.totalGlobalMem = available_memory() / 2 >> 20 << 20;
+    cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed)
+                                                                : (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+const struct cudaDeviceProp *jc_hardware(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, describe_device);
+    return &device;
+}
+
+unsigned jc_hardware_cores(void)
+{
+    jc_hardware();
+    return cores;
+}
+
+void jc_hardware_reset_limits(void)
+{
+    static const size_t defaults[JC_LIMIT_COUNT] = DEFAULT_LIMITS;
+
+    memcpy(jc_hardware_limits, defaults, sizeof defaults);
+}
+
+unsigned jc_hardware_occupancy(unsigned threads, size_t shared)
+{
+    enum { SHARED_UNIT = 128 };
+    const struct cudaDeviceProp *limits = jc_hardware();
+
+    if (threads == 0 || threads > (unsigned)limits->maxThreadsPerBlock || shared > limits->sharedMemPerBlockOptin)
+        return 0;
+
+    size_t blocks = (size_t)limits->maxThreadsPerMultiProcessor / jc_round_up(threads, (size_t)limits->warpSize);
+    shared = jc_round_up(shared + limits->reservedSharedMemPerBlock, SHARED_UNIT);
+    if (shared && limits->sharedMemPerMultiprocessor / shared < blocks)
+        blocks = limits->sharedMemPerMultiprocessor / shared;
+    return blocks < (size_t)limits->maxBlocksPerMultiProcessor ? (unsigned)blocks : (unsigned)limits->maxBlocksPerMultiProcessor;
+}
+
+unsigned jc_hardware_resident_blocks(const struct jc_launch *launch)
+{
+    return MULTIPROCESSORS * jc_hardware_occupancy(jc_launch_block_threads(launch),
+                                                   launch->kernel->static_shared + launch->shape.dynamic_shared);
+}

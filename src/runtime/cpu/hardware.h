@@ -1,0 +1,24 @@
+/* The device that programs see: the limits of a GPU of the architecture that they were built for. */
+#ifndef JC_CPU_HARDWARE_H
+#define JC_CPU_HARDWARE_H
+
+#include "cpu/kernel/launch.h"
+
+enum { JC_LIMIT_COUNT = cudaLimitPersistingL2CacheSize + 1, JC_REGISTERS_PER_THREAD = 32 };
+
+/* What cudaDeviceSetLimit sets, by enum cudaLimit. */
+extern size_t jc_hardware_limits[JC_LIMIT_COUNT];
+void jc_hardware_reset_limits(void);
+
+const struct cudaDeviceProp *jc_hardware(void);
+
+/* The cores that this process may use. */
+unsigned jc_hardware_cores(void);
+
+/* How many blocks of that size one multiprocessor holds. `shared` is static and dynamic together. */
+unsigned jc_hardware_occupancy(unsigned threads, size_t shared);
+
+/* How many of the launch's blocks the whole device holds. */
+unsigned jc_hardware_resident_blocks(const struct jc_launch *launch);
+
+#endif

@@ -1,0 +1,159 @@
+/* The record of each piece of memory that a kernel may use, and finding it by address. */
+#include "cpu/memory/allocation.h"
+
+#include "cpu/check/shadow.h"
+#include "cpu/kernel/block.h"
+#include "cpu/memory/arena.h"
+#include "cpu/memory/heap.h"
+#include "cpu/support.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum {
+    VARIABLE_GAP = 1024, /* the build leaves this much on each side */
+    LARGEST_SAVED_VALUE = 1 << 20,
+};
+
+/* Variables and registered host memory. Records are only ever added, at the front. */
+static struct jc_allocation *_Atomic outside_arena;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void capture_origin(struct jc_origin *origin)
+{
+    struct jc_stack stack;
+
+    jc_capture_stack(&stack);
+    origin->depth = stack.depth < JC_ORIGIN_DEPTH + 2 ? stack.depth : JC_ORIGIN_DEPTH + 2;
+    /* The first two frames are certain to be the runtime's. */
+    origin->depth = origin->depth > 2 ? origin->depth - 2 : 0;
+    memcpy(origin->addresses, stack.addresses + 2, (size_t)origin->depth * sizeof(void *));
+}
+
+void jc_origin_to_stack(const struct jc_origin *origin, struct jc_stack *stack)
+{
+    stack->depth = origin->depth;
+    memcpy(stack->addresses, origin->addresses, sizeof origin->addresses);
+}
+
+void jc_allocation_open(struct jc_allocation *allocation, const char *call)
+{
+    bool is_watched = jc_program.checks == JC_CHECKS_ALL || allocation->source == JC_HEAP_ITSELF;
+
+    allocation->call = call;
+    allocation->is_freed = false;
+    allocation->unwatched = is_watched ? 0 : allocation->size;
+    allocation->advice = (struct jc_advice){.preferred_location = cudaInvalidDeviceId, .prefetched_to = cudaInvalidDeviceId};
+    capture_origin(&allocation->made);
+    if (jc_program.checks == JC_CHECKS_ALL)
+        jc_shadow_attach(allocation);
+}
+
+void jc_allocation_close(struct jc_allocation *allocation)
+{
+    allocation->is_freed = true;
+    allocation->unwatched = 0;
+    capture_origin(&allocation->freed);
+    jc_shadow_detach(allocation);
+}
+
+static struct jc_allocation *add_outside_arena(struct jc_allocation record, size_t gap, const char *call)
+{
+    pthread_mutex_lock(&lock);
+    struct jc_allocation *allocation = outside_arena;
+    while (allocation && !allocation->is_freed)
+        allocation = allocation->next;
+
+    bool is_new = !allocation;
+    record.next = is_new ? outside_arena : allocation->next;
+    record.span_start = record.start - gap;
+    record.span_end = record.start + record.size + gap;
+    allocation = is_new ? jc_calloc(1, sizeof record) : allocation;
+    *allocation = record;
+    jc_allocation_open(allocation, call);
+    if (is_new)
+        outside_arena = allocation;
+    pthread_mutex_unlock(&lock);
+    return allocation;
+}
+
+void jc_allocation_add_variable(const struct jc_variable *variable)
+{
+    static const char *const qualifiers[] = {"__device__", "__constant__", "__managed__"};
+    struct jc_allocation record = {
+        .start = variable->address,
+        .size = variable->size,
+        .source = JC_FROM_VARIABLE,
+        .type = variable->kind == JC_VARIABLE_MANAGED ? cudaMemoryTypeManaged : cudaMemoryTypeDevice,
+        .variable = variable,
+    };
+
+    if (variable->size <= LARGEST_SAVED_VALUE)
+        record.initial_value = jc_duplicate((const void *)variable->address, variable->size);
+    add_outside_arena(record, VARIABLE_GAP, qualifiers[variable->kind]);
+}
+
+struct jc_allocation *jc_allocation_add_host_range(void *start, size_t size)
+{
+    struct jc_allocation record = {(uintptr_t)start, .size = size, .source = JC_FROM_HOST, .type = cudaMemoryTypeHost};
+
+    return add_outside_arena(record, 0, "cudaHostRegister");
+}
+
+static void restore_variable(const struct jc_allocation *allocation)
+{
+    void *start = (void *)allocation->start;
+
+    /* A constant lies in memory that cannot be written, but then it has not changed either. */
+    if (allocation->initial_value && memcmp(start, allocation->initial_value, allocation->size) != 0)
+        memcpy(start, allocation->initial_value, allocation->size);
+    else if (!allocation->initial_value && !jc_is_read_only(start))
+        memset(start, 0, allocation->size);
+}
+
+void jc_allocation_reset_outside_arena(void)
+{
+    for (struct jc_allocation *allocation = outside_arena; allocation; allocation = allocation->next) {
+        if (allocation->source == JC_FROM_VARIABLE)
+            restore_variable(allocation);
+        else if (!allocation->is_freed)
+            jc_allocation_close(allocation);
+    }
+}
+
+struct jc_allocation *jc_allocation_near(const void *address)
+{
+    struct jc_allocation *allocation = jc_arena_find((uintptr_t)address);
+
+    if (allocation)
+        return allocation->source == JC_HEAP_ITSELF ? jc_heap_find((uintptr_t)address) : allocation;
+    for (allocation = outside_arena; allocation; allocation = allocation->next)
+        if (!allocation->is_freed && (uintptr_t)address >= allocation->span_start && (uintptr_t)address < allocation->span_end)
+            return allocation;
+    return NULL;
+}
+
+struct jc_allocation *jc_allocation_at(const void *address)
+{
+    struct jc_allocation *allocation = jc_allocation_near(address);
+
+    return allocation && !allocation->is_freed && jc_allocation_holds(allocation, address, 1) ? allocation : NULL;
+}
+
+bool jc_allocation_overlaps_host_range(const void *start, size_t size)
+{
+    for (const struct jc_allocation *other = outside_arena; other; other = other->next)
+        if (other->source == JC_FROM_HOST && !other->is_freed && (uintptr_t)start < other->span_end &&
+            other->start < (uintptr_t)start + size)
+            return true;
+    return false;
+}
+
+enum cudaMemoryType jc_memory_type(const void *pointer, size_t *room)
+{
+    const struct jc_allocation *allocation = jc_allocation_at(pointer);
+
+    if (room)
+        *room = allocation ? allocation->start + allocation->size - (uintptr_t)pointer : 0;
+    return allocation ? allocation->type : cudaMemoryTypeUnregistered;
+}
