@@ -10,6 +10,7 @@
  *   "allocation"  "made_by", "size", the "offset" of the access, "name", "frames", and "freed"
  *   "other"       the second thread's "action", "thread", "block" and "frames"
  *   "launch"      the "frames" of the launch
+ *   "fatal"       the program was ended there, so its exit status says nothing
  *   "count"       how often it happened
  * An event with the "pid" and "id" of an earlier one replaces it, or without "kind", its count.
  */

@@ -82,7 +82,5 @@ int main() {
     labelled<<<1, 32>>>(); show("labelled", out, 32);
     smallTiles<<<1, 32>>>(); show("small tiles", out, 32);
     copies<<<1, 32>>>(); show("copies", out, 32);
-    diffuse<<<6, 64>>>(steps);
-    show("not cooperative", a, 0);
     return 0;
 }

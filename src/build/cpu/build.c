@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "build/cpu/headers.h"
 #include "build/cpu/join.h"
 #include "build/cpu/messages.h"
 #include "build/cpu/options.h"
@@ -33,6 +34,7 @@ struct build {
     struct buf *messages;
     struct unit *units;
     size_t unit_count;
+    struct strv system_path; /* options that replace the compiler's own search path */
 };
 
 /* Adds the unit's arguments for one step, or returns false if the step is not for it. */
@@ -100,6 +102,7 @@ static bool preprocess(const struct build *build, const struct unit *unit, struc
     if (unit->language != LANGUAGE_CUDA)
         return false;
     options_preprocess(build->spec, unit->pass, argv);
+    strv_extend(argv, &build->system_path);
     add_files(unit, NULL, ".ii", argv);
     return true;
 }
@@ -111,6 +114,7 @@ static bool compile(const struct build *build, const struct unit *unit, struct s
         add_files(unit, ".ii", ".s", argv);
     } else {
         options_plain_source(build->spec, unit->language, argv);
+        strv_extend(argv, &build->system_path);
         add_files(unit, NULL, ".o", argv);
     }
     return true;
@@ -148,7 +152,7 @@ static enum tool_result run_step(const struct build *build, step_function *step)
     for (size_t i = 0; i < build->unit_count; i++) {
         strv_push(&tools[count].argv, build->spec->compiler->path);
         if (step(build, &build->units[i], &tools[count].argv)) {
-            options_environment(&tools[count].env);
+            headers_clean_environment(&tools[count].env);
             units[count++] = &build->units[i];
         } else {
             strv_release(&tools[count].argv);
@@ -334,7 +338,9 @@ enum tool_result cpu_build(const struct builder *builder, const struct build_spe
     }
     list_units(&build);
 
-    enum tool_result result = compile_units(&build);
+    enum tool_result result = headers_system_path(builder, spec, &build.system_path, messages);
+    if (result == TOOL_OK)
+        result = compile_units(&build);
     if (result == TOOL_OK)
         result = link_output(&build);
     for (size_t i = 0; i < build.unit_count; i++) {
@@ -342,5 +348,6 @@ enum tool_result cpu_build(const struct builder *builder, const struct build_spe
         cpu_rewrite_release(&build.units[i].rewrite);
     }
     free(build.units);
+    strv_release(&build.system_path);
     return result;
 }

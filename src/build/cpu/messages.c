@@ -66,8 +66,7 @@ static bool is_error(const struct diagnostic *diagnostic)
 
 static bool is_in_library(const char *place, const char *runtime)
 {
-    return text_starts(place, runtime) || text_starts(place, "/usr/include/") || place[0] == '<' ||
-           strstr(place, "/stand-ins/");
+    return text_starts(place, runtime) || text_starts(place, "/usr/include/") || place[0] == '<';
 }
 
 /* The innermost "FILE:LINE" of the user's that the context names, or NULL. The caller frees it. */
@@ -102,8 +101,6 @@ static char *refusal_of_header(const struct diagnostic *diagnostic)
         return unsupported_header("cub/cub.cuh");
     if (!header || !strstr(header, ": No such file"))
         return NULL;
-    if (text_starts(header, UNSUPPORTED_FOLDER))
-        header += strlen(UNSUPPORTED_FOLDER);
 
     char *name = xstrndup(header, strcspn(header, ":"));
     char *refusal = unsupported_header(name);

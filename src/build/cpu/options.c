@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/support.h"
-#include "build/cpu/unsupported.h"
+#include "build/cpu/headers.h"
 #include "build/runtime_library.h"
 
 #include <stdlib.h>
@@ -60,18 +60,6 @@ static void values_of(const struct build_spec *spec, const char *name, const cha
             split_list(spec->flags.items[i].value, separators, items);
 }
 
-static bool is_toolkit_folder(const char *folder)
-{
-    char *own = xasprintf("%s/crt/host_config.h", folder);
-    char *parents = xasprintf("%s/../crt/host_config.h", folder);
-    /* Debian's toolkit shares /usr/include with everything else. */
-    bool is_toolkit = !text_starts(folder, "/usr/include") && (file_exists(own) || file_exists(parents));
-
-    free(own);
-    free(parents);
-    return is_toolkit;
-}
-
 static bool is_host_only(const char *option)
 {
     for (size_t i = 0; i < COUNT_OF(host_only_prefixes); i++)
@@ -88,7 +76,7 @@ static void add_compiler_options(const struct build_spec *spec, enum cpu_pass pa
     for (size_t i = 0; i < options.count; i++) {
         const char *folder = text_after(options.items[i], "-I");
 
-        if ((pass == CPU_PASS_HOST || !is_host_only(options.items[i])) && !(folder && *folder && is_toolkit_folder(folder)))
+        if ((pass == CPU_PASS_HOST || !is_host_only(options.items[i])) && !(folder && *folder && headers_belong_to_toolkit(folder)))
             strv_push(argv, options.items[i]);
     }
     strv_release(&options);
@@ -122,14 +110,13 @@ static void add_search_path_and_macros(const struct build_spec *spec, struct str
         if (is_folder || flag_is(flag, "D") || flag_is(flag, "U") || flag_is(flag, "include"))
             split_list(flag->value, ",", &items);
         for (size_t k = 0; k < items.count; k++) {
-            if (is_folder && is_toolkit_folder(items.items[k]))
+            if (is_folder && headers_belong_to_toolkit(items.items[k]))
                 continue;
             strv_pushf(argv, "-%s", flag->name);
             strv_push(argv, items.items[k]);
         }
         strv_release(&items);
     }
-    unsupported_hide_headers(spec->folder, argv);
     if (text_equal(flags_value(&spec->flags, "default-stream"), "per-thread"))
         strv_push(argv, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
     free(own);
@@ -150,13 +137,20 @@ static void add_dependency_options(const struct build_spec *spec, struct strv *a
         strv_push(argv, "-MP");
 }
 
+/* With DWARF 5, some versions of addr2line give the first file's lines to the wrong file. */
+static void add_trace_options(struct strv *argv)
+{
+    strv_push(argv, "-gdwarf-4");
+    runtime_library_trace_flags(argv);
+}
+
 /* As with nvcc, host code is optimised only on request. */
 static void add_host_code_options(const struct build_spec *spec, const char *default_level, struct strv *argv)
 {
     const char *level = flags_value(&spec->flags, "O");
 
     strv_pushf(argv, "-O%s", level ? level : default_level);
-    runtime_library_trace_flags(argv);
+    add_trace_options(argv);
     if (flags_find(&spec->flags, "g"))
         strv_push(argv, "-g");
     add_compiler_options(spec, CPU_PASS_HOST, argv);
@@ -218,7 +212,7 @@ static void add_instrumentation(const struct build_spec *spec, struct strv *argv
 static void add_device_code_options(const struct build_spec *spec, const struct cpu_rewrite *rewrite, struct strv *argv)
 {
     add_compiler_options(spec, CPU_PASS_DEVICE, argv);
-    runtime_library_trace_flags(argv);
+    add_trace_options(argv);
     add_arithmetic_options(spec, argv);
     /* Host functions are dropped unseen, and host variables are not mistaken for constants. */
     strv_push_all(argv, "-O2", "-fwhole-program", "-fno-ipa-reference-addressable", NULL);
@@ -298,25 +292,4 @@ void options_linker_input(const struct flag *flag, struct strv *argv)
         if (!is_toolkit_library(names.items[i]))
             strv_pushf(argv, "-l%s", names.items[i]);
     strv_release(&names);
-}
-
-void options_environment(struct strv *env)
-{
-    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
-
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *value = getenv(variables[i]);
-        struct strv folders = STRV_INIT;
-        struct buf kept = BUF_INIT;
-
-        if (!value)
-            continue;
-        strv_split(&folders, value, ":");
-        for (size_t k = 0; k < folders.count; k++)
-            if (!is_toolkit_folder(folders.items[k]))
-                buf_addf(&kept, "%s%s", kept.length ? ":" : "", folders.items[k]);
-        strv_pushf(env, "%s=%s", variables[i], buf_text(&kept));
-        strv_release(&folders);
-        buf_release(&kept);
-    }
 }

@@ -19,7 +19,4 @@ void options_link(const struct build_spec *spec, struct strv *argv);
 /* Appends what the linker gets for an -l or a file, which for the toolkit's is nothing. */
 void options_linker_input(const struct flag *flag, struct strv *argv);
 
-/* Appends NAME=value entries that take the toolkit's folders out of CPATH and its kin. */
-void options_environment(struct strv *env);
-
 #endif

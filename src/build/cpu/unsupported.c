@@ -1,6 +1,7 @@
 /* The parts of CUDA that the CPU device lacks, and the one message that each gets. */
 #include "build/cpu/unsupported.h"
 
+#include "base/alloc.h"
 #include "base/files.h"
 #include "base/text.h"
 
@@ -113,34 +114,4 @@ char *unsupported_name(const char *name, const char *source)
             strstr(source, partial_libraries[i].declared_by_header))
             return message(partial_libraries[i].what, name);
     return NULL;
-}
-
-static void hide_header(const char *stand_ins, const char *name)
-{
-    char *refusal = unsupported_header(name);
-    char *path = path_join(stand_ins, name);
-    char *text = xasprintf("#include <" UNSUPPORTED_FOLDER "%s>\n", name);
-
-    if (refusal && folder_create(stand_ins, 0700))
-        file_write(path, text, strlen(text));
-    free(text);
-    free(path);
-    free(refusal);
-}
-
-void unsupported_hide_headers(const char *folder, struct strv *argv)
-{
-    if (!file_exists("/usr/include/cuda_runtime_api.h"))
-        return;
-
-    char *stand_ins = path_join(folder, "stand-ins");
-    struct strv headers = STRV_INIT;
-
-    if (!file_is_folder(stand_ins))
-        folder_glob("/usr/include", "[cn]*.h", &headers);
-    for (size_t i = 0; i < headers.count; i++)
-        hide_header(stand_ins, path_name(headers.items[i]));
-    strv_push_all(argv, "-isystem", stand_ins, NULL);
-    strv_release(&headers);
-    free(stand_ins);
 }

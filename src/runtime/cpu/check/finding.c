@@ -129,6 +129,7 @@ static void send_finding(struct entry *entry, const struct jc_finding *finding)
         jc_capture_stack(&own);
     begin(&event, entry);
     jc_event_string(&event, "kind", finding->kind);
+    jc_event_bool(&event, "fatal", finding->is_fatal);
     jc_event_string(&event, "space", finding->is_shared ? "shared" : "global");
     jc_event_string(&event, "action", finding->action);
     jc_event_string(&event, "call", finding->call);

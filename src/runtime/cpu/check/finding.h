@@ -26,6 +26,7 @@ struct jc_finding {
     size_t size;
     const struct jc_allocation *allocation;
     bool is_shared; /* the address then names the variable */
+    bool is_fatal;  /* the program ends with JC_EXIT_AFTER_FINDING */
     struct jc_other other;
     unsigned mask;
     uint64_t blocks;

@@ -254,7 +254,7 @@ static bool intercept(int signal, siginfo_t *info, void *context)
     struct jc_stack stack;
     jc_crash_stack(&stack, context);
     jc_finding_report(&(struct jc_finding){.kind = "device_pointer", .site = stack.addresses[0], .stack = &stack,
-                                           .address = info->si_addr, .allocation = allocation});
+                                           .address = info->si_addr, .allocation = allocation, .is_fatal = true});
     jc_status_flush();
     _exit(JC_EXIT_AFTER_FINDING);
 }

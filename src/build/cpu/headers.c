@@ -1,0 +1,149 @@
+/* Keeps the toolkit's headers out of the compiler's reach. */
+#include "build/cpu/headers.h"
+
+#include "base/files.h"
+#include "build/cpu/unsupported.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const system_folders[] = {"/usr/local/include", "/usr/include"};
+
+static bool holds(const char *folder, const char *name)
+{
+    char *path = path_join(folder, name);
+    bool found = file_exists(path);
+
+    free(path);
+    return found;
+}
+
+static bool holds_toolkit(const char *folder)
+{
+    return holds(folder, "crt/host_config.h");
+}
+
+static bool is_in_system_folder(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(system_folders); i++)
+        if (text_equal(path, system_folders[i]) || path_below(path, system_folders[i]))
+            return true;
+    return false;
+}
+
+bool headers_belong_to_toolkit(const char *folder)
+{
+    char *real = realpath(folder, NULL);
+    char *parent = real ? path_parent(real) : NULL;
+    /* A system folder is searched in any case, once the toolkit has been taken out of it. */
+    bool belongs = real && (holds_toolkit(real) || (holds_toolkit(parent) && !is_in_system_folder(real)));
+
+    free(parent);
+    free(real);
+    return belongs;
+}
+
+void headers_clean_environment(struct strv *env)
+{
+    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        struct strv folders = STRV_INIT;
+        struct buf kept = BUF_INIT;
+
+        if (!value)
+            continue;
+        strv_split(&folders, value, ":");
+        for (size_t k = 0; k < folders.count; k++)
+            if (!headers_belong_to_toolkit(folders.items[k]))
+                buf_addf(&kept, "%s%s", kept.length ? ":" : "", folders.items[k]);
+        strv_pushf(env, "%s=%s", variables[i], buf_text(&kept));
+        strv_release(&folders);
+        buf_release(&kept);
+    }
+}
+
+/* Either a link into a toolkit, or a header that a package of the toolkit has put here. */
+static bool is_toolkit_entry(const char *path)
+{
+    char *real = realpath(path, NULL), *refusal = unsupported_header(path_name(path));
+    char *parent = real ? path_parent(real) : NULL;
+    bool is_toolkit = refusal || (real && !is_in_system_folder(real) && headers_belong_to_toolkit(parent));
+
+    free(parent);
+    free(refusal);
+    free(real);
+    return is_toolkit;
+}
+
+/* Fills `copy` with links to everything else. */
+static bool link_all_but_toolkit(const char *folder, const char *copy)
+{
+    struct strv entries = STRV_INIT;
+    bool ok = folder_create(copy, 0700);
+
+    folder_glob(folder, "*", &entries);
+    for (size_t i = 0; ok && i < entries.count; i++) {
+        char *link = path_join(copy, path_name(entries.items[i]));
+
+        ok = is_toolkit_entry(entries.items[i]) || symlink(entries.items[i], link) == 0;
+        free(link);
+    }
+    strv_release(&entries);
+    return ok;
+}
+
+/* The compiler's own search path, asked for once. It lists one folder a line, after a space. */
+static enum tool_result default_path(const struct builder *builder, const char *compiler, const struct strv **folders)
+{
+    static struct strv known;
+    static char *known_for;
+    struct tool tool = {0};
+    struct strv lines = STRV_INIT;
+
+    *folders = &known;
+    if (text_equal(known_for, compiler))
+        return TOOL_OK;
+    strv_push_all(&tool.argv, compiler, "-E", "-Wp,-v", "-x", "c++", "/dev/null", NULL);
+    strv_push_all(&tool.env, "CPATH=", "CPLUS_INCLUDE_PATH=", NULL);
+
+    enum tool_result result = tool_run(builder->loop, &tool);
+    strv_split(&lines, buf_text(&tool.output), "\n");
+    strv_release(&known);
+    for (size_t i = 0; i < lines.count; i++)
+        if (text_starts(lines.items[i], " /"))
+            strv_push(&known, lines.items[i] + 1);
+    xreplace(&known_for, result == TOOL_OK ? compiler : NULL);
+    strv_release(&lines);
+    tool_release(&tool);
+    return result;
+}
+
+enum tool_result headers_system_path(const struct builder *builder, const struct build_spec *spec,
+                                     struct strv *options, struct buf *messages)
+{
+    const struct strv *folders;
+    bool is_mixed = false;
+
+    for (size_t i = 0; i < COUNT_OF(system_folders); i++)
+        is_mixed |= holds_toolkit(system_folders[i]);
+    if (!is_mixed)
+        return TOOL_OK;
+
+    enum tool_result result = default_path(builder, spec->compiler->path, &folders);
+    strv_push(options, "-nostdinc");
+    for (size_t i = 0; result == TOOL_OK && i < folders->count; i++) {
+        char *copy = xasprintf("%s/system-headers-%zu", spec->folder, i);
+        bool needs_copy = holds_toolkit(folders->items[i]);
+
+        if (needs_copy && !link_all_but_toolkit(folders->items[i], copy))
+            result = TOOL_FAILED;
+        strv_push_all(options, "-idirafter", needs_copy ? copy : folders->items[i], NULL);
+        free(copy);
+    }
+    if (result == TOOL_FAILED)
+        buf_adds(messages, "error: cannot set the compiler's search path apart from the CUDA toolkit's headers\n");
+    return result;
+}
