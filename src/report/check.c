@@ -51,7 +51,9 @@ static const char *verb_of(const json_t *event)
 {
     if (says(event, "action", "atomic"))
         return "atomically updated";
-    return says(event, "action", "write") ? "wrote" : says(event, "action", "read") ? "read" : "used";
+    return says(event, "action", "write")  ? "wrote"
+           : says(event, "action", "read") ? "read"
+                                           : "used";
 }
 
 /* "    thread ... wrote 4 bytes" */
@@ -84,7 +86,9 @@ static void add_allocation(struct buf *out, const json_t *allocation)
         buf_addf(out, " that %s allocated", made_by);
     if (!place_of(allocation))
         return;
-    buf_adds(out, text_equal(made_by, "launch") ? " asked for at " : text_starts(made_by, "__") ? ", declared at " : " at ");
+    buf_adds(out, text_equal(made_by, "launch") ? " asked for at "
+                  : text_starts(made_by, "__")  ? ", declared at "
+                                                : " at ");
     place_add(out, place_of(allocation));
 }
 
@@ -112,15 +116,18 @@ static void add_line_with_place(struct buf *out, const char *text, const json_t 
 static void describe_overrun(struct buf *out, const json_t *event)
 {
     const json_t *allocation = member(event, "allocation");
-    long long size = json_get_integer(event, "size", 0), offset = json_get_integer(allocation, "offset", 0);
+    long long size = json_get_integer(event, "size", 0),
+              offset = json_get_integer(allocation, "offset", 0);
     long long room = json_get_integer(allocation, "size", 0);
 
     add_access(out, event);
     add_position(out, event);
     if (says(allocation, "made_by", "launch") && room == 0)
-        buf_adds(out, "    An extern __shared__ array gets its size in bytes from the launch: <<<blocks, threads, bytes>>>.\n");
+        buf_adds(out, "    An extern __shared__ array gets its size in bytes from the launch: "
+                      "<<<blocks, threads, bytes>>>.\n");
     else if (allocation && size > 0 && size <= room && offset % size == 0 && room % size == 0)
-        buf_addf(out, "    That is element %lld, and they run from 0 to %lld.\n", offset / size, room / size - 1);
+        buf_addf(out, "    That is element %lld, and they run from 0 to %lld.\n", offset / size,
+                 room / size - 1);
     else if (allocation && room > 0 && size > room)
         buf_adds(out, "    Sizes are in bytes: the number of elements times sizeof one.\n");
 }
@@ -142,7 +149,8 @@ static void describe_invalid_free(struct buf *out, const json_t *event)
     add_position(out, event);
     add_line_with_place(out, "It had already been freed at", freed);
     if (!freed)
-        buf_adds(out, "    A kernel can free only a pointer that malloc or new gave to a kernel.\n");
+        buf_adds(out,
+                 "    A kernel can free only a pointer that malloc or new gave to a kernel.\n");
 }
 
 static void describe_host_pointer(struct buf *out, const json_t *event)
@@ -150,14 +158,16 @@ static void describe_host_pointer(struct buf *out, const json_t *event)
     add_access(out, event);
     buf_adds(out, " of the host's memory\n");
     add_line_with_place(out, "The kernel was launched at", member(event, "launch"));
-    buf_adds(out, "    Pass memory from cudaMalloc or cudaMallocManaged, not from malloc, new or a host array.\n");
+    buf_adds(out, "    Pass memory from cudaMalloc or cudaMallocManaged, not from malloc, new or a "
+                  "host array.\n");
 }
 
 static void describe_device_pointer(struct buf *out, const json_t *event)
 {
     add_access(out, event);
     add_position(out, event);
-    buf_adds(out, "    With a GPU the program crashes here. Copy the data with cudaMemcpy, or use cudaMallocManaged.\n");
+    buf_adds(out, "    With a GPU the program crashes here. Copy the data with cudaMemcpy, or use "
+                  "cudaMallocManaged.\n");
 }
 
 /* "    thread ... VERB at FILE:LINE", and that line's text unless it has been shown */
@@ -185,11 +195,16 @@ static void describe_race(struct buf *out, const json_t *event)
     add_position(out, event);
     add_other(out, event, verb);
     if (place_equal(place_of(other), place_of(event)) && !says(event, "space", "shared"))
-        buf_adds(out, "    Nothing puts them in order. To update one value from many threads, use an atomic such as atomicAdd.\n");
-    else if (says(event, "space", "shared") || json_equal(member(event, "block"), member(other, "block")))
-        buf_adds(out, "    Nothing puts them in order. Put __syncthreads() between them, or use an atomic such as atomicAdd.\n");
+        buf_adds(out, "    Nothing puts them in order. To update one value from many threads, use "
+                      "an atomic such as atomicAdd.\n");
+    else if (says(event, "space", "shared") ||
+             json_equal(member(event, "block"), member(other, "block")))
+        buf_adds(out, "    Nothing puts them in order. Put __syncthreads() between them, or use an "
+                      "atomic such as atomicAdd.\n");
     else
-        buf_adds(out, "    Blocks run in any order. Use an atomic, or split the work into two kernels.\n");
+        buf_adds(
+            out,
+            "    Blocks run in any order. Use an atomic, or split the work into two kernels.\n");
     free(verb);
 }
 
@@ -197,7 +212,9 @@ static void describe_unwritten(struct buf *out, const json_t *event)
 {
     add_access(out, event);
     add_position(out, event);
-    buf_adds(out, "    New memory holds anything. Fill it first, with cudaMemset, cudaMemcpy or a kernel.\n");
+    buf_adds(
+        out,
+        "    New memory holds anything. Fill it first, with cudaMemset, cudaMemcpy or a kernel.\n");
 }
 
 static const char *wait_of(const json_t *event)
@@ -222,9 +239,12 @@ static void describe_deadlock(struct buf *out, const json_t *event)
 
     add_waiter(out, event);
     if (blocks)
-        buf_addf(out, "    %lld block%s ended without reaching it. Every thread of the grid must.\n", blocks, text_plural(blocks));
+        buf_addf(out,
+                 "    %lld block%s ended without reaching it. Every thread of the grid must.\n",
+                 blocks, text_plural(blocks));
     else if (says(event, "action", "warp"))
-        buf_adds(out, "    Every lane in the mask must make the same call with the same mask. __ballot_sync before a branch gives the mask for it.\n");
+        buf_adds(out, "    Every lane in the mask must make the same call with the same mask. "
+                      "__ballot_sync before a branch gives the mask for it.\n");
     else
         buf_adds(out, "    Every thread of the group must reach the barrier.\n");
 }
@@ -232,14 +252,18 @@ static void describe_deadlock(struct buf *out, const json_t *event)
 static void describe_divergence(struct buf *out, const json_t *event)
 {
     add_waiter(out, event);
-    buf_adds(out, "    All threads of a block must reach the same __syncthreads(). Move it out of the branch or loop that only some take.\n");
+    buf_adds(out, "    All threads of a block must reach the same __syncthreads(). Move it out of "
+                  "the branch or loop that only some take.\n");
 }
 
 static void describe_mask(struct buf *out, const json_t *event)
 {
     buf_adds(out, "    ");
     add_actor(out, event);
-    buf_addf(out, " passed the mask 0x%08llx\n    The first argument has a bit for each lane that makes the call; 0xffffffff is the whole warp.\n", json_get_integer(event, "mask", 0));
+    buf_addf(out,
+             " passed the mask 0x%08llx\n    The first argument has a bit for each lane that makes "
+             "the call; 0xffffffff is the whole warp.\n",
+             json_get_integer(event, "mask", 0));
 }
 
 static void describe_endless_wait(struct buf *out, const json_t *event)
@@ -248,9 +272,13 @@ static void describe_endless_wait(struct buf *out, const json_t *event)
     add_actor(out, event);
     buf_adds(out, " keeps reading a value that no running thread changes\n");
     if (json_get_integer(event, "blocks", 0))
-        buf_adds(out, "    Some blocks cannot start until others end, so blocks must not wait for later ones.\n");
+        buf_adds(out, "    Some blocks cannot start until others end, so blocks must not wait for "
+                      "later ones.\n");
     else
-        buf_adds(out, "    Look for a lock that is never given back. Waiting for the host, or for another kernel, works only where they run at the same time, which needs a GPU.\n");
+        buf_adds(
+            out,
+            "    Look for a lock that is never given back. Waiting for the host, or for another "
+            "kernel, works only where they run at the same time, which needs a GPU.\n");
 }
 
 static const struct wording {
@@ -264,7 +292,8 @@ static const struct wording {
     {"host_pointer", "host pointer used on the device", describe_host_pointer},
     {"device_pointer", "device pointer used on the host", describe_device_pointer},
     {"race", "race in {space} memory", describe_race},
-    {"never_written", "read of uninitialized device memory, which was never written", describe_unwritten},
+    {"never_written", "read of uninitialized device memory, which was never written",
+     describe_unwritten},
     {"deadlock", "deadlock: this {wait} can never complete", describe_deadlock},
     {"divergent_barrier", "threads of one block wait at different barriers", describe_divergence},
     {"invalid_mask", "a warp function's mask leaves out the lane that calls it", describe_mask},
@@ -332,7 +361,8 @@ static bool agree_on(const json_t *left, const json_t *right, const char *key)
 static bool is_same_mistake(const json_t *left, const json_t *right)
 {
     const json_t *here = place_of(left), *there = place_of(right);
-    const json_t *left_other = place_of(member(left, "other")), *right_other = place_of(member(right, "other"));
+    const json_t *left_other = place_of(member(left, "other")),
+                 *right_other = place_of(member(right, "other"));
 
     if (!agree_on(left, right, "kind") || !agree_on(left, right, "space"))
         return false;
@@ -350,7 +380,8 @@ static void merge_repeats(struct findings *findings)
     for (size_t i = 0; i < findings->count; i++) {
         size_t same = 0;
 
-        while (same < kept && !is_same_mistake(findings->items[same].event, findings->items[i].event))
+        while (same < kept &&
+               !is_same_mistake(findings->items[same].event, findings->items[i].event))
             same++;
         if (same < kept)
             findings->items[same].count += findings->items[i].count;

@@ -45,8 +45,8 @@ static void fail(struct rewriter *rewriter, size_t index, const char *message)
     char *file = cpu_text_file(&rewriter->text, index);
 
     if (!rewriter->failed)
-        buf_addf(rewriter->errors, "%s:%d: error: %s\n", file, cpu_text_line(&rewriter->text, index),
-                 message);
+        buf_addf(rewriter->errors, "%s:%d: error: %s\n", file,
+                 cpu_text_line(&rewriter->text, index), message);
     rewriter->failed = true;
     free(file);
 }
@@ -250,7 +250,8 @@ static void bind_dynamic_shared(struct rewriter *rewriter, size_t name, size_t e
     if (last < end)
         cpu_text_replace(&rewriter->text, name, last, declarator);
     cpu_text_insert_before(&rewriter->text, end,
-                           as_pointer ? " = jc_cpu::DynamicSharedPointer()" : " = jc_cpu::DynamicShared()");
+                           as_pointer ? " = jc_cpu::DynamicSharedPointer()"
+                                      : " = jc_cpu::DynamicShared()");
     free(declarator);
 }
 
@@ -289,7 +290,8 @@ static enum cpu_variable_kind kind_of(const struct rewriter *rewriter,
         return CPU_SHARED;
     if (cpu_syntax_has(rewriter->tokens, declaration, "__managed__"))
         return CPU_MANAGED;
-    return cpu_syntax_has(rewriter->tokens, declaration, "__constant__") ? CPU_CONSTANT : CPU_DEVICE;
+    return cpu_syntax_has(rewriter->tokens, declaration, "__constant__") ? CPU_CONSTANT
+                                                                         : CPU_DEVICE;
 }
 
 /* `used` keeps the compiler from thinking that it sees every access to the variable. */
@@ -397,7 +399,8 @@ static size_t rewrite_reserved_name(struct rewriter *rewriter, size_t index)
     else if (token_is(token, "__noinline__") && (index == 0 || !token_among(token - 1, "( , ::")))
         replace(rewriter, index, "__attribute__((noinline))");
     else if (token_is(token, "__cluster_dims__"))
-        fail(rewriter, index, "the CPU device does not support thread block clusters; this needs a GPU");
+        fail(rewriter, index,
+             "the CPU device does not support thread block clusters; this needs a GPU");
     else if (rewriter->in_kernel && token_among(token, "__func__ __FUNCTION__"))
         replace(rewriter, index, "jc_function");
     else if (rewriter->in_kernel && token_is(token, "__PRETTY_FUNCTION__"))

@@ -8,9 +8,9 @@
 #include "source/lexer.h"
 
 struct cpu_declaration {
-    bool is_function; /* or a lambda */
-    size_t first;     /* of the run of words that the qualifier stands in */
-    size_t name;      /* of the function or the first variable */
+    bool is_function;  /* or a lambda */
+    size_t first;      /* of the run of words that the qualifier stands in */
+    size_t name;       /* of the function or the first variable */
     size_t parameters; /* a function's opening parenthesis */
     size_t body;       /* a function's opening brace */
     size_t end;        /* the body's closing brace, or the semicolon */

@@ -141,7 +141,8 @@ static struct symbol *intern(struct assembly *assembly, struct word name)
     if (!*bucket) {
         *bucket = xcalloc(1, sizeof **bucket);
         (*bucket)->name = xstrndup(name.text, name.length);
-        assembly->symbols = xgrow(assembly->symbols, assembly->symbol_count, sizeof(struct symbol *));
+        assembly->symbols =
+            xgrow(assembly->symbols, assembly->symbol_count, sizeof(struct symbol *));
         assembly->symbols[assembly->symbol_count++] = *bucket;
     }
     return *bucket;
@@ -229,7 +230,8 @@ static void read_label(struct reader *reader, struct assembly_line *line, struct
         reader->variable = symbol;
 }
 
-static void read_declaration(struct reader *reader, struct assembly_line *line, struct word directive)
+static void read_declaration(struct reader *reader, struct assembly_line *line,
+                             struct word directive)
 {
     struct word name = word_at(after(directive));
     const char *operand = after(name) + (*after(name) == ',');
@@ -338,7 +340,8 @@ void assembly_write_line(const struct assembly *assembly, const struct assembly_
 {
     const char *copied = line->text;
 
-    for (struct word word = first_symbol(line); word.length; word = next_symbol(line, after(word))) {
+    for (struct word word = first_symbol(line); word.length;
+         word = next_symbol(line, after(word))) {
         const struct symbol *symbol = *bucket_of(assembly, word);
 
         if (!symbol || !symbol->new_name)

@@ -40,13 +40,14 @@ struct build {
 /* Adds the unit's arguments for one step, or returns false if the step is not for it. */
 typedef bool step_function(const struct build *build, const struct unit *unit, struct strv *argv);
 
-static void add_unit(struct build *build, const struct flag *input, enum language language, enum cpu_pass pass)
+static void add_unit(struct build *build, const struct flag *input, enum language language,
+                     enum cpu_pass pass)
 {
     struct unit *unit = APPEND(build->units, build->unit_count);
 
     *unit = (struct unit){input, language, .pass = pass};
-    unit->stem = xasprintf("%s/%zu-%s%s", build->spec->folder, build->unit_count, path_name(input->value),
-                           pass == CPU_PASS_DEVICE ? ".device" : "");
+    unit->stem = xasprintf("%s/%zu-%s%s", build->spec->folder, build->unit_count,
+                           path_name(input->value), pass == CPU_PASS_DEVICE ? ".device" : "");
 }
 
 static void list_units(struct build *build)
@@ -65,18 +66,21 @@ static void list_units(struct build *build)
     }
 }
 
-static bool read_intermediate(const struct build *build, const struct unit *unit, const char *extension, struct buf *out)
+static bool read_intermediate(const struct build *build, const struct unit *unit,
+                              const char *extension, struct buf *out)
 {
     char *path = xasprintf("%s%s", unit->stem, extension);
     bool ok = file_read(path, out);
 
     if (!ok)
-        buf_addf(build->messages, "error: cannot read the compiler's output: %s\n", strerror(errno));
+        buf_addf(build->messages, "error: cannot read the compiler's output: %s\n",
+                 strerror(errno));
     free(path);
     return ok;
 }
 
-static bool write_intermediate(const struct build *build, const struct unit *unit, const char *extension, const struct buf *text)
+static bool write_intermediate(const struct build *build, const struct unit *unit,
+                               const char *extension, const struct buf *text)
 {
     char *path = xasprintf("%s%s", unit->stem, extension);
     bool ok = file_write(path, buf_text(text), text->length);
@@ -87,7 +91,8 @@ static bool write_intermediate(const struct build *build, const struct unit *uni
     return ok;
 }
 
-static void add_files(const struct unit *unit, const char *input, const char *output, struct strv *argv)
+static void add_files(const struct unit *unit, const char *input, const char *output,
+                      struct strv *argv)
 {
     if (input)
         strv_pushf(argv, "%s%s", unit->stem, input);
@@ -129,7 +134,8 @@ static bool assemble(const struct build *build, const struct unit *unit, struct 
 }
 
 /* The device pass sees all of a file, so once it has failed the host pass has nothing to add. */
-static void report_step(const struct build *build, const struct tool *tools, const struct unit **units, size_t count)
+static void report_step(const struct build *build, const struct tool *tools,
+                        const struct unit **units, size_t count)
 {
     const struct flag *failed = NULL;
 
@@ -173,7 +179,8 @@ static bool rewrite(const struct build *build, struct unit *unit)
 {
     struct buf source = BUF_INIT;
     bool ok = read_intermediate(build, unit, ".ii", &source) &&
-              cpu_rewrite(buf_text(&source), source.length, unit->pass, &unit->rewrite, build->messages) &&
+              cpu_rewrite(buf_text(&source), source.length, unit->pass, &unit->rewrite,
+                          build->messages) &&
               write_intermediate(build, unit, ".ii", &unit->rewrite.text);
 
     buf_release(&source);
@@ -198,7 +205,8 @@ static size_t large_frame_bytes(const struct unit *device)
     return total;
 }
 
-static bool read_assembly(const struct build *build, const struct unit *unit, struct assembly *assembly)
+static bool read_assembly(const struct build *build, const struct unit *unit,
+                          struct assembly *assembly)
 {
     struct buf text = BUF_INIT;
     bool ok = read_intermediate(build, unit, ".s", &text);
@@ -225,7 +233,8 @@ static bool join(const struct build *build, const struct unit *device, const str
     struct assembly host_assembly = {0}, device_assembly = {0};
     struct module module = {0};
     struct buf host_text = BUF_INIT, device_text = BUF_INIT;
-    bool ok = read_assembly(build, device, &device_assembly) && read_assembly(build, host, &host_assembly) &&
+    bool ok = read_assembly(build, device, &device_assembly) &&
+              read_assembly(build, host, &host_assembly) &&
               module_read(&module, &device_assembly, &device->rewrite, build->messages);
 
     if (ok) {
@@ -242,7 +251,8 @@ static bool join(const struct build *build, const struct unit *device, const str
         };
 
         join_passes(&parts, &host_text, &device_text);
-        ok = write_intermediate(build, host, ".s", &host_text) && write_intermediate(build, device, ".s", &device_text);
+        ok = write_intermediate(build, host, ".s", &host_text) &&
+             write_intermediate(build, device, ".s", &device_text);
     }
     buf_release(&host_text);
     buf_release(&device_text);
@@ -262,7 +272,8 @@ static enum tool_result compile_units(const struct build *build)
     if (result == TOOL_OK)
         result = run_step(build, compile);
     for (size_t i = 0; result == TOOL_OK && i < build->unit_count; i++)
-        if (build->units[i].pass == CPU_PASS_DEVICE && !join(build, &build->units[i], &build->units[i + 1]))
+        if (build->units[i].pass == CPU_PASS_DEVICE &&
+            !join(build, &build->units[i], &build->units[i + 1]))
             result = TOOL_FAILED;
     return result == TOOL_OK ? run_step(build, assemble) : result;
 }
@@ -275,9 +286,11 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
     char *object;
 
     /* Thread-local state is reached faster from a program than from a library. */
-    strv_push_all(&flags, is_program ? "-fPIE" : "-fno-semantic-interposition", "-ffp-contract=off", NULL);
+    strv_push_all(&flags, is_program ? "-fPIE" : "-fno-semantic-interposition", "-ffp-contract=off",
+                  NULL);
 
-    enum tool_result result = runtime_library(build->builder, build->spec->compiler, &recipe, &object, build->messages);
+    enum tool_result result =
+        runtime_library(build->builder, build->spec->compiler, &recipe, &object, build->messages);
     strv_take(argv, object);
     strv_release(&flags);
     if (result == TOOL_OK)
@@ -328,7 +341,8 @@ static enum tool_result link_output(const struct build *build)
     return result;
 }
 
-enum tool_result cpu_build(const struct builder *builder, const struct build_spec *spec, struct buf *messages)
+enum tool_result cpu_build(const struct builder *builder, const struct build_spec *spec,
+                           struct buf *messages)
 {
     struct build build = {builder, spec, .messages = messages};
 

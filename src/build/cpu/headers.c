@@ -37,7 +37,8 @@ bool headers_belong_to_toolkit(const char *folder)
     char *real = realpath(folder, NULL);
     char *parent = real ? path_parent(real) : NULL;
     /* A system folder is searched in any case, once the toolkit has been taken out of it. */
-    bool belongs = real && (holds_toolkit(real) || (holds_toolkit(parent) && !is_in_system_folder(real)));
+    bool belongs =
+        real && (holds_toolkit(real) || (holds_toolkit(parent) && !is_in_system_folder(real)));
 
     free(parent);
     free(real);
@@ -70,7 +71,8 @@ static bool is_toolkit_entry(const char *path)
 {
     char *real = realpath(path, NULL), *refusal = unsupported_header(path_name(path));
     char *parent = real ? path_parent(real) : NULL;
-    bool is_toolkit = refusal || (real && !is_in_system_folder(real) && headers_belong_to_toolkit(parent));
+    bool is_toolkit =
+        refusal || (real && !is_in_system_folder(real) && headers_belong_to_toolkit(parent));
 
     free(parent);
     free(refusal);
@@ -96,7 +98,8 @@ static bool link_all_but_toolkit(const char *folder, const char *copy)
 }
 
 /* The compiler's own search path, asked for once. It lists one folder a line, after a space. */
-static enum tool_result default_path(const struct builder *builder, const char *compiler, const struct strv **folders)
+static enum tool_result default_path(const struct builder *builder, const char *compiler,
+                                     const struct strv **folders)
 {
     static struct strv known;
     static char *known_for;
@@ -144,6 +147,8 @@ enum tool_result headers_system_path(const struct builder *builder, const struct
         free(copy);
     }
     if (result == TOOL_FAILED)
-        buf_adds(messages, "error: cannot set the compiler's search path apart from the CUDA toolkit's headers\n");
+        buf_adds(
+            messages,
+            "error: cannot set the compiler's search path apart from the CUDA toolkit's headers\n");
     return result;
 }

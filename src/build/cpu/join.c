@@ -19,13 +19,13 @@ static const struct {
     const char *library;
     const char *device;
 } redirections[] = {
-    {"printf", "jc_device_printf"},   {"__assert_fail", "jc_device_assert"},
-    {"malloc", "jc_device_malloc"},   {"free", "jc_device_free"},
-    {"_Znwm", "jc_device_malloc"},    {"_Znam", "jc_device_malloc"},
-    {"_ZdlPv", "jc_device_free"},     {"_ZdaPv", "jc_device_free"},
-    {"_ZdlPvm", "jc_device_free"},    {"_ZdaPvm", "jc_device_free"},
-    {"memcpy", "jc_device_memcpy"},   {"memmove", "jc_device_memcpy"},
-    {"memset", "jc_device_memset"},   {"clock", "jc_clock"},
+    {"printf", "jc_device_printf"}, {"__assert_fail", "jc_device_assert"},
+    {"malloc", "jc_device_malloc"}, {"free", "jc_device_free"},
+    {"_Znwm", "jc_device_malloc"},  {"_Znam", "jc_device_malloc"},
+    {"_ZdlPv", "jc_device_free"},   {"_ZdaPv", "jc_device_free"},
+    {"_ZdlPvm", "jc_device_free"},  {"_ZdaPvm", "jc_device_free"},
+    {"memcpy", "jc_device_memcpy"}, {"memmove", "jc_device_memcpy"},
+    {"memset", "jc_device_memset"}, {"clock", "jc_clock"},
 };
 
 static const char *name_of(const struct symbol *symbol)
@@ -75,7 +75,8 @@ static void write_link_name(const struct join *join, const struct symbol *symbol
     char *name = link_name(join, symbol);
 
     if (!symbol->is_global)
-        buf_addf(out, "\t.globl %s\n\t.hidden %s\n\t.set %s, %s\n", name, name, name, name_of(symbol));
+        buf_addf(out, "\t.globl %s\n\t.hidden %s\n\t.set %s, %s\n", name, name, name,
+                 name_of(symbol));
     free(name);
 }
 
@@ -89,9 +90,8 @@ static struct symbol *host_copy(const struct join *join, const struct module_var
 
 static bool has_one_copy(const struct join *join, const struct module_variable *variable)
 {
-    return host_copy(join, variable) &&
-           (variable->kind == CPU_MANAGED || join->share_variables ||
-            variable->symbol->size > LARGEST_COPIED_VARIABLE);
+    return host_copy(join, variable) && (variable->kind == CPU_MANAGED || join->share_variables ||
+                                         variable->symbol->size > LARGEST_COPIED_VARIABLE);
 }
 
 static bool is_plain_access_check(const struct assembly_line *line)
@@ -100,13 +100,16 @@ static bool is_plain_access_check(const struct assembly_line *line)
 }
 
 /* Variables get a gap on each side, so that an overrun is noticed and harms nothing. */
-static void write_variable_line(const struct join *join, const struct assembly_line *line, struct buf *out)
+static void write_variable_line(const struct join *join, const struct assembly_line *line,
+                                struct buf *out)
 {
     const struct symbol *symbol = line->subject;
 
     if (line->kind == LINE_COMMON) {
-        buf_addf(out, "\t.pushsection .bss\n\t.balign 256\n\t.zero %d\n%s:\n\t.zero %zu\n\t.popsection\n",
-                 VARIABLE_GAP, name_of(symbol), symbol->size + VARIABLE_GAP);
+        buf_addf(
+            out,
+            "\t.pushsection .bss\n\t.balign 256\n\t.zero %d\n%s:\n\t.zero %zu\n\t.popsection\n",
+            VARIABLE_GAP, name_of(symbol), symbol->size + VARIABLE_GAP);
         return;
     }
     if (line->kind == LINE_LABEL)
@@ -116,7 +119,8 @@ static void write_variable_line(const struct join *join, const struct assembly_l
         buf_addf(out, "\t.zero %d\n", VARIABLE_GAP);
 }
 
-static void write_device_line(const struct join *join, const struct assembly_line *line, struct buf *out)
+static void write_device_line(const struct join *join, const struct assembly_line *line,
+                              struct buf *out)
 {
     const struct module_variable *variable = module_variable_of(join->module, line->subject);
 
@@ -148,7 +152,8 @@ static size_t shared_offset(const struct join *join, size_t index)
         const struct module_variable *variable = &join->module->variables[i];
 
         if (is_shared(variable) && !is_shared_base(variable))
-            offset += gap + (variable->symbol->size + SHARED_ALIGNMENT - 1) / SHARED_ALIGNMENT * SHARED_ALIGNMENT;
+            offset += gap + (variable->symbol->size + SHARED_ALIGNMENT - 1) / SHARED_ALIGNMENT *
+                                SHARED_ALIGNMENT;
     }
     return offset;
 }
@@ -158,11 +163,13 @@ static void write_shared_memory(const struct join *join, struct buf *out)
     const struct module *module = join->module;
     size_t written = 0;
 
-    buf_addf(out, "\t.section .tbss,\"awT\",@nobits\n\t.balign %d\njc_shared_base:\n", SHARED_ALIGNMENT);
+    buf_addf(out, "\t.section .tbss,\"awT\",@nobits\n\t.balign %d\njc_shared_base:\n",
+             SHARED_ALIGNMENT);
     for (size_t i = 0; i < module->variable_count; i++) {
         if (!is_shared(&module->variables[i]) || is_shared_base(&module->variables[i]))
             continue;
-        buf_addf(out, "\t.zero %zu\n%s:\n", shared_offset(join, i) - written, name_of(module->variables[i].symbol));
+        buf_addf(out, "\t.zero %zu\n%s:\n", shared_offset(join, i) - written,
+                 name_of(module->variables[i].symbol));
         written = shared_offset(join, i);
     }
     buf_addf(out, "\t.zero %zu\n", shared_offset(join, module->variable_count) - written);
@@ -190,7 +197,8 @@ static void write_device(const struct join *join, struct buf *out)
             write_link_name(join, symbol, out);
         /* Other files' host code knows it by its plain name. */
         if (has_one_copy(join, variable) && symbol->is_global)
-            buf_addf(out, "\t.weak %s\n\t.set %s, %s\n", symbol->name, symbol->name, name_of(symbol));
+            buf_addf(out, "\t.weak %s\n\t.set %s, %s\n", symbol->name, symbol->name,
+                     name_of(symbol));
     }
 }
 
@@ -205,7 +213,8 @@ static void rename_host_symbols(const struct join *join)
     }
 }
 
-static void write_host_line(const struct join *join, const struct assembly_line *line, struct buf *out)
+static void write_host_line(const struct join *join, const struct assembly_line *line,
+                            struct buf *out)
 {
     if (line->kind == LINE_KERNEL_MARK || (line->subject && line->subject->new_name))
         return;
@@ -218,7 +227,8 @@ static void write_host_line(const struct join *join, const struct assembly_line 
         return;
 
     const struct symbol *kernel = assembly_find(join->device, line->subject->name);
-    char *target = kernel && kernel->is_kernel ? link_name(join, kernel) : xstrdup("jc_kernel_missing");
+    char *target =
+        kernel && kernel->is_kernel ? link_name(join, kernel) : xstrdup("jc_kernel_missing");
     assembly_write_jump(target, out);
     free(target);
 }
@@ -241,7 +251,8 @@ static void write_string(const char *text, struct buf *out)
 }
 
 /* struct jc_kernel_entry */
-static void write_kernel_entry(const struct join *join, const struct module_kernel *kernel, struct buf *out)
+static void write_kernel_entry(const struct join *join, const struct module_kernel *kernel,
+                               struct buf *out)
 {
     const struct symbol *stub = assembly_find(join->host, kernel->symbol->name);
 
@@ -263,7 +274,8 @@ static void write_variable_entry(const struct join *join, size_t index, struct b
         buf_addf(out, "\t.quad %zu\n", is_shared_base(variable) ? 0 : shared_offset(join, index));
     else
         write_address(join, variable->symbol, out);
-    buf_addf(out, "\t.quad %zu, %d\n", is_shared_base(variable) ? 0 : variable->symbol->size, variable->kind);
+    buf_addf(out, "\t.quad %zu, %d\n", is_shared_base(variable) ? 0 : variable->symbol->size,
+             variable->kind);
     write_string(declared ? declared->name : "", out);
     write_string(declared ? declared->file : "", out);
     buf_addf(out, "\t.quad %d\n", declared && variable->line_is_certain ? declared->line : 0);
@@ -275,10 +287,12 @@ static void write_table(const struct join *join, struct buf *out)
     const struct module *module = join->module;
     int checks = join->checks == CHECKS_OFF ? 0 : join->checks == CHECKS_ALL ? 2 : 1;
 
-    buf_addf(out, "\t.data\n\t.balign 8\njc_module:\n\t.quad 0, %d, %d, %zu\n", join->arch, checks, join->frame_bytes);
+    buf_addf(out, "\t.data\n\t.balign 8\njc_module:\n\t.quad 0, %d, %d, %zu\n", join->arch, checks,
+             join->frame_bytes);
     write_address(join, assembly_find(join->device, "jc_shared_address"), out);
     buf_addf(out, "\t.quad %zu, .Ljc_kernels, %zu, .Ljc_variables, %zu\n.Ljc_kernels:\n",
-             shared_offset(join, module->variable_count), module->kernel_count, module->variable_count);
+             shared_offset(join, module->variable_count), module->kernel_count,
+             module->variable_count);
     for (size_t i = 0; i < module->kernel_count; i++)
         write_kernel_entry(join, &module->kernels[i], out);
     buf_adds(out, ".Ljc_variables:\n");

@@ -23,7 +23,8 @@ struct diagnostic {
 
 static const char *verdict_in(const char *line)
 {
-    static const char *const verdicts[] = {": error: ", ": fatal error: ", ": warning: ", ": note: "};
+    static const char *const verdicts[] = {
+        ": error: ", ": fatal error: ", ": warning: ", ": note: "};
     const char *first = NULL;
 
     for (size_t i = 0; line[0] != ' ' && i < COUNT_OF(verdicts); i++) {
@@ -61,7 +62,8 @@ static struct diagnostic read_diagnostic(const struct strv *lines, size_t *next)
 
 static bool is_error(const struct diagnostic *diagnostic)
 {
-    return text_starts(diagnostic->verdict, ": error") || text_starts(diagnostic->verdict, ": fatal");
+    return text_starts(diagnostic->verdict, ": error") ||
+           text_starts(diagnostic->verdict, ": fatal");
 }
 
 static bool is_in_library(const char *place, const char *runtime)
@@ -87,9 +89,11 @@ static char *place_in_context(const struct diagnostic *diagnostic, const char *r
 
 static char *place_of(const struct diagnostic *diagnostic, const char *runtime)
 {
-    char *place = is_in_library(diagnostic->line, runtime) ? place_in_context(diagnostic, runtime) : NULL;
+    char *place =
+        is_in_library(diagnostic->line, runtime) ? place_in_context(diagnostic, runtime) : NULL;
 
-    return place ? place : xstrndup(diagnostic->line, (size_t)(diagnostic->verdict - diagnostic->line));
+    return place ? place
+                 : xstrndup(diagnostic->line, (size_t)(diagnostic->verdict - diagnostic->line));
 }
 
 static char *refusal_of_header(const struct diagnostic *diagnostic)
@@ -112,8 +116,10 @@ static char *refusal_of_header(const struct diagnostic *diagnostic)
 static char *unknown_name(const char *verdict)
 {
     static const char *const wordings[] = {
-        "' was not declared", "' does not name a type", "' has not been declared", "' is not a member of",
-        "' in namespace",     "' undeclared",           "unknown type name '",     "there are no arguments to '",
+        "' was not declared",      "' does not name a type",
+        "' has not been declared", "' is not a member of",
+        "' in namespace",          "' undeclared",
+        "unknown type name '",     "there are no arguments to '",
     };
     const char *name = strchr(verdict, '\'');
 
@@ -127,7 +133,8 @@ static bool is_typing_slip(const char *name, const char *verdict)
 {
     const char *suggestion = strstr(verdict, "did you mean '");
 
-    return suggestion && strncasecmp(suggestion + strlen("did you mean '"), name, strlen(name)) == 0;
+    return suggestion &&
+           strncasecmp(suggestion + strlen("did you mean '"), name, strlen(name)) == 0;
 }
 
 static char *refusal_of(const struct diagnostic *diagnostic, const char *source)
@@ -142,11 +149,13 @@ static char *refusal_of(const struct diagnostic *diagnostic, const char *source)
     return refusal;
 }
 
-static bool add_refusal(const struct strv *lines, const char *source, const char *runtime, struct buf *out)
+static bool add_refusal(const struct strv *lines, const char *source, const char *runtime,
+                        struct buf *out)
 {
     for (size_t next = 0; next < lines->count;) {
         struct diagnostic diagnostic = read_diagnostic(lines, &next);
-        char *refusal = diagnostic.line && is_error(&diagnostic) ? refusal_of(&diagnostic, source) : NULL;
+        char *refusal =
+            diagnostic.line && is_error(&diagnostic) ? refusal_of(&diagnostic, source) : NULL;
 
         if (refusal) {
             char *place = place_of(&diagnostic, runtime);
@@ -162,8 +171,9 @@ static bool add_refusal(const struct strv *lines, const char *source, const char
 
 static bool is_noise(const char *line, const char *runtime)
 {
-    return strstr(line, runtime) || strstr(line, "jc_cpu::") || strstr(line, "In lambda function") ||
-           strstr(line, "<command-line>") || text_starts(line, "compilation terminated");
+    return strstr(line, runtime) || strstr(line, "jc_cpu::") ||
+           strstr(line, "In lambda function") || strstr(line, "<command-line>") ||
+           text_starts(line, "compilation terminated");
 }
 
 static void add_context(const struct diagnostic *diagnostic, const char *runtime, struct buf *out)
@@ -180,7 +190,8 @@ static void add_context(const struct diagnostic *diagnostic, const char *runtime
     }
 }
 
-static void add_diagnostic(const struct diagnostic *diagnostic, const char *runtime, struct buf *out)
+static void add_diagnostic(const struct diagnostic *diagnostic, const char *runtime,
+                           struct buf *out)
 {
     if (!text_starts(diagnostic->line, runtime)) {
         add_context(diagnostic, runtime, out);
@@ -195,7 +206,8 @@ static void add_diagnostic(const struct diagnostic *diagnostic, const char *runt
     free(place);
 }
 
-static bool is_worth_showing(const struct diagnostic *diagnostic, const char *runtime, bool after_shown)
+static bool is_worth_showing(const struct diagnostic *diagnostic, const char *runtime,
+                             bool after_shown)
 {
     if (text_starts(diagnostic->verdict, ": note"))
         return after_shown && !is_noise(diagnostic->line, runtime);
@@ -269,10 +281,12 @@ static void add_linker_place(const char *line, const char *folder, struct buf *o
     free(current);
 }
 
-static void add_undefined(const char *line, const char *symbol, const char *folder, struct buf *messages)
+static void add_undefined(const char *line, const char *symbol, const char *folder,
+                          struct buf *messages)
 {
     char *refusal = unsupported_name(symbol, NULL);
-    char *text = refusal ? xasprintf("error: %s\n", refusal) : xasprintf("error: undefined reference to '%s'\n", symbol);
+    char *text = refusal ? xasprintf("error: %s\n", refusal)
+                         : xasprintf("error: undefined reference to '%s'\n", symbol);
 
     if (!strstr(buf_text(messages), text)) {
         add_linker_place(line, folder, messages);

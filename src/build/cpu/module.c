@@ -38,7 +38,8 @@ static bool has_name(const char *symbol, const char *name, bool as_last)
     char *part = xasprintf("%zu%s", strlen(name), name);
     bool found = text_equal(symbol, name);
 
-    for (const char *at = symbol; !found && text_starts(symbol, "_Z") && (at = strstr(at, part)); at++) {
+    for (const char *at = symbol; !found && text_starts(symbol, "_Z") && (at = strstr(at, part));
+         at++) {
         const char *rest = at + strlen(part);
 
         found = !as_last || !*rest || text_equal(rest, "E") || *rest == '_' || *rest == 'B' ||
@@ -141,9 +142,10 @@ static void check_use(struct walk *walk, const struct symbol_use *use)
         return;
 
     char *name = plain_name(used->name);
-    char *message = xasprintf("'%s' is a host variable, which device code cannot use; pass it as an "
-                              "argument, or declare it const, __device__ or __constant__",
-                              name);
+    char *message =
+        xasprintf("'%s' is a host variable, which device code cannot use; pass it as an "
+                  "argument, or declare it const, __device__ or __constant__",
+                  name);
     fail(walk, use->where, message);
     free(message);
     free(name);
@@ -194,11 +196,13 @@ static void read_kernel(struct module *module, struct walk *walk, struct symbol 
     walk->from_kernel = true;
     walk->shared_bytes = 0;
     visit(walk, kernel);
-    *APPEND(module->kernels, module->kernel_count) = (struct module_kernel){kernel, walk->shared_bytes};
+    *APPEND(module->kernels, module->kernel_count) =
+        (struct module_kernel){kernel, walk->shared_bytes};
     check_total(walk, kernel, walk->shared_bytes, STATIC_SHARED_LIMIT,
                 "this kernel declares %zu bytes of __shared__ memory; a device allows %zu");
-    check_total(walk, kernel, constant_bytes(module), CONSTANT_LIMIT,
-                "this kernel's file declares %zu bytes of __constant__ memory; a device allows %zu");
+    check_total(
+        walk, kernel, constant_bytes(module), CONSTANT_LIMIT,
+        "this kernel's file declares %zu bytes of __constant__ memory; a device allows %zu");
 }
 
 bool module_read(struct module *module, const struct assembly *device,

@@ -16,8 +16,9 @@ static const char TOOLKIT_LIBRARIES[] =
 
 /* -Xcompiler options that start like this are about host code alone. */
 static const char *const host_only_prefixes[] = {
-    "-W",         "-O",     "-g",          "-pg",          "-pedantic", "-M",    "-fsanitize", "-flto",
-    "-ffast-math", "-fprofile", "--coverage", "-fvisibility", "-fstack-", "-fno-plt", "-fopt-info",
+    "-W",         "-O",           "-g",       "-pg",         "-pedantic",
+    "-M",         "-fsanitize",   "-flto",    "-ffast-math", "-fprofile",
+    "--coverage", "-fvisibility", "-fstack-", "-fno-plt",    "-fopt-info",
 };
 
 enum language options_language(const struct build_spec *spec, const char *input)
@@ -28,7 +29,8 @@ enum language options_language(const struct build_spec *spec, const char *input)
         return LANGUAGE_LINKER_INPUT;
     if (forced ? text_equal(forced, "cu") : text_equal(extension, ".cu"))
         return LANGUAGE_CUDA;
-    return (forced ? text_equal(forced, "c") : text_equal(extension, ".c")) ? LANGUAGE_C : LANGUAGE_CXX;
+    return (forced ? text_equal(forced, "c") : text_equal(extension, ".c")) ? LANGUAGE_C
+                                                                            : LANGUAGE_CXX;
 }
 
 /* nvcc splits a value at its commas, other than \, and those within quotes or parentheses. */
@@ -53,7 +55,8 @@ static void split_list(const char *list, const char *separators, struct strv *it
     }
 }
 
-static void values_of(const struct build_spec *spec, const char *name, const char *separators, struct strv *items)
+static void values_of(const struct build_spec *spec, const char *name, const char *separators,
+                      struct strv *items)
 {
     for (size_t i = 0; i < spec->flags.count; i++)
         if (flag_is(&spec->flags.items[i], name))
@@ -68,7 +71,8 @@ static bool is_host_only(const char *option)
     return false;
 }
 
-static void add_compiler_options(const struct build_spec *spec, enum cpu_pass pass, struct strv *argv)
+static void add_compiler_options(const struct build_spec *spec, enum cpu_pass pass,
+                                 struct strv *argv)
 {
     struct strv options = STRV_INIT;
 
@@ -76,7 +80,8 @@ static void add_compiler_options(const struct build_spec *spec, enum cpu_pass pa
     for (size_t i = 0; i < options.count; i++) {
         const char *folder = text_after(options.items[i], "-I");
 
-        if ((pass == CPU_PASS_HOST || !is_host_only(options.items[i])) && !(folder && *folder && headers_belong_to_toolkit(folder)))
+        if ((pass == CPU_PASS_HOST || !is_host_only(options.items[i])) &&
+            !(folder && *folder && headers_belong_to_toolkit(folder)))
             strv_push(argv, options.items[i]);
     }
     strv_release(&options);
@@ -88,7 +93,8 @@ static void add_dialect(const struct build_spec *spec, enum language language, s
 
     if (language != LANGUAGE_C)
         strv_pushf(argv, "-std=%s", standard ? standard : "gnu++17");
-    strv_push_all(argv, "-pthread", spec->product == BUILD_SHARED_LIBRARY ? "-fPIC" : "-fPIE", NULL);
+    strv_push_all(argv, "-pthread", spec->product == BUILD_SHARED_LIBRARY ? "-fPIC" : "-fPIE",
+                  NULL);
     if (flags_find(&spec->flags, "noeh"))
         strv_push(argv, "-fno-exceptions");
     if (flags_find(&spec->flags, "ftemplate-depth"))
@@ -132,7 +138,9 @@ static void add_dependency_options(const struct build_spec *spec, struct strv *a
     if (file)
         strv_push(argv, file);
     else
-        strv_pushf(argv, "%.*s.d", (int)(strlen(spec->output) - strlen(path_extension(spec->output))), spec->output);
+        strv_pushf(argv, "%.*s.d",
+                   (int)(strlen(spec->output) - strlen(path_extension(spec->output))),
+                   spec->output);
     if (flags_find(&spec->flags, "MP"))
         strv_push(argv, "-MP");
 }
@@ -145,7 +153,8 @@ static void add_trace_options(struct strv *argv)
 }
 
 /* As with nvcc, host code is optimised only on request. */
-static void add_host_code_options(const struct build_spec *spec, const char *default_level, struct strv *argv)
+static void add_host_code_options(const struct build_spec *spec, const char *default_level,
+                                  struct strv *argv)
 {
     const char *level = flags_value(&spec->flags, "O");
 
@@ -161,7 +170,8 @@ static void add_arithmetic_options(const struct build_spec *spec, struct strv *a
 {
     bool fuses = !text_equal(flags_value(&spec->flags, "fmad"), "false");
 
-    strv_push_all(argv, "-fno-math-errno", fuses ? "-ffp-contract=fast" : "-ffp-contract=off", NULL);
+    strv_push_all(argv, "-fno-math-errno", fuses ? "-ffp-contract=fast" : "-ffp-contract=off",
+                  NULL);
 #if defined(__x86_64__)
     if (__builtin_cpu_supports("fma"))
         strv_push(argv, "-mfma");
@@ -204,12 +214,13 @@ static void add_instrumentation(const struct build_spec *spec, struct strv *argv
         return;
     /* Only accesses that the source makes are checked, and each on its own line. */
     strv_push_all(argv, "-fno-tree-loop-im", "-fno-hoist-adjacent-loads", "-fno-tree-cselim",
-                  "-fno-code-hoisting", "-fno-tree-sink", "-fno-tree-tail-merge", "-fno-crossjumping",
-                  "-fno-ipa-icf", "-fno-ipa-sra", "-fno-builtin-memcpy", "-fno-builtin-memmove",
-                  "-fno-builtin-memset", NULL);
+                  "-fno-code-hoisting", "-fno-tree-sink", "-fno-tree-tail-merge",
+                  "-fno-crossjumping", "-fno-ipa-icf", "-fno-ipa-sra", "-fno-builtin-memcpy",
+                  "-fno-builtin-memmove", "-fno-builtin-memset", NULL);
 }
 
-static void add_device_code_options(const struct build_spec *spec, const struct cpu_rewrite *rewrite, struct strv *argv)
+static void add_device_code_options(const struct build_spec *spec,
+                                    const struct cpu_rewrite *rewrite, struct strv *argv)
 {
     add_compiler_options(spec, CPU_PASS_DEVICE, argv);
     add_trace_options(argv);
@@ -222,8 +233,8 @@ static void add_device_code_options(const struct build_spec *spec, const struct 
                   "-fno-delete-null-pointer-checks", "-fno-finite-loops", "-fsanitize=unreachable",
                   "-fsanitize-undefined-trap-on-error", "-Wno-narrowing", NULL);
     strv_push_all(argv, "-fno-builtin-printf", "-fno-builtin-malloc", "-fno-builtin-free",
-                  "-fno-allocation-dce", "-fcheck-new", "-fno-threadsafe-statics", "-fno-stack-protector",
-                  "-fstack-clash-protection", "-fstack-usage", NULL);
+                  "-fno-allocation-dce", "-fcheck-new", "-fno-threadsafe-statics",
+                  "-fno-stack-protector", "-fstack-clash-protection", "-fstack-usage", NULL);
     if (spec->checks != CHECKS_OFF || rewrite->uses_volatile)
         add_instrumentation(spec, argv);
 }

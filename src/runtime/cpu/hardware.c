@@ -1,4 +1,5 @@
-/* The device that programs see: the limits of a GPU of the architecture that they were built for. */
+/* The device that programs see: the limits of a GPU of the architecture that they were built for.
+ */
 #include "cpu/hardware.h"
 
 #include "cpu/support.h"
@@ -19,12 +20,17 @@ static const struct generation {
     int threads, blocks; /* per multiprocessor */
     size_t shared, reserved_shared;
 } generations[] = {
-    {0, 2048, 32, 96 * KIB, 0},      {75, 1024, 16, 64 * KIB, 0},     {80, 2048, 32, 164 * KIB, KIB},
-    {86, 1536, 16, 100 * KIB, KIB},  {87, 1536, 16, 164 * KIB, KIB},  {89, 1536, 24, 100 * KIB, KIB},
-    {90, 2048, 32, 228 * KIB, KIB},  {110, 1536, 24, 228 * KIB, KIB}, {120, 1536, 24, 100 * KIB, KIB},
+    {0, 2048, 32, 96 * KIB, 0},      {75, 1024, 16, 64 * KIB, 0},
+    {80, 2048, 32, 164 * KIB, KIB},  {86, 1536, 16, 100 * KIB, KIB},
+    {87, 1536, 16, 164 * KIB, KIB},  {89, 1536, 24, 100 * KIB, KIB},
+    {90, 2048, 32, 228 * KIB, KIB},  {110, 1536, 24, 228 * KIB, KIB},
+    {120, 1536, 24, 100 * KIB, KIB},
 };
 
-#define DEFAULT_LIMITS {KIB, 1 << 20, 8 << 20, 0, 2048, 64, 0}
+#define DEFAULT_LIMITS                                                                             \
+    {                                                                                              \
+        KIB, 1 << 20, 8 << 20, 0, 2048, 64, 0                                                      \
+    }
 
 size_t jc_hardware_limits[JC_LIMIT_COUNT] = DEFAULT_LIMITS;
 
@@ -124,8 +130,9 @@ static void describe_device(void)
     device.sharedMemPerBlockOptin = generation->shared - generation->reserved_shared;
     /* The host needs the rest, often for a copy of the same data. */
     device.totalGlobalMem = available_memory() / 2 >> 20 << 20;
-    cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed)
-                                                                : (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
+    cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                ? (unsigned)CPU_COUNT(&allowed)
+                : (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 const struct cudaDeviceProp *jc_hardware(void)
@@ -154,18 +161,23 @@ unsigned jc_hardware_occupancy(unsigned threads, size_t shared)
     enum { SHARED_UNIT = 128 };
     const struct cudaDeviceProp *limits = jc_hardware();
 
-    if (threads == 0 || threads > (unsigned)limits->maxThreadsPerBlock || shared > limits->sharedMemPerBlockOptin)
+    if (threads == 0 || threads > (unsigned)limits->maxThreadsPerBlock ||
+        shared > limits->sharedMemPerBlockOptin)
         return 0;
 
-    size_t blocks = (size_t)limits->maxThreadsPerMultiProcessor / jc_round_up(threads, (size_t)limits->warpSize);
+    size_t blocks = (size_t)limits->maxThreadsPerMultiProcessor /
+                    jc_round_up(threads, (size_t)limits->warpSize);
     shared = jc_round_up(shared + limits->reservedSharedMemPerBlock, SHARED_UNIT);
     if (shared && limits->sharedMemPerMultiprocessor / shared < blocks)
         blocks = limits->sharedMemPerMultiprocessor / shared;
-    return blocks < (size_t)limits->maxBlocksPerMultiProcessor ? (unsigned)blocks : (unsigned)limits->maxBlocksPerMultiProcessor;
+    return blocks < (size_t)limits->maxBlocksPerMultiProcessor
+               ? (unsigned)blocks
+               : (unsigned)limits->maxBlocksPerMultiProcessor;
 }
 
 unsigned jc_hardware_resident_blocks(const struct jc_launch *launch)
 {
-    return MULTIPROCESSORS * jc_hardware_occupancy(jc_launch_block_threads(launch),
-                                                   launch->kernel->static_shared + launch->shape.dynamic_shared);
+    return MULTIPROCESSORS *
+           jc_hardware_occupancy(jc_launch_block_threads(launch),
+                                 launch->kernel->static_shared + launch->shape.dynamic_shared);
 }

@@ -1,4 +1,5 @@
-/* The device that programs see: the limits of a GPU of the architecture that they were built for. */
+/* The device that programs see: the limits of a GPU of the architecture that they were built for.
+ */
 #ifndef JC_CPU_HARDWARE_H
 #define JC_CPU_HARDWARE_H
 
@@ -15,7 +16,8 @@ const struct cudaDeviceProp *jc_hardware(void);
 /* The cores that this process may use. */
 unsigned jc_hardware_cores(void);
 
-/* How many blocks of that size one multiprocessor holds. `shared` is static and dynamic together. */
+/* How many blocks of that size one multiprocessor holds. `shared` is static and dynamic together.
+ */
 unsigned jc_hardware_occupancy(unsigned threads, size_t shared);
 
 /* How many of the launch's blocks the whole device holds. */

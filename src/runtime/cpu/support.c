@@ -44,7 +44,8 @@ void *jc_grow(void *items, size_t count, size_t size)
 
 void *jc_map(size_t bytes)
 {
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
     return memory == MAP_FAILED ? NULL : memory;
 }
@@ -61,7 +62,8 @@ static int search_segments(struct dl_phdr_info *object, size_t info_size, void *
     (void)info_size;
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        bool is_read_only = segment->p_type == PT_GNU_RELRO || (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W));
+        bool is_read_only = segment->p_type == PT_GNU_RELRO ||
+                            (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W));
 
         search->start = object->dlpi_addr + segment->p_vaddr;
         search->size = segment->p_memsz;

@@ -49,7 +49,8 @@ static const char *describe_code(cudaError_t code, bool as_name)
     return "unrecognized error code";
 }
 
-static void describe_failure(const struct jc_failure *failure, struct jc_event *event, char *cause, size_t cause_size)
+static void describe_failure(const struct jc_failure *failure, struct jc_event *event, char *cause,
+                             size_t cause_size)
 {
     if (!failure->context) {
         jc_fault_describe(event, cause, cause_size);
@@ -68,8 +69,9 @@ static cudaError_t fail(cudaError_t code, const char *cause)
     if (!cause && !jc_fault_needs_report())
         return code;
     jc_capture_stack(&here);
-    jc_status_failed(&(struct jc_failure){call.name, (int)code, describe_code(code, true), describe_code(code, false),
-                                          call.stack ? call.stack : &here, describe_failure, cause});
+    jc_status_failed(&(struct jc_failure){
+        call.name, (int)code, describe_code(code, true), describe_code(code, false),
+        call.stack ? call.stack : &here, describe_failure, cause});
     return code;
 }
 

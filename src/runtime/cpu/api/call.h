@@ -30,10 +30,12 @@
     } while (0)
 
 #define JC_REQUIRE(condition, ...) JC_REQUIRE_OR(cudaErrorInvalidValue, condition, __VA_ARGS__)
-#define JC_REQUIRE_GIVEN(pointer) JC_REQUIRE(pointer, "the argument '%s' is a null pointer", #pointer)
+#define JC_REQUIRE_GIVEN(pointer)                                                                  \
+    JC_REQUIRE(pointer, "the argument '%s' is a null pointer", #pointer)
 
 #define JC_REQUIRE_DEVICE(device)                                                                  \
-    JC_REQUIRE_OR(cudaErrorInvalidDevice, (device) == 0, "there is no device %d; the CPU device is device 0, and the only one", device)
+    JC_REQUIRE_OR(cudaErrorInvalidDevice, (device) == 0,                                           \
+                  "there is no device %d; the CPU device is device 0, and the only one", device)
 
 /* `call` is NULL for a launch written with <<< >>>. */
 void jc_call_begin(const char *call);
@@ -43,7 +45,8 @@ const char *jc_call_name(void);
 void jc_call_is_launch(const char *kernel, const struct jc_stack *stack);
 
 /* Records and reports the failure of the running call, and returns `code`. */
-cudaError_t jc_call_fail(cudaError_t code, const char *cause, ...) __attribute__((format(printf, 2, 3)));
+cudaError_t jc_call_fail(cudaError_t code, const char *cause, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* Fails the call if a fault has already come to light. */
 cudaError_t jc_call_check_sticky(void);

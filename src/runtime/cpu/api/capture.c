@@ -13,7 +13,7 @@ struct jc_capture {
     bool owns_graph;
     enum cudaStreamCaptureMode mode;
     pthread_t thread;
-    const char *spoilt_by; /* the call that did it, or NULL */
+    const char *spoilt_by;        /* the call that did it, or NULL */
     struct CUstream_st **streams; /* the first is where it began; NULL once destroyed */
     size_t stream_count;
     struct jc_capture *next;
@@ -64,16 +64,19 @@ static bool is_any(const struct jc_capture *capture)
 
 static bool forbids_allocation(const struct jc_capture *capture)
 {
-    if (thread_mode == cudaStreamCaptureModeRelaxed || capture->mode == cudaStreamCaptureModeRelaxed)
+    if (thread_mode == cudaStreamCaptureModeRelaxed ||
+        capture->mode == cudaStreamCaptureModeRelaxed)
         return false;
     return pthread_equal(capture->thread, pthread_self()) ||
-           (thread_mode == cudaStreamCaptureModeGlobal && capture->mode == cudaStreamCaptureModeGlobal);
+           (thread_mode == cudaStreamCaptureModeGlobal &&
+            capture->mode == cudaStreamCaptureModeGlobal);
 }
 
 cudaError_t jc_capture_allow_legacy_stream(void)
 {
     JC_REQUIRE_OR(cudaErrorStreamCaptureImplicit, !spoil_all(has_blocking_stream),
-                  "the default stream cannot be used while another is being captured; name the captured stream");
+                  "the default stream cannot be used while another is being captured; name the "
+                  "captured stream");
     return cudaSuccess;
 }
 
@@ -81,8 +84,9 @@ cudaError_t jc_capture_allow_waiting(const struct CUstream_st *stream)
 {
     if (stream && stream->capture)
         spoil(stream->capture);
-    JC_REQUIRE_OR(cudaErrorStreamCaptureUnsupported, stream ? !stream->capture : !spoil_all(is_any),
-                  "captured work does not run until its graph is launched, so it cannot be waited for");
+    JC_REQUIRE_OR(
+        cudaErrorStreamCaptureUnsupported, stream ? !stream->capture : !spoil_all(is_any),
+        "captured work does not run until its graph is launched, so it cannot be waited for");
     return stream && jc_stream_is_legacy(stream) ? jc_capture_allow_legacy_stream() : cudaSuccess;
 }
 
@@ -109,13 +113,15 @@ cudaError_t jc_capture_allow_event(cudaEvent_t event)
 
     if (capture)
         spoil(capture);
-    JC_REQUIRE_OR(cudaErrorCapturedEvent, !capture, "the event stands for a place in a graph, not for a time");
+    JC_REQUIRE_OR(cudaErrorCapturedEvent, !capture,
+                  "the event stands for a place in a graph, not for a time");
     return cudaSuccess;
 }
 
 static cudaError_t check_unspoilt(const struct jc_capture *capture)
 {
-    JC_REQUIRE_OR(cudaErrorStreamCaptureInvalidated, !capture->spoilt_by, "%s failed during this capture", capture->spoilt_by);
+    JC_REQUIRE_OR(cudaErrorStreamCaptureInvalidated, !capture->spoilt_by,
+                  "%s failed during this capture", capture->spoilt_by);
     return cudaSuccess;
 }
 
@@ -123,7 +129,8 @@ cudaError_t jc_capture_add(struct CUstream_st *stream, const struct jc_work *wor
 {
     JC_TRY(check_unspoilt(stream->capture));
 
-    cudaGraphNode_t node = jc_graph_add(stream->capture->graph, work, stream->last.items, stream->last.count);
+    cudaGraphNode_t node =
+        jc_graph_add(stream->capture->graph, work, stream->last.items, stream->last.count);
     jc_nodes_release(&stream->last);
     jc_nodes_add(&stream->last, &node, 1);
     return cudaSuccess;
@@ -155,11 +162,14 @@ cudaError_t jc_capture_wait(struct CUstream_st *stream, cudaEvent_t event)
         return cudaSuccess;
     if (stream->capture && stream->capture != capture)
         spoil(stream->capture);
-    JC_REQUIRE_OR(cudaErrorStreamCaptureIsolation, capture, "a captured stream cannot wait for an event from outside its capture");
-    JC_REQUIRE_OR(cudaErrorStreamCaptureMerge, !stream->capture || stream->capture == capture, "the event belongs to another capture");
+    JC_REQUIRE_OR(cudaErrorStreamCaptureIsolation, capture,
+                  "a captured stream cannot wait for an event from outside its capture");
+    JC_REQUIRE_OR(cudaErrorStreamCaptureMerge, !stream->capture || stream->capture == capture,
+                  "the event belongs to another capture");
     if (jc_stream_is_legacy(stream))
         spoil(capture);
-    JC_REQUIRE_OR(cudaErrorStreamCaptureImplicit, !jc_stream_is_legacy(stream), "the default stream cannot join a capture");
+    JC_REQUIRE_OR(cudaErrorStreamCaptureImplicit, !jc_stream_is_legacy(stream),
+                  "the default stream cannot join a capture");
     JC_TRY(check_unspoilt(capture));
     if (!stream->capture)
         join(capture, stream);
@@ -204,17 +214,23 @@ void jc_capture_forget_stream(struct CUstream_st *stream)
 }
 
 /* With no graph, the capture makes its own. */
-static cudaError_t begin_capture(cudaStream_t handle, cudaGraph_t graph, const cudaGraphNode_t *after, size_t count, enum cudaStreamCaptureMode mode)
+static cudaError_t begin_capture(cudaStream_t handle, cudaGraph_t graph,
+                                 const cudaGraphNode_t *after, size_t count,
+                                 enum cudaStreamCaptureMode mode)
 {
     struct CUstream_st *stream;
 
     JC_TRY(jc_stream_find(handle, &stream));
     JC_REQUIRE(mode <= cudaStreamCaptureModeRelaxed, "%d is not a capture mode", mode);
-    JC_REQUIRE_OR(cudaErrorStreamCaptureUnsupported, !jc_stream_is_legacy(stream), "the default stream cannot be captured; make one with cudaStreamCreate");
+    JC_REQUIRE_OR(cudaErrorStreamCaptureUnsupported, !jc_stream_is_legacy(stream),
+                  "the default stream cannot be captured; make one with cudaStreamCreate");
     JC_REQUIRE_OR(cudaErrorIllegalState, !stream->capture, "the stream is already being captured");
 
     struct jc_capture *capture = jc_calloc(1, sizeof *capture);
-    *capture = (struct jc_capture){.graph = graph ? graph : jc_graph_new(), .owns_graph = !graph, .mode = mode, .thread = pthread_self()};
+    *capture = (struct jc_capture){.graph = graph ? graph : jc_graph_new(),
+                                   .owns_graph = !graph,
+                                   .mode = mode,
+                                   .thread = pthread_self()};
     join(capture, stream);
     jc_nodes_add(&stream->last, after, count);
     pthread_mutex_lock(&lock);
@@ -231,8 +247,10 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMo
     return begin_capture(stream, NULL, NULL, 0, mode);
 }
 
-cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-                                          const cudaGraphEdgeData *edges, size_t count, enum cudaStreamCaptureMode mode)
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                          const cudaGraphNode_t *dependencies,
+                                          const cudaGraphEdgeData *edges, size_t count,
+                                          enum cudaStreamCaptureMode mode)
 {
     (void)edges;
     JC_ENTER();
@@ -245,8 +263,11 @@ static cudaError_t check_complete(const struct jc_capture *capture)
     JC_TRY(check_unspoilt(capture));
     for (size_t i = 1; i < capture->stream_count; i++)
         JC_REQUIRE_OR(cudaErrorStreamCaptureUnjoined,
-                      !capture->streams[i] || jc_graph_all_lead_to(capture->graph, &capture->streams[i]->last, &capture->streams[0]->last),
-                      "the stream where the capture began must wait, through an event, for each stream that joined it");
+                      !capture->streams[i] ||
+                          jc_graph_all_lead_to(capture->graph, &capture->streams[i]->last,
+                                               &capture->streams[0]->last),
+                      "the stream where the capture began must wait, through an event, for each "
+                      "stream that joined it");
     return cudaSuccess;
 }
 
@@ -257,8 +278,11 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
 
     struct jc_capture *capture = stream->capture;
     JC_REQUIRE_OR(cudaErrorIllegalState, capture, "the stream is not being captured");
-    JC_REQUIRE_OR(cudaErrorStreamCaptureUnmatched, capture->streams[0] == stream, "the capture began in another stream");
-    JC_REQUIRE_OR(cudaErrorStreamCaptureWrongThread, capture->mode == cudaStreamCaptureModeRelaxed || pthread_equal(capture->thread, pthread_self()),
+    JC_REQUIRE_OR(cudaErrorStreamCaptureUnmatched, capture->streams[0] == stream,
+                  "the capture began in another stream");
+    JC_REQUIRE_OR(cudaErrorStreamCaptureWrongThread,
+                  capture->mode == cudaStreamCaptureModeRelaxed ||
+                      pthread_equal(capture->thread, pthread_self()),
                   "the capture began in another thread");
 
     cudaError_t status = check_complete(capture);
@@ -273,7 +297,8 @@ static enum cudaStreamCaptureStatus status_of(const struct CUstream_st *stream)
 {
     if (!stream->capture)
         return cudaStreamCaptureStatusNone;
-    return stream->capture->spoilt_by ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusActive;
+    return stream->capture->spoilt_by ? cudaStreamCaptureStatusInvalidated
+                                      : cudaStreamCaptureStatusActive;
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
@@ -285,8 +310,10 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureSta
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status, unsigned long long *id, cudaGraph_t *graph,
-                                     const cudaGraphNode_t **dependencies, const cudaGraphEdgeData **edges, size_t *count)
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
+                                     unsigned long long *id, cudaGraph_t *graph,
+                                     const cudaGraphNode_t **dependencies,
+                                     const cudaGraphEdgeData **edges, size_t *count)
 {
     JC_ENTER();
     JC_REQUIRE_GIVEN(status);
@@ -305,7 +332,9 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCapture
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies, const cudaGraphEdgeData *edges, size_t count, unsigned flags)
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
+                                                const cudaGraphEdgeData *edges, size_t count,
+                                                unsigned flags)
 {
     struct jc_nodes updated = {0};
 

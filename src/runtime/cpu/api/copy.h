@@ -4,10 +4,13 @@
 
 #include "cpu/api/work.h"
 
-cudaError_t jc_copy_linear(void *dst, const void *src, size_t bytes, enum cudaMemcpyKind kind, struct jc_work *work);
+cudaError_t jc_copy_linear(void *dst, const void *src, size_t bytes, enum cudaMemcpyKind kind,
+                           struct jc_work *work);
 cudaError_t jc_copy_3d(const struct cudaMemcpy3DParms *params, struct jc_work *work);
-cudaError_t jc_copy_to_symbol(const void *symbol, const void *src, size_t bytes, size_t offset, enum cudaMemcpyKind kind, struct jc_work *work);
-cudaError_t jc_copy_from_symbol(void *dst, const void *symbol, size_t bytes, size_t offset, enum cudaMemcpyKind kind, struct jc_work *work);
+cudaError_t jc_copy_to_symbol(const void *symbol, const void *src, size_t bytes, size_t offset,
+                              enum cudaMemcpyKind kind, struct jc_work *work);
+cudaError_t jc_copy_from_symbol(void *dst, const void *symbol, size_t bytes, size_t offset,
+                                enum cudaMemcpyKind kind, struct jc_work *work);
 cudaError_t jc_copy_fill(struct jc_fill fill, struct jc_work *work);
 
 #endif

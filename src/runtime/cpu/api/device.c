@@ -88,7 +88,8 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
     JC_ENTER_QUERY();
     JC_REQUIRE_GIVEN(value);
     JC_REQUIRE_DEVICE(device);
-    JC_REQUIRE(attribute > 0 && attribute < cudaDevAttrMax, "%d is not a cudaDeviceAttr", attribute);
+    JC_REQUIRE(attribute > 0 && attribute < cudaDevAttrMax, "%d is not a cudaDeviceAttr",
+               attribute);
     switch (attribute) {
 #define JC_ATTRIBUTE(name, number, member)                                                         \
     case name:                                                                                     \
@@ -143,9 +144,12 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
     JC_ENTER();
     JC_REQUIRE((unsigned)limit < JC_LIMIT_COUNT, "%d is not a cudaLimit", limit);
-    JC_REQUIRE(limit != cudaLimitStackSize || value <= LARGEST_STACK_LIMIT, "a thread's stack has at most %d bytes", LARGEST_STACK_LIMIT);
-    JC_REQUIRE(limit != cudaLimitMallocHeapSize || !jc_heap_is_in_use(), "the heap's size must be set before any kernel calls malloc");
-    JC_REQUIRE_OR(cudaErrorMemoryAllocation, value <= jc_hardware()->totalGlobalMem, "the CPU device has %zu MiB in all", jc_hardware()->totalGlobalMem >> 20);
+    JC_REQUIRE(limit != cudaLimitStackSize || value <= LARGEST_STACK_LIMIT,
+               "a thread's stack has at most %d bytes", LARGEST_STACK_LIMIT);
+    JC_REQUIRE(limit != cudaLimitMallocHeapSize || !jc_heap_is_in_use(),
+               "the heap's size must be set before any kernel calls malloc");
+    JC_REQUIRE_OR(cudaErrorMemoryAllocation, value <= jc_hardware()->totalGlobalMem,
+                  "the CPU device has %zu MiB in all", jc_hardware()->totalGlobalMem >> 20);
     jc_hardware_limits[limit] = value;
     return cudaSuccess;
 }
@@ -205,7 +209,8 @@ cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *id)
     JC_ENTER_QUERY();
     JC_REQUIRE_GIVEN(device);
     JC_REQUIRE_GIVEN(id);
-    JC_REQUIRE_OR(cudaErrorInvalidDevice, strcmp(id, BUS_ID) == 0, "the only device is at %s", BUS_ID);
+    JC_REQUIRE_OR(cudaErrorInvalidDevice, strcmp(id, BUS_ID) == 0, "the only device is at %s",
+                  BUS_ID);
     *device = 0;
     return cudaSuccess;
 }
@@ -235,12 +240,14 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer)
     return jc_call_fail(cudaErrorPeerAccessNotEnabled, "a device is not its own peer");
 }
 
-cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int from, int to)
+cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int from,
+                                      int to)
 {
     (void)attribute;
     JC_ENTER_QUERY();
     JC_REQUIRE_GIVEN(value);
-    return jc_call_fail(cudaErrorInvalidDevice, "there is only one device, so %d and %d are no pair", from, to);
+    return jc_call_fail(cudaErrorInvalidDevice,
+                        "there is only one device, so %d and %d are no pair", from, to);
 }
 
 cudaError_t cudaDriverGetVersion(int *version)

@@ -24,8 +24,10 @@ void jc_event_stamp(cudaEvent_t event)
 static cudaError_t create(cudaEvent_t *event, unsigned flags)
 {
     JC_REQUIRE_GIVEN(event);
-    JC_REQUIRE(flags <= (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess), "%#x is not a set of event flags", flags);
-    JC_REQUIRE(!(flags & cudaEventInterprocess) || (flags & cudaEventDisableTiming), "cudaEventInterprocess needs cudaEventDisableTiming");
+    JC_REQUIRE(flags <= (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess),
+               "%#x is not a set of event flags", flags);
+    JC_REQUIRE(!(flags & cudaEventInterprocess) || (flags & cudaEventDisableTiming),
+               "cudaEventInterprocess needs cudaEventDisableTiming");
     *event = jc_handle_new(JC_HANDLE_EVENT, sizeof **event);
     (*event)->flags = flags;
     return cudaSuccess;
@@ -61,7 +63,8 @@ static cudaError_t record(cudaEvent_t event, cudaStream_t handle, unsigned flags
     JC_REQUIRE(flags <= cudaEventRecordExternal, "%#x is not a flag for recording an event", flags);
     if (stream->capture && flags != cudaEventRecordExternal)
         return jc_capture_record(stream, event);
-    return jc_stream_enqueue(handle, &(struct jc_work){cudaGraphNodeTypeEventRecord, .event = event});
+    return jc_stream_enqueue(handle,
+                             &(struct jc_work){cudaGraphNodeTypeEventRecord, .event = event});
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
@@ -112,8 +115,10 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event)
 static cudaError_t check_timed(cudaEvent_t event, const char *which)
 {
     JC_TRY(check_uncaptured(event));
-    JC_REQUIRE_OR(cudaErrorInvalidResourceHandle, event->time, "the %s event was never recorded with cudaEventRecord", which);
-    JC_REQUIRE_OR(cudaErrorInvalidResourceHandle, !(event->flags & cudaEventDisableTiming), "the %s event was created with cudaEventDisableTiming", which);
+    JC_REQUIRE_OR(cudaErrorInvalidResourceHandle, event->time,
+                  "the %s event was never recorded with cudaEventRecord", which);
+    JC_REQUIRE_OR(cudaErrorInvalidResourceHandle, !(event->flags & cudaEventDisableTiming),
+                  "the %s event was created with cudaEventDisableTiming", which);
     return cudaSuccess;
 }
 

@@ -11,11 +11,13 @@ struct CUgraphExec_st {
 
 static cudaError_t check(cudaGraphExec_t exec)
 {
-    JC_REQUIRE(jc_handle_is_valid(JC_HANDLE_EXECUTABLE, exec), "the executable graph was never instantiated, or has been destroyed");
+    JC_REQUIRE(jc_handle_is_valid(JC_HANDLE_EXECUTABLE, exec),
+               "the executable graph was never instantiated, or has been destroyed");
     return cudaSuccess;
 }
 
-cudaError_t jc_executable_node(cudaGraphExec_t exec, cudaGraphNode_t original, cudaGraphNode_t *node)
+cudaError_t jc_executable_node(cudaGraphExec_t exec, cudaGraphNode_t original,
+                               cudaGraphNode_t *node)
 {
     JC_TRY(check(exec));
     *node = jc_graph_find_clone(exec->graph, original);
@@ -39,7 +41,8 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph, unsig
     return instantiate(exec, graph, flags);
 }
 
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags)
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
+                                          unsigned long long flags)
 {
     JC_ENTER();
     return instantiate(exec, graph, flags);
@@ -65,7 +68,8 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
 {
     JC_ENTER();
     JC_TRY(check(exec));
-    return jc_stream_enqueue(stream, &(struct jc_work){cudaGraphNodeTypeGraph, .graph = exec->graph});
+    return jc_stream_enqueue(stream,
+                             &(struct jc_work){cudaGraphNodeTypeGraph, .graph = exec->graph});
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec)
@@ -88,12 +92,14 @@ static enum cudaGraphExecUpdateResult compare_nodes(cudaGraphNode_t old, cudaGra
     for (size_t i = 0; i < old->dependencies.count; i++)
         if (old->dependencies.items[i]->index != updated->dependencies.items[i]->index)
             return cudaGraphExecUpdateErrorTopologyChanged;
-    if (old->work.type == cudaGraphNodeTypeGraph && !jc_executable_can_become(old->work.graph, updated->work.graph, &inner))
+    if (old->work.type == cudaGraphNodeTypeGraph &&
+        !jc_executable_can_become(old->work.graph, updated->work.graph, &inner))
         return inner.result;
     return cudaGraphExecUpdateSuccess;
 }
 
-bool jc_executable_can_become(cudaGraph_t old, cudaGraph_t updated, cudaGraphExecUpdateResultInfo *info)
+bool jc_executable_can_become(cudaGraph_t old, cudaGraph_t updated,
+                              cudaGraphExecUpdateResultInfo *info)
 {
     *info = (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateErrorTopologyChanged};
     if (old->nodes.count != updated->nodes.count)
@@ -109,14 +115,16 @@ bool jc_executable_can_become(cudaGraph_t old, cudaGraph_t updated, cudaGraphExe
     return true;
 }
 
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, cudaGraphExecUpdateResultInfo *info)
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
+                                cudaGraphExecUpdateResultInfo *info)
 {
     JC_ENTER();
     JC_REQUIRE_GIVEN(info);
     *info = (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateError};
     JC_TRY(check(exec));
     JC_TRY(jc_graph_check(graph));
-    JC_REQUIRE_OR(cudaErrorGraphExecUpdateFailure, jc_executable_can_become(exec->graph, graph, info),
+    JC_REQUIRE_OR(cudaErrorGraphExecUpdateFailure,
+                  jc_executable_can_become(exec->graph, graph, info),
                   "the new graph has other nodes or edges than the old one");
     for (size_t i = 0; i < graph->nodes.count; i++) {
         struct jc_work *work = &exec->graph->nodes.items[i]->work;
@@ -130,7 +138,8 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, cudaGra
 static cudaError_t find_switchable(cudaGraphExec_t exec, cudaGraphNode_t *node)
 {
     JC_TRY(jc_executable_node(exec, *node, node));
-    JC_REQUIRE((*node)->work.type <= cudaGraphNodeTypeMemset, "only kernel, memcpy and memset nodes can be disabled");
+    JC_REQUIRE((*node)->work.type <= cudaGraphNodeTypeMemset,
+               "only kernel, memcpy and memset nodes can be disabled");
     return cudaSuccess;
 }
 

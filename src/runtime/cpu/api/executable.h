@@ -5,9 +5,11 @@
 #include "cpu/api/graph.h"
 
 /* Finds the executable graph's own node for one of the graph that it was made from, or fails. */
-cudaError_t jc_executable_node(cudaGraphExec_t exec, cudaGraphNode_t original, cudaGraphNode_t *node);
+cudaError_t jc_executable_node(cudaGraphExec_t exec, cudaGraphNode_t original,
+                               cudaGraphNode_t *node);
 
 /* Whether the graphs have the same nodes and edges; if not, `info` says how they differ. */
-bool jc_executable_can_become(cudaGraph_t old, cudaGraph_t updated, cudaGraphExecUpdateResultInfo *info);
+bool jc_executable_can_become(cudaGraph_t old, cudaGraph_t updated,
+                              cudaGraphExecUpdateResultInfo *info);
 
 #endif

@@ -15,7 +15,8 @@ static cudaError_t find(const void *kernel, struct function *function)
 
 static int most_threads(const struct function *function)
 {
-    return function->code.max_threads ? (int)function->code.max_threads : jc_hardware()->maxThreadsPerBlock;
+    return function->code.max_threads ? (int)function->code.max_threads
+                                      : jc_hardware()->maxThreadsPerBlock;
 }
 
 static size_t constant_bytes(const struct jc_module *module)
@@ -57,14 +58,18 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attr
     JC_ENTER();
     JC_TRY(find(kernel, &function));
     if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
-        JC_REQUIRE(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared, "the carveout is a percentage, and %d is none", value);
+        JC_REQUIRE(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared,
+                   "the carveout is a percentage, and %d is none", value);
         function.kernel->carveout = value;
         return cudaSuccess;
     }
 
     size_t most = jc_hardware()->sharedMemPerBlockOptin - function.kernel->static_shared;
-    JC_REQUIRE(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize, "%d is not a cudaFuncAttribute", attribute);
-    JC_REQUIRE(value >= 0 && (size_t)value <= most, "%d bytes of dynamic shared memory; sm_%d allows this kernel %zu", value, jc_program.arch, most);
+    JC_REQUIRE(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize,
+               "%d is not a cudaFuncAttribute", attribute);
+    JC_REQUIRE(value >= 0 && (size_t)value <= most,
+               "%d bytes of dynamic shared memory; sm_%d allows this kernel %zu", value,
+               jc_program.arch, most);
     function.kernel->dynamic_shared_limit = (size_t)value;
     return cudaSuccess;
 }
@@ -101,7 +106,8 @@ cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index, size_t *offse
     JC_ENTER();
     JC_REQUIRE_GIVEN(offset);
     JC_TRY(find(kernel, &function));
-    JC_REQUIRE(index < function.code.parameter_count, "the kernel has only %u parameters", function.code.parameter_count);
+    JC_REQUIRE(index < function.code.parameter_count, "the kernel has only %u parameters",
+               function.code.parameter_count);
 
     const struct jc_parameter *parameters = function.code.parameters;
     *offset = 0;
@@ -114,12 +120,15 @@ cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index, size_t *offse
 
 static int occupancy(const struct function *function, int block_size, size_t shared_bytes)
 {
-    if (block_size > most_threads(function) || shared_bytes > jc_launching_dynamic_limit(function->kernel))
+    if (block_size > most_threads(function) ||
+        shared_bytes > jc_launching_dynamic_limit(function->kernel))
         return 0;
-    return (int)jc_hardware_occupancy((unsigned)block_size, function->kernel->static_shared + shared_bytes);
+    return (int)jc_hardware_occupancy((unsigned)block_size,
+                                      function->kernel->static_shared + shared_bytes);
 }
 
-static cudaError_t count_blocks(int *blocks, const void *kernel, int block_size, size_t shared_bytes)
+static cudaError_t count_blocks(int *blocks, const void *kernel, int block_size,
+                                size_t shared_bytes)
 {
     struct function function;
 
@@ -130,27 +139,33 @@ static cudaError_t count_blocks(int *blocks, const void *kernel, int block_size,
     return cudaSuccess;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel, int blockSize, size_t sharedBytes)
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                          int blockSize, size_t sharedBytes)
 {
     JC_ENTER();
     return count_blocks(blocks, kernel, blockSize, sharedBytes);
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel, int blockSize, size_t sharedBytes, unsigned flags)
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
+                                                                   int blockSize,
+                                                                   size_t sharedBytes,
+                                                                   unsigned flags)
 {
     JC_ENTER();
     JC_REQUIRE(flags <= cudaOccupancyDisableCachingOverride, "%#x is not an occupancy flag", flags);
     return count_blocks(blocks, kernel, blockSize, sharedBytes);
 }
 
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, const void *kernel, int blocks, int blockSize)
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, const void *kernel,
+                                                      int blocks, int blockSize)
 {
     struct function function;
 
     JC_ENTER();
     JC_REQUIRE_GIVEN(sharedBytes);
     JC_TRY(find(kernel, &function));
-    JC_REQUIRE(blocks > 0 && blockSize > 0 && occupancy(&function, blockSize, 0) >= blocks, "a multiprocessor cannot hold %d blocks of %d threads", blocks, blockSize);
+    JC_REQUIRE(blocks > 0 && blockSize > 0 && occupancy(&function, blockSize, 0) >= blocks,
+               "a multiprocessor cannot hold %d blocks of %d threads", blocks, blockSize);
     *sharedBytes = jc_launching_dynamic_limit(function.kernel);
     while (occupancy(&function, blockSize, *sharedBytes) < blocks)
         --*sharedBytes;

@@ -34,7 +34,8 @@ static void remove_from(struct jc_nodes *nodes, cudaGraphNode_t node)
     size_t position = position_in(nodes, node);
 
     if (position < nodes->count)
-        memmove(&nodes->items[position], &nodes->items[position + 1], (--nodes->count - position) * sizeof(cudaGraphNode_t));
+        memmove(&nodes->items[position], &nodes->items[position + 1],
+                (--nodes->count - position) * sizeof(cudaGraphNode_t));
 }
 
 void jc_nodes_add(struct jc_nodes *nodes, const cudaGraphNode_t *more, size_t count)
@@ -55,7 +56,8 @@ cudaGraph_t jc_graph_new(void)
     return jc_handle_new(JC_HANDLE_GRAPH, sizeof(struct CUgraph_st));
 }
 
-cudaGraphNode_t jc_graph_add(cudaGraph_t graph, const struct jc_work *work, const cudaGraphNode_t *dependencies, size_t count)
+cudaGraphNode_t jc_graph_add(cudaGraph_t graph, const struct jc_work *work,
+                             const cudaGraphNode_t *dependencies, size_t count)
 {
     cudaGraphNode_t node = jc_handle_new(JC_HANDLE_NODE, sizeof *node);
 
@@ -72,7 +74,8 @@ cudaGraph_t jc_graph_clone(cudaGraph_t graph)
     cudaGraph_t clone = jc_graph_new();
 
     for (size_t i = 0; i < graph->nodes.count; i++) {
-        cudaGraphNode_t original = graph->nodes.items[i], node = jc_graph_add(clone, &original->work, NULL, 0);
+        cudaGraphNode_t original = graph->nodes.items[i],
+                        node = jc_graph_add(clone, &original->work, NULL, 0);
 
         node->original = original;
         node->is_disabled = original->is_disabled;
@@ -81,7 +84,8 @@ cudaGraph_t jc_graph_clone(cudaGraph_t graph)
         const struct jc_nodes *dependencies = &graph->nodes.items[i]->dependencies;
 
         for (size_t k = 0; k < dependencies->count; k++)
-            append(&clone->nodes.items[i]->dependencies, clone->nodes.items[dependencies->items[k]->index]);
+            append(&clone->nodes.items[i]->dependencies,
+                   clone->nodes.items[dependencies->items[k]->index]);
     }
     return clone;
 }
@@ -111,13 +115,15 @@ cudaGraphNode_t jc_graph_find_clone(cudaGraph_t clone, cudaGraphNode_t original)
 
 cudaError_t jc_graph_check(cudaGraph_t graph)
 {
-    JC_REQUIRE(jc_handle_is_valid(JC_HANDLE_GRAPH, graph), "the graph was never created, or has been destroyed");
+    JC_REQUIRE(jc_handle_is_valid(JC_HANDLE_GRAPH, graph),
+               "the graph was never created, or has been destroyed");
     return cudaSuccess;
 }
 
 cudaError_t jc_graph_check_node(cudaGraphNode_t node)
 {
-    JC_REQUIRE(jc_handle_is_valid(JC_HANDLE_NODE, node), "the node was never added, or has been destroyed");
+    JC_REQUIRE(jc_handle_is_valid(JC_HANDLE_NODE, node),
+               "the node was never added, or has been destroyed");
     return cudaSuccess;
 }
 
@@ -140,7 +146,8 @@ static bool can_run(cudaGraphNode_t node, const bool *is_done)
     return !is_done[node->index];
 }
 
-/* Returns whether every node was reached. Nodes are mostly added in order, so one sweep is usual. */
+/* Returns whether every node was reached. Nodes are mostly added in order, so one sweep is usual.
+ */
 static bool sweep(cudaGraph_t graph, bool runs)
 {
     bool *is_done = jc_calloc(graph->nodes.count, sizeof *is_done);
@@ -179,7 +186,8 @@ void jc_graph_run(cudaGraph_t graph)
     sweep(graph, true);
 }
 
-bool jc_graph_all_lead_to(cudaGraph_t graph, const struct jc_nodes *nodes, const struct jc_nodes *ends)
+bool jc_graph_all_lead_to(cudaGraph_t graph, const struct jc_nodes *nodes,
+                          const struct jc_nodes *ends)
 {
     bool *is_reached = jc_calloc(graph->nodes.count, sizeof *is_reached), all = true;
     struct jc_nodes reached = {0};
@@ -241,7 +249,8 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
 }
 
 /* With no array, `*count` gets the length. With one, it is filled, and the rest is NULL. */
-static cudaError_t hand_out(const struct jc_nodes *list, cudaGraphNode_t *nodes, cudaGraphEdgeData *edges, size_t *count)
+static cudaError_t hand_out(const struct jc_nodes *list, cudaGraphNode_t *nodes,
+                            cudaGraphEdgeData *edges, size_t *count)
 {
     JC_REQUIRE_GIVEN(count);
     for (size_t i = 0; nodes && i < *count; i++) {
@@ -255,7 +264,9 @@ static cudaError_t hand_out(const struct jc_nodes *list, cudaGraphNode_t *nodes,
 }
 
 /* The nodes that depend on `node`; for NULL, those that depend on none. */
-static cudaError_t hand_out_successors(cudaGraph_t graph, cudaGraphNode_t node, cudaGraphNode_t *nodes, cudaGraphEdgeData *edges, size_t *count)
+static cudaError_t hand_out_successors(cudaGraph_t graph, cudaGraphNode_t node,
+                                       cudaGraphNode_t *nodes, cudaGraphEdgeData *edges,
+                                       size_t *count)
 {
     struct jc_nodes found = {0};
 
@@ -285,21 +296,24 @@ cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, siz
     return hand_out_successors(graph, NULL, nodes, NULL, count);
 }
 
-cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *nodes, cudaGraphEdgeData *edges, size_t *count)
+cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *nodes,
+                                         cudaGraphEdgeData *edges, size_t *count)
 {
     JC_ENTER();
     JC_TRY(jc_graph_check_node(node));
     return hand_out(&node->dependencies, nodes, edges, count);
 }
 
-cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *nodes, cudaGraphEdgeData *edges, size_t *count)
+cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *nodes,
+                                           cudaGraphEdgeData *edges, size_t *count)
 {
     JC_ENTER();
     JC_TRY(jc_graph_check_node(node));
     return hand_out_successors(node->graph, node, nodes, edges, count);
 }
 
-cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, cudaGraphEdgeData *edges, size_t *count)
+cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
+                              cudaGraphEdgeData *edges, size_t *count)
 {
     struct jc_nodes starts = {0}, ends = {0};
 
@@ -323,7 +337,9 @@ cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGrap
 }
 
 /* Every edge waits for the whole of its node, which is at least what edge data could ask for. */
-cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edges, size_t count)
+cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                     const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
+                                     size_t count)
 {
     (void)edges;
     JC_ENTER();
@@ -338,7 +354,9 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *f
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edges, size_t count)
+cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                        const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
+                                        size_t count)
 {
     (void)edges;
     JC_ENTER();
@@ -360,7 +378,8 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *t
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *found, cudaGraphNode_t original, cudaGraph_t clone)
+cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *found, cudaGraphNode_t original,
+                                     cudaGraph_t clone)
 {
     JC_ENTER();
     JC_REQUIRE_GIVEN(found);
@@ -373,14 +392,15 @@ cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *found, cudaGraphNode_t ori
 static const char *label_of(const struct jc_work *work)
 {
     static const char *const labels[] = {
-        [cudaGraphNodeTypeKernel] = "library",     [cudaGraphNodeTypeMemcpy] = "memcpy",
-        [cudaGraphNodeTypeMemset] = "memset",      [cudaGraphNodeTypeHost] = "host function",
-        [cudaGraphNodeTypeGraph] = "child graph",  [cudaGraphNodeTypeEmpty] = "empty",
-        [cudaGraphNodeTypeWaitEvent] = "wait",     [cudaGraphNodeTypeEventRecord] = "record",
-        [cudaGraphNodeTypeMemAlloc] = "allocate",  [cudaGraphNodeTypeMemFree] = "free",
+        [cudaGraphNodeTypeKernel] = "library",    [cudaGraphNodeTypeMemcpy] = "memcpy",
+        [cudaGraphNodeTypeMemset] = "memset",     [cudaGraphNodeTypeHost] = "host function",
+        [cudaGraphNodeTypeGraph] = "child graph", [cudaGraphNodeTypeEmpty] = "empty",
+        [cudaGraphNodeTypeWaitEvent] = "wait",    [cudaGraphNodeTypeEventRecord] = "record",
+        [cudaGraphNodeTypeMemAlloc] = "allocate", [cudaGraphNodeTypeMemFree] = "free",
     };
 
-    return work->type == cudaGraphNodeTypeKernel && !work->is_library_work ? work->launch->code.name : labels[work->type];
+    return work->type == cudaGraphNodeTypeKernel && !work->is_library_work ? work->launch->code.name
+                                                                           : labels[work->type];
 }
 
 cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned flags)
@@ -401,6 +421,7 @@ cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned
             fprintf(file, "node%zu -> node%zu;\n", node->dependencies.items[k]->index, i);
     }
     fputs("}\n", file);
-    JC_REQUIRE_OR(cudaErrorOperatingSystem, fclose(file) == 0, "cannot write %s: %s", path, strerror(errno));
+    JC_REQUIRE_OR(cudaErrorOperatingSystem, fclose(file) == 0, "cannot write %s: %s", path,
+                  strerror(errno));
     return cudaSuccess;
 }

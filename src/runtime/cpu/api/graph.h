@@ -31,7 +31,8 @@ cudaGraph_t jc_graph_clone(cudaGraph_t graph);
 void jc_graph_free(cudaGraph_t graph);
 
 /* The node keeps a clone of the work. */
-cudaGraphNode_t jc_graph_add(cudaGraph_t graph, const struct jc_work *work, const cudaGraphNode_t *dependencies, size_t count);
+cudaGraphNode_t jc_graph_add(cudaGraph_t graph, const struct jc_work *work,
+                             const cudaGraphNode_t *dependencies, size_t count);
 
 /* NULL if the clone has no node that came from `original`. */
 cudaGraphNode_t jc_graph_find_clone(cudaGraph_t clone, cudaGraphNode_t original);
@@ -43,7 +44,8 @@ cudaError_t jc_graph_check_nodes(cudaGraph_t graph, const cudaGraphNode_t *nodes
 
 bool jc_graph_has_cycle(cudaGraph_t graph);
 /* Whether each of `nodes` is one of `ends`, or comes before one. */
-bool jc_graph_all_lead_to(cudaGraph_t graph, const struct jc_nodes *nodes, const struct jc_nodes *ends);
+bool jc_graph_all_lead_to(cudaGraph_t graph, const struct jc_nodes *nodes,
+                          const struct jc_nodes *ends);
 
 /* Runs each node after those that it depends on, and otherwise in order of addition. */
 void jc_graph_run(cudaGraph_t graph);

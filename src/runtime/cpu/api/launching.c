@@ -61,24 +61,27 @@ void jc_launch_finish(void)
     *link = pending->next;
     jc_call_begin(NULL);
     if (!pending->is_used)
-        jc_call_fail(cudaErrorInvalidDeviceFunction, "what stands before <<< is not a __global__ function that the device code has");
+        jc_call_fail(
+            cudaErrorInvalidDeviceFunction,
+            "what stands before <<< is not a __global__ function that the device code has");
     free(pending);
 }
 
-void jc_kernel_missing(void)
-{
-}
+void jc_kernel_missing(void) {}
 
 size_t jc_launching_dynamic_limit(const struct jc_kernel_entry *kernel)
 {
-    return kernel->dynamic_shared_limit ? kernel->dynamic_shared_limit : jc_hardware()->sharedMemPerBlock - kernel->static_shared;
+    return kernel->dynamic_shared_limit ? kernel->dynamic_shared_limit
+                                        : jc_hardware()->sharedMemPerBlock - kernel->static_shared;
 }
 
 static cudaError_t check_limits(const struct jc_launch *launch)
 {
     const struct cudaDeviceProp *device = jc_hardware();
     const struct jc_shape *asked = &launch->shape;
-    struct jc_launch_shape shape = {{asked->grid.x, asked->grid.y, asked->grid.z}, {asked->block.x, asked->block.y, asked->block.z}, asked->dynamic_shared};
+    struct jc_launch_shape shape = {{asked->grid.x, asked->grid.y, asked->grid.z},
+                                    {asked->block.x, asked->block.y, asked->block.z},
+                                    asked->dynamic_shared};
     struct jc_launch_limits limits = {
         .threads_per_block = (unsigned)device->maxThreadsPerBlock,
         .shared = device->sharedMemPerBlock,
@@ -92,8 +95,11 @@ static cudaError_t check_limits(const struct jc_launch *launch)
     memcpy(limits.block, device->maxThreadsDim, sizeof limits.block);
     memcpy(limits.grid, device->maxGridSize, sizeof limits.grid);
     JC_REQUIRE(!jc_launch_breaks_limit(&shape, &limits, cause, sizeof cause), "%s", cause);
-    JC_REQUIRE_OR(cudaErrorCooperativeLaunchTooLarge, !asked->is_cooperative || jc_launch_blocks(launch) <= jc_hardware_resident_blocks(launch),
-                  "all blocks of a cooperative launch run at once, and this device holds %u of this size", jc_hardware_resident_blocks(launch));
+    JC_REQUIRE_OR(
+        cudaErrorCooperativeLaunchTooLarge,
+        !asked->is_cooperative || jc_launch_blocks(launch) <= jc_hardware_resident_blocks(launch),
+        "all blocks of a cooperative launch run at once, and this device holds %u of this size",
+        jc_hardware_resident_blocks(launch));
     return cudaSuccess;
 }
 
@@ -109,11 +115,13 @@ void jc_kernel_launch(const struct jc_kernel_code *code, const void *const *argu
     jc_call_begin(NULL);
     if (!pending || pending->is_used) {
         jc_call_is_launch(code->name, NULL);
-        jc_call_fail(cudaErrorMissingConfiguration, "a kernel is launched with <<<blocks, threads>>> before its arguments");
+        jc_call_fail(cudaErrorMissingConfiguration,
+                     "a kernel is launched with <<<blocks, threads>>> before its arguments");
         return;
     }
 
-    struct jc_launch *launch = jc_launch_new(jc_module_kernel_around(JC_CALLER), code, &pending->shape, arguments);
+    struct jc_launch *launch =
+        jc_launch_new(jc_module_kernel_around(JC_CALLER), code, &pending->shape, arguments);
     launch->stack = pending->stack;
     pending->is_used = true;
     jc_call_is_launch(code->name, &pending->stack);
@@ -127,15 +135,18 @@ bool jc_kernel_describes(const struct jc_kernel_code *code)
     if (!description)
         return false;
     free(described_parameters);
-    described_parameters = jc_duplicate(code->parameters, code->parameter_count * sizeof *code->parameters);
+    described_parameters =
+        jc_duplicate(code->parameters, code->parameter_count * sizeof *code->parameters);
     *description = *code;
     description->parameters = described_parameters;
     description = NULL;
     return true;
 }
 
-/* The kernel is called without its arguments. It reads none, but may use their room on the stack. */
-static __attribute__((noinline)) void ask_to_describe(const struct jc_kernel_entry *kernel, struct jc_kernel_code *code)
+/* The kernel is called without its arguments. It reads none, but may use their room on the stack.
+ */
+static __attribute__((noinline)) void ask_to_describe(const struct jc_kernel_entry *kernel,
+                                                      struct jc_kernel_code *code)
 {
     enum { LARGEST_ARGUMENTS = 32 * 1024 };
     char *room = __builtin_alloca(LARGEST_ARGUMENTS);
@@ -146,7 +157,8 @@ static __attribute__((noinline)) void ask_to_describe(const struct jc_kernel_ent
     __asm__ volatile("" : : "r"(room) : "memory");
 }
 
-cudaError_t jc_launching_describe(const void *function, struct jc_kernel_entry **kernel, struct jc_kernel_code *code)
+cudaError_t jc_launching_describe(const void *function, struct jc_kernel_entry **kernel,
+                                  struct jc_kernel_code *code)
 {
     *kernel = jc_module_kernel(function);
     JC_REQUIRE_OR(cudaErrorInvalidDeviceFunction, function, "the kernel is a null pointer");
@@ -156,7 +168,8 @@ cudaError_t jc_launching_describe(const void *function, struct jc_kernel_entry *
     return cudaSuccess;
 }
 
-cudaError_t jc_launching_prepare(const void *function, const struct jc_shape *shape, void **arguments, struct jc_launch **launch)
+cudaError_t jc_launching_prepare(const void *function, const struct jc_shape *shape,
+                                 void **arguments, struct jc_launch **launch)
 {
     struct jc_kernel_entry *kernel;
     struct jc_kernel_code code;
@@ -164,7 +177,9 @@ cudaError_t jc_launching_prepare(const void *function, const struct jc_shape *sh
     JC_TRY(jc_launching_describe(function, &kernel, &code));
     jc_call_is_launch(code.name, NULL);
     for (unsigned i = 0; i < code.parameter_count; i++)
-        JC_REQUIRE(arguments && arguments[i], "the kernel has %u parameters, and needs the address of an argument for each", code.parameter_count);
+        JC_REQUIRE(arguments && arguments[i],
+                   "the kernel has %u parameters, and needs the address of an argument for each",
+                   code.parameter_count);
     *launch = jc_launch_new(kernel, &code, shape, (const void *const *)arguments);
     jc_capture_stack(&(*launch)->stack);
 
@@ -174,7 +189,8 @@ cudaError_t jc_launching_prepare(const void *function, const struct jc_shape *sh
     return status;
 }
 
-static cudaError_t launch_by_address(const void *function, struct jc_shape shape, void **arguments, cudaStream_t stream)
+static cudaError_t launch_by_address(const void *function, struct jc_shape shape, void **arguments,
+                                     cudaStream_t stream)
 {
     struct jc_launch *launch;
 
@@ -185,16 +201,20 @@ static cudaError_t launch_by_address(const void *function, struct jc_shape shape
     return status;
 }
 
-cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args, size_t sharedBytes, cudaStream_t stream)
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,
+                             size_t sharedBytes, cudaStream_t stream)
 {
     JC_ENTER();
-    return launch_by_address(kernel, (struct jc_shape){grid, block, sharedBytes, false}, args, stream);
+    return launch_by_address(kernel, (struct jc_shape){grid, block, sharedBytes, false}, args,
+                             stream);
 }
 
-cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **args, size_t sharedBytes, cudaStream_t stream)
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **args,
+                                        size_t sharedBytes, cudaStream_t stream)
 {
     JC_ENTER();
-    return launch_by_address(kernel, (struct jc_shape){grid, block, sharedBytes, true}, args, stream);
+    return launch_by_address(kernel, (struct jc_shape){grid, block, sharedBytes, true}, args,
+                             stream);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel, void **args)
@@ -209,7 +229,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ke
 
         if (config->attrs[i].id == cudaLaunchAttributeCooperative)
             shape.is_cooperative = value->cooperative;
-        if (config->attrs[i].id == cudaLaunchAttributeClusterDimension && value->clusterDim.x * value->clusterDim.y * value->clusterDim.z > 1)
+        if (config->attrs[i].id == cudaLaunchAttributeClusterDimension &&
+            value->clusterDim.x * value->clusterDim.y * value->clusterDim.z > 1)
             jc_unsupported("thread block clusters");
     }
     return launch_by_address(kernel, shape, args, config->stream);

@@ -1,24 +1,32 @@
-/* Hints about managed memory. Nothing moves here, so they are checked, and kept for each allocation. */
+/* Hints about managed memory. Nothing moves here, so they are checked, and kept for each
+ * allocation. */
 #include "cpu/api/stream.h"
 
-static cudaError_t find_managed(const void *pointer, size_t bytes, struct jc_allocation **allocation)
+static cudaError_t find_managed(const void *pointer, size_t bytes,
+                                struct jc_allocation **allocation)
 {
     *allocation = jc_allocation_at(pointer);
-    JC_REQUIRE(*allocation && (*allocation)->type == cudaMemoryTypeManaged, "the memory is not managed; it must come from cudaMallocManaged");
-    JC_REQUIRE(bytes && jc_allocation_holds(*allocation, pointer, bytes), "a range of %zu bytes does not fit the allocation of %zu", bytes, (*allocation)->size);
+    JC_REQUIRE(*allocation && (*allocation)->type == cudaMemoryTypeManaged,
+               "the memory is not managed; it must come from cudaMallocManaged");
+    JC_REQUIRE(bytes && jc_allocation_holds(*allocation, pointer, bytes),
+               "a range of %zu bytes does not fit the allocation of %zu", bytes,
+               (*allocation)->size);
     return cudaSuccess;
 }
 
 static cudaError_t device_at(struct cudaMemLocation location, int *device)
 {
-    JC_REQUIRE(location.type != cudaMemLocationTypeInvalid && location.type <= cudaMemLocationTypeHostNumaCurrent, "the location has no type");
+    JC_REQUIRE(location.type != cudaMemLocationTypeInvalid &&
+                   location.type <= cudaMemLocationTypeHostNumaCurrent,
+               "the location has no type");
     *device = location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
     if (location.type == cudaMemLocationTypeDevice)
         JC_REQUIRE_DEVICE(location.id);
     return cudaSuccess;
 }
 
-cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, struct cudaMemLocation location, unsigned flags, cudaStream_t stream)
+cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, struct cudaMemLocation location,
+                                 unsigned flags, cudaStream_t stream)
 {
     struct jc_allocation *allocation;
     int device;
@@ -31,14 +39,16 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, struct cudaM
     return jc_stream_find(stream, &stream);
 }
 
-cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice, struct cudaMemLocation location)
+cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice,
+                          struct cudaMemLocation location)
 {
     struct jc_allocation *allocation;
     int device = cudaInvalidDeviceId;
 
     JC_ENTER();
     JC_TRY(find_managed(pointer, bytes, &allocation));
-    JC_REQUIRE(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy, "%d is not a cudaMemoryAdvise", advice);
+    JC_REQUIRE(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy,
+               "%d is not a cudaMemoryAdvise", advice);
     if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy)
         JC_TRY(device_at(location, &device));
 
@@ -66,13 +76,16 @@ static void list_accessors(const struct jc_advice *advice, int *devices, size_t 
         devices[count++] = cudaInvalidDeviceId;
 }
 
-static cudaError_t read_attribute(int *data, size_t size, enum cudaMemRangeAttribute attribute, const void *pointer, size_t bytes)
+static cudaError_t read_attribute(int *data, size_t size, enum cudaMemRangeAttribute attribute,
+                                  const void *pointer, size_t bytes)
 {
     struct jc_allocation *allocation;
 
     JC_REQUIRE_GIVEN(data);
     JC_TRY(find_managed(pointer, bytes, &allocation));
-    JC_REQUIRE(size == sizeof(int) || (attribute == cudaMemRangeAttributeAccessedBy && size && size % sizeof(int) == 0), "the attribute does not take %zu bytes", size);
+    JC_REQUIRE(size == sizeof(int) || (attribute == cudaMemRangeAttributeAccessedBy && size &&
+                                       size % sizeof(int) == 0),
+               "the attribute does not take %zu bytes", size);
     switch (attribute) {
     case cudaMemRangeAttributeReadMostly:
         *data = allocation->advice.is_read_mostly;
@@ -91,13 +104,16 @@ static cudaError_t read_attribute(int *data, size_t size, enum cudaMemRangeAttri
     }
 }
 
-cudaError_t cudaMemRangeGetAttribute(void *data, size_t size, enum cudaMemRangeAttribute attribute, const void *pointer, size_t bytes)
+cudaError_t cudaMemRangeGetAttribute(void *data, size_t size, enum cudaMemRangeAttribute attribute,
+                                     const void *pointer, size_t bytes)
 {
     JC_ENTER();
     return read_attribute(data, size, attribute, pointer, bytes);
 }
 
-cudaError_t cudaMemRangeGetAttributes(void **data, size_t *sizes, enum cudaMemRangeAttribute *attributes, size_t count, const void *pointer, size_t bytes)
+cudaError_t cudaMemRangeGetAttributes(void **data, size_t *sizes,
+                                      enum cudaMemRangeAttribute *attributes, size_t count,
+                                      const void *pointer, size_t bytes)
 {
     JC_ENTER();
     JC_REQUIRE(data && sizes && attributes, "one of the lists is a null pointer");
@@ -106,13 +122,17 @@ cudaError_t cudaMemRangeGetAttributes(void **data, size_t *sizes, enum cudaMemRa
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes, unsigned flags)
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes,
+                                     unsigned flags)
 {
     struct jc_allocation *allocation;
 
     JC_ENTER();
     JC_TRY(jc_stream_find(stream, &stream));
-    JC_REQUIRE(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle, "%u is not a cudaMemAttach flag", flags);
-    JC_REQUIRE(flags != cudaMemAttachSingle || !jc_stream_is_legacy(stream), "memory cannot be attached to the default stream alone");
+    JC_REQUIRE(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+                   flags == cudaMemAttachSingle,
+               "%u is not a cudaMemAttach flag", flags);
+    JC_REQUIRE(flags != cudaMemAttachSingle || !jc_stream_is_legacy(stream),
+               "memory cannot be attached to the default stream alone");
     return find_managed(pointer, bytes ? bytes : 1, &allocation);
 }

@@ -11,7 +11,8 @@
 
 enum { PITCH_ALIGNMENT = 512 };
 
-cudaError_t jc_memory_allocate(void **pointer, size_t bytes, enum cudaMemoryType type, enum jc_source source, struct jc_allocation **allocation)
+cudaError_t jc_memory_allocate(void **pointer, size_t bytes, enum cudaMemoryType type,
+                               enum jc_source source, struct jc_allocation **allocation)
 {
     JC_REQUIRE_GIVEN(pointer);
     *pointer = NULL;
@@ -19,12 +20,15 @@ cudaError_t jc_memory_allocate(void **pointer, size_t bytes, enum cudaMemoryType
     if (bytes == 0)
         return cudaSuccess;
     *allocation = jc_arena_allocate(bytes, type, source, jc_call_name());
-    JC_REQUIRE_OR(cudaErrorMemoryAllocation, *allocation, "%zu bytes are asked for; the CPU device has %zu MiB in all", bytes, jc_hardware()->totalGlobalMem >> 20);
+    JC_REQUIRE_OR(cudaErrorMemoryAllocation, *allocation,
+                  "%zu bytes are asked for; the CPU device has %zu MiB in all", bytes,
+                  jc_hardware()->totalGlobalMem >> 20);
     *pointer = (void *)(*allocation)->start;
     return cudaSuccess;
 }
 
-static cudaError_t allocate(void **pointer, size_t bytes, enum cudaMemoryType type, unsigned host_flags)
+static cudaError_t allocate(void **pointer, size_t bytes, enum cudaMemoryType type,
+                            unsigned host_flags)
 {
     struct jc_allocation *allocation;
 
@@ -39,14 +43,16 @@ static cudaError_t allocate_in_kernel(void **pointer, size_t bytes)
 {
     JC_REQUIRE_GIVEN(pointer);
     *pointer = jc_device_malloc(bytes);
-    JC_REQUIRE_OR(cudaErrorMemoryAllocation, *pointer, "the device's heap is full; raise cudaLimitMallocHeapSize");
+    JC_REQUIRE_OR(cudaErrorMemoryAllocation, *pointer,
+                  "the device's heap is full; raise cudaLimitMallocHeapSize");
     return cudaSuccess;
 }
 
 cudaError_t cudaMalloc(void **pointer, size_t bytes)
 {
     JC_ENTER();
-    return jc_self ? allocate_in_kernel(pointer, bytes) : allocate(pointer, bytes, cudaMemoryTypeDevice, 0);
+    return jc_self ? allocate_in_kernel(pointer, bytes)
+                   : allocate(pointer, bytes, cudaMemoryTypeDevice, 0);
 }
 
 static cudaError_t allocate_pitched(void **pointer, size_t *pitch, struct cudaExtent extent)
@@ -54,9 +60,11 @@ static cudaError_t allocate_pitched(void **pointer, size_t *pitch, struct cudaEx
     size_t bytes;
 
     JC_REQUIRE_GIVEN(pitch);
-    JC_REQUIRE(extent.width <= jc_hardware()->memPitch, "a row of %zu bytes is wider than a device allows", extent.width);
+    JC_REQUIRE(extent.width <= jc_hardware()->memPitch,
+               "a row of %zu bytes is wider than a device allows", extent.width);
     *pitch = jc_round_up(extent.width, PITCH_ALIGNMENT);
-    if (__builtin_mul_overflow(*pitch, extent.height, &bytes) || __builtin_mul_overflow(bytes, extent.depth, &bytes))
+    if (__builtin_mul_overflow(*pitch, extent.height, &bytes) ||
+        __builtin_mul_overflow(bytes, extent.depth, &bytes))
         bytes = SIZE_MAX;
     return allocate(pointer, bytes, cudaMemoryTypeDevice, 0);
 }
@@ -79,7 +87,8 @@ cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitched, struct cudaExtent exten
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags)
 {
     JC_ENTER();
-    JC_REQUIRE(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, "%u is neither cudaMemAttachGlobal nor cudaMemAttachHost", flags);
+    JC_REQUIRE(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost,
+               "%u is neither cudaMemAttachGlobal nor cudaMemAttachHost", flags);
     return allocate(pointer, bytes, cudaMemoryTypeManaged, 0);
 }
 
@@ -92,18 +101,23 @@ cudaError_t cudaMallocHost(void **pointer, size_t bytes)
 cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags)
 {
     JC_ENTER();
-    JC_REQUIRE(flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined), "%#x is not a set of cudaHostAlloc flags", flags);
+    JC_REQUIRE(flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined),
+               "%#x is not a set of cudaHostAlloc flags", flags);
     return allocate(pointer, bytes, cudaMemoryTypeHost, flags | cudaHostAllocMapped);
 }
 
-cudaError_t jc_memory_find_freeable(const void *pointer, bool is_pinned, struct jc_allocation **allocation)
+cudaError_t jc_memory_find_freeable(const void *pointer, bool is_pinned,
+                                    struct jc_allocation **allocation)
 {
     const struct jc_allocation *found = *allocation = jc_allocation_near(pointer);
 
-    JC_REQUIRE(found && found->source <= JC_FROM_GRAPH, "the pointer did not come from %s", is_pinned ? "cudaMallocHost or cudaHostAlloc" : "cudaMalloc or its kin");
-    JC_REQUIRE(found->start == (uintptr_t)pointer, "the pointer is not the start of its allocation");
+    JC_REQUIRE(found && found->source <= JC_FROM_GRAPH, "the pointer did not come from %s",
+               is_pinned ? "cudaMallocHost or cudaHostAlloc" : "cudaMalloc or its kin");
+    JC_REQUIRE(found->start == (uintptr_t)pointer,
+               "the pointer is not the start of its allocation");
     JC_REQUIRE(!found->is_freed, "the memory has already been freed");
-    JC_REQUIRE((found->type == cudaMemoryTypeHost) == is_pinned, "memory from %s is freed with %s", found->call, is_pinned ? "cudaFree" : "cudaFreeHost");
+    JC_REQUIRE((found->type == cudaMemoryTypeHost) == is_pinned, "memory from %s is freed with %s",
+               found->call, is_pinned ? "cudaFree" : "cudaFreeHost");
     return cudaSuccess;
 }
 
@@ -140,10 +154,15 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags)
 {
     JC_ENTER();
     JC_REQUIRE(pointer && bytes, "the range is empty");
-    JC_REQUIRE(flags < 2 * cudaHostRegisterReadOnly, "%#x is not a set of cudaHostRegister flags", flags);
-    JC_REQUIRE(!jc_arena_find((uintptr_t)pointer), "the memory came from CUDA, and needs no registering");
-    JC_REQUIRE_OR(cudaErrorHostMemoryAlreadyRegistered, !jc_allocation_overlaps_host_range(pointer, bytes), "the range overlaps one that is already registered");
-    jc_allocation_add_host_range(pointer, bytes)->host_flags = (flags & cudaHostRegisterPortable) | cudaHostAllocMapped;
+    JC_REQUIRE(flags < 2 * cudaHostRegisterReadOnly, "%#x is not a set of cudaHostRegister flags",
+               flags);
+    JC_REQUIRE(!jc_arena_find((uintptr_t)pointer),
+               "the memory came from CUDA, and needs no registering");
+    JC_REQUIRE_OR(cudaErrorHostMemoryAlreadyRegistered,
+                  !jc_allocation_overlaps_host_range(pointer, bytes),
+                  "the range overlaps one that is already registered");
+    jc_allocation_add_host_range(pointer, bytes)->host_flags =
+        (flags & cudaHostRegisterPortable) | cudaHostAllocMapped;
     return cudaSuccess;
 }
 
@@ -152,8 +171,10 @@ cudaError_t cudaHostUnregister(void *pointer)
     struct jc_allocation *allocation = jc_allocation_at(pointer);
 
     JC_ENTER();
-    JC_REQUIRE_OR(cudaErrorHostMemoryNotRegistered, allocation && allocation->source == JC_FROM_HOST, "the memory is not registered");
-    JC_REQUIRE(allocation->start == (uintptr_t)pointer, "the pointer is not the start of the registered range");
+    JC_REQUIRE_OR(cudaErrorHostMemoryNotRegistered,
+                  allocation && allocation->source == JC_FROM_HOST, "the memory is not registered");
+    JC_REQUIRE(allocation->start == (uintptr_t)pointer,
+               "the pointer is not the start of the registered range");
     jc_allocation_close(allocation);
     return cudaSuccess;
 }
@@ -165,7 +186,8 @@ cudaError_t cudaHostGetDevicePointer(void **device, void *host, unsigned flags)
     JC_ENTER();
     JC_REQUIRE_GIVEN(device);
     JC_REQUIRE(flags == 0, "the flags must be 0");
-    JC_REQUIRE(type == cudaMemoryTypeHost || type == cudaMemoryTypeManaged, "the memory came from neither cudaHostAlloc nor cudaHostRegister");
+    JC_REQUIRE(type == cudaMemoryTypeHost || type == cudaMemoryTypeManaged,
+               "the memory came from neither cudaHostAlloc nor cudaHostRegister");
     *device = host;
     return cudaSuccess;
 }

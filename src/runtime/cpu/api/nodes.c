@@ -54,8 +54,10 @@ static cudaError_t put_kernel(struct target target, const struct cudaKernelNodeP
     struct jc_work work = {.type = cudaGraphNodeTypeKernel};
 
     JC_REQUIRE_GIVEN(params);
-    JC_TRY(jc_launching_prepare(params->func, &(struct jc_shape){params->gridDim, params->blockDim, params->sharedMemBytes, false},
-                                params->kernelParams, &work.launch));
+    JC_TRY(jc_launching_prepare(
+        params->func,
+        &(struct jc_shape){params->gridDim, params->blockDim, params->sharedMemBytes, false},
+        params->kernelParams, &work.launch));
 
     cudaError_t status = put(target, &work);
     free(work.launch);
@@ -70,7 +72,8 @@ static cudaError_t put_copy(struct target target, const struct cudaMemcpy3DParms
     return put(target, &work);
 }
 
-static cudaError_t put_linear_copy(struct target target, void *dst, const void *src, size_t bytes, enum cudaMemcpyKind kind)
+static cudaError_t put_linear_copy(struct target target, void *dst, const void *src, size_t bytes,
+                                   enum cudaMemcpyKind kind)
 {
     struct jc_work work;
 
@@ -83,8 +86,13 @@ static cudaError_t put_fill(struct target target, const struct cudaMemsetParams 
     struct jc_work work;
 
     JC_REQUIRE_GIVEN(params);
-    JC_REQUIRE(params->elementSize == 1 || params->elementSize == 2 || params->elementSize == 4, "an element has 1, 2 or 4 bytes, not %u", params->elementSize);
-    JC_TRY(jc_copy_fill((struct jc_fill){{params->dst, params->pitch, 0}, {params->width * params->elementSize, params->height, 1}, params->value, params->elementSize}, &work));
+    JC_REQUIRE(params->elementSize == 1 || params->elementSize == 2 || params->elementSize == 4,
+               "an element has 1, 2 or 4 bytes, not %u", params->elementSize);
+    JC_TRY(jc_copy_fill((struct jc_fill){{params->dst, params->pitch, 0},
+                                         {params->width * params->elementSize, params->height, 1},
+                                         params->value,
+                                         params->elementSize},
+                        &work));
     return put(target, &work);
 }
 
@@ -112,7 +120,8 @@ cudaError_t cudaGraphAddEmptyNode(JC_NEW_NODE)
     return put(NEW_NODE, &(struct jc_work){.type = cudaGraphNodeTypeEmpty});
 }
 
-cudaError_t cudaGraphAddMemcpyNodeToSymbol(JC_NEW_NODE, const void *symbol, const void *src, size_t bytes, size_t offset, enum cudaMemcpyKind kind)
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(JC_NEW_NODE, const void *symbol, const void *src,
+                                           size_t bytes, size_t offset, enum cudaMemcpyKind kind)
 {
     struct jc_work work;
 
@@ -121,7 +130,8 @@ cudaError_t cudaGraphAddMemcpyNodeToSymbol(JC_NEW_NODE, const void *symbol, cons
     return put(NEW_NODE, &work);
 }
 
-cudaError_t cudaGraphAddMemcpyNodeFromSymbol(JC_NEW_NODE, void *dst, const void *symbol, size_t bytes, size_t offset, enum cudaMemcpyKind kind)
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(JC_NEW_NODE, void *dst, const void *symbol,
+                                             size_t bytes, size_t offset, enum cudaMemcpyKind kind)
 {
     struct jc_work work;
 
@@ -137,7 +147,8 @@ cudaError_t cudaGraphAddMemAllocNode(JC_NEW_NODE, struct cudaMemAllocNodeParams 
     JC_ENTER();
     JC_REQUIRE(params && params->bytesize, "no size is given");
     JC_TRY(jc_graph_check_nodes(graph, dependencies, count));
-    JC_TRY(jc_memory_allocate(&params->dptr, params->bytesize, cudaMemoryTypeDevice, JC_FROM_GRAPH, &work.allocation));
+    JC_TRY(jc_memory_allocate(&params->dptr, params->bytesize, cudaMemoryTypeDevice, JC_FROM_GRAPH,
+                              &work.allocation));
     return put(NEW_NODE, &work);
 }
 
@@ -146,7 +157,9 @@ cudaError_t cudaGraphAddMemFreeNode(JC_NEW_NODE, void *pointer)
     struct jc_allocation *allocation = jc_allocation_near(pointer);
 
     JC_ENTER();
-    JC_REQUIRE(allocation && allocation->source == JC_FROM_GRAPH && allocation->start == (uintptr_t)pointer, "a graph can free only what a graph has allocated");
+    JC_REQUIRE(allocation && allocation->source == JC_FROM_GRAPH &&
+                   allocation->start == (uintptr_t)pointer,
+               "a graph can free only what a graph has allocated");
     return put(NEW_NODE, &(struct jc_work){cudaGraphNodeTypeMemFree, .allocation = allocation});
 }
 
@@ -155,11 +168,13 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, struct cudaKernel
     JC_ENTER();
     JC_REQUIRE_GIVEN(params);
     JC_TRY(check_type(node, cudaGraphNodeTypeKernel));
-    JC_REQUIRE_OR(cudaErrorInvalidDeviceFunction, !node->work.is_library_work, "the kernel belongs to a library");
+    JC_REQUIRE_OR(cudaErrorInvalidDeviceFunction, !node->work.is_library_work,
+                  "the kernel belongs to a library");
 
     const struct jc_launch *launch = node->work.launch;
-    *params = (struct cudaKernelNodeParams){(void *)launch->kernel->host, launch->shape.grid, launch->shape.block,
-                                            (unsigned)launch->shape.dynamic_shared, (void **)launch->arguments, NULL};
+    *params = (struct cudaKernelNodeParams){
+        (void *)launch->kernel->host,           launch->shape.grid,         launch->shape.block,
+        (unsigned)launch->shape.dynamic_shared, (void **)launch->arguments, NULL};
     return cudaSuccess;
 }
 
@@ -179,8 +194,12 @@ cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, struct cudaMemset
     JC_TRY(check_type(node, cudaGraphNodeTypeMemset));
 
     const struct jc_fill *fill = &node->work.fill;
-    *params = (struct cudaMemsetParams){fill->to.start, fill->to.pitch, fill->value, fill->element_size,
-                                        fill->extent.width / fill->element_size, fill->extent.height};
+    *params = (struct cudaMemsetParams){fill->to.start,
+                                        fill->to.pitch,
+                                        fill->value,
+                                        fill->element_size,
+                                        fill->extent.width / fill->element_size,
+                                        fill->extent.height};
     return cudaSuccess;
 }
 
@@ -210,7 +229,8 @@ static cudaError_t get_event(cudaGraphNode_t node, enum cudaGraphNodeType type, 
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node, cudaGraph_t child)
+cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                                 cudaGraph_t child)
 {
     cudaGraphExecUpdateResultInfo info;
     cudaGraphNode_t own;
@@ -219,7 +239,8 @@ cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec, cudaGraph
     JC_TRY(jc_graph_check(child));
     JC_TRY(jc_executable_node(exec, node, &own));
     JC_TRY(check_type(own, cudaGraphNodeTypeGraph));
-    JC_REQUIRE(jc_executable_can_become(own->work.graph, child, &info), "the new graph has other nodes or edges than the old one");
+    JC_REQUIRE(jc_executable_can_become(own->work.graph, child, &info),
+               "the new graph has other nodes or edges than the old one");
     return put_child(EXECUTABLE_NODE, child);
 }
 
@@ -229,13 +250,15 @@ cudaError_t cudaGraphAddKernelNode(JC_NEW_NODE, const struct cudaKernelNodeParam
     return put_kernel(NEW_NODE, params);
 }
 
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const struct cudaKernelNodeParams *params)
+cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
+                                         const struct cudaKernelNodeParams *params)
 {
     JC_ENTER();
     return put_kernel(OLD_NODE, params);
 }
 
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node, const struct cudaKernelNodeParams *params)
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                             const struct cudaKernelNodeParams *params)
 {
     JC_ENTER();
     return put_kernel(EXECUTABLE_NODE, params);
@@ -247,31 +270,37 @@ cudaError_t cudaGraphAddMemcpyNode(JC_NEW_NODE, const struct cudaMemcpy3DParms *
     return put_copy(NEW_NODE, params);
 }
 
-cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const struct cudaMemcpy3DParms *params)
+cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node,
+                                         const struct cudaMemcpy3DParms *params)
 {
     JC_ENTER();
     return put_copy(OLD_NODE, params);
 }
 
-cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node, const struct cudaMemcpy3DParms *params)
+cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                             const struct cudaMemcpy3DParms *params)
 {
     JC_ENTER();
     return put_copy(EXECUTABLE_NODE, params);
 }
 
-cudaError_t cudaGraphAddMemcpyNode1D(JC_NEW_NODE, void *dst, const void *src, size_t bytes, enum cudaMemcpyKind kind)
+cudaError_t cudaGraphAddMemcpyNode1D(JC_NEW_NODE, void *dst, const void *src, size_t bytes,
+                                     enum cudaMemcpyKind kind)
 {
     JC_ENTER();
     return put_linear_copy(NEW_NODE, dst, src, bytes, kind);
 }
 
-cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *dst, const void *src, size_t bytes, enum cudaMemcpyKind kind)
+cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *dst, const void *src,
+                                           size_t bytes, enum cudaMemcpyKind kind)
 {
     JC_ENTER();
     return put_linear_copy(OLD_NODE, dst, src, bytes, kind);
 }
 
-cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t exec, cudaGraphNode_t node, void *dst, const void *src, size_t bytes, enum cudaMemcpyKind kind)
+cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                               void *dst, const void *src, size_t bytes,
+                                               enum cudaMemcpyKind kind)
 {
     JC_ENTER();
     return put_linear_copy(EXECUTABLE_NODE, dst, src, bytes, kind);
@@ -283,13 +312,15 @@ cudaError_t cudaGraphAddMemsetNode(JC_NEW_NODE, const struct cudaMemsetParams *p
     return put_fill(NEW_NODE, params);
 }
 
-cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const struct cudaMemsetParams *params)
+cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node,
+                                         const struct cudaMemsetParams *params)
 {
     JC_ENTER();
     return put_fill(OLD_NODE, params);
 }
 
-cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node, const struct cudaMemsetParams *params)
+cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                             const struct cudaMemsetParams *params)
 {
     JC_ENTER();
     return put_fill(EXECUTABLE_NODE, params);
@@ -301,13 +332,15 @@ cudaError_t cudaGraphAddHostNode(JC_NEW_NODE, const struct cudaHostNodeParams *p
     return put_host(NEW_NODE, params);
 }
 
-cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const struct cudaHostNodeParams *params)
+cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node,
+                                       const struct cudaHostNodeParams *params)
 {
     JC_ENTER();
     return put_host(OLD_NODE, params);
 }
 
-cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node, const struct cudaHostNodeParams *params)
+cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                           const struct cudaHostNodeParams *params)
 {
     JC_ENTER();
     return put_host(EXECUTABLE_NODE, params);
@@ -337,7 +370,8 @@ cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t e
     return put_event(OLD_NODE, cudaGraphNodeTypeEventRecord, event);
 }
 
-cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node, cudaEvent_t event)
+cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                                 cudaEvent_t event)
 {
     JC_ENTER();
     return put_event(EXECUTABLE_NODE, cudaGraphNodeTypeEventRecord, event);
@@ -361,7 +395,8 @@ cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t eve
     return put_event(OLD_NODE, cudaGraphNodeTypeWaitEvent, event);
 }
 
-cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node, cudaEvent_t event)
+cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                               cudaEvent_t event)
 {
     JC_ENTER();
     return put_event(EXECUTABLE_NODE, cudaGraphNodeTypeWaitEvent, event);

@@ -58,8 +58,11 @@ static cudaError_t allocate(void **pointer, size_t bytes, cudaMemPool_t pool, cu
 
     JC_TRY(check(pool));
     JC_TRY(jc_stream_find(handle, &stream));
-    JC_REQUIRE_OR(cudaErrorMemoryAllocation, !pool->limit || (bytes <= pool->limit && pool->used <= pool->limit - bytes), "the pool is limited to %zu bytes", pool->limit);
-    JC_TRY(jc_memory_allocate(pointer, bytes, cudaMemoryTypeDevice, stream->capture ? JC_FROM_GRAPH : JC_FROM_ARENA, &work.allocation));
+    JC_REQUIRE_OR(cudaErrorMemoryAllocation,
+                  !pool->limit || (bytes <= pool->limit && pool->used <= pool->limit - bytes),
+                  "the pool is limited to %zu bytes", pool->limit);
+    JC_TRY(jc_memory_allocate(pointer, bytes, cudaMemoryTypeDevice,
+                              stream->capture ? JC_FROM_GRAPH : JC_FROM_ARENA, &work.allocation));
     if (!work.allocation)
         return cudaSuccess;
     if (stream->capture)
@@ -75,7 +78,8 @@ cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream)
     return allocate(pointer, bytes, current_pool, stream);
 }
 
-cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream)
+cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t pool,
+                                    cudaStream_t stream)
 {
     JC_ENTER();
     return allocate(pointer, bytes, pool, stream);
@@ -95,7 +99,8 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
         jc_pool_free(work.allocation);
         return cudaSuccess;
     }
-    JC_REQUIRE(work.allocation->source == JC_FROM_GRAPH, "a graph can free only what a graph has allocated");
+    JC_REQUIRE(work.allocation->source == JC_FROM_GRAPH,
+               "a graph can free only what a graph has allocated");
     return jc_stream_enqueue(stream, &work);
 }
 
@@ -104,7 +109,8 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps
     JC_ENTER();
     JC_REQUIRE_GIVEN(pool);
     JC_REQUIRE_GIVEN(properties);
-    JC_REQUIRE(properties->allocType == cudaMemAllocationTypePinned, "allocType must be cudaMemAllocationTypePinned");
+    JC_REQUIRE(properties->allocType == cudaMemAllocationTypePinned,
+               "allocType must be cudaMemAllocationTypePinned");
     JC_REQUIRE(properties->location.type != cudaMemLocationTypeInvalid, "the location has no type");
     if (properties->location.type != cudaMemLocationTypeDevice)
         jc_unsupported("pools of host memory");
@@ -158,11 +164,14 @@ static uint64_t *number_of(cudaMemPool_t pool, enum cudaMemPoolAttr attribute)
     }
 }
 
-static cudaError_t check_attribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, const void *value)
+static cudaError_t check_attribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
+                                   const void *value)
 {
     JC_TRY(check(pool));
     JC_REQUIRE_GIVEN(value);
-    JC_REQUIRE(attribute >= cudaMemPoolReuseFollowEventDependencies && attribute <= cudaMemPoolAttrUsedMemHigh, "%d is not a cudaMemPoolAttr", attribute);
+    JC_REQUIRE(attribute >= cudaMemPoolReuseFollowEventDependencies &&
+                   attribute <= cudaMemPoolAttrUsedMemHigh,
+               "%d is not a cudaMemPoolAttr", attribute);
     return cudaSuccess;
 }
 
@@ -177,7 +186,8 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr att
         return cudaSuccess;
     }
     JC_REQUIRE(number != &pool->used, "this attribute can only be read");
-    JC_REQUIRE(number == &pool->release_threshold || *(const uint64_t *)value == 0, "a high-water mark can only be reset, with 0");
+    JC_REQUIRE(number == &pool->release_threshold || *(const uint64_t *)value == 0,
+               "a high-water mark can only be reset, with 0");
     *number = number == &pool->release_threshold ? *(const uint64_t *)value : pool->used;
     return cudaSuccess;
 }
@@ -195,23 +205,28 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr att
     return cudaSuccess;
 }
 
-cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessDesc *list, size_t length)
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessDesc *list,
+                                 size_t length)
 {
     JC_ENTER();
     JC_REQUIRE_GIVEN(list);
     for (size_t i = 0; i < length; i++) {
         JC_REQUIRE_DEVICE(list[i].location.id);
-        JC_REQUIRE(list[i].flags == cudaMemAccessFlagsProtReadWrite, "a pool's own device always has full access");
+        JC_REQUIRE(list[i].flags == cudaMemAccessFlagsProtReadWrite,
+                   "a pool's own device always has full access");
     }
     return check(pool);
 }
 
-cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool, struct cudaMemLocation *location)
+cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool,
+                                 struct cudaMemLocation *location)
 {
     JC_ENTER();
     JC_REQUIRE_GIVEN(flags);
     JC_REQUIRE_GIVEN(location);
-    *flags = location->type == cudaMemLocationTypeDevice && location->id == 0 ? cudaMemAccessFlagsProtReadWrite : cudaMemAccessFlagsProtNone;
+    *flags = location->type == cudaMemLocationTypeDevice && location->id == 0
+                 ? cudaMemAccessFlagsProtReadWrite
+                 : cudaMemAccessFlagsProtNone;
     return check(pool);
 }
 

@@ -17,7 +17,8 @@ static __thread struct CUstream_st thread_stream;
 
 cudaError_t jc_stream_find(cudaStream_t handle, struct CUstream_st **stream)
 {
-    bool is_special = jc_self && (handle == cudaStreamTailLaunch || handle == cudaStreamFireAndForget);
+    bool is_special =
+        jc_self && (handle == cudaStreamTailLaunch || handle == cudaStreamFireAndForget);
 
     *stream = &legacy_stream;
     if (handle == cudaStreamPerThread || (!handle && jc_program.per_thread_stream)) {
@@ -57,14 +58,16 @@ cudaError_t jc_stream_run_and_wait(const struct jc_work *work)
 {
     struct CUstream_st *stream;
 
-    JC_REQUIRE_OR(cudaErrorNotSupported, !jc_self, "device code can use only the Async form of this call");
+    JC_REQUIRE_OR(cudaErrorNotSupported, !jc_self,
+                  "device code can use only the Async form of this call");
     JC_TRY(jc_stream_find(NULL, &stream));
     JC_TRY(jc_capture_allow_waiting(stream));
     JC_TRY(jc_stream_enqueue(NULL, work));
     return jc_call_wait();
 }
 
-cudaError_t jc_stream_submit(cudaStream_t stream, void (*work)(void *), const void *data, size_t size)
+cudaError_t jc_stream_submit(cudaStream_t stream, void (*work)(void *), const void *data,
+                             size_t size)
 {
     struct jc_work borrowed = {cudaGraphNodeTypeKernel, true, .library = {work, data, size}};
     struct jc_work own = jc_work_clone(&borrowed);
@@ -77,10 +80,13 @@ cudaError_t jc_stream_submit(cudaStream_t stream, void (*work)(void *), const vo
 static cudaError_t create(cudaStream_t *stream, unsigned flags, int priority)
 {
     JC_REQUIRE_GIVEN(stream);
-    JC_REQUIRE(flags <= cudaStreamNonBlocking, "%u is neither cudaStreamDefault nor cudaStreamNonBlocking", flags);
+    JC_REQUIRE(flags <= cudaStreamNonBlocking,
+               "%u is neither cudaStreamDefault nor cudaStreamNonBlocking", flags);
     *stream = jc_handle_new(JC_HANDLE_STREAM, sizeof **stream);
     (*stream)->flags = flags;
-    (*stream)->priority = priority > LEAST_PRIORITY ? LEAST_PRIORITY : priority < GREATEST_PRIORITY ? GREATEST_PRIORITY : priority;
+    (*stream)->priority = priority > LEAST_PRIORITY      ? LEAST_PRIORITY
+                          : priority < GREATEST_PRIORITY ? GREATEST_PRIORITY
+                                                         : priority;
     (*stream)->id = ++last_id;
     return cudaSuccess;
 }
@@ -183,11 +189,13 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
 static cudaError_t check_attribute(cudaStreamAttrID id, const cudaStreamAttrValue *value)
 {
     JC_REQUIRE_GIVEN(value);
-    JC_REQUIRE(id == cudaStreamAttributeAccessPolicyWindow || id == cudaStreamAttributePriority, "%d is not an attribute of a stream", id);
+    JC_REQUIRE(id == cudaStreamAttributeAccessPolicyWindow || id == cudaStreamAttributePriority,
+               "%d is not an attribute of a stream", id);
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id, const cudaStreamAttrValue *value)
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id,
+                                   const cudaStreamAttrValue *value)
 {
     JC_ENTER();
     JC_TRY(check_attribute(id, value));
@@ -199,7 +207,8 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id, con
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID id, cudaStreamAttrValue *value)
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID id,
+                                   cudaStreamAttrValue *value)
 {
     JC_ENTER();
     JC_TRY(check_attribute(id, value));
@@ -222,7 +231,8 @@ cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src)
 }
 
 /* Unlike a host function, a callback runs even after a fault, and is told of it. */
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *userData, unsigned flags)
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
+                                  void *userData, unsigned flags)
 {
     JC_ENTER();
     JC_REQUIRE_GIVEN(callback);
@@ -237,5 +247,6 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void 
 {
     JC_ENTER();
     JC_REQUIRE_GIVEN(function);
-    return jc_stream_enqueue(stream, &(struct jc_work){cudaGraphNodeTypeHost, .host = {function, userData}});
+    return jc_stream_enqueue(
+        stream, &(struct jc_work){cudaGraphNodeTypeHost, .host = {function, userData}});
 }

@@ -107,7 +107,8 @@ size_t jc_box_span(struct jc_box box, struct cudaExtent extent)
         return 0;
     if (__builtin_mul_overflow(extent.depth - 1, box.slice_pitch, &slices) ||
         __builtin_mul_overflow(extent.height - 1, box.pitch, &rows) ||
-        __builtin_add_overflow(slices, rows, &span) || __builtin_add_overflow(span, extent.width, &span))
+        __builtin_add_overflow(slices, rows, &span) ||
+        __builtin_add_overflow(span, extent.width, &span))
         return SIZE_MAX;
     return span;
 }
@@ -117,12 +118,17 @@ static char *row_of(struct jc_box box, size_t row, size_t height)
     return box.start + row / height * box.slice_pitch + row % height * box.pitch;
 }
 
-/* The allocation whose written bytes are tracked, if any. A graph may outlive the one it was made for. */
+/* The allocation whose written bytes are tracked, if any. A graph may outlive the one it was made
+ * for. */
 static struct jc_allocation *tracked(struct jc_box box, struct cudaExtent extent)
 {
-    struct jc_allocation *allocation = jc_program.checks == JC_CHECKS_ALL ? jc_allocation_at(box.start) : NULL;
+    struct jc_allocation *allocation =
+        jc_program.checks == JC_CHECKS_ALL ? jc_allocation_at(box.start) : NULL;
 
-    return allocation && allocation->written && jc_allocation_holds(allocation, box.start, jc_box_span(box, extent)) ? allocation : NULL;
+    return allocation && allocation->written &&
+                   jc_allocation_holds(allocation, box.start, jc_box_span(box, extent))
+               ? allocation
+               : NULL;
 }
 
 /* Copying a partly filled buffer is common, so only one that holds nothing at all is reported. */
@@ -134,13 +140,15 @@ static void check_copy_to_host(const struct jc_copy *copy, const struct jc_alloc
     if (!jc_shadow_is_unwritten(from, (const void *)from->start, from->size))
         return;
     jc_capture_stack(&stack);
-    jc_finding_report(&(struct jc_finding){"never_written", (const void *)jc_stack_hash(&stack), &stack, .action = "read",
-                                           .call = jc_call_name(), .address = copy->from.start, .size = span, .allocation = from});
+    jc_finding_report(&(struct jc_finding){
+        "never_written", (const void *)jc_stack_hash(&stack), &stack, .action = "read",
+        .call = jc_call_name(), .address = copy->from.start, .size = span, .allocation = from});
 }
 
 static void run_copy(const struct jc_copy *copy)
 {
-    struct jc_allocation *to = tracked(copy->to, copy->extent), *from = tracked(copy->from, copy->extent);
+    struct jc_allocation *to = tracked(copy->to, copy->extent),
+                         *from = tracked(copy->from, copy->extent);
     size_t height = copy->extent.height;
 
     if (from && !to)
@@ -162,7 +170,8 @@ static void run_fill(const struct jc_fill *fill)
 
         if (fill->element_size == 1)
             memset(start, (int)fill->value, fill->extent.width);
-        for (size_t at = 0; fill->element_size > 1 && at < fill->extent.width; at += fill->element_size)
+        for (size_t at = 0; fill->element_size > 1 && at < fill->extent.width;
+             at += fill->element_size)
             memcpy(start + at, &fill->value, fill->element_size);
         jc_shadow_mark_written(to, start, fill->extent.width);
     }

@@ -13,7 +13,7 @@ struct jc_box {
 
 struct jc_copy {
     struct jc_box to, from;
-    struct cudaExtent extent; /* its width is in bytes */
+    struct cudaExtent extent;       /* its width is in bytes */
     struct cudaMemcpy3DParms asked; /* what a graph's node says that it does */
 };
 

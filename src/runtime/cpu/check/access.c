@@ -20,13 +20,16 @@ static struct jc_finding finding_for(const char *kind, const struct jc_access *a
     return (struct jc_finding){
         .kind = kind,
         .site = access->site,
-        .action = access->manner >= JC_MANNER_COUNTING ? "atomic" : access->is_write ? "write" : "read",
+        .action = access->manner >= JC_MANNER_COUNTING ? "atomic"
+                  : access->is_write                   ? "write"
+                                                       : "read",
         .address = access->address,
         .size = access->size,
     };
 }
 
-static void report_in(const char *kind, const struct jc_access *access, const struct jc_allocation *allocation, const char *call)
+static void report_in(const char *kind, const struct jc_access *access,
+                      const struct jc_allocation *allocation, const char *call)
 {
     struct jc_finding finding = finding_for(kind, access);
 
@@ -43,7 +46,8 @@ static void report_shared_overrun(const struct jc_access *access)
     jc_finding_report(&finding);
 }
 
-static bool is_within(const struct jc_allocation *allocation, const struct jc_access *access, const char *call)
+static bool is_within(const struct jc_allocation *allocation, const struct jc_access *access,
+                      const char *call)
 {
     if (!allocation->is_freed && jc_allocation_holds(allocation, access->address, access->size))
         return true;
@@ -51,7 +55,8 @@ static bool is_within(const struct jc_allocation *allocation, const struct jc_ac
     return false;
 }
 
-static void check_written(struct jc_allocation *allocation, const struct jc_access *access, const char *call)
+static void check_written(struct jc_allocation *allocation, const struct jc_access *access,
+                          const char *call)
 {
     if (access->is_write)
         jc_shadow_mark_written(allocation, access->address, access->size);
@@ -59,7 +64,8 @@ static void check_written(struct jc_allocation *allocation, const struct jc_acce
         report_in("never_written", access, allocation, call);
 }
 
-static bool check_global(struct jc_block *block, struct jc_allocation *allocation, const struct jc_access *access)
+static bool check_global(struct jc_block *block, struct jc_allocation *allocation,
+                         const struct jc_access *access)
 {
     if (!is_within(allocation, access, NULL))
         return false;
@@ -69,15 +75,18 @@ static bool check_global(struct jc_block *block, struct jc_allocation *allocatio
 
     struct jc_cell *cells = jc_shadow_cells(allocation);
     if (cells)
-        jc_race_check(block, cells + ((uintptr_t)access->address / 4 - allocation->start / 4), access, false);
+        jc_race_check(block, cells + ((uintptr_t)access->address / 4 - allocation->start / 4),
+                      access, false);
     return true;
 }
 
-static bool check_shared(struct jc_block *block, const struct jc_region *region, const struct jc_access *access)
+static bool check_shared(struct jc_block *block, const struct jc_region *region,
+                         const struct jc_access *access)
 {
     size_t offset = (uintptr_t)access->address - region->base;
 
-    if (access->size > region->size - offset || memchr(region->uses + offset, JC_BYTE_GAP, access->size)) {
+    if (access->size > region->size - offset ||
+        memchr(region->uses + offset, JC_BYTE_GAP, access->size)) {
         report_shared_overrun(access);
         return false;
     }
@@ -94,10 +103,12 @@ static bool lies_in(const void *address, const void *start, size_t size)
 /* Stacks, arguments and built-in variables. */
 static bool is_private(const struct jc_block *block, const void *address)
 {
-    return jc_stacks_hold(&block->stacks, address) || lies_in(address, block->launch, block->launch->size) ||
+    return jc_stacks_hold(&block->stacks, address) ||
+           lies_in(address, block->launch, block->launch->size) ||
            lies_in(address, &jc_thread_index, sizeof jc_thread_index) ||
            lies_in(address, &jc_block_index, sizeof jc_block_index) ||
-           lies_in(address, &jc_block_size, sizeof jc_block_size) || lies_in(address, &jc_grid_size, sizeof jc_grid_size);
+           lies_in(address, &jc_block_size, sizeof jc_block_size) ||
+           lies_in(address, &jc_grid_size, sizeof jc_grid_size);
 }
 
 static bool is_mapped(const void *address)
@@ -110,7 +121,8 @@ static bool is_mapped(const void *address)
 }
 
 /* The address is in no memory of the device's, so a GPU would trap. */
-static __attribute__((noreturn)) void trap(const struct jc_block *block, const struct jc_access *access)
+static __attribute__((noreturn)) void trap(const struct jc_block *block,
+                                           const struct jc_access *access)
 {
     const char *verb = access->is_write ? "wrote" : "read";
 
@@ -122,15 +134,18 @@ static __attribute__((noreturn)) void trap(const struct jc_block *block, const s
     else if (is_mapped(access->address))
         report_in("host_pointer", access, NULL, NULL);
     else
-        jc_kernel_fault(cudaErrorIllegalAddress, "the kernel %s at %p, far from any allocation", verb, access->address);
+        jc_kernel_fault(cudaErrorIllegalAddress, "the kernel %s at %p, far from any allocation",
+                        verb, access->address);
     jc_fault_after_finding(cudaErrorIllegalAddress);
 }
 
 /* Variables are found by a search, so the last two are kept at hand. */
-static struct jc_allocation *recent_allocation(const struct jc_block_checks *checks, const void *address)
+static struct jc_allocation *recent_allocation(const struct jc_block_checks *checks,
+                                               const void *address)
 {
     for (int i = 0; i < 2; i++)
-        if (checks->recent[i] && !checks->recent[i]->is_freed && jc_allocation_holds(checks->recent[i], address, 1))
+        if (checks->recent[i] && !checks->recent[i]->is_freed &&
+            jc_allocation_holds(checks->recent[i], address, 1))
             return checks->recent[i];
     return NULL;
 }
@@ -139,7 +154,8 @@ static struct jc_allocation *find_allocation(struct jc_block_checks *checks, con
 {
     struct jc_allocation *allocation = jc_allocation_near(address);
 
-    if (allocation && (allocation->source == JC_FROM_VARIABLE || allocation->source == JC_FROM_HOST)) {
+    if (allocation &&
+        (allocation->source == JC_FROM_VARIABLE || allocation->source == JC_FROM_HOST)) {
         checks->recent[1] = checks->recent[0];
         checks->recent[0] = allocation;
     }
@@ -152,7 +168,8 @@ static bool is_constant(struct jc_block_checks *checks, const void *address)
            jc_find_read_only(address, &checks->constants_start, &checks->constants_size);
 }
 
-bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_manner manner, const void *site)
+bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_manner manner,
+                     const void *site)
 {
     struct jc_block *block = jc_self;
     struct jc_access access = {address, size, is_write, manner, site};
@@ -174,15 +191,22 @@ bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_ma
 void jc_access_check_alignment(const void *address, size_t alignment)
 {
     if ((uintptr_t)address % alignment != 0 && jc_self && jc_program.checks != JC_CHECKS_OFF)
-        jc_kernel_fault(cudaErrorMisalignedAddress, "the kernel used an address that is not a multiple of %zu for a type that needs it", alignment);
+        jc_kernel_fault(
+            cudaErrorMisalignedAddress,
+            "the kernel used an address that is not a multiple of %zu for a type that needs it",
+            alignment);
 }
 
 void jc_access_check_written(const void *address, size_t size, const void *site)
 {
-    const struct jc_allocation *allocation = jc_arena_find((uintptr_t)address) ? jc_allocation_at(address) : NULL;
+    const struct jc_allocation *allocation =
+        jc_arena_find((uintptr_t)address) ? jc_allocation_at(address) : NULL;
 
-    if (allocation && jc_allocation_holds(allocation, address, size) && jc_shadow_is_unwritten(allocation, address, size))
-        report_in("never_written", &(struct jc_access){address, size, false, JC_MANNER_ATOMIC, site}, allocation, NULL);
+    if (allocation && jc_allocation_holds(allocation, address, size) &&
+        jc_shadow_is_unwritten(allocation, address, size))
+        report_in("never_written",
+                  &(struct jc_access){address, size, false, JC_MANNER_ATOMIC, site}, allocation,
+                  NULL);
 }
 
 void jc_check_read(const void *pointer, size_t bytes)
@@ -217,12 +241,14 @@ bool jc_device_range(const char *call, const void *pointer, size_t bytes, bool w
     struct jc_allocation *allocation = jc_allocation_near(pointer);
     struct jc_stack stack;
 
-    if (bytes == 0 || (allocation && !allocation->is_freed && !allocation->written && jc_allocation_holds(allocation, pointer, bytes)))
+    if (bytes == 0 || (allocation && !allocation->is_freed && !allocation->written &&
+                       jc_allocation_holds(allocation, pointer, bytes)))
         return true;
     /* Every use of the library comes from the same place within it. */
     jc_capture_stack(&stack);
 
-    struct jc_access access = {pointer, bytes, write, JC_MANNER_PLAIN, (const void *)jc_stack_hash(&stack)};
+    struct jc_access access = {pointer, bytes, write, JC_MANNER_PLAIN,
+                               (const void *)jc_stack_hash(&stack)};
     if (!allocation)
         report_in("host_pointer", &access, NULL, call);
     if (!allocation || !is_within(allocation, &access, call))

@@ -8,7 +8,8 @@
  * Returns false after a finding; the access then falls in a gap, where it harms nothing. One that
  * a GPU would trap stops the kernel. True in host code and when checks are off.
  */
-bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_manner manner, const void *site);
+bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_manner manner,
+                     const void *site);
 
 /* For an access that has to be aligned to `alignment`. */
 void jc_access_check_alignment(const void *address, size_t alignment);

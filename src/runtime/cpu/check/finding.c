@@ -58,7 +58,8 @@ static void add_variable(struct jc_event *event, const struct jc_variable *varia
     jc_event_close(event);
 }
 
-static void open_allocation(struct jc_event *event, const char *made_by, size_t size, uintptr_t offset)
+static void open_allocation(struct jc_event *event, const char *made_by, size_t size,
+                            uintptr_t offset)
 {
     jc_event_open_object(event, "allocation");
     jc_event_string(event, "made_by", made_by);
@@ -66,9 +67,11 @@ static void open_allocation(struct jc_event *event, const char *made_by, size_t 
     jc_event_integer(event, "offset", (long long)offset);
 }
 
-static void add_allocation(struct jc_event *event, const struct jc_allocation *allocation, const void *address)
+static void add_allocation(struct jc_event *event, const struct jc_allocation *allocation,
+                           const void *address)
 {
-    open_allocation(event, allocation->call, allocation->size, (uintptr_t)address - allocation->start);
+    open_allocation(event, allocation->call, allocation->size,
+                    (uintptr_t)address - allocation->start);
     if (allocation->variable)
         add_variable(event, allocation->variable);
     else
@@ -85,7 +88,8 @@ static void add_shared(struct jc_event *event, const void *address)
 {
     struct jc_shared_place place = jc_shared_nearest(jc_self, address);
 
-    open_allocation(event, place.variable ? "__shared__" : "launch", place.size, (uintptr_t)address - place.start);
+    open_allocation(event, place.variable ? "__shared__" : "launch", place.size,
+                    (uintptr_t)address - place.start);
     if (place.variable)
         add_variable(event, place.variable);
     else
@@ -105,7 +109,8 @@ static void add_other(struct jc_event *event, const struct jc_other *other)
 static void add_kernel(struct jc_event *event, const struct jc_finding *finding)
 {
     jc_event_string(event, "kernel", jc_self->launch->code.name);
-    jc_finding_add_thread(event, finding->thread ? *finding->thread : jc_thread_index, jc_block_index);
+    jc_finding_add_thread(event, finding->thread ? *finding->thread : jc_thread_index,
+                          jc_block_index);
     jc_event_open_object(event, "launch");
     jc_event_stack(event, &jc_self->launch->stack);
     jc_event_close(event);
@@ -153,11 +158,13 @@ static void send_finding(struct entry *entry, const struct jc_finding *finding)
 static struct entry *entry_for(const struct jc_finding *finding)
 {
     for (int i = 0; i < entry_count; i++)
-        if (entries[i].site == finding->site && entries[i].other_site == finding->other.site && entries[i].kind == finding->kind)
+        if (entries[i].site == finding->site && entries[i].other_site == finding->other.site &&
+            entries[i].kind == finding->kind)
             return &entries[i];
     if (entry_count == FINDING_LIMIT)
         return NULL;
-    entries[entry_count] = (struct entry){finding->kind, finding->site, finding->other.site, UINT64_MAX, .is_from_this_grid = true};
+    entries[entry_count] = (struct entry){finding->kind, finding->site, finding->other.site,
+                                          UINT64_MAX, .is_from_this_grid = true};
     return &entries[entry_count++];
 }
 

@@ -11,9 +11,11 @@ ALWAYS_INLINE bool is_on_own_stack(const struct jc_block *block, uintptr_t addre
     return (uintptr_t)block->thread->stack_top - address < block->stacks.size;
 }
 
-ALWAYS_INLINE bool is_plain_shared_read(struct jc_block *block, const struct jc_region *region, size_t offset, size_t size, const void *site)
+ALWAYS_INLINE bool is_plain_shared_read(struct jc_block *block, const struct jc_region *region,
+                                        size_t offset, size_t size, const void *site)
 {
-    if (size % 4 != 0 || region->uses[offset] != JC_BYTE_SHARED || region->uses[offset + size - 1] != JC_BYTE_SHARED)
+    if (size % 4 != 0 || region->uses[offset] != JC_BYTE_SHARED ||
+        region->uses[offset + size - 1] != JC_BYTE_SHARED)
         return false;
     for (size_t word = 0; word < size / 4; word++)
         if (!jc_race_read_quickly(block, region->cells + offset / 4 + word, site))
@@ -21,7 +23,8 @@ ALWAYS_INLINE bool is_plain_shared_read(struct jc_block *block, const struct jc_
     return true;
 }
 
-ALWAYS_INLINE bool is_plainly_fine(struct jc_block *block, uintptr_t address, size_t size, bool is_write, const void *site)
+ALWAYS_INLINE bool is_plainly_fine(struct jc_block *block, uintptr_t address, size_t size,
+                                   bool is_write, const void *site)
 {
     const struct jc_allocation *allocation = jc_arena_find(address);
 
@@ -45,7 +48,8 @@ ALWAYS_INLINE size_t alignment_of(size_t size)
     return size < 8 ? size : 8;
 }
 
-static __attribute__((noinline)) void check_closely(const void *address, size_t size, bool is_write, const void *site)
+static __attribute__((noinline)) void check_closely(const void *address, size_t size, bool is_write,
+                                                    const void *site)
 {
     jc_access_check_alignment(address, alignment_of(size));
     jc_access_check(address, size, is_write, JC_MANNER_PLAIN, site);
@@ -57,11 +61,13 @@ ALWAYS_INLINE void check_plain(const void *address, size_t size, bool is_write, 
 
     if (JC_UNLIKELY(!block))
         return;
-    if (JC_UNLIKELY((uintptr_t)address % alignment_of(size) != 0 || !is_plainly_fine(block, (uintptr_t)address, size, is_write, site)))
+    if (JC_UNLIKELY((uintptr_t)address % alignment_of(size) != 0 ||
+                    !is_plainly_fine(block, (uintptr_t)address, size, is_write, site)))
         check_closely(address, size, is_write, site);
 }
 
-/* Code written for lockstep warps relies on every lane making one access before any makes the next. */
+/* Code written for lockstep warps relies on every lane making one access before any makes the next.
+ */
 static void check_volatile(const void *address, size_t size, bool is_write, const void *site)
 {
     struct jc_block *block = jc_self;
@@ -86,10 +92,22 @@ static void check_volatile(const void *address, size_t size, bool is_write, cons
 }
 
 #define DEFINE_HOOKS(size)                                                                         \
-    void __tsan_read##size(void *address) { check_plain(address, size, false, JC_CALLER); }       \
-    void __tsan_write##size(void *address) { check_plain(address, size, true, JC_CALLER); }       \
-    void __tsan_volatile_read##size(void *address) { check_volatile(address, size, false, JC_CALLER); } \
-    void __tsan_volatile_write##size(void *address) { check_volatile(address, size, true, JC_CALLER); }
+    void __tsan_read##size(void *address)                                                          \
+    {                                                                                              \
+        check_plain(address, size, false, JC_CALLER);                                              \
+    }                                                                                              \
+    void __tsan_write##size(void *address)                                                         \
+    {                                                                                              \
+        check_plain(address, size, true, JC_CALLER);                                               \
+    }                                                                                              \
+    void __tsan_volatile_read##size(void *address)                                                 \
+    {                                                                                              \
+        check_volatile(address, size, false, JC_CALLER);                                           \
+    }                                                                                              \
+    void __tsan_volatile_write##size(void *address)                                                \
+    {                                                                                              \
+        check_volatile(address, size, true, JC_CALLER);                                            \
+    }
 
 DEFINE_HOOKS(1)
 DEFINE_HOOKS(2)
@@ -102,7 +120,8 @@ static void check_range(const void *address, size_t size, bool is_write, const v
     struct jc_block *block = jc_self;
     const struct jc_allocation *allocation = jc_arena_find((uintptr_t)address);
 
-    if (!block || (allocation && allocation->unwatched && jc_allocation_holds(allocation, address, size)))
+    if (!block ||
+        (allocation && allocation->unwatched && jc_allocation_holds(allocation, address, size)))
         return;
     if (!block->thread || !is_on_own_stack(block, (uintptr_t)address))
         jc_access_check(address, size, is_write, JC_MANNER_PLAIN, site);
@@ -124,9 +143,7 @@ void __tsan_vptr_update(void **slot, void *value)
     check_range(slot, sizeof *slot, true, JC_CALLER);
 }
 
-void __tsan_init(void)
-{
-}
+void __tsan_init(void) {}
 
 /*
  * The compiler's own atomics, as in std::shared_ptr, turn into these. Host code that the device
@@ -142,7 +159,8 @@ void __tsan_init(void)
     }
 
 #define DEFINE_COMPARE(bits, name)                                                                 \
-    bool __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t *expected, uint##bits##_t value) \
+    bool __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t *expected,           \
+                                      uint##bits##_t value)                                        \
     {                                                                                              \
         jc_fence();                                                                                \
         return __atomic_compare_exchange_n(address, expected, value, false, ORDER, ORDER);         \
@@ -174,6 +192,4 @@ void __tsan_atomic_thread_fence(void)
     jc_fence();
 }
 
-void __tsan_atomic_signal_fence(void)
-{
-}
+void __tsan_atomic_signal_fence(void) {}

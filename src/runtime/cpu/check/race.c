@@ -125,7 +125,8 @@ static bool is_ordered_in_block(struct jc_block *block, const struct jc_visit *e
     if (other == me || earlier->stamp < block->checks.barrier_stamp)
         return true;
     if (other / JC_WARP_SIZE == me / JC_WARP_SIZE &&
-        (then < mine->synchronized || (mine->has_pairs && then < mine->pairs[me % JC_WARP_SIZE][other % JC_WARP_SIZE])))
+        (then < mine->synchronized ||
+         (mine->has_pairs && then < mine->pairs[me % JC_WARP_SIZE][other % JC_WARP_SIZE])))
         return true;
     return then < block->checks.warps[other / JC_WARP_SIZE].released && then < mine->acquired;
 }
@@ -146,11 +147,13 @@ static bool is_ordered(struct jc_block *block, const struct jc_visit *earlier, b
 
     uint64_t released = last_release[serial % REMEMBERED_BLOCKS];
     return block->checks.has_acquired &&
-           (released > earlier->stamp || (serial_of(released) != serial && serial_of(released) >= first_serial));
+           (released > earlier->stamp ||
+            (serial_of(released) != serial && serial_of(released) >= first_serial));
 }
 
 /* Some unordered pairs are how programs mean to communicate. */
-static bool is_deliberate(const struct jc_block *block, const struct jc_visit *write, const struct jc_visit *other, bool other_writes)
+static bool is_deliberate(const struct jc_block *block, const struct jc_visit *write,
+                          const struct jc_visit *other, bool other_writes)
 {
     bool in_one_warp = is_from_this_block(block, write) && is_from_this_block(block, other) &&
                        write->thread / JC_WARP_SIZE == other->thread / JC_WARP_SIZE;
@@ -159,16 +162,19 @@ static bool is_deliberate(const struct jc_block *block, const struct jc_visit *w
         return true;
     if (write->manner == JC_MANNER_ATOMIC && !other_writes)
         return true;
-    return in_one_warp && (write->manner == JC_MANNER_VOLATILE || other->manner == JC_MANNER_VOLATILE);
+    return in_one_warp &&
+           (write->manner == JC_MANNER_VOLATILE || other->manner == JC_MANNER_VOLATILE);
 }
 
 /* The earlier visit that this one races with, or NULL. */
-static const struct jc_visit *find_rival(struct jc_block *block, const struct jc_cell *cell, const struct jc_visit *mine, bool is_write, bool is_shared)
+static const struct jc_visit *find_rival(struct jc_block *block, const struct jc_cell *cell,
+                                         const struct jc_visit *mine, bool is_write, bool is_shared)
 {
     if ((cell->write.bytes & mine->bytes) && !is_ordered(block, &cell->write, is_shared) &&
         !is_deliberate(block, &cell->write, mine, is_write))
         return &cell->write;
-    if (is_write && (cell->read.bytes & mine->bytes) && !is_ordered(block, &cell->read, is_shared) &&
+    if (is_write && (cell->read.bytes & mine->bytes) &&
+        !is_ordered(block, &cell->read, is_shared) &&
         !is_deliberate(block, mine, &cell->read, false))
         return &cell->read;
     return NULL;
@@ -179,7 +185,8 @@ static const char *action_of(const struct jc_visit *visit, bool is_write)
     return visit->manner >= JC_MANNER_COUNTING ? "atomic" : is_write ? "write" : "read";
 }
 
-static void report(struct jc_block *block, struct jc_finding finding, const struct jc_visit *other, bool other_wrote)
+static void report(struct jc_block *block, struct jc_finding finding, const struct jc_visit *other,
+                   bool other_wrote)
 {
     if (has_run_out(block))
         return;
@@ -202,8 +209,12 @@ void jc_race_settle(struct jc_block *block)
 
     suspect->address = NULL;
     if (memcmp(address, suspect->before, suspect->size) != 0) {
-        report(block, (struct jc_finding){.site = (const void *)(uintptr_t)suspect->mine.site, .stack = &suspect->stack,
-                                          .action = action_of(&suspect->mine, true), .address = address, .size = suspect->size},
+        report(block,
+               (struct jc_finding){.site = (const void *)(uintptr_t)suspect->mine.site,
+                                   .stack = &suspect->stack,
+                                   .action = action_of(&suspect->mine, true),
+                                   .address = address,
+                                   .size = suspect->size},
                &suspect->other, suspect->other_wrote);
         return;
     }
@@ -212,7 +223,8 @@ void jc_race_settle(struct jc_block *block)
         suspect->cell[word].write.bytes = 0;
 }
 
-static void suspect_write(struct jc_block *block, struct jc_cell *cell, const char *address, size_t size, const struct jc_visit *mine, const struct jc_visit *other)
+static void suspect_write(struct jc_block *block, struct jc_cell *cell, const char *address,
+                          size_t size, const struct jc_visit *mine, const struct jc_visit *other)
 {
     struct jc_suspect *suspect = &block->checks.suspect;
 
@@ -227,7 +239,8 @@ static void suspect_write(struct jc_block *block, struct jc_cell *cell, const ch
 }
 
 /* One reader is remembered: the earliest that a later write could still race with. */
-static void remember(struct jc_block *block, struct jc_cell *cell, struct jc_visit mine, bool is_write, bool is_shared)
+static void remember(struct jc_block *block, struct jc_cell *cell, struct jc_visit mine,
+                     bool is_write, bool is_shared)
 {
     struct jc_visit *last = is_write ? &cell->write : &cell->read;
 
@@ -238,16 +251,19 @@ static void remember(struct jc_block *block, struct jc_cell *cell, struct jc_vis
     *last = mine;
 }
 
-static struct jc_visit visit_of(const struct jc_block *block, const struct jc_access *access, const char *from, const char *end)
+static struct jc_visit visit_of(const struct jc_block *block, const struct jc_access *access,
+                                const char *from, const char *end)
 {
-    unsigned first = (uintptr_t)from % 4, count = end - from < 4 - first ? (unsigned)(end - from) : 4 - first;
+    unsigned first = (uintptr_t)from % 4,
+             count = end - from < 4 - first ? (unsigned)(end - from) : 4 - first;
 
     return (struct jc_visit){block->checks.stamp, (uintptr_t)access->site, block->thread->number,
                              ((1U << count) - 1) << first, access->manner};
 }
 
 /* Prepares for a write, and returns it as it is to be judged. */
-static struct jc_access begin_write(struct jc_block *block, const struct jc_cell *cell, struct jc_access write, bool is_shared)
+static struct jc_access begin_write(struct jc_block *block, const struct jc_cell *cell,
+                                    struct jc_access write, bool is_shared)
 {
     const char *start = write.address;
 
@@ -260,25 +276,32 @@ static struct jc_access begin_write(struct jc_block *block, const struct jc_cell
 
     /* Lanes that race on a counter all load before any stores, and lose updates as on a GPU. */
     struct jc_visit mine = visit_of(block, &write, start, start + write.size);
-    if (!is_shared && write.manner == JC_MANNER_PLAIN && find_rival(block, cell, &mine, true, false))
+    if (!is_shared && write.manner == JC_MANNER_PLAIN &&
+        find_rival(block, cell, &mine, true, false))
         jc_block_converge(write.site);
     return write;
 }
 
-void jc_race_check(struct jc_block *block, struct jc_cell *cell, const struct jc_access *request, bool is_shared)
+void jc_race_check(struct jc_block *block, struct jc_cell *cell, const struct jc_access *request,
+                   bool is_shared)
 {
-    struct jc_access access = request->is_write ? begin_write(block, cell, *request, is_shared) : *request;
+    struct jc_access access =
+        request->is_write ? begin_write(block, cell, *request, is_shared) : *request;
     const char *at = access.address, *end = at + access.size;
     bool has_found = false;
 
     for (; at < end; at += 4 - (uintptr_t)at % 4, cell++) {
         struct jc_visit mine = visit_of(block, &access, at, end);
-        const struct jc_visit *rival = has_found ? NULL : find_rival(block, cell, &mine, access.is_write, is_shared);
+        const struct jc_visit *rival =
+            has_found ? NULL : find_rival(block, cell, &mine, access.is_write, is_shared);
 
         if (rival && access.is_write)
             suspect_write(block, cell, at, (size_t)(end - at), &mine, rival);
         else if (rival)
-            report(block, (struct jc_finding){.site = access.site, .action = "read", .address = at, .size = access.size}, rival, true);
+            report(block,
+                   (struct jc_finding){
+                       .site = access.site, .action = "read", .address = at, .size = access.size},
+                   rival, true);
         has_found |= rival != NULL;
         remember(block, cell, mine, access.is_write, is_shared);
     }

@@ -30,20 +30,23 @@ struct jc_access {
 };
 
 /* Call before the access is made. `cell` is that of its first word. */
-void jc_race_check(struct jc_block *block, struct jc_cell *cell, const struct jc_access *access, bool is_shared);
+void jc_race_check(struct jc_block *block, struct jc_cell *cell, const struct jc_access *access,
+                   bool is_shared);
 
 /* Decides about the suspect write. Call once it has been made, before another thread runs. */
 void jc_race_settle(struct jc_block *block);
 
 /* The common case of a plain read of a whole word of shared memory. False if it is another. */
-static inline bool jc_race_read_quickly(struct jc_block *block, struct jc_cell *cell, const void *site)
+static inline bool jc_race_read_quickly(struct jc_block *block, struct jc_cell *cell,
+                                        const void *site)
 {
     uint64_t barrier = block->checks.barrier_stamp;
 
     if (JC_UNLIKELY(cell->write.stamp >= barrier))
         return false;
     if (cell->read.stamp < barrier)
-        cell->read = (struct jc_visit){block->checks.stamp, (uintptr_t)site, block->thread->number, 0xf, JC_MANNER_PLAIN};
+        cell->read = (struct jc_visit){block->checks.stamp, (uintptr_t)site, block->thread->number,
+                                       0xf, JC_MANNER_PLAIN};
     return cell->read.stamp == block->checks.stamp;
 }
 

@@ -1,4 +1,5 @@
-/* What --check keeps beside an allocation: which bytes were written, and who last used each word. */
+/* What --check keeps beside an allocation: which bytes were written, and who last used each word.
+ */
 #include "cpu/check/shadow.h"
 
 #include "common/event.h"
@@ -21,7 +22,8 @@ static size_t cell_count(const struct jc_allocation *allocation)
 /* The host writes to the other kinds of memory unseen. */
 void jc_shadow_attach(struct jc_allocation *allocation)
 {
-    if (allocation->type == cudaMemoryTypeDevice && !allocation->variable && allocation->source != JC_HEAP_ITSELF)
+    if (allocation->type == cudaMemoryTypeDevice && !allocation->variable &&
+        allocation->source != JC_HEAP_ITSELF)
         allocation->written = calloc(allocation->size / 8 + 1, 1);
 }
 
@@ -51,7 +53,8 @@ struct jc_cell *jc_shadow_cells(struct jc_allocation *allocation)
 
         jc_origin_to_stack(&allocation->made, &stack);
         jc_event_note("This allocation is too large to be checked for races, which takes eight "
-                      "times its memory. Try a smaller problem.", &stack);
+                      "times its memory. Try a smaller problem.",
+                      &stack);
     }
     return allocation->cells;
 }
@@ -76,16 +79,19 @@ void jc_shadow_mark_written(struct jc_allocation *allocation, const void *start,
     }
 }
 
-void jc_shadow_copy_written(struct jc_allocation *to, const void *to_start, const struct jc_allocation *from, const void *from_start, size_t size)
+void jc_shadow_copy_written(struct jc_allocation *to, const void *to_start,
+                            const struct jc_allocation *from, const void *from_start, size_t size)
 {
     if (!to || !to->written || !from || !from->written) {
         jc_shadow_mark_written(to, to_start, size);
         return;
     }
 
-    size_t to_offset = (uintptr_t)to_start - to->start, from_offset = (uintptr_t)from_start - from->start;
+    size_t to_offset = (uintptr_t)to_start - to->start,
+           from_offset = (uintptr_t)from_start - from->start;
     for (size_t i = 0; i < size; i++)
-        to->written[(to_offset + i) / 8] |= (unsigned)is_written(from, from_offset + i) << (to_offset + i) % 8;
+        to->written[(to_offset + i) / 8] |= (unsigned)is_written(from, from_offset + i)
+                                            << (to_offset + i) % 8;
 }
 
 bool jc_shadow_is_unwritten(const struct jc_allocation *allocation, const void *start, size_t size)

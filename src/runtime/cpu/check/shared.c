@@ -17,11 +17,13 @@
 __asm__(".pushsection .tbss,\"awT\",%nobits\n"
         ".balign 128\n"
         ".zero " TEXT(FRONT_GAP) "\n"
-        ".globl jc_dynamic_shared\n"
-        ".type jc_dynamic_shared, %object\n"
-        "jc_dynamic_shared: .zero " TEXT(DYNAMIC_SPACE) "\n"
-        ".size jc_dynamic_shared, " TEXT(DYNAMIC_SPACE) "\n"
-        ".popsection\n");
+                                 ".globl jc_dynamic_shared\n"
+                                 ".type jc_dynamic_shared, %object\n"
+                                 "jc_dynamic_shared: .zero " TEXT(
+                                     DYNAMIC_SPACE) "\n"
+                                                    ".size jc_dynamic_shared, " TEXT(
+                                                        DYNAMIC_SPACE) "\n"
+                                                                       ".popsection\n");
 
 extern __thread char jc_dynamic_shared[];
 
@@ -43,7 +45,8 @@ static void add_region(struct jc_block_checks *checks, const struct jc_module *m
 
         /* Those with no name are the compiler's flags for constructors that have run. */
         if (variable->kind == JC_VARIABLE_SHARED)
-            memset(region.uses + variable->address, variable->name[0] ? JC_BYTE_SHARED : JC_BYTE_UNCHECKED, variable->size);
+            memset(region.uses + variable->address,
+                   variable->name[0] ? JC_BYTE_SHARED : JC_BYTE_UNCHECKED, variable->size);
     }
     checks->regions = jc_grow(checks->regions, checks->region_count, sizeof region);
     checks->regions[checks->region_count++] = region;
@@ -73,7 +76,8 @@ void jc_shared_enter(struct jc_block *block)
         return;
     /* New modules join the list at its front. */
     const struct jc_module *newest_known = checks->region_count ? checks->newest_module : NULL;
-    for (const struct jc_module *module = jc_program.modules; module != newest_known; module = module->next)
+    for (const struct jc_module *module = jc_program.modules; module != newest_known;
+         module = module->next)
         add_region(checks, module);
     checks->newest_module = jc_program.modules;
 
@@ -98,7 +102,8 @@ const struct jc_region *jc_shared_region(const struct jc_block *block, const voi
 }
 
 /* Running past an end is far more common than starting before a beginning. */
-static void consider(struct jc_shared_place *nearest, struct jc_shared_place place, uintptr_t address)
+static void consider(struct jc_shared_place *nearest, struct jc_shared_place place,
+                     uintptr_t address)
 {
     enum { UNDERRUN_PENALTY = 4 };
 
@@ -113,7 +118,8 @@ static void consider(struct jc_shared_place *nearest, struct jc_shared_place pla
 struct jc_shared_place jc_shared_nearest(const struct jc_block *block, const void *address)
 {
     struct jc_shared_place nearest = {.distance = SIZE_MAX};
-    struct jc_shared_place dynamic = {.start = (uintptr_t)jc_dynamic_shared, .size = block->launch->shape.dynamic_shared};
+    struct jc_shared_place dynamic = {.start = (uintptr_t)jc_dynamic_shared,
+                                      .size = block->launch->shape.dynamic_shared};
     const struct jc_region *region = jc_shared_region(block, address);
 
     consider(&nearest, dynamic, (uintptr_t)address);
@@ -124,7 +130,10 @@ struct jc_shared_place jc_shared_nearest(const struct jc_block *block, const voi
             const struct jc_variable *variable = &module->variables[i];
 
             if (variable->kind == JC_VARIABLE_SHARED && variable->name[0])
-                consider(&nearest, (struct jc_shared_place){variable, (uintptr_t)module->shared_address() + variable->address, .size = variable->size},
+                consider(&nearest,
+                         (struct jc_shared_place){
+                             variable, (uintptr_t)module->shared_address() + variable->address,
+                             .size = variable->size},
                          (uintptr_t)address);
         }
     }
@@ -136,8 +145,11 @@ enum jc_space jc_address_space(const void *address)
     const struct jc_allocation *allocation = jc_allocation_at(address);
 
     if (allocation)
-        return allocation->variable && allocation->variable->kind == JC_VARIABLE_CONSTANT ? JC_SPACE_CONSTANT : JC_SPACE_GLOBAL;
+        return allocation->variable && allocation->variable->kind == JC_VARIABLE_CONSTANT
+                   ? JC_SPACE_CONSTANT
+                   : JC_SPACE_GLOBAL;
     if (jc_self && jc_stacks_hold(&jc_self->stacks, address))
         return JC_SPACE_LOCAL;
-    return jc_self && jc_shared_nearest(jc_self, address).distance == 0 ? JC_SPACE_SHARED : JC_SPACE_GLOBAL;
+    return jc_self && jc_shared_nearest(jc_self, address).distance == 0 ? JC_SPACE_SHARED
+                                                                        : JC_SPACE_GLOBAL;
 }

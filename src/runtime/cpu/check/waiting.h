@@ -10,7 +10,8 @@ void jc_waiting_report_divergence(const struct jc_block *block, const struct jc_
 void jc_waiting_report_own_lane_missing(unsigned mask, const void *site);
 
 /* `lanes` wait in a warp function for lanes that wait elsewhere. */
-void jc_waiting_report_meeting(const struct jc_block *block, const struct jc_warp *warp, unsigned lanes);
+void jc_waiting_report_meeting(const struct jc_block *block, const struct jc_warp *warp,
+                               unsigned lanes);
 
 /* The warp waits for its group of warps, some of whose threads wait elsewhere. */
 void jc_waiting_report_group(const struct jc_block *block, const struct jc_warp *warp);

@@ -1,4 +1,5 @@
-/* Cooperative groups: the grid, the block, tiles of a block, and lanes that happen to be together. */
+/* Cooperative groups: the grid, the block, tiles of a block, and lanes that happen to be together.
+ */
 #ifndef JC_COOPERATIVE_GROUPS_H
 #define JC_COOPERATIVE_GROUPS_H
 
@@ -10,7 +11,8 @@ namespace cooperative_groups
 class thread_block : public thread_group
 {
 public:
-    struct arrival_token {};
+    struct arrival_token {
+    };
 
     JC_MEMBER thread_block() : thread_group(block_kind, blockDim.x * blockDim.y * blockDim.z) {}
 
@@ -25,13 +27,17 @@ public:
 
     /* Waiting for everyone's wait is waiting for their arrival, and a little more. */
     JC_MEMBER arrival_token barrier_arrive() const { return arrival_token(); }
-    JC_MEMBER void barrier_wait(arrival_token &&, int line = __builtin_LINE()) const { jc_barrier(line); }
+    JC_MEMBER void barrier_wait(arrival_token &&, int line = __builtin_LINE()) const
+    {
+        jc_barrier(line);
+    }
 };
 
 class grid_group : public thread_group
 {
 public:
-    struct arrival_token {};
+    struct arrival_token {
+    };
 
     JC_MEMBER grid_group() : thread_group(grid_kind, 0) {}
 
@@ -49,7 +55,8 @@ public:
 
     JC_MEMBER static dim3 thread_index()
     {
-        return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y, blockIdx.z * blockDim.z + threadIdx.z);
+        return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+                    blockIdx.z * blockDim.z + threadIdx.z);
     }
 
     JC_MEMBER arrival_token barrier_arrive() const { return arrival_token(); }
@@ -61,19 +68,34 @@ template <unsigned MaxBlockSize = 1024> struct block_tile_memory {
     char unused;
 };
 
-JC_INLINE thread_block this_thread_block() { return thread_block(); }
-JC_INLINE grid_group this_grid() { return grid_group(); }
-JC_INLINE thread_block_tile<1> this_thread() { return thread_block_tile<1>(0, 1); }
-JC_INLINE coalesced_group coalesced_threads() { return coalesced_group(jc_active_mask(), 0, 1); }
+JC_INLINE thread_block this_thread_block()
+{
+    return thread_block();
+}
+JC_INLINE grid_group this_grid()
+{
+    return grid_group();
+}
+JC_INLINE thread_block_tile<1> this_thread()
+{
+    return thread_block_tile<1>(0, 1);
+}
+JC_INLINE coalesced_group coalesced_threads()
+{
+    return coalesced_group(jc_active_mask(), 0, 1);
+}
 
-template <unsigned MaxBlockSize> JC_INLINE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &)
+template <unsigned MaxBlockSize>
+JC_INLINE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &)
 {
     return thread_block();
 }
 
-template <unsigned Size, class Parent> JC_INLINE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent)
+template <unsigned Size, class Parent>
+JC_INLINE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent)
 {
-    return thread_block_tile<Size, Parent>(parent.thread_rank() / Size, (parent.size() + Size - 1) / Size);
+    return thread_block_tile<Size, Parent>(parent.thread_rank() / Size,
+                                           (parent.size() + Size - 1) / Size);
 }
 
 JC_INLINE coalesced_group tiled_partition(const coalesced_group &parent, unsigned size)
@@ -88,25 +110,39 @@ JC_INLINE coalesced_group tiled_partition(const coalesced_group &parent, unsigne
 JC_INLINE thread_group tiled_partition(const thread_group &parent, unsigned size)
 {
     if (size == 0 || size > 32 || (size & (size - 1)) != 0)
-        jc_kernel_fault(cudaErrorLaunchFailure, "a tile whose size is chosen at run time has 1, 2, 4, 8, 16 or 32 threads, not %u", size);
+        jc_kernel_fault(
+            cudaErrorLaunchFailure,
+            "a tile whose size is chosen at run time has 1, 2, 4, 8, 16 or 32 threads, not %u",
+            size);
     if (parent.get_mask())
         return tiled_partition(coalesced_group(parent.get_mask(), 0, 1), size);
     return coalesced_group(details::tile_lanes(size), 0, 1);
 }
 
-template <class Group, class Label> JC_INLINE coalesced_group labeled_partition(const Group &group, Label label)
+template <class Group, class Label>
+JC_INLINE coalesced_group labeled_partition(const Group &group, Label label)
 {
     return coalesced_group(jc_match_any(group.get_mask(), jc_cpu::bits_of(label)), 0, 1);
 }
 
-template <class Group> JC_INLINE coalesced_group binary_partition(const Group &group, bool predicate)
+template <class Group>
+JC_INLINE coalesced_group binary_partition(const Group &group, bool predicate)
 {
     return coalesced_group(jc_match_any(group.get_mask(), predicate), predicate, 2);
 }
 
-template <class Group> JC_INLINE void sync(const Group &group, int line = __builtin_LINE()) { group.sync(line); }
-template <class Group> JC_INLINE unsigned long long thread_rank(const Group &group) { return group.thread_rank(); }
-template <class Group> JC_INLINE unsigned long long group_size(const Group &group) { return group.size(); }
+template <class Group> JC_INLINE void sync(const Group &group, int line = __builtin_LINE())
+{
+    group.sync(line);
+}
+template <class Group> JC_INLINE unsigned long long thread_rank(const Group &group)
+{
+    return group.thread_rank();
+}
+template <class Group> JC_INLINE unsigned long long group_size(const Group &group)
+{
+    return group.size();
+}
 
 template <class Group, class Function, class... Argument>
 JC_INLINE void invoke_one(const Group &group, Function &&function, Argument &&...arguments)
@@ -116,7 +152,8 @@ JC_INLINE void invoke_one(const Group &group, Function &&function, Argument &&..
 }
 
 template <class Group, class Function, class... Argument>
-JC_INLINE auto invoke_one_broadcast(const Group &group, Function &&function, Argument &&...arguments)
+JC_INLINE auto invoke_one_broadcast(const Group &group, Function &&function,
+                                    Argument &&...arguments)
     -> decltype(group.shfl(function(arguments...), 0))
 {
     decltype(group.shfl(function(arguments...), 0)) result = {};

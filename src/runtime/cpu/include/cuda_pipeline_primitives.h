@@ -4,7 +4,8 @@
 
 #include "cuda_runtime.h"
 
-JC_INLINE void __pipeline_memcpy_async(void *to, const void *from, size_t bytes, size_t zero_fill = 0)
+JC_INLINE void __pipeline_memcpy_async(void *to, const void *from, size_t bytes,
+                                       size_t zero_fill = 0)
 {
     memcpy(to, from, bytes - zero_fill);
     memset((char *)to + bytes - zero_fill, 0, zero_fill);

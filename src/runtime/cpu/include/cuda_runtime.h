@@ -1,4 +1,5 @@
-/* The CUDA runtime of the CPU device. Every .cu file begins with it; C and C++ files may include it. */
+/* The CUDA runtime of the CPU device. Every .cu file begins with it; C and C++ files may include
+ * it. */
 #ifndef JC_CUDA_RUNTIME_H
 #define JC_CUDA_RUNTIME_H
 #define __CUDA_RUNTIME_H__

@@ -28,7 +28,8 @@ static inline uint64_t add_floats(uint64_t old, uint64_t value, size_t size)
     return left.bits32;
 }
 
-static inline uint64_t combine(uint64_t old, uint64_t value, enum jc_atomic_operation operation, size_t size)
+static inline uint64_t combine(uint64_t old, uint64_t value, enum jc_atomic_operation operation,
+                               size_t size)
 {
     uint64_t sign = 1ULL << (8 * size - 1);
 
@@ -65,7 +66,8 @@ uint32_t jc_atomic_combine32(uint32_t old, uint32_t value, enum jc_atomic_operat
     return (uint32_t)combine(old, value, operation, sizeof old);
 }
 
-static inline void before_atomic(void *address, size_t size, enum jc_atomic_operation operation, const void *site)
+static inline void before_atomic(void *address, size_t size, enum jc_atomic_operation operation,
+                                 const void *site)
 {
     struct jc_block *block = jc_self;
 
@@ -80,7 +82,8 @@ static inline void before_atomic(void *address, size_t size, enum jc_atomic_oper
     /* Locks are given back by exchange; a counter is no lock without a fence. */
     if (operation == JC_ATOMIC_EXCHANGE)
         jc_race_release(block);
-    jc_access_check(address, size, true, operation <= JC_ATOMIC_DECREMENT ? JC_MANNER_COUNTING : JC_MANNER_ATOMIC, site);
+    jc_access_check(address, size, true,
+                    operation <= JC_ATOMIC_DECREMENT ? JC_MANNER_COUNTING : JC_MANNER_ATOMIC, site);
     jc_race_acquire(block);
 }
 
@@ -93,7 +96,8 @@ static inline void before_atomic(void *address, size_t size, enum jc_atomic_oper
         old = __atomic_load_n((Type *)address, ORDER);                                             \
         do                                                                                         \
             new = (Type)combine(old, value, operation, sizeof old);                                \
-        while (new != old && !__atomic_compare_exchange_n((Type *)address, &old, new, true, ORDER, ORDER)); \
+        while (new != old &&                                                                       \
+               !__atomic_compare_exchange_n((Type *)address, &old, new, true, ORDER, ORDER));      \
         jc_block_poll(address, new != old, JC_CALLER);                                             \
         return old;                                                                                \
     }

@@ -29,7 +29,8 @@ static unsigned lane_bit(const struct jc_thread *thread)
 
 static unsigned running_thread_number(void)
 {
-    return (jc_thread_index.z * jc_block_size.y + jc_thread_index.y) * jc_block_size.x + jc_thread_index.x;
+    return (jc_thread_index.z * jc_block_size.y + jc_thread_index.y) * jc_block_size.x +
+           jc_thread_index.x;
 }
 
 /* The lanes of the warp that starts at thread `first` whose numbers are below `end`. */
@@ -119,7 +120,8 @@ static __attribute__((noinline)) void give_fiber(struct jc_block *block, struct 
 }
 
 /* Runs other threads until the running one, which is in some set of waiting lanes, is ready. */
-static inline __attribute__((always_inline)) void wait_turn(struct jc_block *block, void (*change)(void **, void *))
+static inline __attribute__((always_inline)) void wait_turn(struct jc_block *block,
+                                                            void (*change)(void **, void *))
 {
     struct jc_thread *waiting = block->thread, *next = take_next(block);
 
@@ -205,7 +207,8 @@ static __attribute__((noinline)) void note_barrier_line(struct jc_block *block, 
     block->barrier_line = line;
 }
 
-static inline __attribute__((always_inline)) void wait_at_barrier(struct jc_block *block, int line, const void *site)
+static inline __attribute__((always_inline)) void wait_at_barrier(struct jc_block *block, int line,
+                                                                  const void *site)
 {
     const struct jc_thread *thread = prepare_to_wait(block, site);
 
@@ -232,7 +235,8 @@ int jc_barrier_vote(int line, int predicate, enum jc_barrier_result result)
     wait_at_barrier(block, line, JC_CALLER);
     if (result == JC_BARRIER_COUNT)
         return (int)block->last_votes;
-    return result == JC_BARRIER_AND ? block->last_votes == block->last_voters : block->last_votes > 0;
+    return result == JC_BARRIER_AND ? block->last_votes == block->last_voters
+                                    : block->last_votes > 0;
 }
 
 bool jc_grid_is_cooperative(void)
@@ -247,7 +251,7 @@ void jc_grid_barrier(void)
 
     if (!jc_grid_is_cooperative())
         jc_kernel_fault(cudaErrorLaunchFailure, "a grid can be synchronised only in a kernel that "
-                                         "cudaLaunchCooperativeKernel has launched");
+                                                "cudaLaunchCooperativeKernel has launched");
     prepare_to_wait(block, JC_CALLER);
     block->waits_for_grid = true;
     wait_at_barrier(block, ANY_LINE, JC_CALLER);

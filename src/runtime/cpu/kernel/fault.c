@@ -40,7 +40,8 @@ static struct {
 } fault;
 
 /* A NULL cause means that the fault needs no report. */
-static __attribute__((noreturn)) void stop_kernel(cudaError_t code, const char *cause, const struct jc_stack *stack)
+static __attribute__((noreturn)) void stop_kernel(cudaError_t code, const char *cause,
+                                                  const struct jc_stack *stack)
 {
     int none = cudaSuccess;
 
@@ -119,8 +120,9 @@ void jc_device_assert(const char *condition, const char *file, unsigned line, co
     unsigned lanes = jc_block_converge(site);
 
     if (jc_fault_code() == cudaSuccess)
-        dprintf(STDERR_FILENO, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
-                file, line, function, jc_block_index.x, jc_block_index.y, jc_block_index.z,
+        dprintf(STDERR_FILENO,
+                "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file,
+                line, function, jc_block_index.x, jc_block_index.y, jc_block_index.z,
                 jc_thread_index.x, jc_thread_index.y, jc_thread_index.z, condition);
     /* Every lane that fails here has its say, and then the first of them stops the kernel. */
     if (lanes & (lanes - 1))
@@ -152,19 +154,23 @@ void jc_inline_ptx(void)
     jc_unsupported("inline PTX (asm)");
 }
 
-/* By frame pointers, which unlike the unwinder cannot fault on a stack that a kernel has damaged. */
-static void capture_interrupted(struct jc_stack *stack, const siginfo_t *info, const ucontext_t *context)
+/* By frame pointers, which unlike the unwinder cannot fault on a stack that a kernel has damaged.
+ */
+static void capture_interrupted(struct jc_stack *stack, const siginfo_t *info,
+                                const ucontext_t *context)
 {
     uintptr_t frame = (uintptr_t)FRAME(context), top = (uintptr_t)jc_block_stack_top(jc_self);
     bool is_bad_call = info->si_signo == SIGSEGV && info->si_addr == (void *)INSTRUCTION(context);
     struct jc_stack callers = {0};
 
-    if (frame < top - 2 * sizeof(void *) && top - frame < jc_self->stacks.size - (size_t)getpagesize())
+    if (frame < top - 2 * sizeof(void *) &&
+        top - frame < jc_self->stacks.size - (size_t)getpagesize())
         jc_stack_walk(&callers, (void *)frame, (const void *)top);
     stack->addresses[0] = (void *)(INSTRUCTION(context) + 1);
     if (is_bad_call && jc_stacks_hold(&jc_self->stacks, (void *)STACK_POINTER(context)))
         stack->addresses[0] = RETURN_ADDRESS(context);
-    for (stack->depth = 1; stack->depth <= callers.depth && stack->depth < JC_STACK_DEPTH; stack->depth++)
+    for (stack->depth = 1; stack->depth <= callers.depth && stack->depth < JC_STACK_DEPTH;
+         stack->depth++)
         stack->addresses[stack->depth] = callers.addresses[stack->depth - 1];
 }
 
@@ -190,7 +196,8 @@ static bool skip_division(ucontext_t *context, const struct jc_stack *stack)
     context->uc_mcontext.gregs[REG_RAX] = -1;
     if (!atomic_flag_test_and_set(&has_told))
         jc_event_note("A kernel divided an integer by zero. As on a GPU it goes on, with a "
-                      "meaningless result.", stack);
+                      "meaningless result.",
+                      stack);
     return true;
 #else
     (void)context;
@@ -199,7 +206,8 @@ static bool skip_division(ucontext_t *context, const struct jc_stack *stack)
 #endif
 }
 
-static cudaError_t explain_signal(const siginfo_t *info, const ucontext_t *context, char *cause, size_t size)
+static cudaError_t explain_signal(const siginfo_t *info, const ucontext_t *context, char *cause,
+                                  size_t size)
 {
     uintptr_t address = (uintptr_t)info->si_addr;
 
@@ -211,16 +219,19 @@ static cudaError_t explain_signal(const siginfo_t *info, const ucontext_t *conte
         bool is_checked = jc_program.checks != JC_CHECKS_OFF;
 
         /* A check would have seen a wild address first. */
-        snprintf(cause, size, "the kernel used %s address that is not a multiple of its type's alignment",
+        snprintf(cause, size,
+                 "the kernel used %s address that is not a multiple of its type's alignment",
                  is_checked ? "an" : "a wild address, or an");
         return is_checked ? cudaErrorMisalignedAddress : cudaErrorIllegalAddress;
     }
     if (address - (uintptr_t)STACK_POINTER(context) + STACK_PROBE_BYTES < 2 * STACK_PROBE_BYTES)
-        snprintf(cause, size, "a thread ran out of stack; if the recursion does end, raise cudaLimitStackSize");
+        snprintf(cause, size,
+                 "a thread ran out of stack; if the recursion does end, raise cudaLimitStackSize");
     else if (address < NULL_PAGE_BYTES)
         snprintf(cause, size, "the kernel used a null pointer");
     else
-        snprintf(cause, size, "the kernel used the address %p, where there is no memory", info->si_addr);
+        snprintf(cause, size, "the kernel used the address %p, where there is no memory",
+                 info->si_addr);
     return cudaErrorIllegalAddress;
 }
 
@@ -247,14 +258,19 @@ static bool intercept(int signal, siginfo_t *info, void *context)
     if (jc_self)
         return intercept_in_kernel(signal, info, context);
 
-    const struct jc_allocation *allocation = signal == SIGSEGV ? jc_allocation_near(info->si_addr) : NULL;
+    const struct jc_allocation *allocation =
+        signal == SIGSEGV ? jc_allocation_near(info->si_addr) : NULL;
     if (!allocation || allocation->type != cudaMemoryTypeDevice)
         return false;
 
     struct jc_stack stack;
     jc_crash_stack(&stack, context);
-    jc_finding_report(&(struct jc_finding){.kind = "device_pointer", .site = stack.addresses[0], .stack = &stack,
-                                           .address = info->si_addr, .allocation = allocation, .is_fatal = true});
+    jc_finding_report(&(struct jc_finding){.kind = "device_pointer",
+                                           .site = stack.addresses[0],
+                                           .stack = &stack,
+                                           .address = info->si_addr,
+                                           .allocation = allocation,
+                                           .is_fatal = true});
     jc_status_flush();
     _exit(JC_EXIT_AFTER_FINDING);
 }

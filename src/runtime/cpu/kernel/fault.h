@@ -5,7 +5,8 @@
 #include "common/event.h"
 #include "cpu/include/jc/device.h"
 
-/* As jc_kernel_fault(), for a fault that a finding has already told of, and that is not reported again. */
+/* As jc_kernel_fault(), for a fault that a finding has already told of, and that is not reported
+ * again. */
 void jc_fault_after_finding(cudaError_t code) __attribute__((noreturn));
 
 /* cudaSuccess if there has been none. */
@@ -17,6 +18,7 @@ void jc_fault_describe(struct jc_event *event, char *cause, size_t cause_size);
 
 void jc_fault_clear(void);
 
-void jc_device_assert(const char *condition, const char *file, unsigned line, const char *function) __attribute__((noreturn));
+void jc_device_assert(const char *condition, const char *file, unsigned line, const char *function)
+    __attribute__((noreturn));
 
 #endif

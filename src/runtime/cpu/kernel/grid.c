@@ -47,7 +47,7 @@ static struct {
     struct worker *lent;
     unsigned helper_count, invitations, active_helpers;
 } pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-          PTHREAD_COND_INITIALIZER,  .has_gathered = PTHREAD_COND_INITIALIZER};
+          PTHREAD_COND_INITIALIZER, .has_gathered = PTHREAD_COND_INITIALIZER};
 
 static struct {
     const struct jc_launch *launch;
@@ -90,8 +90,10 @@ static void run_blocks(struct worker *worker)
     jc_device_access_begin();
     jc_block_enter(&worker->block, grid.launch, grid.stack_bytes);
     jc_shared_enter(&worker->block);
-    for (uint64_t first; !grid.is_stopped && (first = atomic_fetch_add(&grid.next, grid.batch)) < grid.block_count;) {
-        for (uint64_t i = first; i < first + grid.batch && i < grid.block_count && !grid.is_stopped; i++) {
+    for (uint64_t first; !grid.is_stopped &&
+                         (first = atomic_fetch_add(&grid.next, grid.batch)) < grid.block_count;) {
+        for (uint64_t i = first; i < first + grid.batch && i < grid.block_count && !grid.is_stopped;
+             i++) {
             atomic_store_explicit(&worker->idle_since, 0, memory_order_relaxed);
             jc_block_run(&worker->block, i);
             if (grid.launch->shape.is_cooperative)
@@ -163,7 +165,8 @@ static void prepare_grid(const struct jc_launch *launch)
     /* A block may wait for a later one only in a grid that is small enough to be all resident. */
     grid.batch = grid.block_count <= BLOCKS_TAKEN_SINGLY ? 1 : 1 + grid.block_count / (cores * 512);
     grid.batch = grid.batch < LARGEST_BATCH ? grid.batch : LARGEST_BATCH;
-    grid.stack_bytes = BASE_STACK_BYTES + jc_program.frame_bytes + STACK_LIMIT_FACTOR * jc_hardware_limits[cudaLimitStackSize];
+    grid.stack_bytes = BASE_STACK_BYTES + jc_program.frame_bytes +
+                       STACK_LIMIT_FACTOR * jc_hardware_limits[cudaLimitStackSize];
     grid.is_stopped = false;
     grid.next = grid.gathered = grid.departed = grid.seen_next = 0;
     jc_race_begin_grid(grid.block_count);
@@ -190,7 +193,8 @@ static void start_helpers(void)
     if (!pool.lent)
         pool.lent = add_worker();
     pool.lent->is_active = true;
-    if (!invite((is_cooperative || grid.block_count < cores ? grid.block_count : cores) - 1) && is_cooperative)
+    if (!invite((is_cooperative || grid.block_count < cores ? grid.block_count : cores) - 1) &&
+        is_cooperative)
         jc_die("cannot start a thread for each block of a cooperative launch");
     pthread_mutex_unlock(&pool.lock);
 }
@@ -236,7 +240,8 @@ void jc_grid_wait(struct jc_block *block)
     uint64_t gathering = grid.gatherings;
 
     grid.gathered++;
-    while (grid.gatherings == gathering && !grid.is_stopped && grid.gathered + grid.departed < grid.block_count)
+    while (grid.gatherings == gathering && !grid.is_stopped &&
+           grid.gathered + grid.departed < grid.block_count)
         pthread_cond_wait(&pool.has_gathered, &pool.lock);
     if (grid.gatherings == gathering && !grid.is_stopped) {
         if (grid.departed)
@@ -260,7 +265,8 @@ static void update_idleness(struct worker *worker, int64_t now)
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
 
     int64_t cpu_time = used.tv_sec * 1000000000LL + used.tv_nsec;
-    bool is_idle = !worker->block.has_progressed && cpu_time - worker->cpu_time < LONGEST_ROUND_OF_POLLS;
+    bool is_idle =
+        !worker->block.has_progressed && cpu_time - worker->cpu_time < LONGEST_ROUND_OF_POLLS;
     if (worker->block.has_progressed)
         worker->idle_since = 0;
     else if (is_idle && !worker->idle_since)
@@ -278,7 +284,8 @@ static bool is_hopeless(int64_t now)
 
     for (const struct worker *worker = pool.workers; worker; worker = worker->next) {
         active += worker->is_active;
-        idle += worker->is_active && worker->idle_since && now - worker->idle_since > WAIT_BEFORE_GIVING_UP &&
+        idle += worker->is_active && worker->idle_since &&
+                now - worker->idle_since > WAIT_BEFORE_GIVING_UP &&
                 now - worker->polled_at < WAIT_BEFORE_GIVING_UP / 2;
     }
     return idle + grid.gathered >= active;
@@ -308,10 +315,12 @@ void jc_grid_note_waiting(struct jc_block *block)
         grid.seen_next = next;
         grid.seen_at = now;
     }
-    if (next < grid.block_count && !pool.invitations && pool.active_helpers + 1 < jc_hardware_resident_blocks(block->launch) &&
+    if (next < grid.block_count && !pool.invitations &&
+        pool.active_helpers + 1 < jc_hardware_resident_blocks(block->launch) &&
         now - grid.seen_at > (worker->idle_since ? IDLE_WAIT_BEFORE_HELP : BUSY_WAIT_BEFORE_HELP))
         invite(1);
-    bool gives_up = worker->idle_since && now - worker->idle_since > WAIT_BEFORE_GIVING_UP && is_hopeless(now);
+    bool gives_up =
+        worker->idle_since && now - worker->idle_since > WAIT_BEFORE_GIVING_UP && is_hopeless(now);
     pthread_mutex_unlock(&pool.lock);
 
     if (gives_up) {

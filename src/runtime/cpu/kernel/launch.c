@@ -33,7 +33,8 @@ struct jc_launch *jc_launch_new(struct jc_kernel_entry *kernel, const struct jc_
 
 struct jc_launch *jc_launch_clone(const struct jc_launch *launch)
 {
-    struct jc_launch *clone = jc_launch_new(launch->kernel, &launch->code, &launch->shape, launch->arguments);
+    struct jc_launch *clone =
+        jc_launch_new(launch->kernel, &launch->code, &launch->shape, launch->arguments);
 
     clone->stack = launch->stack;
     return clone;

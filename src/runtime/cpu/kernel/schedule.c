@@ -12,11 +12,13 @@ enum {
 };
 
 #define FOR_EACH_LANE(lane, mask)                                                                  \
-    for (unsigned rest = (mask), lane; rest && (lane = (unsigned)__builtin_ctz(rest), true); rest &= rest - 1)
+    for (unsigned rest = (mask), lane; rest && (lane = (unsigned)__builtin_ctz(rest), true);       \
+         rest &= rest - 1)
 
 static void end_meeting(struct jc_block *block, struct jc_warp *warp, unsigned lanes)
 {
-    FOR_EACH_LANE (lane, lanes) {
+    FOR_EACH_LANE(lane, lanes)
+    {
         warp->values[lane] = warp->offered[lane];
         warp->threads[lane].awaited = lanes;
     }
@@ -31,8 +33,8 @@ static unsigned same_meeting(const struct jc_warp *warp, unsigned lanes)
 {
     unsigned mask = warp->threads[__builtin_ctz(lanes)].awaited, same = 0;
 
-    FOR_EACH_LANE (lane, lanes)
-        same |= (unsigned)(warp->threads[lane].awaited == mask) << lane;
+    FOR_EACH_LANE(lane, lanes)
+    same |= (unsigned)(warp->threads[lane].awaited == mask) << lane;
     return same;
 }
 
@@ -52,7 +54,8 @@ static void step_together(struct jc_warp *warp)
     uintptr_t earliest = UINTPTR_MAX;
     unsigned lanes = 0;
 
-    FOR_EACH_LANE (lane, warp->converging) {
+    FOR_EACH_LANE(lane, warp->converging)
+    {
         uintptr_t site = (uintptr_t)warp->threads[lane].site;
 
         if (site < earliest)
@@ -62,12 +65,12 @@ static void step_together(struct jc_warp *warp)
             lanes |= 1U << lane;
         }
     }
-    FOR_EACH_LANE (lane, lanes)
-        warp->threads[lane].awaited = lanes;
+    FOR_EACH_LANE(lane, lanes)
+    warp->threads[lane].awaited = lanes;
     warp->steps_apart = lanes == warp->converging ? 0 : warp->steps_apart + 1;
     if (warp->steps_apart == STEPS_BEFORE_OVERTAKING) {
-        FOR_EACH_LANE (lane, warp->converging & ~lanes)
-            warp->threads[lane].awaited = 1U << lane;
+        FOR_EACH_LANE(lane, warp->converging & ~lanes)
+        warp->threads[lane].awaited = 1U << lane;
         lanes = warp->converging;
         warp->steps_apart = 0;
     }
@@ -110,7 +113,8 @@ static void end_barrier(struct jc_block *block)
     for (unsigned i = 0; i < block->warp_count; i++) {
         struct jc_warp *warp = &block->warps[i];
 
-        block->last_voters += block->last_votes ? (unsigned)__builtin_popcount(warp->at_barrier) : 1;
+        block->last_voters +=
+            block->last_votes ? (unsigned)__builtin_popcount(warp->at_barrier) : 1;
         warp->ready |= warp->at_barrier;
         warp->at_barrier = warp->steps = 0;
     }

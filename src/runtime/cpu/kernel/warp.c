@@ -52,7 +52,8 @@ unsigned jc_match_all(unsigned mask, uint64_t value, int *all)
 }
 
 /* A lane whose source lies outside its segment of `width` lanes reads its own value. */
-static unsigned source_lane(unsigned lane, enum jc_shuffle_mode mode, unsigned operand, unsigned width)
+static unsigned source_lane(unsigned lane, enum jc_shuffle_mode mode, unsigned operand,
+                            unsigned width)
 {
     unsigned segment = (JC_WARP_SIZE - width) % JC_WARP_SIZE;
     unsigned first = lane & segment, last = first | (~segment % JC_WARP_SIZE);
@@ -70,7 +71,8 @@ static unsigned source_lane(unsigned lane, enum jc_shuffle_mode mode, unsigned o
     }
 }
 
-uint64_t jc_shuffle(unsigned mask, uint64_t value, enum jc_shuffle_mode mode, int operand, int width)
+uint64_t jc_shuffle(unsigned mask, uint64_t value, enum jc_shuffle_mode mode, int operand,
+                    int width)
 {
     const uint64_t *values;
     unsigned source = source_lane(jc_lane(), mode, (unsigned)operand, (unsigned)width);
@@ -102,7 +104,8 @@ unsigned jc_warp_gather(unsigned mask, const void *mine, size_t size, void *all)
     for (unsigned rest = lanes; rest; rest &= rest - 1) {
         size_t lane = (size_t)__builtin_ctz(rest);
 
-        memcpy((char *)all + lane * size, fits ? &values[lane] : (const void *)(uintptr_t)values[lane], size);
+        memcpy((char *)all + lane * size,
+               fits ? &values[lane] : (const void *)(uintptr_t)values[lane], size);
     }
     /* Nobody may go on and change its bytes while others still read them. */
     if (!fits)
@@ -124,7 +127,8 @@ void jc_warps_gather(unsigned count, const void *mine, size_t size, void *all)
         const struct jc_warp *warp = &block->warps[i / JC_WARP_SIZE];
 
         if (warp->live >> i % JC_WARP_SIZE & 1)
-            memcpy((char *)all + (i - first) * size, (const void *)(uintptr_t)warp->offered[i % JC_WARP_SIZE], size);
+            memcpy((char *)all + (i - first) * size,
+                   (const void *)(uintptr_t)warp->offered[i % JC_WARP_SIZE], size);
     }
     jc_warps_barrier(count);
 }

@@ -43,7 +43,8 @@ void jc_allocation_open(struct jc_allocation *allocation, const char *call)
     allocation->call = call;
     allocation->is_freed = false;
     allocation->unwatched = is_watched ? 0 : allocation->size;
-    allocation->advice = (struct jc_advice){.preferred_location = cudaInvalidDeviceId, .prefetched_to = cudaInvalidDeviceId};
+    allocation->advice = (struct jc_advice){.preferred_location = cudaInvalidDeviceId,
+                                            .prefetched_to = cudaInvalidDeviceId};
     capture_origin(&allocation->made);
     if (jc_program.checks == JC_CHECKS_ALL)
         jc_shadow_attach(allocation);
@@ -57,7 +58,8 @@ void jc_allocation_close(struct jc_allocation *allocation)
     jc_shadow_detach(allocation);
 }
 
-static struct jc_allocation *add_outside_arena(struct jc_allocation record, size_t gap, const char *call)
+static struct jc_allocation *add_outside_arena(struct jc_allocation record, size_t gap,
+                                               const char *call)
 {
     pthread_mutex_lock(&lock);
     struct jc_allocation *allocation = outside_arena;
@@ -84,7 +86,8 @@ void jc_allocation_add_variable(const struct jc_variable *variable)
         .start = variable->address,
         .size = variable->size,
         .source = JC_FROM_VARIABLE,
-        .type = variable->kind == JC_VARIABLE_MANAGED ? cudaMemoryTypeManaged : cudaMemoryTypeDevice,
+        .type =
+            variable->kind == JC_VARIABLE_MANAGED ? cudaMemoryTypeManaged : cudaMemoryTypeDevice,
         .variable = variable,
     };
 
@@ -95,7 +98,8 @@ void jc_allocation_add_variable(const struct jc_variable *variable)
 
 struct jc_allocation *jc_allocation_add_host_range(void *start, size_t size)
 {
-    struct jc_allocation record = {(uintptr_t)start, .size = size, .source = JC_FROM_HOST, .type = cudaMemoryTypeHost};
+    struct jc_allocation record = {(uintptr_t)start, .size = size, .source = JC_FROM_HOST,
+                                   .type = cudaMemoryTypeHost};
 
     return add_outside_arena(record, 0, "cudaHostRegister");
 }
@@ -105,7 +109,8 @@ static void restore_variable(const struct jc_allocation *allocation)
     void *start = (void *)allocation->start;
 
     /* A constant lies in memory that cannot be written, but then it has not changed either. */
-    if (allocation->initial_value && memcmp(start, allocation->initial_value, allocation->size) != 0)
+    if (allocation->initial_value &&
+        memcmp(start, allocation->initial_value, allocation->size) != 0)
         memcpy(start, allocation->initial_value, allocation->size);
     else if (!allocation->initial_value && !jc_is_read_only(start))
         memset(start, 0, allocation->size);
@@ -113,7 +118,8 @@ static void restore_variable(const struct jc_allocation *allocation)
 
 void jc_allocation_reset_outside_arena(void)
 {
-    for (struct jc_allocation *allocation = outside_arena; allocation; allocation = allocation->next) {
+    for (struct jc_allocation *allocation = outside_arena; allocation;
+         allocation = allocation->next) {
         if (allocation->source == JC_FROM_VARIABLE)
             restore_variable(allocation);
         else if (!allocation->is_freed)
@@ -128,7 +134,8 @@ struct jc_allocation *jc_allocation_near(const void *address)
     if (allocation)
         return allocation->source == JC_HEAP_ITSELF ? jc_heap_find((uintptr_t)address) : allocation;
     for (allocation = outside_arena; allocation; allocation = allocation->next)
-        if (!allocation->is_freed && (uintptr_t)address >= allocation->span_start && (uintptr_t)address < allocation->span_end)
+        if (!allocation->is_freed && (uintptr_t)address >= allocation->span_start &&
+            (uintptr_t)address < allocation->span_end)
             return allocation;
     return NULL;
 }
@@ -137,14 +144,16 @@ struct jc_allocation *jc_allocation_at(const void *address)
 {
     struct jc_allocation *allocation = jc_allocation_near(address);
 
-    return allocation && !allocation->is_freed && jc_allocation_holds(allocation, address, 1) ? allocation : NULL;
+    return allocation && !allocation->is_freed && jc_allocation_holds(allocation, address, 1)
+               ? allocation
+               : NULL;
 }
 
 bool jc_allocation_overlaps_host_range(const void *start, size_t size)
 {
     for (const struct jc_allocation *other = outside_arena; other; other = other->next)
-        if (other->source == JC_FROM_HOST && !other->is_freed && (uintptr_t)start < other->span_end &&
-            other->start < (uintptr_t)start + size)
+        if (other->source == JC_FROM_HOST && !other->is_freed &&
+            (uintptr_t)start < other->span_end && other->start < (uintptr_t)start + size)
             return true;
     return false;
 }

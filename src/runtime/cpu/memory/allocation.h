@@ -15,12 +15,12 @@ struct jc_origin {
 };
 
 enum jc_source {
-    JC_FROM_ARENA,     /* cudaMalloc and its kin */
-    JC_FROM_GRAPH,     /* the same, but it keeps its address when it is freed */
-    JC_FROM_HEAP,      /* malloc in a kernel */
-    JC_HEAP_ITSELF,    /* the arena's allocation that holds those */
-    JC_FROM_VARIABLE,  /* __device__, __constant__ or __managed__ */
-    JC_FROM_HOST,      /* cudaHostRegister */
+    JC_FROM_ARENA,    /* cudaMalloc and its kin */
+    JC_FROM_GRAPH,    /* the same, but it keeps its address when it is freed */
+    JC_FROM_HEAP,     /* malloc in a kernel */
+    JC_HEAP_ITSELF,   /* the arena's allocation that holds those */
+    JC_FROM_VARIABLE, /* __device__, __constant__ or __managed__ */
+    JC_FROM_HOST,     /* cudaHostRegister */
 };
 
 struct jc_advice {
@@ -63,13 +63,15 @@ struct jc_allocation *jc_allocation_add_host_range(void *start, size_t size);
 /* Forgets the host's ranges, and gives variables their initial values again. */
 void jc_allocation_reset_outside_arena(void);
 
-/* The allocation, live or freed, that the address lies in or in a gap of; or NULL. Takes no lock. */
+/* The allocation, live or freed, that the address lies in or in a gap of; or NULL. Takes no lock.
+ */
 struct jc_allocation *jc_allocation_near(const void *address);
 /* The live allocation that the address lies in, or NULL. */
 struct jc_allocation *jc_allocation_at(const void *address);
 bool jc_allocation_overlaps_host_range(const void *start, size_t size);
 
-static inline bool jc_allocation_holds(const struct jc_allocation *allocation, const void *address, size_t size)
+static inline bool jc_allocation_holds(const struct jc_allocation *allocation, const void *address,
+                                       size_t size)
 {
     size_t offset = (uintptr_t)address - allocation->start;
 

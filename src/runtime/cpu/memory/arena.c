@@ -37,7 +37,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void *reserve(size_t bytes, int protection)
 {
-    void *memory = mmap(NULL, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *memory =
+        mmap(NULL, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
     return memory == MAP_FAILED ? NULL : memory;
 }
@@ -52,7 +53,8 @@ static void open_zone(struct zone *zone, uintptr_t start, size_t size)
 /* Under a limit on address space, takes half of what can be had and leaves the rest to the host. */
 static bool reserve_arena(void)
 {
-    size_t zone_size = jc_round_up(4 * jc_hardware()->totalGlobalMem + 2 * (size_t)QUARANTINE, GROWTH_STEP);
+    size_t zone_size =
+        jc_round_up(4 * jc_hardware()->totalGlobalMem + 2 * (size_t)QUARANTINE, GROWTH_STEP);
     void *trial;
 
     while (!(trial = reserve(4 * zone_size, PROT_NONE)))
@@ -89,9 +91,11 @@ static bool map_up_to(struct zone *zone, uintptr_t end)
     uintptr_t table = (uintptr_t)owner_of(zone->mapped_end) / page * page;
     void *start = (void *)zone->mapped_end;
 
-    if (mprotect((void *)table, (uintptr_t)owner_of(zone->mapped_end + bytes) - table, PROT_READ | PROT_WRITE) != 0)
+    if (mprotect((void *)table, (uintptr_t)owner_of(zone->mapped_end + bytes) - table,
+                 PROT_READ | PROT_WRITE) != 0)
         return false;
-    if (zone == &device_zone ? !jc_guard_extend(start, bytes) : mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0)
+    if (zone == &device_zone ? !jc_guard_extend(start, bytes)
+                             : mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0)
         return false;
     zone->mapped_end += bytes;
     return true;
@@ -150,7 +154,9 @@ static struct jc_allocation *insert(struct zone *zone, struct jc_allocation *aft
 
 static size_t span_for(const struct zone *zone, size_t size)
 {
-    size_t gap = size < SMALLEST_REAR_GAP ? SMALLEST_REAR_GAP : size < LARGEST_REAR_GAP ? size : LARGEST_REAR_GAP;
+    size_t gap = size < SMALLEST_REAR_GAP  ? SMALLEST_REAR_GAP
+                 : size < LARGEST_REAR_GAP ? size
+                                           : LARGEST_REAR_GAP;
 
     if (zone->live_count > CROWD)
         gap = GRANULE / 2;
@@ -185,7 +191,8 @@ static void advise(uintptr_t start, uintptr_t end, int advice)
 
 static struct jc_allocation *place(struct zone *zone, size_t size, enum jc_source source)
 {
-    size_t capacity = source == JC_HEAP_ITSELF ? zone->end - zone->start : jc_hardware()->totalGlobalMem;
+    size_t capacity =
+        source == JC_HEAP_ITSELF ? zone->end - zone->start : jc_hardware()->totalGlobalMem;
 
     if (size > capacity || zone->live_bytes > capacity - size)
         return NULL;
@@ -195,10 +202,12 @@ static struct jc_allocation *place(struct zone *zone, size_t size, enum jc_sourc
     return after && map_up_to(zone, after->span_end + span) ? insert(zone, after, span) : NULL;
 }
 
-struct jc_allocation *jc_arena_allocate(size_t size, enum cudaMemoryType type, enum jc_source source, const char *call)
+struct jc_allocation *jc_arena_allocate(size_t size, enum cudaMemoryType type,
+                                        enum jc_source source, const char *call)
 {
     pthread_mutex_lock(&lock);
-    struct jc_allocation *allocation = jc_arena.size || reserve_arena() ? place(zone_of(type), size, source) : NULL;
+    struct jc_allocation *allocation =
+        jc_arena.size || reserve_arena() ? place(zone_of(type), size, source) : NULL;
 
     if (allocation) {
         allocation->start = allocation->span_start + GRANULE;
@@ -245,7 +254,8 @@ void jc_arena_free_all(void)
 
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < sizeof zones / sizeof(struct zone *); i++)
-        for (struct jc_allocation *allocation = zones[i]->head.next; allocation; allocation = allocation->next)
+        for (struct jc_allocation *allocation = zones[i]->head.next; allocation;
+             allocation = allocation->next)
             if (!allocation->is_freed)
                 close_allocation(allocation);
     pthread_mutex_unlock(&lock);

@@ -25,7 +25,8 @@ static inline struct jc_allocation *jc_arena_find(uintptr_t address)
 }
 
 /* Returns an open allocation, or NULL if there is no memory for it. */
-struct jc_allocation *jc_arena_allocate(size_t size, enum cudaMemoryType type, enum jc_source source, const char *call);
+struct jc_allocation *jc_arena_allocate(size_t size, enum cudaMemoryType type,
+                                        enum jc_source source, const char *call);
 void jc_arena_free(struct jc_allocation *allocation);
 /* Opens a freed allocation of a graph again. */
 void jc_arena_revive(struct jc_allocation *allocation);

@@ -11,7 +11,8 @@
 
 enum { NO_KEY = -1, OPEN = PROT_READ | PROT_WRITE };
 
-/* mprotect takes milliseconds on large memory, so it gets this allowance and a tenth of the time. */
+/* mprotect takes milliseconds on large memory, so it gets this allowance and a tenth of the time.
+ */
 static const int64_t ALLOWANCE_NANOSECONDS = 50000000;
 
 static struct {
@@ -60,7 +61,8 @@ bool jc_guard_extend(void *start, size_t bytes)
     pthread_mutex_lock(&guard.lock);
     bool uses_key = is_guarding() && guard.key != NO_KEY;
     /* Opened first in any case, since that is when a limit on memory would refuse it. */
-    bool ok = (uses_key ? pkey_mprotect(start, bytes, OPEN, guard.key) : mprotect(start, bytes, OPEN)) == 0;
+    bool ok = (uses_key ? pkey_mprotect(start, bytes, OPEN, guard.key)
+                        : mprotect(start, bytes, OPEN)) == 0;
 
     if (ok) {
         guard.start = guard.size ? guard.start : start;

@@ -124,13 +124,15 @@ void jc_device_free(void *pointer)
         return;
     pthread_mutex_lock(&lock);
     struct jc_allocation *slot = jc_allocation_near(pointer);
-    bool is_valid = slot && slot->source == JC_FROM_HEAP && !slot->is_freed && slot->start == (uintptr_t)pointer;
+    bool is_valid = slot && slot->source == JC_FROM_HEAP && !slot->is_freed &&
+                    slot->start == (uintptr_t)pointer;
 
     if (is_valid)
         give_slot(slot);
     pthread_mutex_unlock(&lock);
     if (!is_valid)
-        jc_finding_report(&(struct jc_finding){.kind = "invalid_free", .site = JC_CALLER, .address = pointer, .allocation = slot});
+        jc_finding_report(&(struct jc_finding){
+            .kind = "invalid_free", .site = JC_CALLER, .address = pointer, .allocation = slot});
 }
 
 struct jc_allocation *jc_heap_find(uintptr_t address)

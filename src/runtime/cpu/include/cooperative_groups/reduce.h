@@ -7,9 +7,9 @@
 namespace cooperative_groups
 {
 
-#define JC_GROUP_OPERATION(name, result)                                  \
-    template <class Value> struct name {                                  \
-        Value operator()(Value left, Value right) const { return result; } \
+#define JC_GROUP_OPERATION(name, result)                                                           \
+    template <class Value> struct name {                                                           \
+        Value operator()(Value left, Value right) const { return result; }                         \
     };
 
 JC_GROUP_OPERATION(plus, (left + right))
@@ -28,7 +28,8 @@ JC_INLINE Value reduce(const Group &group, Value value, Operation operation)
 }
 
 template <class Group, class Value, class Operation>
-JC_INLINE void reduce_store_async(const Group &group, Value *destination, Value value, Operation operation)
+JC_INLINE void reduce_store_async(const Group &group, Value *destination, Value value,
+                                  Operation operation)
 {
     Value result = reduce(group, value, operation);
 

@@ -34,30 +34,43 @@ template <class T> JC_INLINE T atomic_add_each(T *address, T value)
 
 } // namespace jc_cpu
 
-#define JC_ATOMIC_AS(name, T, result)                                       \
-    JC_INLINE T name(T *address, T value) { return result; }                \
-    JC_INLINE T name##_block(T *address, T value) { return result; }        \
-    JC_INLINE T name##_system(T *address, T value) { return result; }
+#define JC_ATOMIC_AS(name, T, result)                                                              \
+    JC_INLINE T name(T *address, T value)                                                          \
+    {                                                                                              \
+        return result;                                                                             \
+    }                                                                                              \
+    JC_INLINE T name##_block(T *address, T value)                                                  \
+    {                                                                                              \
+        return result;                                                                             \
+    }                                                                                              \
+    JC_INLINE T name##_system(T *address, T value)                                                 \
+    {                                                                                              \
+        return result;                                                                             \
+    }
 
-#define JC_ATOMIC(name, T, operation) JC_ATOMIC_AS(name, T, jc_cpu::atomic(address, value, JC_ATOMIC_##operation))
+#define JC_ATOMIC(name, T, operation)                                                              \
+    JC_ATOMIC_AS(name, T, jc_cpu::atomic(address, value, JC_ATOMIC_##operation))
 
-#define JC_ATOMIC_BITS(name, operation)  \
-    JC_ATOMIC(name, int, operation)      \
-    JC_ATOMIC(name, unsigned, operation) \
+#define JC_ATOMIC_BITS(name, operation)                                                            \
+    JC_ATOMIC(name, int, operation)                                                                \
+    JC_ATOMIC(name, unsigned, operation)                                                           \
     JC_ATOMIC(name, unsigned long long, operation)
 
-#define JC_ATOMIC_ORDER(name, operation)            \
-    JC_ATOMIC(name, int, operation##_SIGNED)        \
-    JC_ATOMIC(name, long long, operation##_SIGNED)  \
-    JC_ATOMIC(name, unsigned, operation)            \
+#define JC_ATOMIC_ORDER(name, operation)                                                           \
+    JC_ATOMIC(name, int, operation##_SIGNED)                                                       \
+    JC_ATOMIC(name, long long, operation##_SIGNED)                                                 \
+    JC_ATOMIC(name, unsigned, operation)                                                           \
     JC_ATOMIC(name, unsigned long long, operation)
 
-#define JC_ATOMIC_CAS_AS(name, T) \
-    JC_INLINE T name(T *address, T expected, T value) { return (T)jc_atomic_swap_if(address, expected, value, sizeof(T)); }
+#define JC_ATOMIC_CAS_AS(name, T)                                                                  \
+    JC_INLINE T name(T *address, T expected, T value)                                              \
+    {                                                                                              \
+        return (T)jc_atomic_swap_if(address, expected, value, sizeof(T));                          \
+    }
 
-#define JC_ATOMIC_CAS(T)                   \
-    JC_ATOMIC_CAS_AS(atomicCAS, T)         \
-    JC_ATOMIC_CAS_AS(atomicCAS_block, T)   \
+#define JC_ATOMIC_CAS(T)                                                                           \
+    JC_ATOMIC_CAS_AS(atomicCAS, T)                                                                 \
+    JC_ATOMIC_CAS_AS(atomicCAS_block, T)                                                           \
     JC_ATOMIC_CAS_AS(atomicCAS_system, T)
 
 JC_ATOMIC_BITS(atomicAdd, ADD)

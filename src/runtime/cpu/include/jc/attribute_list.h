@@ -75,7 +75,8 @@ JC_ATTRIBUTE(cudaDevAttrCanUseHostPointerForRegisteredMem, 91, canUseHostPointer
 JC_ATTRIBUTE(cudaDevAttrCooperativeLaunch, 95, cooperativeLaunch)
 JC_ATTRIBUTE(cudaDevAttrMaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin)
 JC_ATTRIBUTE(cudaDevAttrHostRegisterSupported, 99, hostRegisterSupported)
-JC_ATTRIBUTE(cudaDevAttrPageableMemoryAccessUsesHostPageTables, 100, pageableMemoryAccessUsesHostPageTables)
+JC_ATTRIBUTE(cudaDevAttrPageableMemoryAccessUsesHostPageTables, 100,
+             pageableMemoryAccessUsesHostPageTables)
 JC_ATTRIBUTE(cudaDevAttrDirectManagedMemAccessFromHost, 101, directManagedMemAccessFromHost)
 JC_ATTRIBUTE(cudaDevAttrMaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)
 JC_ATTRIBUTE(cudaDevAttrMaxPersistingL2CacheSize, 108, persistingL2CacheMaxSize)

@@ -24,13 +24,34 @@ JC_INLINE int __syncthreads_or(int predicate, int line = __builtin_LINE())
     return jc_barrier_vote(line, predicate, JC_BARRIER_OR);
 }
 
-JC_INLINE void __threadfence() { jc_fence(); }
-JC_INLINE void __threadfence_block() { jc_fence(); }
-JC_INLINE void __threadfence_system() { jc_fence(); }
-JC_INLINE void __nanosleep(unsigned nanoseconds) { jc_sleep(nanoseconds); }
-JC_INLINE long long clock64() { return jc_clock(); }
-JC_INLINE __attribute__((noreturn)) void __trap() { jc_trap(); }
-JC_INLINE void __brkpt() { jc_trap(); }
+JC_INLINE void __threadfence()
+{
+    jc_fence();
+}
+JC_INLINE void __threadfence_block()
+{
+    jc_fence();
+}
+JC_INLINE void __threadfence_system()
+{
+    jc_fence();
+}
+JC_INLINE void __nanosleep(unsigned nanoseconds)
+{
+    jc_sleep(nanoseconds);
+}
+JC_INLINE long long clock64()
+{
+    return jc_clock();
+}
+JC_INLINE __attribute__((noreturn)) void __trap()
+{
+    jc_trap();
+}
+JC_INLINE void __brkpt()
+{
+    jc_trap();
+}
 
 /* A kernel starts only once the one before it has ended, which is all that these could wait for. */
 JC_INLINE void cudaGridDependencySynchronize() {}
@@ -38,10 +59,22 @@ JC_INLINE void cudaTriggerProgrammaticLaunchCompletion() {}
 
 JC_INLINE void __builtin_assume(bool) {}
 
-JC_INLINE unsigned __isGlobal(const void *address) { return jc_address_space(address) == JC_SPACE_GLOBAL; }
-JC_INLINE unsigned __isShared(const void *address) { return jc_address_space(address) == JC_SPACE_SHARED; }
-JC_INLINE unsigned __isConstant(const void *address) { return jc_address_space(address) == JC_SPACE_CONSTANT; }
-JC_INLINE unsigned __isLocal(const void *address) { return jc_address_space(address) == JC_SPACE_LOCAL; }
+JC_INLINE unsigned __isGlobal(const void *address)
+{
+    return jc_address_space(address) == JC_SPACE_GLOBAL;
+}
+JC_INLINE unsigned __isShared(const void *address)
+{
+    return jc_address_space(address) == JC_SPACE_SHARED;
+}
+JC_INLINE unsigned __isConstant(const void *address)
+{
+    return jc_address_space(address) == JC_SPACE_CONSTANT;
+}
+JC_INLINE unsigned __isLocal(const void *address)
+{
+    return jc_address_space(address) == JC_SPACE_LOCAL;
+}
 
 namespace jc_cpu
 {
@@ -51,8 +84,16 @@ template <class T> struct Exactly {
 } // namespace jc_cpu
 
 /* Cache hints change nothing here. */
-#define JC_HINTED_LOAD(name) template <class T> JC_INLINE T name(const T *address) { return *address; }
-#define JC_HINTED_STORE(name) template <class T> JC_INLINE void name(T *address, typename jc_cpu::Exactly<T>::Type value) { *address = value; }
+#define JC_HINTED_LOAD(name)                                                                       \
+    template <class T> JC_INLINE T name(const T *address)                                          \
+    {                                                                                              \
+        return *address;                                                                           \
+    }
+#define JC_HINTED_STORE(name)                                                                      \
+    template <class T> JC_INLINE void name(T *address, typename jc_cpu::Exactly<T>::Type value)    \
+    {                                                                                              \
+        *address = value;                                                                          \
+    }
 
 JC_HINTED_LOAD(__ldg)
 JC_HINTED_LOAD(__ldca)

@@ -17,7 +17,7 @@ struct jc_kernel_code {
     void (*run)(const void *const *arguments);
     const struct jc_parameter *parameters;
     unsigned parameter_count;
-    unsigned max_threads;  /* from __launch_bounds__, or 0 */
+    unsigned max_threads; /* from __launch_bounds__, or 0 */
 };
 
 enum jc_barrier_result { JC_BARRIER_COUNT, JC_BARRIER_AND, JC_BARRIER_OR };
@@ -44,7 +44,8 @@ JC_BEGIN_C
 extern __thread bool jc_one_thread;
 
 /* <<< >>>: stores the shape for the kernel that is called next. */
-void jc_launch_configure(dim3 grid, dim3 block, size_t shared_bytes JC_DEFAULT(0), cudaStream_t stream JC_DEFAULT(0));
+void jc_launch_configure(dim3 grid, dim3 block, size_t shared_bytes JC_DEFAULT(0),
+                         cudaStream_t stream JC_DEFAULT(0));
 /* Ends a launch expression, and fails it if what was called was not a kernel. */
 void jc_launch_finish(void);
 
@@ -65,7 +66,8 @@ void jc_warps_gather(unsigned count, const void *mine, size_t size, void *all);
 
 unsigned jc_active_mask(void);
 unsigned jc_ballot(unsigned mask, int predicate);
-uint64_t jc_shuffle(unsigned mask, uint64_t value, enum jc_shuffle_mode mode, int operand, int width);
+uint64_t jc_shuffle(unsigned mask, uint64_t value, enum jc_shuffle_mode mode, int operand,
+                    int width);
 unsigned jc_match_any(unsigned mask, uint64_t value);
 unsigned jc_match_all(unsigned mask, uint64_t value, int *all);
 uint32_t jc_warp_reduce(unsigned mask, uint32_t value, enum jc_atomic_operation operation);

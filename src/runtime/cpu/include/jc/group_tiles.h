@@ -9,9 +9,18 @@ namespace cooperative_groups
 namespace details
 {
 
-JC_INLINE unsigned rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
-JC_INLINE unsigned long long rank_of_block() { return ((unsigned long long)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
-JC_INLINE unsigned long long blocks_in_grid() { return (unsigned long long)gridDim.x * gridDim.y * gridDim.z; }
+JC_INLINE unsigned rank_in_block()
+{
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+JC_INLINE unsigned long long rank_of_block()
+{
+    return ((unsigned long long)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+}
+JC_INLINE unsigned long long blocks_in_grid()
+{
+    return (unsigned long long)gridDim.x * gridDim.y * gridDim.z;
+}
 
 /* The lanes of the caller's tile of `size` threads. */
 JC_INLINE unsigned tile_lanes(unsigned size)
@@ -43,7 +52,10 @@ class thread_group
 protected:
     enum Kind { lanes_kind, warps_kind, block_kind, grid_kind };
 
-    JC_MEMBER thread_group(Kind kind, unsigned size, unsigned lanes = 0) : m_kind(kind), m_size(size), m_lanes(lanes) {}
+    JC_MEMBER thread_group(Kind kind, unsigned size, unsigned lanes = 0)
+        : m_kind(kind), m_size(size), m_lanes(lanes)
+    {
+    }
 
     Kind m_kind;
     unsigned m_size;
@@ -64,7 +76,9 @@ public:
 
     JC_MEMBER unsigned long long num_threads() const
     {
-        return m_kind == grid_kind ? details::blocks_in_grid() * blockDim.x * blockDim.y * blockDim.z : m_size;
+        return m_kind == grid_kind
+                   ? details::blocks_in_grid() * blockDim.x * blockDim.y * blockDim.z
+                   : m_size;
     }
 
     JC_MEMBER unsigned long long thread_rank() const
@@ -91,8 +105,10 @@ template <unsigned Capacity> class exchanging_group : public thread_group
     unsigned m_meta_rank, m_meta_size;
 
 protected:
-    JC_MEMBER exchanging_group(unsigned size, unsigned lanes, unsigned meta_rank, unsigned meta_size)
-        : thread_group(Capacity > 32 ? warps_kind : lanes_kind, size, lanes), m_meta_rank(meta_rank), m_meta_size(meta_size)
+    JC_MEMBER exchanging_group(unsigned size, unsigned lanes, unsigned meta_rank,
+                               unsigned meta_size)
+        : thread_group(Capacity > 32 ? warps_kind : lanes_kind, size, lanes),
+          m_meta_rank(meta_rank), m_meta_size(meta_size)
     {
     }
 
@@ -110,7 +126,8 @@ protected:
 
     JC_MEMBER unsigned count_of(bool predicate) const
     {
-        return Capacity <= 32 ? __builtin_popcount(jc_ballot(m_lanes, predicate)) : fold((unsigned)predicate, add, size());
+        return Capacity <= 32 ? __builtin_popcount(jc_ballot(m_lanes, predicate))
+                              : fold((unsigned)predicate, add, size());
     }
 
     static unsigned add(unsigned left, unsigned right) { return left + right; }
@@ -122,7 +139,10 @@ public:
     JC_MEMBER unsigned meta_group_rank() const { return m_meta_rank; }
     JC_MEMBER unsigned meta_group_size() const { return m_meta_size; }
 
-    template <class Value> JC_MEMBER Value shfl(Value value, int rank) const { return from_rank(value, (unsigned)rank % m_size); }
+    template <class Value> JC_MEMBER Value shfl(Value value, int rank) const
+    {
+        return from_rank(value, (unsigned)rank % m_size);
+    }
 
     template <class Value> JC_MEMBER Value shfl_up(Value value, unsigned delta) const
     {
@@ -136,7 +156,10 @@ public:
 
     JC_MEMBER int any(int predicate) const { return count_of(predicate) != 0; }
     JC_MEMBER int all(int predicate) const { return count_of(!predicate) == 0; }
-    JC_MEMBER unsigned ballot(int predicate) const { return ranks_of(jc_ballot(m_lanes, predicate), m_lanes); }
+    JC_MEMBER unsigned ballot(int predicate) const
+    {
+        return ranks_of(jc_ballot(m_lanes, predicate), m_lanes);
+    }
 
     template <class Value> JC_MEMBER unsigned match_any(Value value) const
     {
@@ -154,7 +177,8 @@ public:
 
     /* Combines the values of the first `count` ranks, pairing them as a tree of shuffles does.
        Every thread of the group must call it. With a count of 0 the result is Value(). */
-    template <class Value, class Operation> JC_MEMBER Value fold(Value value, Operation operation, unsigned count) const
+    template <class Value, class Operation>
+    JC_MEMBER Value fold(Value value, Operation operation, unsigned count) const
     {
         alignas(Value) char bytes[(Capacity > 32 ? Capacity : 32) * sizeof(Value)];
         Value *values = (Value *)bytes;
@@ -188,13 +212,16 @@ public:
 
 template <unsigned Size, class Parent = void> class thread_block_tile;
 
-template <unsigned Size> class thread_block_tile<Size, void> : public details::exchanging_group<Size>
+template <unsigned Size>
+class thread_block_tile<Size, void> : public details::exchanging_group<Size>
 {
-    static_assert(Size > 0 && Size <= 1024 && (Size & (Size - 1)) == 0, "a tile's size must be a power of two");
+    static_assert(Size > 0 && Size <= 1024 && (Size & (Size - 1)) == 0,
+                  "a tile's size must be a power of two");
 
 public:
     JC_MEMBER thread_block_tile(unsigned meta_rank, unsigned meta_size)
-        : details::exchanging_group<Size>(Size, Size > 32 ? 0 : details::tile_lanes(Size), meta_rank, meta_size)
+        : details::exchanging_group<Size>(Size, Size > 32 ? 0 : details::tile_lanes(Size),
+                                          meta_rank, meta_size)
     {
     }
 
@@ -204,14 +231,19 @@ public:
 
     template <class Value> JC_MEMBER Value shfl_xor(Value value, unsigned bits) const
     {
-        return this->from_rank(value, (thread_rank() ^ bits) < Size ? thread_rank() ^ bits : thread_rank());
+        return this->from_rank(value, (thread_rank() ^ bits) < Size ? thread_rank() ^ bits
+                                                                    : thread_rank());
     }
 };
 
-template <unsigned Size, class Parent> class thread_block_tile : public thread_block_tile<Size, void>
+template <unsigned Size, class Parent>
+class thread_block_tile : public thread_block_tile<Size, void>
 {
 public:
-    JC_MEMBER thread_block_tile(unsigned meta_rank, unsigned meta_size) : thread_block_tile<Size, void>(meta_rank, meta_size) {}
+    JC_MEMBER thread_block_tile(unsigned meta_rank, unsigned meta_size)
+        : thread_block_tile<Size, void>(meta_rank, meta_size)
+    {
+    }
 };
 
 } // namespace cooperative_groups

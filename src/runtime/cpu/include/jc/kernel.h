@@ -23,15 +23,18 @@ extern __thread char jc_dynamic_shared[];
 namespace jc_cpu
 {
 
-template <unsigned... Index> struct Indices {};
+template <unsigned... Index> struct Indices {
+};
 template <unsigned Count, unsigned... Index>
-struct MakeIndices : MakeIndices<Count - 1, Count - 1, Index...> {};
+struct MakeIndices : MakeIndices<Count - 1, Count - 1, Index...> {
+};
 template <unsigned... Index> struct MakeIndices<0, Index...> {
     typedef Indices<Index...> Type;
 };
 
 /* How a kernel's body receives a parameter. A GPU copies an argument's bytes and runs no
-   constructor or destructor for it, so a class that has them is passed by reference to such a copy. */
+   constructor or destructor for it, so a class that has them is passed by reference to such a copy.
+ */
 template <class T, bool = __is_trivially_copyable(T)> struct Passing {
     typedef T Type;
 };
@@ -47,7 +50,10 @@ template <class T> struct Argument {
     } bytes;
     JC_MEMBER explicit Argument(const void *from) { __builtin_memcpy(&bytes, from, sizeof bytes); }
     JC_MEMBER T &get() { return *(T *)&bytes; }
-    JC_MEMBER static const void *locate(T &value, const void *&&) { return (const void *)__builtin_addressof(value); }
+    JC_MEMBER static const void *locate(T &value, const void *&&)
+    {
+        return (const void *)__builtin_addressof(value);
+    }
 };
 
 template <class T> struct Argument<T &> {
@@ -105,7 +111,8 @@ template <class... T> class Kernel
         unpack<Body>(arguments, typename MakeIndices<sizeof...(T)>::Type());
     }
 
-    template <class... Pointer> JC_MEMBER static void launch(const jc_kernel_code *code, Pointer... pointers)
+    template <class... Pointer>
+    JC_MEMBER static void launch(const jc_kernel_code *code, Pointer... pointers)
     {
         const void *arguments[] = {pointers..., nullptr};
         jc_kernel_launch(code, arguments);
@@ -141,7 +148,8 @@ JC_INLINE constexpr unsigned launch_bound(unsigned max_threads, unsigned = 0, un
 
 } // namespace jc_cpu
 
-/* The build lays this file's __shared__ variables out after jc_shared_base, and writes jc_module. */
+/* The build lays this file's __shared__ variables out after jc_shared_base, and writes jc_module.
+ */
 #ifdef __CUDA_ARCH__
 static __thread char jc_shared_base __asm__("jc_shared_base") __attribute__((used));
 static char *jc_shared_address() __asm__("jc_shared_address") __attribute__((used));

@@ -21,7 +21,8 @@ void jc_check_write(void *pointer, size_t bytes);
 
 /* Copies `data` and runs work(copy) in stream order, with device memory open. It has run on
    return, unless the stream is being captured, where it becomes a node of the graph. */
-cudaError_t jc_stream_submit(cudaStream_t stream, void (*work)(void *), const void *data, size_t size);
+cudaError_t jc_stream_submit(cudaStream_t stream, void (*work)(void *), const void *data,
+                             size_t size);
 
 /* Lets this host thread touch device memory. Calls nest. */
 void jc_device_access_begin(void);
@@ -41,10 +42,12 @@ enum cudaMemoryType jc_memory_type(const void *pointer, size_t *room);
 cudaError_t jc_api_enter(const char *call);
 
 /* Records and reports a failed call with its cause, and returns `code`. */
-cudaError_t jc_api_fail(cudaError_t code, const char *call, const char *cause, ...) __attribute__((format(printf, 3, 4)));
+cudaError_t jc_api_fail(cudaError_t code, const char *call, const char *cause, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* In a kernel: a fault at the caller's place, which stops the grid and becomes a sticky error. */
-void jc_kernel_fault(cudaError_t code, const char *cause, ...) __attribute__((noreturn, format(printf, 2, 3)));
+void jc_kernel_fault(cudaError_t code, const char *cause, ...)
+    __attribute__((noreturn, format(printf, 2, 3)));
 
 /* Says that `what` needs a GPU, and ends the program. */
 void jc_unsupported(const char *what) __attribute__((noreturn));

@@ -15,7 +15,8 @@ template <class T> JC_INLINE uint64_t bits_of(T value)
 }
 
 /* Shuffles any trivially copyable value, eight bytes at a time. */
-template <class T> JC_INLINE T shuffle(unsigned mask, T value, jc_shuffle_mode mode, int operand, int width)
+template <class T>
+JC_INLINE T shuffle(unsigned mask, T value, jc_shuffle_mode mode, int operand, int width)
 {
     for (size_t at = 0; at < sizeof(T); at += 8) {
         size_t size = sizeof(T) - at < 8 ? sizeof(T) - at : 8;
@@ -29,11 +30,26 @@ template <class T> JC_INLINE T shuffle(unsigned mask, T value, jc_shuffle_mode m
 
 } // namespace jc_cpu
 
-JC_INLINE void __syncwarp(unsigned mask = 0xffffffff) { jc_warp_sync(mask); }
-JC_INLINE unsigned __activemask() { return jc_active_mask(); }
-JC_INLINE unsigned __ballot_sync(unsigned mask, int predicate) { return jc_ballot(mask, predicate); }
-JC_INLINE int __any_sync(unsigned mask, int predicate) { return jc_ballot(mask, predicate) != 0; }
-JC_INLINE int __all_sync(unsigned mask, int predicate) { return jc_ballot(mask, !predicate) == 0; }
+JC_INLINE void __syncwarp(unsigned mask = 0xffffffff)
+{
+    jc_warp_sync(mask);
+}
+JC_INLINE unsigned __activemask()
+{
+    return jc_active_mask();
+}
+JC_INLINE unsigned __ballot_sync(unsigned mask, int predicate)
+{
+    return jc_ballot(mask, predicate);
+}
+JC_INLINE int __any_sync(unsigned mask, int predicate)
+{
+    return jc_ballot(mask, predicate) != 0;
+}
+JC_INLINE int __all_sync(unsigned mask, int predicate)
+{
+    return jc_ballot(mask, !predicate) == 0;
+}
 
 JC_INLINE int __uni_sync(unsigned mask, int predicate)
 {
@@ -42,16 +58,28 @@ JC_INLINE int __uni_sync(unsigned mask, int predicate)
     return all;
 }
 
-#define JC_SHUFFLE(name, T, Operand, mode) \
-    JC_INLINE T name(unsigned mask, T value, Operand operand, int width = 32) { return jc_cpu::shuffle(mask, value, mode, (int)operand, width); }
+#define JC_SHUFFLE(name, T, Operand, mode)                                                         \
+    JC_INLINE T name(unsigned mask, T value, Operand operand, int width = 32)                      \
+    {                                                                                              \
+        return jc_cpu::shuffle(mask, value, mode, (int)operand, width);                            \
+    }
 
-#define JC_WARP_EXCHANGES(T)                                     \
-    JC_SHUFFLE(__shfl_sync, T, int, JC_SHUFFLE_INDEX)            \
-    JC_SHUFFLE(__shfl_up_sync, T, unsigned, JC_SHUFFLE_UP)       \
-    JC_SHUFFLE(__shfl_down_sync, T, unsigned, JC_SHUFFLE_DOWN)   \
-    JC_SHUFFLE(__shfl_xor_sync, T, int, JC_SHUFFLE_XOR)          \
-    JC_INLINE unsigned __match_any_sync(unsigned mask, T value) { return jc_match_any(mask, jc_cpu::bits_of(value)); } \
-    JC_INLINE unsigned __match_all_sync(unsigned mask, T value, int *predicate) { int all; unsigned lanes = jc_match_all(mask, jc_cpu::bits_of(value), &all); *predicate = all; return lanes; }
+#define JC_WARP_EXCHANGES(T)                                                                       \
+    JC_SHUFFLE(__shfl_sync, T, int, JC_SHUFFLE_INDEX)                                              \
+    JC_SHUFFLE(__shfl_up_sync, T, unsigned, JC_SHUFFLE_UP)                                         \
+    JC_SHUFFLE(__shfl_down_sync, T, unsigned, JC_SHUFFLE_DOWN)                                     \
+    JC_SHUFFLE(__shfl_xor_sync, T, int, JC_SHUFFLE_XOR)                                            \
+    JC_INLINE unsigned __match_any_sync(unsigned mask, T value)                                    \
+    {                                                                                              \
+        return jc_match_any(mask, jc_cpu::bits_of(value));                                         \
+    }                                                                                              \
+    JC_INLINE unsigned __match_all_sync(unsigned mask, T value, int *predicate)                    \
+    {                                                                                              \
+        int all;                                                                                   \
+        unsigned lanes = jc_match_all(mask, jc_cpu::bits_of(value), &all);                         \
+        *predicate = all;                                                                          \
+        return lanes;                                                                              \
+    }
 
 JC_WARP_EXCHANGES(int)
 JC_WARP_EXCHANGES(unsigned)
@@ -62,8 +90,11 @@ JC_WARP_EXCHANGES(unsigned long long)
 JC_WARP_EXCHANGES(float)
 JC_WARP_EXCHANGES(double)
 
-#define JC_WARP_REDUCE(name, T, operation) \
-    JC_INLINE T name(unsigned mask, T value) { return (T)jc_warp_reduce(mask, (uint32_t)value, JC_ATOMIC_##operation); }
+#define JC_WARP_REDUCE(name, T, operation)                                                         \
+    JC_INLINE T name(unsigned mask, T value)                                                       \
+    {                                                                                              \
+        return (T)jc_warp_reduce(mask, (uint32_t)value, JC_ATOMIC_##operation);                    \
+    }
 
 JC_WARP_REDUCE(__reduce_add_sync, int, ADD)
 JC_WARP_REDUCE(__reduce_add_sync, unsigned, ADD)
