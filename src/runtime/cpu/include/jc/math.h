@@ -31,15 +31,15 @@ JC_MIN_MAX(umin, umax, unsigned, unsigned, unsigned)
 JC_MIN_MAX(llmin, llmax, long long, long long, long long)
 JC_MIN_MAX(ullmin, ullmax, unsigned long long, unsigned long long, unsigned long long)
 
-/* A NaN operand loses, as with fmin and fmax, but without the call into libm. */
+/* A NaN operand loses, and +0 counts as greater than -0. */
 #define JC_REAL_MIN_MAX(Result, Left, Right)                                                       \
     static inline Result min(Left a, Right b)                                                      \
     {                                                                                              \
-        return a < b || b != b ? a : b;                                                            \
+        return a < b || b != b || (a == b && __builtin_signbit(a)) ? a : b;                        \
     }                                                                                              \
     static inline Result max(Left a, Right b)                                                      \
     {                                                                                              \
-        return a > b || b != b ? a : b;                                                            \
+        return a > b || b != b || (a == b && !__builtin_signbit(a)) ? a : b;                       \
     }
 
 JC_REAL_MIN_MAX(float, float, float)
