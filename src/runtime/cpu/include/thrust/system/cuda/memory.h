@@ -1,0 +1,3 @@
+/* Stands in for the header of Thrust's real CUDA back end. */
+#include <thrust/memory.h>
+#include <thrust/universal_allocator.h>
