@@ -8,18 +8,22 @@
 
 typedef curandStateXORWOW_t curandState, curandState_t;
 
+/* The local copies make plain loads and stores of *state, which the checks can see. */
 #define JC_SEEDING(State, name, doublings)                                                         \
     inline void curand_init(unsigned long long seed, unsigned long long subsequence,               \
                             unsigned long long offset, State *state)                               \
     {                                                                                              \
         State start = jc_##name##_skipped(jc_##name##_seeded(seed), subsequence, doublings);       \
-        *state = jc_##name##_skipped(start, offset, 0);                                            \
+        State skipped = jc_##name##_skipped(start, offset, 0);                                     \
+        *state = skipped;                                                                          \
     }
 
 #define JC_SKIP(function, State, name, doublings)                                                  \
     inline void function(unsigned long long count, State *state)                                   \
     {                                                                                              \
-        *state = jc_##name##_skipped(*state, count, doublings);                                    \
+        State start = *state;                                                                      \
+        State skipped = jc_##name##_skipped(start, count, doublings);                              \
+        *state = skipped;                                                                          \
     }
 
 JC_SEEDING(curandStateXORWOW_t, xorwow, JC_XORWOW_SEQUENCE)
