@@ -60,6 +60,25 @@ def test_large_products_with_and_without_openblas(start_kernel, library):
     assert used == ("0" if library else installed)
 
 
+def test_band_routines_agree_with_each_other_across_blocks(cpu_kernel):
+    code = blas_program(
+        """const int n = 1300, k = 2;
+        float *band, *x, *y, *z, minus_one = -1, residue;
+        for (float **memory : {&band, &x, &y, &z}) cudaMallocManaged(memory, 3 * n * sizeof(float));
+        for (int i = 0; i < 3 * n; i++) band[i] = i % 3 == 1 ? 0 : 1, x[i] = i % 5;
+        const cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
+        cublasSsbmv(handle, lower, n, k, &one, band, 3, x, 1, &zero, z, 1);
+        cublasSgbmv(handle, PLAIN, n, n, k, 0, &one, band, 3, x, 1, &zero, y, 1);
+        cublasStbsv(handle, lower, PLAIN, CUBLAS_DIAG_NON_UNIT, n, k, band, 3, y, 1);
+        cublasSaxpy(handle, n, &minus_one, x, 1, y, 1);
+        cublasSasum(handle, n, y, 1, &residue);
+        int mistakes = 0;
+        for (int i = k; i < n - k; i++) mistakes += z[i] != x[i - k] + x[i] + x[i + k];
+        printf("%g %d", residue, mistakes);"""
+    )
+    assert cpu_kernel.ok(code).stdout == "0 0"
+
+
 def test_refused_blas_call_gets_a_note_with_the_cause(cpu_kernel):
     code = blas_program(
         """float *a = matrix(16);

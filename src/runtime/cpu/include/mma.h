@@ -36,7 +36,7 @@ struct b1;
 
 template <class Element> struct jc_element {
     static_assert(sizeof(Element *) == 0,
-                  "wmma with this element type is not supported on the CPU device; it needs a GPU");
+                  "the CPU device does not support wmma with this element type; this needs a GPU");
 };
 
 #define JC_ELEMENT(Element, Stored, code)                                                          \

@@ -1,0 +1,2 @@
+/* Another name for curand_kernel.h. */
+#include "curand_kernel.h"

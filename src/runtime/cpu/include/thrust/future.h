@@ -1,0 +1,2 @@
+/* Every thrust::async header needs this one, and the C++ back end has no futures. */
+#error "the CPU device does not support thrust::async; this needs a GPU"
