@@ -1,2 +1,0 @@
-/* Every thrust::async header needs this one, and the C++ back end has no futures. */
-#error "the CPU device does not support thrust::async; this needs a GPU"
