@@ -286,8 +286,9 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
     char *object;
 
     /* Thread-local state is reached faster from a program than from a library. */
-    strv_push_all(&flags, is_program ? "-fPIE" : "-fno-semantic-interposition", "-ffp-contract=off",
-                  NULL);
+    if (is_program)
+        strv_push_all(&flags, "-fPIE", "-ftls-model=local-exec", NULL);
+    strv_push_all(&flags, "-fno-semantic-interposition", "-momit-leaf-frame-pointer", "-ffp-contract=off", NULL);
 
     enum tool_result result =
         runtime_library(build->builder, build->spec->compiler, &recipe, &object, build->messages);

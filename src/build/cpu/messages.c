@@ -96,13 +96,23 @@ static char *place_of(const struct diagnostic *diagnostic, const char *runtime)
                  : xstrndup(diagnostic->line, (size_t)(diagnostic->verdict - diagnostic->line));
 }
 
+static bool comes_through(const struct diagnostic *diagnostic, const char *text)
+{
+    for (size_t i = 0; i < diagnostic->context_count; i++)
+        if (strstr(diagnostic->context[i], text))
+            return true;
+    return strstr(diagnostic->line, text) != NULL;
+}
+
 static char *refusal_of_header(const struct diagnostic *diagnostic)
 {
     const char *header = text_after(diagnostic->verdict, ": fatal error: ");
 
-    /* Thrust's package brings CUB's headers with it, which are found and then do not compile. */
-    if (text_starts(diagnostic->line, "/usr/include/cub/"))
+    /* Thrust's package brings these with it, where they are found and then do not compile. */
+    if (comes_through(diagnostic, "/usr/include/cub/"))
         return unsupported_header("cub/cub.cuh");
+    if (comes_through(diagnostic, "/usr/include/cuda/") && !comes_through(diagnostic, "thrust"))
+        return unsupported_header("cuda/...");
     if (!header || !strstr(header, ": No such file"))
         return NULL;
 

@@ -237,6 +237,8 @@ static void add_device_code_options(const struct build_spec *spec,
                   "-fno-stack-protector", "-fstack-clash-protection", "-fstack-usage", NULL);
     if (spec->checks != CHECKS_OFF || rewrite->uses_volatile)
         add_instrumentation(spec, argv);
+    else /* Otherwise a sum that lives across a barrier stays in memory through the loop between. */
+        strv_push_all(argv, "-fpeel-loops", "-fira-region=all", NULL);
 }
 
 void options_compile(const struct build_spec *spec, enum cpu_pass pass,

@@ -2,10 +2,8 @@
 #include "cpu/api/copy.h"
 
 #include "cpu/api/stream.h"
+#include "cpu/libs/array.h"
 #include "cpu/support.h"
-
-bool jc_array_memory(const struct cudaArray *array, struct cudaPitchedPtr *memory,
-                     size_t *element_size) __attribute__((weak));
 
 static const char *const kind_names[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                          "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice",

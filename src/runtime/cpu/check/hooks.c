@@ -11,58 +11,67 @@ ALWAYS_INLINE bool is_on_own_stack(const struct jc_block *block, uintptr_t addre
     return (uintptr_t)block->thread->stack_top - address < block->stacks.size;
 }
 
-ALWAYS_INLINE bool is_plain_shared_read(struct jc_block *block, const struct jc_region *region,
-                                        size_t offset, size_t size, const void *site)
-{
-    if (size % 4 != 0 || region->uses[offset] != JC_BYTE_SHARED ||
-        region->uses[offset + size - 1] != JC_BYTE_SHARED)
-        return false;
-    for (size_t word = 0; word < size / 4; word++)
-        if (!jc_race_read_quickly(block, region->cells + offset / 4 + word, site))
-            return false;
-    return true;
-}
-
-ALWAYS_INLINE bool is_plainly_fine(struct jc_block *block, uintptr_t address, size_t size,
-                                   bool is_write, const void *site)
-{
-    const struct jc_allocation *allocation = jc_arena_find(address);
-
-    if (allocation) {
-        size_t offset = address - allocation->start;
-
-        return offset < allocation->unwatched && size <= allocation->unwatched - offset;
-    }
-    for (int i = 0; i < 2 && !is_write; i++) {
-        const struct jc_region *region = &block->checks.shared[i];
-
-        if (address - region->base < region->size)
-            return is_plain_shared_read(block, region, address - region->base, size, site);
-    }
-    return block->thread && is_on_own_stack(block, address);
-}
-
 /* The compiler calls a hook for 16 bytes even where the type promises an alignment of only 8. */
 ALWAYS_INLINE size_t alignment_of(size_t size)
 {
     return size < 8 ? size : 8;
 }
 
-static __attribute__((noinline)) void check_closely(const void *address, size_t size, bool is_write,
-                                                    const void *site)
+/* Whole words of shared memory that no other thread has a say in. */
+ALWAYS_INLINE bool passes_in_shared(struct jc_block *block, uintptr_t address, size_t size, bool is_write, const void *site)
 {
-    jc_access_check_alignment(address, alignment_of(size));
-    jc_access_check(address, size, is_write, JC_MANNER_PLAIN, site);
+    const struct jc_region *region = &block->checks.shared[address - block->checks.shared[0].base >= block->checks.shared[0].size];
+    size_t offset = address - region->base;
+
+    if (size % 4 != 0 || offset >= region->size || region->uses[offset] != JC_BYTE_SHARED || region->uses[offset + size - 1] != JC_BYTE_SHARED)
+        return false;
+    for (size_t word = 0; word < size / 4; word++)
+        if (!jc_race_pass_quickly(block, region->cells + offset / 4 + word, is_write, site))
+            return false;
+    return true;
+}
+
+static __attribute__((noinline)) void check_closely(const void *address, size_t size, bool is_write, const void *site)
+{
+    struct jc_block *block = jc_self;
+
+    if ((uintptr_t)address & (alignment_of(size) - 1))
+        jc_access_check_alignment(address, alignment_of(size));
+    if (jc_program.checks == JC_CHECKS_OFF || is_on_own_stack(block, (uintptr_t)address))
+        return;
+    if (!passes_in_shared(block, (uintptr_t)address, size, is_write, site))
+        jc_access_check(address, size, is_write, JC_MANNER_PLAIN, site);
+}
+
+/* A read of shared memory adds nothing if the word has just been read, as in most inner loops. */
+ALWAYS_INLINE bool is_repeated_read(const struct jc_block *block, const struct jc_region *region, size_t offset, size_t size)
+{
+    const struct jc_cell *first = region->cells + offset / 4, *last = first + (size - 1) / 4;
+
+    return jc_race_was_just_read(block, first) && (size <= 4 || jc_race_was_just_read(block, last));
+}
+
+ALWAYS_INLINE bool is_plainly_fine(const struct jc_block *block, uintptr_t address, size_t size, bool is_write)
+{
+    const struct jc_region *shared = block->checks.shared;
+
+    if (!is_write && size >= 4 && address - shared[0].base < shared[0].size)
+        return is_repeated_read(block, &shared[0], address - shared[0].base, size);
+
+    const struct jc_allocation *allocation = jc_arena_find(address);
+    if (JC_LIKELY(allocation))
+        return address >= allocation->start && address - allocation->start + size <= allocation->unwatched;
+    return !is_write && size >= 4 && address - shared[1].base < shared[1].size &&
+           is_repeated_read(block, &shared[1], address - shared[1].base, size);
 }
 
 ALWAYS_INLINE void check_plain(const void *address, size_t size, bool is_write, const void *site)
 {
-    struct jc_block *block = jc_self;
+    const struct jc_block *block = jc_self;
 
     if (JC_UNLIKELY(!block))
         return;
-    if (JC_UNLIKELY((uintptr_t)address % alignment_of(size) != 0 ||
-                    !is_plainly_fine(block, (uintptr_t)address, size, is_write, site)))
+    if (JC_UNLIKELY((uintptr_t)address % alignment_of(size) != 0 || !is_plainly_fine(block, (uintptr_t)address, size, is_write)))
         check_closely(address, size, is_write, site);
 }
 

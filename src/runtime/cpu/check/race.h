@@ -36,18 +36,25 @@ void jc_race_check(struct jc_block *block, struct jc_cell *cell, const struct jc
 /* Decides about the suspect write. Call once it has been made, before another thread runs. */
 void jc_race_settle(struct jc_block *block);
 
-/* The common case of a plain read of a whole word of shared memory. False if it is another. */
-static inline bool jc_race_read_quickly(struct jc_block *block, struct jc_cell *cell,
-                                        const void *site)
+/* Whether a further read of this word of shared memory would change nothing. */
+static inline bool jc_race_was_just_read(const struct jc_block *block, const struct jc_cell *cell)
 {
-    uint64_t barrier = block->checks.barrier_stamp;
+    return cell->read.stamp == block->checks.stamp && cell->write.stamp < block->checks.barrier_stamp;
+}
 
-    if (JC_UNLIKELY(cell->write.stamp >= barrier))
+/* Records a plain access to a whole word of shared memory, unless that needs a closer look. */
+static inline bool jc_race_pass_quickly(struct jc_block *block, struct jc_cell *cell, bool is_write, const void *site)
+{
+    const struct jc_block_checks *checks = &block->checks;
+    unsigned me = block->thread->number;
+
+    if ((cell->write.stamp >= checks->barrier_stamp && cell->write.thread != me) ||
+        (cell->read.stamp >= checks->barrier_stamp && cell->read.thread != me))
         return false;
-    if (cell->read.stamp < barrier)
-        cell->read = (struct jc_visit){block->checks.stamp, (uintptr_t)site, block->thread->number,
-                                       0xf, JC_MANNER_PLAIN};
-    return cell->read.stamp == block->checks.stamp;
+    if (is_write && (checks->suspect.address || checks->just_fenced))
+        return false;
+    *(is_write ? &cell->write : &cell->read) = (struct jc_visit){checks->stamp, (uintptr_t)site, me, 0xf, JC_MANNER_PLAIN};
+    return true;
 }
 
 #endif

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { WIDEST_ACCESS_WORDS = 4 };
+
 #define FRONT_GAP 4096
 /* The most that any architecture allows, and a gap. */
 #define DYNAMIC_SPACE 249856
@@ -30,7 +32,7 @@ extern __thread char jc_dynamic_shared[];
 static void make_shadow(struct jc_region *region)
 {
     region->uses = jc_calloc(region->size, 1);
-    region->cells = jc_map((region->size / 4 + 1) * sizeof *region->cells);
+    region->cells = jc_map((region->size / 4 + WIDEST_ACCESS_WORDS) * sizeof *region->cells);
     if (!region->cells)
         jc_die("ran out of memory");
 }
