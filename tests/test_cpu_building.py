@@ -165,6 +165,34 @@ def test_what_a_gpu_would_refuse_is_refused(cpu_kernel, code, words):
     assert "In[1]:1:" in traceback
 
 
+def test_lambdas_in_main_reach_kernels(cpu_kernel):
+    top = "template <class F> __global__ void each(F f) { f(threadIdx.x); }"
+    body = """int base = 5;
+    each<<<1, 2>>>([=] __device__(int i) { printf("%d ", base + i); });
+    cudaDeviceSynchronize();"""
+    assert cpu_kernel.ok("%%cu --extended-lambda\n" + program(body, top)).stdout == "5 6 "
+
+
+def test_memory_is_reused_and_fits_a_limited_address_space(cpu_kernel):
+    cell = cpu_kernel.ok(
+        """#include <sys/resource.h>
+__global__ void k(char *p, size_t last) { p[0] = p[last] = 1; __syncthreads(); }
+int main() {
+    rlimit limit = {4ul << 30, 4ul << 30};
+    setrlimit(RLIMIT_AS, &limit);
+    char *kept[4] = {};
+    for (int i = 0; i < 400; i++) {
+        size_t size = (1 + i * 37 % 61) << 20;
+        cudaFree(kept[i * 7 % 4]);
+        cudaMalloc(&kept[i * 7 % 4], size);
+        k<<<1, 2>>>(kept[i * 7 % 4], size - 1);
+    }
+    puts(cudaGetErrorName(cudaGetLastError()));
+}"""
+    )
+    assert cell.stdout == "cudaSuccess\n"
+
+
 def test_ptx_that_no_kernel_reaches_is_harmless(cpu_kernel):
     top = '__device__ int lane() { int v; asm("mov.u32 %0, %%laneid;" : "=r"(v)); return v; }'
     assert cpu_kernel.ok(program('puts("ran");', top)).stdout == "ran\n"

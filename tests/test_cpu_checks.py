@@ -222,6 +222,43 @@ def test_check_adds_global_races_and_unwritten_memory(cpu_kernel):
     assert_findings(cell, code, expected)
 
 
+def test_structure_that_a_call_returns_counts_as_written(cpu_kernel):
+    cpu_kernel.ok("""%%cu --check
+struct Ray { float v[12]; };
+__device__ __noinline__ Ray make(float x) { return Ray{{x}}; }
+__global__ void fill(Ray *rays) { rays[threadIdx.x] = make(threadIdx.x); }
+__global__ void use(Ray *rays) { rays[threadIdx.x].v[1] += rays[threadIdx.x].v[0]; }
+int main() { Ray *rays; cudaMalloc(&rays, 4 * sizeof *rays); fill<<<1, 4>>>(rays); use<<<1, 4>>>(rays); }""")
+
+
+def test_arithmetic_that_a_gpu_does_differently_gets_a_note(cpu_kernel):
+    cell = cpu_kernel.ok("""__managed__ unsigned out[2];
+__global__ void k(float x, int bits) {
+    out[0] = x;
+    out[1] = 1u << bits;
+}
+int main() { k<<<1, 1>>>(-5, 32); }""")
+    assert "In[1]:3: A kernel converted" in cell.shown
+    assert "In[1]:4: A kernel shifted" in cell.shown
+
+
+def test_device_pointer_is_caught_on_a_machine_without_protection_keys(cpu_kernel):
+    code = """#include <sys/mman.h>
+__global__ void k(int *p) { *p = 4; }
+int main() {
+    int *p, h;
+    while (pkey_alloc(0, 0) >= 0) {}
+    cudaMalloc(&p, 4); //made
+    k<<<1, 1>>>(p);
+    cudaMemcpy(&h, p, 4, cudaMemcpyDeviceToHost);
+    printf("%d\\n", h);
+    p[0] = 1; //touch
+}"""
+    cell = cpu_kernel.fails("CheckError", code)
+    assert cell.stdout == "4\n"
+    assert_findings(cell, code, {"touch": ["device pointer", "allocated at {made}"]})
+
+
 def test_no_check_finds_nothing(cpu_kernel):
     cpu_kernel.ok("%%cu --no-check\n" + (TESTS / "faults" / "global_oob.cu").read_text())
 

@@ -353,6 +353,18 @@ static size_t rewrite_assembly(struct rewriter *rewriter, size_t keyword)
     return close + 1;
 }
 
+/* The symbol of a kernel that is instantiated for a local type has the function's name in it. */
+static bool may_define_types(const struct rewriter *rewriter,
+                             const struct cpu_declaration *function)
+{
+    for (const struct token *token = at(rewriter, function->body);
+         token < at(rewriter, function->end); token++)
+        if (token_among(token, "__device__ struct class union enum") ||
+            (token_is(token, "]") && token_among(token + 1, "( {")))
+            return true;
+    return false;
+}
+
 /* Under another name, main is unused in the device pass, and so costs no time to optimise. */
 static size_t rewrite_main(struct rewriter *rewriter, size_t name)
 {
@@ -360,7 +372,8 @@ static size_t rewrite_main(struct rewriter *rewriter, size_t name)
         return name + 1;
 
     struct cpu_declaration main = cpu_syntax_declaration(rewriter->tokens, name - 1);
-    if (is_none(rewriter, main.body) || is_none(rewriter, main.end) || main.end <= name)
+    if (is_none(rewriter, main.body) || is_none(rewriter, main.end) || main.end <= name ||
+        may_define_types(rewriter, &main))
         return name + 1;
     replace(rewriter, name, CPU_DEVICE_MAIN);
     rewrite_range(rewriter, name + 1, main.end);
@@ -417,6 +430,9 @@ static size_t rewrite_token(struct rewriter *rewriter, size_t index)
 
         return is_launch ? rewrite_launch(rewriter, index) : index + 1;
     }
+    if (in_device_function(rewriter, index) &&
+        token_among(token, "printf __activemask coalesced_threads"))
+        rewriter->result->shows_convergence = true;
     if (token->length > 2 && token->text[0] == '_' && token->text[1] == '_')
         return rewrite_reserved_name(rewriter, index);
     if (token_is(token, "asm"))

@@ -32,6 +32,7 @@ struct cpu_rewrite {
     struct cpu_variable *variables;
     size_t variable_count;
     bool uses_volatile;
+    bool shows_convergence; /* its results tell which lanes ran together */
     bool uses_thrust;
 };
 

@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGE_FRAME = 2048 };
+enum { OLDEST_GCC = 11, LARGE_FRAME = 2048 };
 
 /* One run of the compiler over one source: a pass over a .cu file, or a whole C or C++ file. */
 struct unit {
@@ -288,7 +288,8 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
     /* Thread-local state is reached faster from a program than from a library. */
     if (is_program)
         strv_push_all(&flags, "-fPIE", "-ftls-model=local-exec", NULL);
-    strv_push_all(&flags, "-fno-semantic-interposition", "-momit-leaf-frame-pointer", "-ffp-contract=off", NULL);
+    strv_push_all(&flags, "-fno-semantic-interposition", "-momit-leaf-frame-pointer",
+                  "-ffp-contract=off", NULL);
 
     enum tool_result result =
         runtime_library(build->builder, build->spec->compiler, &recipe, &object, build->messages);
@@ -347,8 +348,12 @@ enum tool_result cpu_build(const struct builder *builder, const struct build_spe
 {
     struct build build = {builder, spec, .messages = messages};
 
-    if (!spec->compiler->path) {
-        buf_adds(messages, "error: the CPU device needs a C++ compiler; install g++\n");
+    if (!spec->compiler->path || strstr(spec->compiler->version, "clang") ||
+        spec->compiler->major < OLDEST_GCC) {
+        buf_addf(messages,
+                 "error: the CPU device needs g++ %d or newer; install it, and name it in CXX if "
+                 "it is not the default\n",
+                 OLDEST_GCC);
         return TOOL_FAILED;
     }
     list_units(&build);

@@ -224,6 +224,30 @@ static bool is_worth_showing(const struct diagnostic *diagnostic, const char *ru
     return is_error(diagnostic) || !text_starts(diagnostic->line, runtime);
 }
 
+/* A kernel's parameter has the type Parameter<T>, which to the user is just T. */
+static void unwrap_parameter_types(struct buf *text)
+{
+    static const char WRAPPER[] = "jc_cpu::Parameter<";
+
+    for (const char *start; (start = strstr(buf_text(text), WRAPPER));) {
+        const char *type = start + strlen(WRAPPER), *end = type;
+
+        for (int depth = 1; *end && (depth += (*end == '<') - (*end == '>')) > 0;)
+            end++;
+
+        char *wrapped = xstrndup(start, (size_t)(end - start) + (*end != '\0'));
+        char *plain = xstrndup(type, (size_t)(end - type));
+        char *explained = xasprintf("'%s' {aka '%s'}", plain, plain),
+             *quoted = xasprintf("'%s'", plain);
+        buf_replace(text, wrapped, plain);
+        buf_replace(text, explained, quoted);
+        free(wrapped);
+        free(plain);
+        free(explained);
+        free(quoted);
+    }
+}
+
 void messages_from_compiler(const char *output, const char *source, struct buf *messages)
 {
     char *runtime = support_path("runtime/");
@@ -232,6 +256,7 @@ void messages_from_compiler(const char *output, const char *source, struct buf *
     bool showing = false;
 
     buf_adds(&text, output);
+    unwrap_parameter_types(&text);
     buf_replace(&text, CPU_DEVICE_MAIN, "main");
     buf_replace(&text, "function 'void jc_launch_configure(dim3, dim3, size_t, cudaStream_t)'",
                 "<<<grid, block, shared bytes, stream>>>");

@@ -203,15 +203,27 @@ void options_preprocess(const struct build_spec *spec, enum cpu_pass pass, struc
     free(header);
 }
 
+/* Lanes reconverge in the order of their code's addresses, which must then follow the source. */
+static void add_source_order(const struct build_spec *spec, struct strv *argv)
+{
+    strv_push_all(argv, "-fno-reorder-blocks", "-fno-thread-jumps", "-fno-tree-ch", NULL);
+    if (spec->compiler->major < 12)
+        strv_push_all(argv, "--param=max-jump-thread-duplication-stmts=0",
+                      "--param=max-fsm-thread-path-insns=1", NULL);
+}
+
 /* The thread sanitizer's hooks are the runtime's own; its library is never linked. */
 static void add_instrumentation(const struct build_spec *spec, struct strv *argv)
 {
     strv_push_all(argv, "-fsanitize=thread", "--param=tsan-distinguish-volatile=1",
                   "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan", NULL);
-    /* Lanes reconverge in the order of their code's addresses, which must follow the source. */
-    strv_push_all(argv, "-fno-reorder-blocks", "-fno-thread-jumps", "-fno-tree-ch", NULL);
     if (spec->checks == CHECKS_OFF)
         return;
+    strv_push(argv, "-fsanitize=float-cast-overflow,shift-exponent");
+    /* A structure that is passed to a call, or stored from one, is seen only once that is inlined.
+     */
+    strv_push_all(argv, "--param=max-inline-insns-auto=100", "--param=max-inline-insns-single=200",
+                  NULL);
     /* Only accesses that the source makes are checked, and each on its own line. */
     strv_push_all(argv, "-fno-tree-loop-im", "-fno-hoist-adjacent-loads", "-fno-tree-cselim",
                   "-fno-code-hoisting", "-fno-tree-sink", "-fno-tree-tail-merge",
@@ -231,10 +243,12 @@ static void add_device_code_options(const struct build_spec *spec,
        unreachable is the one way to make a function with a missing `return` simply return. */
     strv_push_all(argv, "-fno-strict-aliasing", "-fno-aggressive-loop-optimizations",
                   "-fno-delete-null-pointer-checks", "-fno-finite-loops", "-fsanitize=unreachable",
-                  "-fsanitize-undefined-trap-on-error", "-Wno-narrowing", NULL);
+                  "-Wno-narrowing", NULL);
     strv_push_all(argv, "-fno-builtin-printf", "-fno-builtin-malloc", "-fno-builtin-free",
                   "-fno-allocation-dce", "-fcheck-new", "-fno-threadsafe-statics",
                   "-fno-stack-protector", "-fstack-clash-protection", "-fstack-usage", NULL);
+    if (spec->checks != CHECKS_OFF || rewrite->uses_volatile || rewrite->shows_convergence)
+        add_source_order(spec, argv);
     if (spec->checks != CHECKS_OFF || rewrite->uses_volatile)
         add_instrumentation(spec, argv);
     else /* Otherwise a sum that lives across a barrier stays in memory through the loop between. */

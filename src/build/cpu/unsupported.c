@@ -28,6 +28,7 @@ static const struct part parts_by_header[] = {
     {"NVRTC", "nvrtc nvJitLink"},
     {"NCCL", "nccl"},
     {"NPP", "npp.h nppi npps nppcore nppdefs"},
+    {"this part of NVTX", "nvtx3/"},
     {"nvJPEG", "nvjpeg"},
     {"NVML", "nvml.h"},
     {"TensorRT", "NvInfer"},

@@ -18,12 +18,16 @@ ALWAYS_INLINE size_t alignment_of(size_t size)
 }
 
 /* Whole words of shared memory that no other thread has a say in. */
-ALWAYS_INLINE bool passes_in_shared(struct jc_block *block, uintptr_t address, size_t size, bool is_write, const void *site)
+ALWAYS_INLINE bool passes_in_shared(struct jc_block *block, uintptr_t address, size_t size,
+                                    bool is_write, const void *site)
 {
-    const struct jc_region *region = &block->checks.shared[address - block->checks.shared[0].base >= block->checks.shared[0].size];
+    const struct jc_region *region =
+        &block->checks
+             .shared[address - block->checks.shared[0].base >= block->checks.shared[0].size];
     size_t offset = address - region->base;
 
-    if (size % 4 != 0 || offset >= region->size || region->uses[offset] != JC_BYTE_SHARED || region->uses[offset + size - 1] != JC_BYTE_SHARED)
+    if (size % 4 != 0 || offset >= region->size || region->uses[offset] != JC_BYTE_SHARED ||
+        region->uses[offset + size - 1] != JC_BYTE_SHARED)
         return false;
     for (size_t word = 0; word < size / 4; word++)
         if (!jc_race_pass_quickly(block, region->cells + offset / 4 + word, is_write, site))
@@ -31,7 +35,8 @@ ALWAYS_INLINE bool passes_in_shared(struct jc_block *block, uintptr_t address, s
     return true;
 }
 
-static __attribute__((noinline)) void check_closely(const void *address, size_t size, bool is_write, const void *site)
+static __attribute__((noinline)) void check_closely(const void *address, size_t size, bool is_write,
+                                                    const void *site)
 {
     struct jc_block *block = jc_self;
 
@@ -44,14 +49,16 @@ static __attribute__((noinline)) void check_closely(const void *address, size_t 
 }
 
 /* A read of shared memory adds nothing if the word has just been read, as in most inner loops. */
-ALWAYS_INLINE bool is_repeated_read(const struct jc_block *block, const struct jc_region *region, size_t offset, size_t size)
+ALWAYS_INLINE bool is_repeated_read(const struct jc_block *block, const struct jc_region *region,
+                                    size_t offset, size_t size)
 {
     const struct jc_cell *first = region->cells + offset / 4, *last = first + (size - 1) / 4;
 
     return jc_race_was_just_read(block, first) && (size <= 4 || jc_race_was_just_read(block, last));
 }
 
-ALWAYS_INLINE bool is_plainly_fine(const struct jc_block *block, uintptr_t address, size_t size, bool is_write)
+ALWAYS_INLINE bool is_plainly_fine(const struct jc_block *block, uintptr_t address, size_t size,
+                                   bool is_write)
 {
     const struct jc_region *shared = block->checks.shared;
 
@@ -60,7 +67,8 @@ ALWAYS_INLINE bool is_plainly_fine(const struct jc_block *block, uintptr_t addre
 
     const struct jc_allocation *allocation = jc_arena_find(address);
     if (JC_LIKELY(allocation))
-        return address >= allocation->start && address - allocation->start + size <= allocation->unwatched;
+        return address >= allocation->start &&
+               address - allocation->start + size <= allocation->unwatched;
     return !is_write && size >= 4 && address - shared[1].base < shared[1].size &&
            is_repeated_read(block, &shared[1], address - shared[1].base, size);
 }
@@ -71,7 +79,8 @@ ALWAYS_INLINE void check_plain(const void *address, size_t size, bool is_write, 
 
     if (JC_UNLIKELY(!block))
         return;
-    if (JC_UNLIKELY((uintptr_t)address % alignment_of(size) != 0 || !is_plainly_fine(block, (uintptr_t)address, size, is_write)))
+    if (JC_UNLIKELY((uintptr_t)address % alignment_of(size) != 0 ||
+                    !is_plainly_fine(block, (uintptr_t)address, size, is_write)))
         check_closely(address, size, is_write, site);
 }
 

@@ -39,11 +39,13 @@ void jc_race_settle(struct jc_block *block);
 /* Whether a further read of this word of shared memory would change nothing. */
 static inline bool jc_race_was_just_read(const struct jc_block *block, const struct jc_cell *cell)
 {
-    return cell->read.stamp == block->checks.stamp && cell->write.stamp < block->checks.barrier_stamp;
+    return cell->read.stamp == block->checks.stamp &&
+           cell->write.stamp < block->checks.barrier_stamp;
 }
 
 /* Records a plain access to a whole word of shared memory, unless that needs a closer look. */
-static inline bool jc_race_pass_quickly(struct jc_block *block, struct jc_cell *cell, bool is_write, const void *site)
+static inline bool jc_race_pass_quickly(struct jc_block *block, struct jc_cell *cell, bool is_write,
+                                        const void *site)
 {
     const struct jc_block_checks *checks = &block->checks;
     unsigned me = block->thread->number;
@@ -53,7 +55,8 @@ static inline bool jc_race_pass_quickly(struct jc_block *block, struct jc_cell *
         return false;
     if (is_write && (checks->suspect.address || checks->just_fenced))
         return false;
-    *(is_write ? &cell->write : &cell->read) = (struct jc_visit){checks->stamp, (uintptr_t)site, me, 0xf, JC_MANNER_PLAIN};
+    *(is_write ? &cell->write : &cell->read) =
+        (struct jc_visit){checks->stamp, (uintptr_t)site, me, 0xf, JC_MANNER_PLAIN};
     return true;
 }
 

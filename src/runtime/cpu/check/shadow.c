@@ -11,6 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Some stores pass unseen, so a byte is unwritten only if it also still holds this. */
+enum { FILLER = 0xab };
+
 static atomic_size_t cell_bytes;
 
 static size_t cell_count(const struct jc_allocation *allocation)
@@ -25,6 +28,11 @@ void jc_shadow_attach(struct jc_allocation *allocation)
     if (allocation->type == cudaMemoryTypeDevice && !allocation->variable &&
         allocation->source != JC_HEAP_ITSELF)
         allocation->written = calloc(allocation->size / 8 + 1, 1);
+    if (!allocation->written)
+        return;
+    jc_device_access_begin();
+    memset((void *)allocation->start, FILLER, allocation->size);
+    jc_device_access_end();
 }
 
 void jc_shadow_detach(struct jc_allocation *allocation)
@@ -96,10 +104,15 @@ void jc_shadow_copy_written(struct jc_allocation *to, const void *to_start,
 
 bool jc_shadow_is_unwritten(const struct jc_allocation *allocation, const void *start, size_t size)
 {
-    if (!allocation || !allocation->written)
+    const unsigned char *bytes = start;
+    size_t offset = (uintptr_t)start - (allocation ? allocation->start : 0), same = 0;
+
+    if (!allocation || !allocation->written || size == 0 || is_written(allocation, offset) ||
+        jc_guard_is_lifted())
         return false;
-    for (size_t i = 0; i < size; i++)
-        if (is_written(allocation, (uintptr_t)start - allocation->start + i))
-            return false;
-    return size > 0 && !jc_guard_is_lifted();
+    jc_device_access_begin();
+    while (same < size && !is_written(allocation, offset + same) && bytes[same] == FILLER)
+        same++;
+    jc_device_access_end();
+    return same == size;
 }

@@ -13,8 +13,14 @@ extern __thread uint3 threadIdx __asm__("jc_thread_index");
 extern __thread const uint3 threadIdx __asm__("jc_thread_index");
 #endif
 extern __thread const uint3 blockIdx __asm__("jc_block_index");
+#ifdef JC_CHECKED
+/* To the compiler, a const object of a class with constructors still needs checking. */
+extern __thread const uint3 blockDim __asm__("jc_block_size");
+extern __thread const uint3 gridDim __asm__("jc_grid_size");
+#else
 extern __thread const dim3 blockDim __asm__("jc_block_size");
 extern __thread const dim3 gridDim __asm__("jc_grid_size");
+#endif
 static const int warpSize = 32;
 
 /* Every `extern __shared__` array is this one. */
