@@ -34,6 +34,8 @@ src_libkernel_a_SOURCES = \
 	src/base/outcome.c \
 	src/base/outcome.h \
 	src/base/output.h \
+	src/base/set.c \
+	src/base/set.h \
 	src/base/strv.c \
 	src/base/strv.h \
 	src/base/support.c \
@@ -42,20 +44,36 @@ src_libkernel_a_SOURCES = \
 	src/base/text.h \
 	src/base/utf8.c \
 	src/base/utf8.h \
+	src/source/api.c \
+	src/source/api.h \
 	src/source/characters.c \
 	src/source/characters.h \
+	src/source/commands.c \
+	src/source/commands.h \
 	src/source/completeness.c \
 	src/source/completeness.h \
+	src/source/compose.c \
+	src/source/compose.h \
+	src/source/declaration.c \
+	src/source/declaration.h \
 	src/source/flags.c \
 	src/source/flags.h \
 	src/source/includes.c \
 	src/source/includes.h \
+	src/source/items.c \
+	src/source/items.h \
 	src/source/lexer.c \
 	src/source/lexer.h \
 	src/source/mistakes.c \
 	src/source/mistakes.h \
+	src/source/names.c \
+	src/source/names.h \
+	src/source/snippet.c \
+	src/source/snippet.h \
 	src/source/steps.c \
 	src/source/steps.h \
+	src/source/syntax.c \
+	src/source/syntax.h \
 	src/source/words.c \
 	src/source/words.h \
 	src/run/events.c \
@@ -108,10 +126,26 @@ src_libkernel_a_SOURCES = \
 	src/notebook/building.h \
 	src/notebook/cell.c \
 	src/notebook/cell.h \
+	src/notebook/code.c \
+	src/notebook/code.h \
+	src/notebook/completion.c \
+	src/notebook/completion.h \
 	src/notebook/cu.c \
 	src/notebook/cu.h \
+	src/notebook/definition_magics.c \
+	src/notebook/definition_magics.h \
+	src/notebook/definitions.c \
+	src/notebook/definitions.h \
+	src/notebook/export.c \
+	src/notebook/export.h \
+	src/notebook/file_magics.c \
+	src/notebook/file_magics.h \
 	src/notebook/frames.c \
 	src/notebook/frames.h \
+	src/notebook/groups.c \
+	src/notebook/groups.h \
+	src/notebook/help.c \
+	src/notebook/help.h \
 	src/notebook/labels.c \
 	src/notebook/labels.h \
 	src/notebook/magics.c \
@@ -120,13 +154,22 @@ src_libkernel_a_SOURCES = \
 	src/notebook/notebook.h \
 	src/notebook/options.c \
 	src/notebook/options.h \
+	src/notebook/plugin_magics.c \
+	src/notebook/plugin_magics.h \
+	src/notebook/reference.c \
+	src/notebook/reference.h \
 	src/notebook/running.c \
 	src/notebook/running.h \
 	src/notebook/setting_magics.c \
 	src/notebook/setting_magics.h \
 	src/notebook/settings.c \
 	src/notebook/settings.h \
+	src/notebook/shell.c \
+	src/notebook/shell.h \
+	src/notebook/stand_ins.c \
 	src/notebook/state.h \
+	src/notebook/wrapping_magics.c \
+	src/notebook/wrapping_magics.h \
 	src/jupyter/channels.c \
 	src/jupyter/channels.h \
 	src/jupyter/connection.c \
@@ -164,6 +207,7 @@ runtime_files = \
 	src/runtime/common/event.h \
 	src/runtime/common/launch.c \
 	src/runtime/common/launch.h \
+	src/runtime/common/result.c \
 	src/runtime/common/stack.c \
 	src/runtime/common/stack.h \
 	src/runtime/common/status.c \
@@ -181,12 +225,15 @@ runtime_files = \
 	src/runtime/gpu/milestones.h \
 	src/runtime/gpu/watch.c \
 	src/runtime/gpu/watch.h \
-	src/runtime/include/jc_compat.h
+	src/runtime/include/jc_compat.h \
+	src/runtime/include/jc_result.h \
+	src/runtime/reference.txt
 
 runtime_checked = \
 	src/runtime/common/crash.c \
 	src/runtime/common/event.c \
 	src/runtime/common/launch.c \
+	src/runtime/common/result.c \
 	src/runtime/common/stack.c \
 	src/runtime/common/status.c \
 	src/runtime/common/streams.c \

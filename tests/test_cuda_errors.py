@@ -209,7 +209,7 @@ def test_every_function_that_returns_a_status_is_watched(nvcc_kernel):
 
     def symbols(path):
         listing = subprocess.check_output(["nm", "--defined-only", path], text=True)
-        return {line.split()[-1] for line in listing.splitlines() if " T " in line}
+        return {line.split()[-1] for line in listing.splitlines() if " t " in line.lower()}
 
     nvcc_kernel.ok(program('return system("cp /proc/$PPID/exe built");', "#include <stdlib.h>"))
     built = symbols(nvcc_kernel.folder / "built")

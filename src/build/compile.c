@@ -4,11 +4,7 @@
 #include "base/files.h"
 #include "base/folders.h"
 #include "base/support.h"
-#if __has_include("build/cpu/build.h")
 #include "build/cpu/build.h"
-#else
-#define cpu_build(b, s, m) (buf_adds(m, "error: this build has no CPU device\n"), TOOL_FAILED)
-#endif
 #include "build/nvcc.h"
 #include "source/includes.h"
 

@@ -185,5 +185,7 @@ enum tool_result runtime_library_common(const struct builder *builder,
 
 void runtime_library_trace_flags(struct strv *flags)
 {
-    strv_push_all(flags, "-g1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", NULL);
+    /* With DWARF 5, addr2line 2.40 names the wrong file for some lines. */
+    strv_push_all(flags, "-gdwarf-4", "-g1", "-fno-omit-frame-pointer",
+                  "-fno-optimize-sibling-calls", NULL);
 }

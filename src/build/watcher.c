@@ -76,6 +76,8 @@ enum tool_result watcher_link(const struct builder *builder, const struct toolki
     char *sources = xasprintf("%s gpu/*.c", wrappers), *object = NULL;
     struct buf archive = BUF_INIT;
     struct strv symbols = STRV_INIT;
+    /* A shared library has a CUDA runtime of its own, and must not call into the program's. */
+    struct strv flags = {(char *[]){"-fvisibility=hidden", NULL}, 1};
     enum tool_result result = TOOL_FAILED;
 
     if (library && file_read(library, &archive))
@@ -88,9 +90,10 @@ enum tool_result watcher_link(const struct builder *builder, const struct toolki
     else if (!write_wrappers(wrappers, &symbols))
         buf_addf(messages, "error: cannot write a temporary file: %s\n", strerror(errno));
     else
-        result = runtime_library(builder, compiler,
-                                 &(struct runtime_recipe){.name = "watcher", .sources = sources},
-                                 &object, messages);
+        result = runtime_library(
+            builder, compiler,
+            &(struct runtime_recipe){.name = "watcher", .sources = sources, .flags = &flags},
+            &object, messages);
     if (object)
         strv_take(link, object);
     strv_split(&symbols, WRAPPED_BY_HAND, " ");

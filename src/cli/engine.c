@@ -127,6 +127,28 @@ static int examine(struct loop *loop, struct notebook *notebook, const struct st
     return problems ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
+static int act_as_nvcc(struct loop *loop, struct notebook *notebook, const struct strv *words)
+{
+    (void)loop;
+    return notebook_act_as_nvcc(notebook, words);
+}
+
+static int act_as_nvidia_smi(struct loop *loop, struct notebook *notebook, const struct strv *words)
+{
+    (void)loop;
+    return notebook_act_as_nvidia_smi(notebook, words);
+}
+
+int command_nvcc(const struct strv *words)
+{
+    return with_notebook(act_as_nvcc, words);
+}
+
+int command_nvidia_smi(const struct strv *words)
+{
+    return with_notebook(act_as_nvidia_smi, words);
+}
+
 int command_kernel(const struct strv *words)
 {
     return with_notebook(serve, words);

@@ -1,4 +1,5 @@
 /* Picks the subcommand. */
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/commands.h"
 
@@ -82,11 +83,30 @@ static void fill_standard_descriptors(void)
             abort();
 }
 
-int main(int argc, char **argv)
+static command_function *stand_in_for(const char *program)
+{
+    if (text_equal(path_name(program), "nvcc"))
+        return command_nvcc;
+    return text_equal(path_name(program), "nvidia-smi") ? command_nvidia_smi : NULL;
+}
+
+static int run_with_words(command_function *stand_in, char **argv)
 {
     struct strv words = STRV_INIT;
 
+    for (char **word = argv + (stand_in ? 1 : 2); *word; word++)
+        strv_push(&words, *word);
+
+    int status = stand_in ? stand_in(&words) : dispatch(argv[1], &words);
+    strv_release(&words);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
     fill_standard_descriptors();
+    if (argc > 0 && stand_in_for(argv[0]))
+        return run_with_words(stand_in_for(argv[0]), argv);
     if (argc < 2 || asks_for_help(argv[1])) {
         print_help(argc < 2 ? stderr : stdout);
         return argc < 2 ? EXIT_USAGE : EXIT_SUCCESS;
@@ -95,10 +115,5 @@ int main(int argc, char **argv)
         puts(PACKAGE_STRING);
         return EXIT_SUCCESS;
     }
-    for (int i = 2; i < argc; i++)
-        strv_push(&words, argv[i]);
-
-    int status = dispatch(argv[1], &words);
-    strv_release(&words);
-    return status;
+    return run_with_words(NULL, argv);
 }

@@ -33,13 +33,13 @@ static bool prepare(struct building *building, struct error *err)
 }
 
 /* Through a link, whose name is safe in nvcc's shell whatever the folder is called. */
-void building_search_headers_in(struct building *building, const char *folder)
+void building_search_headers_in(struct building *building, const char *folder, bool angled_too)
 {
     char *link = xasprintf("%s/headers-%zu", building->folder, building->flags.count);
     char *option = xasprintf("-iquote%s", link), *target = realpath(folder, NULL);
 
     if (target && symlink(target, link) == 0)
-        flags_add(&building->flags, "Xcompiler", option);
+        flags_add(&building->flags, angled_too ? "I" : "Xcompiler", angled_too ? link : option);
     free(target);
     free(option);
     free(link);
@@ -58,13 +58,14 @@ bool building_begin(struct building *building, struct cell *cell, const struct o
     }
     building->program = path_join(building->folder, "program");
     if (options->header_folder)
-        building_search_headers_in(building, options->header_folder);
+        building_search_headers_in(building, options->header_folder, false);
     return true;
 }
 
 static bool write_source(struct building *building, const char *source)
 {
-    char *path = xasprintf("%s/%s.cu", building->folder, building->cell->name.text);
+    char *path = xasprintf("%s/%s.%s", building->folder, building->cell->name.text,
+                           building->is_plain_cpp ? "cpp" : "cu");
     bool ok = file_write(path, source, strlen(source));
 
     if (ok)

@@ -15,6 +15,7 @@ struct building {
     struct flags flags; /* the notebook's and the cell's */
     char *folder;
     char *program;
+    bool is_plain_cpp; /* the next source to be tried is not CUDA */
     /* Of the latest try. */
     struct compilation compilation;
     enum failure failure;
@@ -23,8 +24,8 @@ struct building {
 /* On failure the cell has failed, and there is nothing to end. */
 bool building_begin(struct building *building, struct cell *cell, const struct options *options);
 
-/* Adds a folder to those that are searched for quoted includes. */
-void building_search_headers_in(struct building *building, const char *folder);
+/* Adds a folder to those that are searched for quoted includes, and perhaps for <...> too. */
+void building_search_headers_in(struct building *building, const char *folder, bool angled_too);
 
 /* Shows nothing, so that another source can be tried. `source` may be NULL if there are inputs. */
 enum failure building_try(struct building *building, const char *source,

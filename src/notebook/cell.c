@@ -8,10 +8,16 @@ static void on_stream(struct output *output, enum stream stream, const char *byt
     struct cell *cell = (struct cell *)output;
     struct buf text = BUF_INIT;
 
-    if (!length)
+    if (!length || cell->muted.streams[stream])
         return;
-    /* A program prints its cell's name wherever it prints __FILE__. */
+    /* A program prints its cell's name wherever it prints __FILE__, and so does a script. */
     buf_add(&text, bytes, length);
+    if (cell->hidden_folder) {
+        char *path = xasprintf("%s/%s", cell->hidden_folder, cell->name.text);
+
+        buf_replace(&text, path, cell->name.text);
+        free(path);
+    }
     labels_apply(&cell->notebook->labels, &text);
     cell->client->stream(cell->client, stream, text.data, text.length);
     if (stream == STREAM_ERR)
@@ -26,7 +32,10 @@ static struct output *client_of(struct output *output)
 
 static void on_display(struct output *output, json_t *data, bool is_result)
 {
-    client_of(output)->display(client_of(output), data, is_result);
+    if (((struct cell *)output)->muted.displays)
+        json_decref(data);
+    else
+        client_of(output)->display(client_of(output), data, is_result);
 }
 
 static bool is_congested(struct output *output)
@@ -62,7 +71,7 @@ void cell_end(struct cell *cell)
 {
     labels_apply(&cell->notebook->labels, &cell->outcome->text);
     labels_apply(&cell->notebook->labels, &cell->outcome->summary);
-    labels_keep(&cell->notebook->labels, NULL, NULL);
+    labels_keep(&cell->notebook->labels, definitions_come_from, &cell->notebook->definitions);
 }
 
 void cell_warn(struct cell *cell, const char *text)
@@ -133,8 +142,12 @@ void cell_show_and_forgive(struct cell *cell)
 {
     struct buf shown = BUF_INIT;
 
+    struct muting muted = cell->muted;
+
+    cell->muted = (struct muting){0};
     outcome_show(cell->outcome, &shown);
     cell_warn(cell, shown.data);
+    cell->muted = muted;
     outcome_release(cell->outcome);
     buf_release(&shown);
 }

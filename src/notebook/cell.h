@@ -5,13 +5,22 @@
 #include "base/language.h"
 #include "notebook/state.h"
 
+/* What %%capture hides. */
+struct muting {
+    bool streams[STREAM_COUNT];
+    bool displays;
+};
+
 struct cell {
     struct output output; /* the client's, with labels put in for cell names */
     struct output *client;
     struct notebook *notebook;
     struct outcome *outcome;
     struct cell_name name;
-    const char *id; /* NULL if the client sends none */
+    const char *id;            /* NULL if the client sends none */
+    const char *hidden_folder; /* left out of the output where it stands before the cell's name */
+    struct muting muted;
+    int depth; /* of magics that are running */
     bool stderr_line_open;
 };
 

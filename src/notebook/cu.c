@@ -1,8 +1,9 @@
 /* A cell of CUDA code, from its options to its outcome. */
 #include "notebook/cu.h"
 
-#include "notebook/building.h"
-#include "notebook/running.h"
+#include "notebook/code.h"
+#include "notebook/groups.h"
+#include "notebook/plugin_magics.h"
 #include "source/characters.h"
 #include "source/mistakes.h"
 
@@ -24,24 +25,26 @@ bool cu_run_code(struct cell *cell, struct cursor code, const struct options *op
 
     if (lost)
         return refuse_lost_line_breaks(cell, code.line + lost - 1);
+    if (plugin_magics_is_setup(code.at))
+        return plugin_magics_run_setup(cell, code.at);
     if (!building_begin(&building, cell, options ? options : &no_options))
         return false;
 
     char *clean = characters_plain_spaces_in_code(code.at);
-    char *source = xasprintf("#line %d \"%s\"\n%s\n", code.line, cell->name.text, clean);
-
-    building_try(&building, source, BUILD_PROGRAM);
-    bool ok = building_report(&building, (struct cursor){clean, code.line}) &&
-              (building.options->compile_only || running_built_program(&building, false));
+    groups_add_shared(&building, clean);
+    bool ok = code_run(&building, (struct cursor){clean, code.line});
     building_end(&building);
-    free(source);
     free(clean);
     return ok;
 }
 
 bool cu_run(struct cell *cell, struct cursor body, struct options *options)
 {
-    bool ok = magics_run_steps(cell, body, options);
+    return cu_settle_expectation(cell, options, magics_run_steps(cell, body, options));
+}
+
+bool cu_settle_expectation(struct cell *cell, struct options *options, bool ok)
+{
     enum failure failure = cell->outcome->failure;
 
     if (!options->expect_error || failure == FAILURE_INTERRUPT || failure == FAILURE_USAGE)

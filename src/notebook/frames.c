@@ -11,15 +11,26 @@
 
 enum { LONGEST_SOURCE_LINE = 200 };
 
-/* A frame from `!./x` can come before the toolkit was ever probed, so names count as well. */
-static bool is_library_file(const struct notebook *notebook, const char *path)
+/* Found by its contents, since a program run with ! may have been built by any toolkit. */
+static bool is_toolkit_header(const char *path)
 {
-    static const char *const signs[] = {"/usr/include/", "/usr/lib/",      "/include/c++/",
-                                        "/lib/gcc/",     "/include/crt/",  "/include/cccl/",
-                                        "/sysroot/",     "-linux/include/"};
-    const char *toolkit = notebook->machine.toolkit.include_folder;
+    for (const char *at = path; (at = strstr(at, "/include/")); at++) {
+        char *sibling = xasprintf("%.*s/include/cuda_runtime_api.h", (int)(at - path), path);
+        bool found = file_exists(sibling);
+
+        free(sibling);
+        if (found)
+            return true;
+    }
+    return false;
+}
+
+static bool is_library_file(const char *path)
+{
+    static const char *const signs[] = {"/usr/include/", "/usr/lib/", "/include/c++/", "/lib/gcc/",
+                                        "/sysroot/"};
     char *runtime = support_path("runtime");
-    bool is_library = path_below(path, runtime) || (toolkit && path_below(path, toolkit));
+    bool is_library = path_below(path, runtime) || is_toolkit_header(path);
 
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         is_library |= strstr(path, signs[i]) != NULL;
@@ -45,7 +56,7 @@ static bool annotate_file(const struct notebook *notebook, json_t *frame, const 
 {
     char *path = realpath(file, NULL), *here = getcwd(NULL, 0);
     struct buf text = BUF_INIT;
-    bool is_own = path && !is_library_file(notebook, path) && file_read(path, &text);
+    bool is_own = path && !is_library_file(path) && file_read(path, &text);
 
     if (is_own) {
         const char *relative = here ? path_below(path, here) : NULL;

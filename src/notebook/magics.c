@@ -2,15 +2,31 @@
 #include "notebook/magics.h"
 
 #include "notebook/cu.h"
+#include "notebook/definition_magics.h"
+#include "notebook/file_magics.h"
+#include "notebook/help.h"
+#include "notebook/plugin_magics.h"
 #include "notebook/setting_magics.h"
+#include "notebook/shell.h"
+#include "notebook/wrapping_magics.h"
 #include "source/words.h"
 
 #include <stdlib.h>
 
+#define TAKES_OPTIONS(of) .arguments = ARGUMENTS_OPTIONS, .dialect = (of)
+#define SHELL_COMMAND(name)                                                                        \
+    {                                                                                              \
+        "%" name, "[ARGUMENT...]", "the same as !" name, .run = magic_command,                     \
+                                                         .arguments = ARGUMENTS_FILE, .raw = true  \
+    }
+
+/* Cell magics can wrap one another, and each does so by calling us. */
+enum { DEEPEST_WRAPPING = 16 };
+
 const struct magic magic_table[] = {
     {"%%cu", "[options] [nvcc flags] [-- arguments]",
      "build the cell and run it; the same as a cell with no magic", .run = magic_cu,
-     .arguments = ARGUMENTS_OPTIONS},
+     TAKES_OPTIONS(OPTIONS_CU)},
     {"%arch", "[ARCH]", "show or set the arch of later cells", .run = magic_arch,
      .arguments = ARGUMENTS_ARCH},
     {"%device", "[auto|gpu|gpu:N|cpu]",
@@ -20,6 +36,65 @@ const struct magic magic_table[] = {
      .run = magic_flags, .arguments = ARGUMENTS_FLAGS},
     {"%errors", "[stop|continue]", "show or set whether a failing cell stops Run All",
      .run = magic_errors, .choices = "stop continue"},
+
+    {"%who", "", "list the remembered definitions", .run = magic_who},
+    {"%forget", "NAME...", "forget some definitions", .run = magic_forget,
+     .arguments = ARGUMENTS_DEFINITIONS},
+    {"%reset", "", "forget all definitions", .run = magic_reset},
+    {"%export", "FILE.cu", "write the last program as one file that plain nvcc builds",
+     .run = magic_export, .arguments = ARGUMENTS_FILE},
+    {"%help", "[TOPIC]", "explain a magic, an option or a name", .run = magic_help,
+     .arguments = ARGUMENTS_TOPIC},
+    {"%lsmagic", "", "list the magics", .run = magic_lsmagic},
+
+    {"%%writefile", "[-a] FILE", "write the cell to a file, or with -a add to it",
+     .run = magic_writefile, .arguments = ARGUMENTS_FILE},
+    {"%%file", "[-a] FILE", "the same as %%writefile", .run = magic_writefile,
+     .arguments = ARGUMENTS_FILE},
+    {"%%bash", "[ARGUMENT...]", "run the cell in bash", .run = magic_bash},
+    {"%%sh", "[ARGUMENT...]", "run the cell in sh", .run = magic_bash},
+    {"%%shell", "[ARGUMENT...]", "the same as %%bash", .run = magic_bash},
+    {"%%python", "[ARGUMENT...]", "run the cell in a Python of its own", .run = magic_python},
+    {"%%python3", "[ARGUMENT...]", "the same as %%python", .run = magic_python},
+    {"%%cpp", "[options] [-n FILE]", "build and run the cell as plain C++, or with -n save it",
+     .run = magic_cpp, TAKES_OPTIONS(OPTIONS_CPP)},
+    {"%%time", "", "run the cell and show how long it took", .run = magic_time},
+    {"%%capture", "[--no-stdout] [--no-stderr] [--no-display]",
+     "run the cell and hide all but a failure", .run = magic_capture,
+     .choices = "--no-stdout --no-stderr --no-display"},
+    {"%cd", "[FOLDER|-]", "change the folder that cells run in", .run = magic_cd,
+     .arguments = ARGUMENTS_FOLDER},
+    {"%pwd", "", "show that folder", .run = magic_pwd},
+    {"%env", "[NAME[=VALUE]]", "show or set environment variables", .run = magic_env},
+    {"%pip", "ARGUMENT...", "run pip", .run = magic_pip, .raw = true},
+    {"%pip3", "ARGUMENT...", "the same as %pip", .run = magic_pip, .raw = true},
+    SHELL_COMMAND("ls"),
+    SHELL_COMMAND("cat"),
+    SHELL_COMMAND("mkdir"),
+    SHELL_COMMAND("cp"),
+    SHELL_COMMAND("mv"),
+    SHELL_COMMAND("rm"),
+
+    {"%%cuda", "[options] | --name FILE [--compile true]",
+     "nvcc4jupyter: as %%cu with the group shared, or save src/FILE", .run = magic_cuda,
+     TAKES_OPTIONS(OPTIONS_CUDA)},
+    {"%%cuda_run", "[options]", "nvcc4jupyter: build and run all of src/", .run = magic_cuda_run,
+     TAKES_OPTIONS(OPTIONS_CUDA)},
+    {"%%cuda_group_save", "-n FILE -g GROUP", "nvcc4jupyter: save the cell in a group",
+     .run = magic_group_save, TAKES_OPTIONS(OPTIONS_GROUP)},
+    {"%cuda_group_run", "-g GROUP [options]",
+     "nvcc4jupyter: build and run a group, with the group shared", .run = magic_group_run,
+     TAKES_OPTIONS(OPTIONS_GROUP)},
+    {"%%cuda_group_run", "-g GROUP [options]", "the same as %cuda_group_run",
+     .run = magic_group_run, TAKES_OPTIONS(OPTIONS_GROUP)},
+    {"%cuda_group_delete", "-g GROUP", "nvcc4jupyter: remove a group", .run = magic_group_delete,
+     TAKES_OPTIONS(OPTIONS_GROUP)},
+    {"%%cuda_group_delete", "-g GROUP", "the same as %cuda_group_delete", .run = magic_group_delete,
+     TAKES_OPTIONS(OPTIONS_GROUP)},
+    {"%config", "NVCCPlugin.wd = 'FOLDER'", "nvcc4jupyter: choose where groups are kept",
+     .run = magic_config, .choices = "NVCCPlugin.wd"},
+    {"%load_ext", "NAME", "skipped, with a note", .run = magic_load_ext},
+    {"%reload_ext", "NAME", "skipped, with a note", .run = magic_load_ext},
 };
 const size_t magic_count = COUNT_OF(magic_table);
 
@@ -31,10 +106,15 @@ const struct magic *magics_find(const char *name)
     return NULL;
 }
 
+/* The right name with the wrong number of percent signs is the nearest of all. */
 static bool refuse_unknown(struct cell *cell, const char *name)
 {
     struct nearest nearest = {.typed = name};
+    char *other = text_starts(name, "%%") ? xstrdup(name + 1) : xasprintf("%%%s", name);
 
+    if (magics_find(other))
+        nearest_offer(&nearest, magics_find(other)->name);
+    free(other);
     for (size_t i = 0; i < magic_count; i++)
         nearest_offer(&nearest, magic_table[i].name);
     return cell_usage_error(cell,
@@ -50,15 +130,36 @@ static bool run_magic(struct cell *cell, const struct step *step, struct cursor 
     struct error err;
     bool ok;
 
+    cell->depth++;
     if (!call.magic)
         ok = refuse_unknown(cell, name);
+    else if (cell->depth > DEEPEST_WRAPPING)
+        ok = cell_usage_error(cell, "Line %d: too many cell magics in one cell.", step->line);
     else if (!call.magic->raw && !words_split(call.line, &call.words, &err))
         ok = cell_usage_error(cell, "%s", err.message);
     else
         ok = call.magic->run(cell, &call);
+    cell->depth--;
     strv_release(&call.words);
     free(name);
     return ok;
+}
+
+static bool run_step(struct cell *cell, const struct step *step, struct cursor rest,
+                     struct options *options)
+{
+    switch (step->kind) {
+    case STEP_CODE:
+        return cu_run_code(cell, rest, options);
+    case STEP_SHELL:
+        return shell_run_line(cell, step->arguments);
+    case STEP_HELP:
+        return help_show(cell, step->arguments);
+    case STEP_END:
+        return true;
+    default:
+        return run_magic(cell, step, rest, options);
+    }
 }
 
 bool magics_run_steps(struct cell *cell, struct cursor cursor, struct options *options)
@@ -69,14 +170,9 @@ bool magics_run_steps(struct cell *cell, struct cursor cursor, struct options *o
         struct step step = steps_next(&cursor);
 
         done = step.kind == STEP_END || step.kind == STEP_CODE || step.kind == STEP_CELL_MAGIC;
-        if (loop_interrupted(cell->notebook->builder.loop))
-            ok = cell_interrupted(cell);
-        else if (step.kind == STEP_CODE)
-            ok = cu_run_code(cell, cursor, options);
-        else if (step.kind == STEP_LINE_MAGIC || step.kind == STEP_CELL_MAGIC)
-            ok = run_magic(cell, &step, cursor, options);
-        else if (step.kind != STEP_END)
-            ok = cell_usage_error(cell, "Line %d is neither a magic nor code.", step.line);
+        ok = loop_interrupted(cell->notebook->builder.loop)
+                 ? cell_interrupted(cell)
+                 : run_step(cell, &step, cursor, options);
         step_release(&step);
     }
     return ok;

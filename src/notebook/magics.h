@@ -34,6 +34,7 @@ struct magic {
     const char *summary;
     magic_function *run;
     enum magic_arguments arguments;
+    enum options_dialect dialect;
     const char *choices; /* space-separated words to complete; or NULL */
     bool raw;            /* its line is not split into words */
 };

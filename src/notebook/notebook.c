@@ -2,7 +2,9 @@
 #include "notebook/notebook.h"
 
 #include "base/files.h"
+#include "notebook/completion.h"
 #include "notebook/cu.h"
+#include "notebook/help.h"
 #include "notebook/magics.h"
 #include "source/characters.h"
 #include "source/completeness.h"
@@ -21,6 +23,9 @@ struct notebook *notebook_new(struct loop *loop, struct error *err)
         free(notebook);
         return NULL;
     }
+    notebook->start_folder = realpath(".", NULL);
+    if (!notebook->start_folder)
+        notebook->start_folder = xstrdup(".");
     notebook->cache = cache_folder(notebook->scratch.path);
     notebook->builder = (struct builder){loop, notebook->scratch.path, notebook->cache};
     return notebook;
@@ -31,7 +36,12 @@ void notebook_free(struct notebook *notebook)
     machine_release(&notebook->machine);
     settings_release(&notebook->settings);
     labels_release(&notebook->labels);
+    definitions_release(&notebook->definitions);
+    export_release(&notebook->last_program);
+    api_release(&notebook->api);
     scratch_remove(&notebook->scratch);
+    free(notebook->groups_folder);
+    free(notebook->start_folder);
     free(notebook->cache);
     free(notebook);
 }
@@ -173,18 +183,8 @@ static json_t *describe(void *context)
                      "pygments_lexer", "cuda");
 }
 
-static void complete(void *context, const char *code, size_t cursor, struct completions *found)
-{
-    (void)context, (void)code, (void)cursor, (void)found;
-}
-
-static bool inspect(void *context, const char *code, size_t cursor, struct buf *text)
-{
-    (void)context, (void)code, (void)cursor, (void)text;
-    return false;
-}
-
 struct language notebook_language(struct notebook *notebook)
 {
-    return (struct language){notebook, describe, execute, complete, inspect, completeness_of};
+    return (struct language){notebook,        describe,     execute,
+                             completion_find, help_inspect, completeness_of};
 }

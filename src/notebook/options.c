@@ -86,6 +86,53 @@ static bool set_no_check(struct options *options, const char *value, struct erro
     return true;
 }
 
+static bool add_compiler_arguments(struct options *options, const char *value, struct error *err)
+{
+    struct strv words = STRV_INIT;
+    bool ok = words_split(value, &words, err) && flags_parse(&options->flags, &words, err);
+
+    strv_release(&words);
+    return ok;
+}
+
+static bool is_truth_value(const char *value)
+{
+    return strcasecmp(value, "true") == 0 || strcasecmp(value, "false") == 0;
+}
+
+static bool set_also_run(struct options *options, const char *value, struct error *err)
+{
+    options->also_run = strcasecmp(value, "true") == 0;
+    return is_truth_value(value) ||
+           error_set(err, "--compile takes true or false, not %.100s.", value);
+}
+
+/* The old plugin's -c was short for --compile, and the new one's is for --compiler-args. */
+static bool set_either_c(struct options *options, const char *value, struct error *err)
+{
+    return (is_truth_value(value) ? set_also_run : add_compiler_arguments)(options, value, err);
+}
+
+static bool set_name(struct options *options, const char *value, struct error *err)
+{
+    (void)err;
+    xreplace(&options->name, value);
+    return true;
+}
+
+static bool set_group(struct options *options, const char *value, struct error *err)
+{
+    (void)err;
+    xreplace(&options->group, value);
+    return true;
+}
+
+static bool ignore(struct options *options, const char *value, struct error *err)
+{
+    (void)options, (void)value, (void)err;
+    return true;
+}
+
 const struct option_entry option_table[] = {
     {"-arch", "--arch", "ARCH", "the target, such as sm_90, compute_80 or native",
      .apply = set_arch},
@@ -99,6 +146,15 @@ const struct option_entry option_table[] = {
      .apply = set_check, .choices = CHECK_TOOLS},
     {"--no-check", NULL, NULL, "on the CPU device, run unchecked, at full speed",
      .apply = set_no_check},
+    {"--compiler-args", "-c", "\"FLAGS\"", "nvcc flags as one word, as nvcc4jupyter takes them",
+     .apply = set_either_c},
+    {"--name", "-n", "FILE", "the file to save the cell as", .apply = set_name,
+     .dialects = OPTIONS_CUDA | OPTIONS_GROUP | OPTIONS_CPP},
+    {"--compile", NULL, "true|false", "whether to build and run the saved file too",
+     .apply = set_also_run, .dialects = OPTIONS_CUDA, .choices = "true false"},
+    {"--group", "-g", "GROUP", "the group", .apply = set_group, .dialects = OPTIONS_GROUP},
+    {"--style", "-s", "STYLE", "accepted and ignored: the editor does the highlighting",
+     .apply = ignore, .dialects = OPTIONS_CPP},
 };
 const size_t option_count = COUNT_OF(option_table);
 
@@ -178,7 +234,7 @@ static bool knows_flags(const struct machine *machine, const struct flags *flags
 {
     struct strv spellings = STRV_INIT;
 
-    options_list_spellings(&spellings);
+    options_list_spellings(OPTIONS_CU, &spellings);
     bool ok = nvcc_check_flags(machine, flags, &spellings, err);
     strv_release(&spellings);
     return ok;
@@ -202,9 +258,11 @@ bool options_check_flags(const struct machine *machine, const struct flags *flag
     return true;
 }
 
-void options_list_spellings(struct strv *spellings)
+void options_list_spellings(enum options_dialect dialect, struct strv *spellings)
 {
     for (size_t i = 0; i < option_count; i++) {
+        if (option_table[i].dialects && !(option_table[i].dialects & dialect))
+            continue;
         strv_push(spellings, option_table[i].name);
         if (option_table[i].alias)
             strv_push(spellings, option_table[i].alias);
@@ -216,6 +274,8 @@ void options_release(struct options *options)
     flags_release(&options->flags);
     strv_release(&options->arguments);
     free(options->device);
+    free(options->name);
+    free(options->group);
     free(options->check_tool);
     *options = (struct options){0};
 }

@@ -9,6 +9,7 @@ enum options_dialect {
     OPTIONS_CU = 1,
     OPTIONS_CUDA = 2,  /* -a takes one word; --name saves a file */
     OPTIONS_GROUP = 4, /* -g names a group */
+    OPTIONS_CPP = 8,
 };
 
 /* A zeroed value has no options. */
@@ -21,6 +22,10 @@ struct options {
     bool expect_error;
     enum check_level checks;
     char *check_tool;
+    char *name, *group;        /* of a file to save */
+    bool also_run;             /* after saving it */
+    bool is_plugin_cell;       /* it sees the group "shared" */
+    bool is_host_only;         /* %%cpp */
     const char *header_folder; /* also searched for quoted includes; borrowed */
 };
 
@@ -47,7 +52,7 @@ bool options_parse_line(struct options *options, const char *line, enum options_
 bool options_check_flags(const struct machine *machine, const struct flags *flags,
                          struct error *err);
 
-void options_list_spellings(struct strv *spellings);
+void options_list_spellings(enum options_dialect dialect, struct strv *spellings);
 void options_release(struct options *options);
 
 #endif

@@ -8,6 +8,19 @@
 
 static const double SLOW_CHECKED_RUN = 3;
 
+/* After everything that the program printed, which a kernel's printf may do only at exit. */
+static void show_result(struct cell *cell, const json_t *events)
+{
+    for (size_t i = 0; i < json_array_size(events) && !cell->outcome->failure; i++) {
+        const json_t *event = json_array_get(events, i);
+
+        if (text_equal(json_get_text(event, "event", ""), "result"))
+            cell->output.display(&cell->output,
+                                 json_pack("{ss}", "text/plain", json_get_text(event, "text", "")),
+                                 true);
+    }
+}
+
 bool running_judged(struct cell *cell, struct program_spec *spec, const struct verdict_rules *rules,
                     struct ending *ending)
 {
@@ -27,6 +40,7 @@ bool running_judged(struct cell *cell, struct program_spec *spec, const struct v
 
     verdict_reach(ending, rules, cell->outcome, &notes);
     cell_notes(cell, &notes);
+    show_result(cell, ending->events);
     strv_release(&notes);
     return !cell->outcome->failure;
 }
@@ -68,6 +82,8 @@ static void tell_of_device(const struct building *building, struct program_spec 
 {
     struct cell *cell = building->cell;
 
+    if (building->is_plain_cpp)
+        return;
     if (!building->target.cpu) {
         if (building->options->checks == CHECKS_ALL)
             cell_note(cell, "nothing is checked on a GPU. Add --device cpu for the checks.");

@@ -4,8 +4,11 @@
 
 #include "base/folders.h"
 #include "build/machine.h"
+#include "notebook/definitions.h"
+#include "notebook/export.h"
 #include "notebook/labels.h"
 #include "notebook/settings.h"
+#include "source/api.h"
 
 struct notebook {
     struct scratch scratch;
@@ -13,7 +16,13 @@ struct notebook {
     struct machine machine;
     struct settings settings;
     struct labels labels;
+    struct definitions definitions;
+    struct last_program last_program;
+    struct api api; /* empty until help is first asked for */
     char *cache;
+    char *start_folder;
+    char *groups_folder; /* NULL for a temporary one */
+    bool told_of_content;
     bool told_of_cpu_device;
     bool told_of_failure_options;
 };

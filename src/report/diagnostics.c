@@ -196,6 +196,17 @@ char *diagnostics_find_error(const char *messages, const char *word)
     return NULL;
 }
 
+bool diagnostics_say_undefined(const char *messages, const char *name)
+{
+    char *by_nvcc = xasprintf("identifier \"%s\" is undefined", name);
+    char *by_gcc = xasprintf("'%s' was not declared", name);
+    bool said = strstr(messages, by_nvcc) || strstr(messages, by_gcc);
+
+    free(by_gcc);
+    free(by_nvcc);
+    return said;
+}
+
 void diagnostics_advise(const char *messages, struct buf *out)
 {
     for (size_t i = 0; i < COUNT_OF(known_errors); i++) {

@@ -18,6 +18,9 @@ void diagnostics_tidy(const char *messages, const struct diagnostics_rules *rule
 /* The first line that is an error, and holds `word` unless that is NULL. To be freed; or NULL. */
 char *diagnostics_find_error(const char *messages, const char *word);
 
+/* Whether an error says that this name is not declared. */
+bool diagnostics_say_undefined(const char *messages, const char *name);
+
 /* Appends advice on the errors whose cure is known, such as an API that CUDA has removed. */
 void diagnostics_advise(const char *messages, struct buf *out);
 

@@ -2,11 +2,7 @@
 #include "report/verdict.h"
 
 #include "base/text.h"
-#if __has_include("report/check.h")
 #include "report/check.h"
-#else
-#define check_report(findings, text) buf_adds(text, "a check found a fault")
-#endif
 #include "report/crash.h"
 #include "report/cuda_errors.h"
 #include "report/place.h"
@@ -51,8 +47,10 @@ static void collect_notes(const json_t *events, const struct verdict_rules *rule
     }
 }
 
-static void judge_checks(const json_t *events, struct outcome *outcome)
+/* Returns whether a finding is what ended the program. */
+static bool judge_checks(const json_t *events, struct outcome *outcome)
 {
+    bool was_fatal = false;
     json_t *findings = events_of_kind(events, "check");
     struct buf text = BUF_INIT;
 
@@ -60,8 +58,11 @@ static void judge_checks(const json_t *events, struct outcome *outcome)
         check_report(findings, &text);
         outcome_fail(outcome, FAILURE_CHECK, "%s", buf_text(&text));
     }
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        was_fatal |= json_get_bool(json_array_get(findings, i), "fatal", false);
     buf_release(&text);
     json_decref(findings);
+    return was_fatal;
 }
 
 static void judge_crashes(const struct ending *ending, const struct verdict_rules *rules,
@@ -120,7 +121,7 @@ void verdict_reach(const struct ending *ending, const struct verdict_rules *rule
                      ending->error.message);
 
     bool explained = fail_on(ending->events, "build_failed", FAILURE_COMPILE, outcome);
-    judge_checks(ending->events, outcome);
+    explained |= judge_checks(ending->events, outcome);
     judge_crashes(ending, rules, outcome, notes);
     cuda_errors_report(ending->events, rules, &errors, notes);
     if (errors.length)

@@ -180,6 +180,16 @@ struct step steps_next(struct cursor *cursor)
     return step;
 }
 
+void steps_skip_to_code(struct cursor *cursor)
+{
+    for (bool more = true; more;) {
+        struct step step = steps_next(cursor);
+
+        more = step.kind != STEP_CODE && step.kind != STEP_END;
+        step_release(&step);
+    }
+}
+
 void step_release(struct step *step)
 {
     free(step->name);

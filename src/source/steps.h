@@ -29,4 +29,7 @@ struct step {
 struct step steps_next(struct cursor *cursor);
 void step_release(struct step *step);
 
+/* Moves past every magic and shell line. */
+void steps_skip_to_code(struct cursor *cursor);
+
 #endif

@@ -1,0 +1,231 @@
+/* What Shift-Tab, NAME? and %help show. */
+#include "notebook/help.h"
+
+#include "notebook/reference.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SHOWN_LINES = 40, SHOWN_DECLARATIONS = 6 };
+
+static void describe_option(const struct option_entry *entry, struct buf *out)
+{
+    const char *value = entry->value ? entry->value : "";
+    char *usage =
+        xasprintf("%s%s%s%s%s", entry->name, entry->alias ? ", " : "",
+                  entry->alias ? entry->alias : "", *value && *value != '[' ? " " : "", value);
+
+    buf_addf(out, "  %-30s %s\n", usage, entry->summary);
+    free(usage);
+}
+
+static void describe_magic(const struct magic *magic, struct buf *out)
+{
+    buf_addf(out, "%s %s\n  %s\n", magic->name, magic->usage, magic->summary);
+    if (magic->arguments == ARGUMENTS_OPTIONS)
+        buf_adds(out, "\nOptions:\n");
+    for (size_t i = 0; magic->arguments == ARGUMENTS_OPTIONS && i < option_count; i++)
+        if (!option_table[i].dialects || option_table[i].dialects & magic->dialect)
+            describe_option(&option_table[i], out);
+}
+
+static bool describe_magic_or_option(const char *topic, bool bare_too, struct buf *out)
+{
+    const char *name = topic + strspn(topic, "%");
+
+    for (size_t i = 0; (name > topic || bare_too) && i < magic_count; i++) {
+        const char *candidate = magic_table[i].name;
+
+        if (!out->length && strcasecmp(candidate + strspn(candidate, "%"), name) == 0)
+            describe_magic(&magic_table[i], out);
+    }
+    for (size_t i = 0; i < option_count; i++)
+        if (text_equal(option_table[i].name, topic) || text_equal(option_table[i].alias, topic))
+            describe_option(&option_table[i], out);
+    return out->length > 0;
+}
+
+static void describe_item(const struct item *item, const char *place, struct buf *out)
+{
+    const char *start = item->text + strspn(item->text, " "), *end = start;
+
+    for (int lines = 0; *end && lines < SHOWN_LINES; end++)
+        lines += *end == '\n';
+    buf_addf(out, "%s%.*s%s\n\nDefined %s, line %d.\n", out->length ? "\n" : "", (int)(end - start),
+             start, *end ? "..." : "", place, item->line);
+}
+
+static bool describe_definitions(const struct items *items, const char *name, bool is_remembered,
+                                 struct buf *out)
+{
+    for (const struct item *item = items->items; item && item < items->items + items->count;
+         item++) {
+        char *place = xasprintf("in %s", is_remembered ? item->cell.text : "this cell");
+
+        if (item->kind > ITEM_USING && set_has(&item->defines, name))
+            describe_item(item, place, out);
+        free(place);
+    }
+    return out->length > 0;
+}
+
+/* Our own note is shown only where the headers have no documentation. */
+static bool describe_api(const struct api *api, const char *name, struct buf *out)
+{
+    const struct api_entry *documented = NULL;
+    struct strv declarations = STRV_INIT;
+
+    for (const struct api_entry *entry = api->entries;
+         entry && entry < api->entries + api->count && !documented; entry++)
+        if (text_equal(entry->name, name) && entry->comment)
+            documented = entry;
+    if (documented)
+        strv_push(&declarations, documented->declaration);
+    for (size_t i = 0; !documented && i < api->count && declarations.count < SHOWN_DECLARATIONS;
+         i++)
+        if (text_equal(api->entries[i].name, name))
+            strv_push_unique(&declarations, api->entries[i].declaration);
+    strv_join(&declarations, "\n", out);
+    if (documented) {
+        buf_adds(out, "\n\n");
+        api_add_comment(documented->comment, out);
+    }
+    strv_release(&declarations);
+    return out->length > 0;
+}
+
+static bool describe_name(struct notebook *notebook, const char *name, struct buf *out)
+{
+    if (!describe_definitions(&notebook->definitions.all, name, true, out))
+        return describe_api(reference_of(notebook), name, out);
+    labels_apply(&notebook->labels, out);
+    return true;
+}
+
+static void add_overview(struct buf *out)
+{
+    buf_adds(
+        out,
+        "A cell is CUDA C++: a whole program, statements to run, or definitions to remember.\n"
+        "!command runs in a shell. NAME? or Shift-Tab explains a name; %help %%cu, a magic.\n\n");
+    for (size_t i = 0; i < magic_count; i++)
+        buf_addf(out, "%-21s %s\n", magic_table[i].name, magic_table[i].summary);
+}
+
+static bool refuse_topic(struct cell *cell, const char *topic)
+{
+    const struct api *api = reference_of(cell->notebook);
+    struct nearest nearest = {.typed = topic};
+
+    for (size_t i = 0; i < magic_count; i++)
+        nearest_offer(&nearest, magic_table[i].name);
+    for (size_t i = 0; i < api->count; i++)
+        nearest_offer(&nearest, api->entries[i].name);
+    if (nearest_is_close(&nearest))
+        return cell_usage_error(cell, "There is no help on %.100s. Did you mean %s?", topic,
+                                nearest.best);
+    return cell_usage_error(cell, "There is no help on %.100s. %%help lists the magics.", topic);
+}
+
+bool help_show(struct cell *cell, const char *topic)
+{
+    struct buf text = BUF_INIT;
+
+    if (!*topic)
+        add_overview(&text);
+    else if (!describe_name(cell->notebook, topic, &text) &&
+             !describe_magic_or_option(topic, true, &text))
+        return refuse_topic(cell, topic);
+    cell_say(cell, "%s", text.data);
+    buf_release(&text);
+    return true;
+}
+
+bool magic_help(struct cell *cell, const struct magic_call *call)
+{
+    return help_show(cell, call->words.count ? call->words.items[0] : "");
+}
+
+bool magic_lsmagic(struct cell *cell, const struct magic_call *call)
+{
+    struct buf lines = BUF_INIT, cells = BUF_INIT;
+
+    (void)call;
+    for (size_t i = 0; i < magic_count; i++)
+        buf_addf(text_starts(magic_table[i].name, "%%") ? &cells : &lines, " %s",
+                 magic_table[i].name);
+    cell_say(cell, "Line magics:%s\nCell magics:%s", buf_text(&lines), buf_text(&cells));
+    buf_release(&cells);
+    buf_release(&lines);
+    return true;
+}
+
+static bool is_word_byte(char byte, bool on_magic_line)
+{
+    return text_is_name_byte(byte) || (on_magic_line && (byte == '%' || byte == '-'));
+}
+
+/* A member is looked up as Type.member. */
+static bool inspect_word(struct notebook *notebook, const char *code, const char *at,
+                         struct buf *text)
+{
+    const char *line = at, *start = at, *end = at;
+
+    while (line > code && line[-1] != '\n')
+        line--;
+
+    bool on_magic_line = line[strspn(line, " \t")] == '%';
+    while (start > code && is_word_byte(start[-1], on_magic_line))
+        start--;
+    while (is_word_byte(*end, on_magic_line))
+        end++;
+
+    const char *owner = start > code && start[-1] == '.' ? start - 1 : start;
+    while (owner < start && owner > code && text_is_name_byte(owner[-1]))
+        owner--;
+
+    char *word = xstrndup(start, (size_t)(end - start));
+    char *variable = xstrndup(owner, owner < start ? (size_t)(start - owner - 1) : 0);
+    char *type = *variable ? reference_type_of(notebook, code, variable) : NULL;
+    char *member = xasprintf("%s.%s", type ? type : "", word);
+    struct cursor body = {code, 1};
+    struct items own = {0};
+
+    steps_skip_to_code(&body);
+    own = items_split(body, (struct cell_name){""}, NULL);
+    bool found =
+        *word &&
+        (describe_magic_or_option(word, false, text) ||
+         (*variable &&
+          describe_name(notebook, type && text_ends(type, "3") ? variable : member, text)) ||
+         describe_definitions(&own, word, false, text) || describe_name(notebook, word, text));
+    items_release(&own);
+    free(member);
+    free(type);
+    free(variable);
+    free(word);
+    return found;
+}
+
+/* The end of the name whose arguments the cursor is among, past any <<< >>>; or NULL. */
+static const char *enclosing_call(const char *code, const char *at)
+{
+    for (int depth = 0; at > code && !strchr(";{}", at[-1]); at--) {
+        depth += (at[-1] == ')') - (at[-1] == '(');
+        if (depth >= 0)
+            continue;
+        if (--at > code && at[-1] == '>')
+            while (at > code && !text_starts(at, "<<<"))
+                at--;
+        return at;
+    }
+    return NULL;
+}
+
+bool help_inspect(void *context, const char *code, size_t cursor, struct buf *text)
+{
+    const char *call = enclosing_call(code, code + cursor);
+
+    return inspect_word(context, code, code + cursor, text) ||
+           (call && inspect_word(context, code, call, text));
+}

@@ -1,0 +1,342 @@
+/* What nvcc and nvidia-smi do in the notebook's shell. Runs in a process of its own. */
+#include "base/files.h"
+#include "build/compile.h"
+#include "build/nvcc.h"
+#include "notebook/notebook.h"
+#include "notebook/state.h"
+#include "report/diagnostics.h"
+#include "run/readers.h"
+#include "source/mistakes.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* With any of these, nvcc makes something other than a program, an object or a library. */
+static const char NOT_UNDERSTOOD[] =
+    "lib cuda cubin fatbin ptx optix-ir ltoir E r M MM dryrun clean "
+    "h V code-ls arch-ls optf fdevice-syntax-only";
+static const char CPU_OBJECT_MARK[] = "jupyter-cuda CPU device object";
+
+struct command {
+    struct notebook *notebook;
+    struct flags flags;
+    struct target target;
+};
+
+static void note(const char *text)
+{
+    fprintf(stderr, "Note: %s\n", text);
+}
+
+/* Fails the cell, whatever the rest of the shell line makes of our exit status. */
+static int fail(const char *text)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    const char *path = getenv("JUPYTER_CUDA_EVENTS");
+    json_t *event = json_pack("{ssso}", "event", "build_failed", "text", json_text(text));
+    char *line = json_dumps(event, JSON_COMPACT);
+    int kernel = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", path ? path : "");
+    if (!path || connect(kernel, (struct sockaddr *)&address, sizeof address) != 0 ||
+        dprintf(kernel, "%s\n", line) < 0)
+        fprintf(stderr, "%s\n", text);
+    file_close(&kernel);
+    free(line);
+    json_decref(event);
+    return EXIT_FAILURE;
+}
+
+static void pass_through(void *context, enum stream stream, const char *bytes, size_t length)
+{
+    (void)context;
+    file_write_all(stream == STREAM_OUT ? STDOUT_FILENO : STDERR_FILENO, bytes, length);
+}
+
+static int run_to_end(struct loop *loop, const struct strv *argv)
+{
+    struct job_spec spec = {.argv = argv, .input = JOB_INPUT_INHERITED, .on_output = pass_through};
+    struct error err;
+    struct job *job = job_start(loop, &spec, &err);
+
+    while (job && !job_finished(job) && !loop_interrupted(loop))
+        loop_step(loop, -1);
+
+    bool exited = job && job_finished(job) && job_started(job, &err) && WIFEXITED(job_status(job));
+    int status = exited ? WEXITSTATUS(job_status(job)) : EXIT_FAILURE;
+    job_free(job);
+    return status;
+}
+
+static int describe_cpu_device(const struct notebook *notebook, const char *missing)
+{
+    const struct host_compiler *compiler = &notebook->machine.compiler;
+
+    printf(
+        "%s\nCells and !nvcc build for the CPU device instead, which runs CUDA on this machine's "
+        "%ld CPU core%s and checks it for bugs.\nIt compiles with %s. %%device has the details.\n",
+        missing, sysconf(_SC_NPROCESSORS_ONLN), text_plural(sysconf(_SC_NPROCESSORS_ONLN)),
+        compiler->path ? compiler->version : "g++, which is not installed yet");
+    return EXIT_SUCCESS;
+}
+
+static int hand_to_real_nvcc(struct command *command, const struct strv *words)
+{
+    const struct toolkit *toolkit = &command->notebook->machine.toolkit;
+    bool is_question = flags_find(&command->flags, "V") || flags_find(&command->flags, "h");
+    struct strv argv = STRV_INIT;
+
+    if (!toolkit->nvcc && is_question)
+        return describe_cpu_device(command->notebook, "There is no CUDA toolkit here, so no nvcc.");
+    if (!toolkit->nvcc)
+        return fail(
+            "This nvcc command needs the CUDA toolkit, which is not installed. Without it, "
+            "!nvcc builds only programs, objects and shared libraries, for the CPU device.");
+    strv_push(&argv, toolkit->nvcc);
+    strv_extend(&argv, words);
+
+    int status = run_to_end(command->notebook->builder.loop, &argv);
+    strv_release(&argv);
+    if (status != 0)
+        fail("nvcc failed; its messages are above.");
+    else if (is_question && command->target.cpu && command->target.reason.message[0])
+        fprintf(stderr,
+                "Note: %s, so cells and !nvcc build for the CPU device, which runs CUDA on "
+                "the CPU.\n",
+                command->target.reason.message);
+    return status;
+}
+
+static bool is_understood(const struct flags *flags)
+{
+    size_t inputs = 0;
+
+    for (size_t i = 0; i < flags->count; i++) {
+        const struct flag *flag = &flags->items[i];
+
+        if (flag->kind == FLAG_UNKNOWN ||
+            (flag->name && text_among(flag->name, strlen(flag->name), NOT_UNDERSTOOD)))
+            return false;
+        inputs += flag->kind == FLAG_INPUT;
+    }
+    return inputs > 0;
+}
+
+static bool holds(const struct buf *contents, const char *mark)
+{
+    return memmem(buf_text(contents), contents->length, mark, strlen(mark));
+}
+
+static bool inputs_suit_device(const struct command *command, struct error *err)
+{
+    bool ok = true, cpu = command->target.cpu;
+
+    for (size_t i = 0; ok && i < command->flags.count; i++) {
+        const struct flag *flag = &command->flags.items[i];
+        const char *extension = flag->kind == FLAG_INPUT ? path_extension(flag->value) : "";
+        struct buf contents = BUF_INIT;
+
+        if (flag->kind == FLAG_INPUT && !file_exists(flag->value))
+            return error_set(err, "%s: No such file or directory", flag->value);
+        if (text_among(extension, strlen(extension), ".o .a .so") &&
+            file_read(flag->value, &contents) &&
+            (cpu ? holds(&contents, ".nv_fatbin") || holds(&contents, "__nv_relfatbin")
+                 : holds(&contents, CPU_OBJECT_MARK)))
+            ok = error_set(err,
+                           "%s was built for %s, but this build is for %s. Objects of the two "
+                           "devices cannot be mixed: build it again.",
+                           flag->value, cpu ? "a GPU" : "the CPU device",
+                           cpu ? "the CPU device" : "a GPU");
+        buf_release(&contents);
+    }
+    return ok;
+}
+
+/* The errors go into the cell's failure; warnings and notes go to stderr at once. */
+static int report(const struct command *command, const struct compilation *compilation,
+                  enum failure failure)
+{
+    struct diagnostics_rules rules = {.scratch = command->notebook->scratch.path};
+    struct buf messages = BUF_INIT, advice = BUF_INIT;
+    int status = EXIT_SUCCESS;
+
+    for (size_t i = 0; i < compilation->notes.count; i++)
+        note(compilation->notes.items[i]);
+    diagnostics_tidy(buf_text(&compilation->messages), &rules, &messages);
+    if (failure)
+        diagnostics_advise(buf_text(&messages), &advice);
+    for (size_t i = 0; failure && i < compilation->spec.flags.count; i++) {
+        const struct flag *flag = &compilation->spec.flags.items[i];
+        struct buf source = BUF_INIT, lookalike = BUF_INIT;
+        int line = flag->kind == FLAG_INPUT && text_ends(flag->value, ".cu") &&
+                           file_read(flag->value, &source)
+                       ? mistakes_lookalike(buf_text(&source), &lookalike)
+                       : 0;
+
+        if (line)
+            buf_addf(&advice, "%s:%d: %s\n", flag->value, line, lookalike.data);
+        buf_release(&lookalike);
+        buf_release(&source);
+    }
+    buf_adds(&messages, buf_text(&advice));
+    if (failure)
+        status = failure == FAILURE_INTERRUPT ? EXIT_FAILURE : fail(messages.data);
+    else
+        fputs(messages.data, stderr);
+    buf_release(&advice);
+    buf_release(&messages);
+    return status;
+}
+
+/* `only_input` leaves out all other inputs, unless it is NULL. */
+static int build(const struct command *command, enum build_product product, const char *only_input,
+                 const char *output)
+{
+    struct compilation compilation = {
+        .builder = &command->notebook->builder,
+        .machine = &command->notebook->machine,
+        .target = &command->target,
+        .spec = {.product = product, .output = output, .announce_input = !readers_are_visible()}};
+    static const char OWN_CONCERN[] = "o odir c dc dw dlink link shared run run-args";
+
+    for (size_t i = 0; i < command->flags.count; i++) {
+        struct flag *flag = &command->flags.items[i];
+
+        if (flag->kind == FLAG_INPUT ? !only_input
+                                     : !text_among(flag->name, strlen(flag->name), OWN_CONCERN))
+            flags_extend(&compilation.spec.flags, &(struct flags){flag, 1});
+    }
+    if (only_input)
+        flags_add_input(&compilation.spec.flags, only_input);
+    if (flags_find(&command->flags, "dc"))
+        flags_add(&compilation.spec.flags, "rdc", "true");
+
+    int status = report(command, &compilation, compilation_run(&compilation));
+    compilation_release(&compilation);
+    return status;
+}
+
+static char *output_path(const struct flags *flags, const char *input, const char *usual)
+{
+    const char *given = flags_value(flags, "o"), *folder = flags_value(flags, "odir");
+    const char *name = input ? path_name(input) : "";
+
+    if (given)
+        return xstrdup(given);
+    return xasprintf("%s/%.*s%s", folder ? folder : ".",
+                     (int)(strlen(name) - strlen(path_extension(name))), name, usual);
+}
+
+static int build_objects(const struct command *command)
+{
+    int status = EXIT_SUCCESS;
+
+    for (size_t i = 0, built = 0; i < command->flags.count && status == EXIT_SUCCESS; i++) {
+        const struct flag *flag = &command->flags.items[i];
+
+        if (flag->kind != FLAG_INPUT)
+            continue;
+        if (built++ && flags_find(&command->flags, "o"))
+            return fail("With -c, -o can name the object of only one source.");
+
+        char *output = output_path(&command->flags, flag->value, ".o");
+        status = build(command, BUILD_OBJECT, flag->value, output);
+        free(output);
+    }
+    return status;
+}
+
+/* The CPU device links its device code with the rest, so the object of -dlink is an empty one. */
+static int build_empty_device_link(const struct command *command)
+{
+    char *source = path_join(command->notebook->scratch.path, "empty.cpp");
+    char *output = output_path(&command->flags, NULL, "a_dlink.o");
+
+    file_write(source, "", 0);
+    int status = build(command, BUILD_OBJECT, source, output);
+    free(output);
+    free(source);
+    return status;
+}
+
+static int build_linked(const struct command *command)
+{
+    const char *arguments = flags_value(&command->flags, "run-args");
+    bool is_library = flags_find(&command->flags, "shared");
+    struct strv argv = STRV_INIT;
+    char *output = output_path(&command->flags, NULL, "a.out");
+    int status = build(command, is_library ? BUILD_SHARED_LIBRARY : BUILD_PROGRAM, NULL, output);
+
+    if (status == EXIT_SUCCESS && flags_find(&command->flags, "run")) {
+        strv_take(&argv, path_join(".", output));
+        strv_split(&argv, arguments ? arguments : "", ",");
+        status = run_to_end(command->notebook->builder.loop, &argv);
+    }
+    strv_release(&argv);
+    free(output);
+    return status;
+}
+
+static int build_all(const struct command *command)
+{
+    const struct flags *flags = &command->flags;
+    const char *reason = command->target.reason.message;
+    struct error err;
+
+    if (!inputs_suit_device(command, &err))
+        return fail(err.message);
+    if (command->target.cpu)
+        fprintf(stderr,
+                "Note: building for the CPU device%s%s. Its timings say nothing about a GPU.\n",
+                *reason ? ", because " : "", reason);
+    if (flags_find(flags, "dlink"))
+        return build_empty_device_link(command);
+    if (flags_find(flags, "c") || flags_find(flags, "dc") || flags_find(flags, "dw"))
+        return build_objects(command);
+    return build_linked(command);
+}
+
+int notebook_act_as_nvcc(struct notebook *notebook, const struct strv *words)
+{
+    struct command command = {.notebook = notebook};
+    const struct machine *machine = &notebook->machine;
+    struct error err;
+    int status;
+
+    if (!machine_probe(&notebook->machine, &notebook->builder))
+        return EXIT_FAILURE;
+    if (!settings_target(&notebook->settings, machine, NULL, &command.target, &err))
+        return fail(err.message);
+
+    bool is_valid = flags_parse(&command.flags, words, &err) &&
+                    nvcc_check_flags(machine, &command.flags, &STRV_INIT, &err);
+    if (!is_valid && !machine->toolkit.nvcc)
+        status = fail(err.message);
+    else if (!is_valid || !is_understood(&command.flags) ||
+             (flags_find(&command.flags, "dlink") && !command.target.cpu))
+        status = hand_to_real_nvcc(&command, words);
+    else
+        status = build_all(&command);
+    flags_release(&command.flags);
+    return status;
+}
+
+int notebook_act_as_nvidia_smi(struct notebook *notebook, const struct strv *words)
+{
+    struct buf description = BUF_INIT;
+
+    (void)words;
+    if (!machine_probe(&notebook->machine, &notebook->builder))
+        return EXIT_FAILURE;
+    if (!notebook->machine.gpus.count)
+        return describe_cpu_device(notebook, "There is no GPU here, and no nvidia-smi.");
+    machine_describe(&notebook->machine, &description);
+    printf("nvidia-smi is not installed. This is what the driver says:\n%s", description.data);
+    buf_release(&description);
+    return EXIT_SUCCESS;
+}

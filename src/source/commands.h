@@ -1,0 +1,19 @@
+/* What a shell line of an old notebook is up to. Reads it roughly, and runs nothing. */
+#ifndef SOURCE_COMMANDS_H
+#define SOURCE_COMMANDS_H
+
+#include <stdbool.h>
+
+/* Whether it would remove or replace the machine's CUDA toolkit or GPU driver. */
+bool commands_endanger_cuda(const char *line);
+
+/*
+ * If it installs the nvcc4jupyter plugin or a fork, returns the line without that, to be freed;
+ * empty if nothing else is left to do. Otherwise NULL.
+ */
+char *commands_without_plugin(const char *line);
+
+/* If any path starts with /content, returns the script with $`variable` there; else NULL. */
+char *commands_redirect_content(const char *script, const char *variable);
+
+#endif
