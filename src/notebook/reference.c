@@ -10,8 +10,7 @@
 static const char TOOLKIT_HEADERS[] =
     "{cuda_runtime_api,driver_types,cuda_runtime,driver_functions,vector_functions,texture_types,"
     "crt/device_functions}.h";
-static const char OWN_HEADERS[] =
-    "{cuda_runtime*,driver_*,vector_functions,jc/intrinsics*,jc/texture}.h";
+static const char OWN_HEADERS[] = "{cuda_runtime*,driver_*,vector_functions,jc/*}.h";
 
 static void read_headers(struct api *api, const char *folder, const char *pattern)
 {

@@ -412,6 +412,19 @@ static bool is_overloadable(const struct item *item)
     return item->kind >= ITEM_FUNCTION;
 }
 
+/* Whether the two read the same, blanks apart, up to the parameters or the body. */
+static bool open_alike(const char *left, const char *right)
+{
+    for (;; left++, right++) {
+        left += strspn(left, " \t\n");
+        right += strspn(right, " \t\n");
+        if (strchr("({;:", *left) && strchr("({;:", *right))
+            return true;
+        if (*left != *right)
+            return false;
+    }
+}
+
 bool item_replaces(const struct item *item, const struct item *old)
 {
     bool is_macro = item->kind == ITEM_MACRO || old->kind == ITEM_MACRO;
@@ -421,11 +434,15 @@ bool item_replaces(const struct item *item, const struct item *old)
     if (!set_overlaps(&item->defines, &old->defines) ||
         (item->owner != old->owner && !text_equal(item->owner, old->owner)))
         return false;
-    if (!is_macro && strstr(item->scope, "namespace") != strstr(old->scope, "namespace") &&
+    if (!is_macro && (strstr(item->scope, "namespace") || strstr(old->scope, "namespace")) &&
         !text_equal(item->scope, old->scope))
         return false;
     /* A prototype asks for the definition that there is. */
     if (item->is_declaration && !old->is_declaration && !is_macro)
+        return false;
+    /* And it stays beside the definition, since two functions may call each other. */
+    if (old->is_declaration && !item->is_declaration && !is_macro && !strchr(old->text, '=') &&
+        open_alike(item->text, old->text))
         return false;
     if (item->kind == ITEM_TYPE && old->kind == ITEM_TYPE)
         return item->signature == old->signature || text_equal(item->signature, old->signature);
