@@ -28,6 +28,9 @@ struct output {
     void (*ask)(struct output *output);
     /* Appends the line, without a newline, once it has come. */
     enum answer (*answer)(struct output *output, struct buf *line);
+
+    /* A display that later ones with the same id replace. NULL where pictures cannot be shown. */
+    void (*update)(struct output *output, json_t *data, const char *id, bool is_first);
 };
 
 #endif

@@ -175,6 +175,30 @@ static void on_display(struct output *output, json_t *data, bool is_result)
     schedule(publisher);
 }
 
+/* A frame that has not gone out yet is overtaken, so a fast animation cannot pile up. */
+static void on_update(struct output *output, json_t *data, const char *id, bool is_first)
+{
+    struct publisher *publisher = (struct publisher *)output;
+
+    if (publisher->spec.silent) {
+        json_decref(data);
+        return;
+    }
+    for (size_t i = 0; i < publisher->count; i++) {
+        json_t *content = publisher->items[i].content;
+
+        if (text_equal(json_get_text(json_object_get(content, "transient"), "display_id", ""),
+                       id)) {
+            json_object_set_new(content, "data", data);
+            return;
+        }
+    }
+    queue_message(publisher, is_first ? "display_data" : "update_display_data",
+                  json_pack("{sos{}s{so}}", "data", data, "metadata", "transient", "display_id",
+                            json_text(id)));
+    schedule(publisher);
+}
+
 static bool is_congested(struct output *output)
 {
     return ((struct publisher *)output)->backlog >= BACKLOG_LIMIT;
@@ -225,7 +249,8 @@ struct publisher *publisher_new(const struct publisher_spec *spec)
                                         .congested = is_congested,
                                         .input = spec->allow_stdin ? INPUT_ASKED : INPUT_NONE,
                                         .ask = on_ask,
-                                        .answer = on_answer};
+                                        .answer = on_answer,
+                                        .update = on_update};
     publisher->timer = (struct watch){.fd = -1, .callback = on_timer, .context = publisher};
     loop_add(spec->loop, &publisher->timer);
     return publisher;

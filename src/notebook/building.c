@@ -2,6 +2,8 @@
 #include "notebook/building.h"
 
 #include "base/files.h"
+#include "notebook/inspecting.h"
+#include "notebook/viewing.h"
 #include "report/diagnostics.h"
 #include "run/readers.h"
 #include "source/mistakes.h"
@@ -21,7 +23,8 @@ static bool prepare(struct building *building, struct error *err)
         !settings_target(&notebook->settings, &notebook->machine, options->device,
                          &building->target, err) ||
         !settings_flags(&notebook->settings, &options->flags, &building->flags, err) ||
-        !options_check_flags(&notebook->machine, &building->flags, err))
+        !options_check_flags(&notebook->machine, &building->flags, err) ||
+        !viewing_prepare(building, err))
         return false;
 
     char *here = getcwd(NULL, 0);
@@ -148,6 +151,8 @@ bool building_report(struct building *building, struct cursor code)
     if (building->failure == FAILURE_INTERRUPT)
         return outcome_fail(cell->outcome, FAILURE_INTERRUPT, "The build was interrupted.");
     cell_notes(cell, &building->compilation.notes);
+    if (!inspecting_show(building))
+        return false;
     diagnostics_tidy(buf_text(&building->compilation.messages), &rules, &messages);
     if (building->failure == FAILURE_USAGE)
         cell_usage_error(cell, "%s", buf_text(&messages));

@@ -38,6 +38,11 @@ static void on_display(struct output *output, json_t *data, bool is_result)
         client_of(output)->display(client_of(output), data, is_result);
 }
 
+static void on_update(struct output *output, json_t *data, const char *id, bool is_first)
+{
+    client_of(output)->update(client_of(output), data, id, is_first);
+}
+
 static bool is_congested(struct output *output)
 {
     return client_of(output)->congested(client_of(output));
@@ -57,8 +62,8 @@ void cell_begin(struct cell *cell, struct notebook *notebook, const struct execu
                 const char *text, const char *label, struct outcome *outcome)
 {
     *cell = (struct cell){
-        .output = {on_stream, on_display, is_congested, execution->output->input, on_ask,
-                   on_answer},
+        .output = {on_stream, on_display, is_congested, execution->output->input, on_ask, on_answer,
+                   execution->output->update ? on_update : NULL},
         .client = execution->output,
         .notebook = notebook,
         .outcome = outcome,

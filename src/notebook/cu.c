@@ -62,6 +62,7 @@ bool magic_cu(struct cell *cell, const struct magic_call *call)
     struct error err;
     bool ok;
 
+    options->line = call->line;
     if (mistakes_lost_line_breaks(call->line))
         ok = refuse_lost_line_breaks(cell, call->body.line - 1);
     else if (!options_parse(options, &call->words, OPTIONS_CU, &err))

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define PROFILERS "ncu nsys"
 #define CHECK_TOOLS "memcheck racecheck initcheck synccheck"
 
 static const char NOT_A_PROGRAM[] = "o odir c dc dw dlink lib shared run cuda cubin fatbin ptx "
@@ -133,6 +134,54 @@ static bool ignore(struct options *options, const char *value, struct error *err
     return true;
 }
 
+static bool set_timeit(struct options *options, const char *value, struct error *err)
+{
+    (void)value, (void)err;
+    options->timeit = true;
+    return true;
+}
+
+static bool set_profile(struct options *options, const char *value, struct error *err)
+{
+    (void)value, (void)err;
+    options->profile = true;
+    return true;
+}
+
+static bool set_ptx(struct options *options, const char *value, struct error *err)
+{
+    (void)value, (void)err;
+    options->ptx = true;
+    return true;
+}
+
+static bool set_sass(struct options *options, const char *value, struct error *err)
+{
+    (void)value, (void)err;
+    options->sass = true;
+    return true;
+}
+
+static bool set_resources(struct options *options, const char *value, struct error *err)
+{
+    (void)value, (void)err;
+    options->resources = true;
+    return true;
+}
+
+static bool set_profiler(struct options *options, const char *value, struct error *err)
+{
+    options->profile = true;
+    xreplace(&options->profiler, value);
+    return is_one_of(value, PROFILERS, "--profiler", err);
+}
+
+static bool set_profiler_arguments(struct options *options, const char *value, struct error *err)
+{
+    strv_release(&options->profiler_arguments);
+    return words_split(value, &options->profiler_arguments, err);
+}
+
 const struct option_entry option_table[] = {
     {"-arch", "--arch", "ARCH", "the target, such as sm_90, compute_80 or native",
      .apply = set_arch},
@@ -142,7 +191,7 @@ const struct option_entry option_table[] = {
     {"--timeout", NULL, "SECONDS", "stop the program after this long", .apply = set_timeout},
     {"--expect-error", NULL, NULL, "show the failure and succeed; fail if there is none",
      .apply = set_expect_error},
-    {"--check", NULL, "[=TOOL]", "on the CPU device, also find global races and unwritten memory",
+    {"--check", NULL, "[=TOOL]", "look for bad memory accesses and races, on either device",
      .apply = set_check, .choices = CHECK_TOOLS},
     {"--no-check", NULL, NULL, "on the CPU device, run unchecked, at full speed",
      .apply = set_no_check},
@@ -155,6 +204,16 @@ const struct option_entry option_table[] = {
     {"--group", "-g", "GROUP", "the group", .apply = set_group, .dialects = OPTIONS_GROUP},
     {"--style", "-s", "STYLE", "accepted and ignored: the editor does the highlighting",
      .apply = ignore, .dialects = OPTIONS_CPP},
+    {"--profile", "-p", NULL, "show the kernels and copies that ran", .apply = set_profile},
+    {"--timeit", "-t", NULL, "run repeatedly, and show each kernel's time", .apply = set_timeit},
+    {"--profiler", "-l", "TOOL", "run under NVIDIA's ncu or nsys", .apply = set_profiler,
+     .choices = PROFILERS},
+    {"--profiler-args", "-a", "ARGUMENTS", "pass these to ncu or nsys",
+     .apply = set_profiler_arguments},
+    {"--ptx", NULL, NULL, "show the kernels' PTX under their source lines", .apply = set_ptx},
+    {"--sass", NULL, NULL, "show the kernels' machine code likewise", .apply = set_sass},
+    {"--resources", NULL, NULL, "show registers, spills, shared memory and occupancy",
+     .apply = set_resources},
 };
 const size_t option_count = COUNT_OF(option_table);
 
@@ -188,6 +247,42 @@ static bool parse_own(struct options *options, const struct option_entry *entry,
     return entry->apply(options, value, err);
 }
 
+/* Before anything but a profiler's name, -l is nvcc's flag for a library. */
+static bool names_library(const struct strv *words, size_t index)
+{
+    const char *word = words->items[index];
+    const char *value = text_equal(word, "-l") ? words->items[index + 1] : text_after(word, "-l=");
+
+    return text_starts(word, "-l") && !(value && text_among(value, strlen(value), PROFILERS));
+}
+
+static bool was_quoted(const char *line, const char *word)
+{
+    size_t length = strlen(word);
+
+    if (!length || strchr(word, ' '))
+        return true;
+    for (const char *at = line; at && (at = strpbrk(at, "\"'")); at++)
+        if (text_starts(at + 1, word) && at[1 + length] == *at)
+            return true;
+    return false;
+}
+
+/* On %%cu, as in the plugin that first had it, -a takes all that follows up to a --. */
+static bool takes_rest_of_line(const struct options *options, const struct option_entry *entry,
+                               const struct strv *words, size_t index)
+{
+    return entry->apply == set_profiler_arguments && !strchr(words->items[index], '=') &&
+           index + 1 < words->count && !was_quoted(options->line, words->items[index + 1]);
+}
+
+static void take_rest_of_line(struct options *options, const struct strv *words, size_t *index)
+{
+    strv_release(&options->profiler_arguments);
+    while (++*index < words->count && !text_equal(words->items[*index], "--"))
+        strv_push(&options->profiler_arguments, words->items[*index]);
+}
+
 bool options_parse(struct options *options, const struct strv *words, enum options_dialect dialect,
                    struct error *err)
 {
@@ -197,11 +292,16 @@ bool options_parse(struct options *options, const struct strv *words, enum optio
     while (ok && index < words->count && !text_equal(words->items[index], "--")) {
         const struct option_entry *entry = entry_of(words->items[index], dialect);
 
-        ok = entry ? parse_own(options, entry, words, &index, err)
-                   : flags_parse_one(&options->flags, words, &index, err);
+        if (!entry || names_library(words, index))
+            ok = flags_parse_one(&options->flags, words, &index, err);
+        else if (dialect == OPTIONS_CU && takes_rest_of_line(options, entry, words, index))
+            take_rest_of_line(options, words, &index);
+        else
+            ok = parse_own(options, entry, words, &index, err);
     }
     while (ok && ++index < words->count)
         strv_push(&options->arguments, words->items[index]);
+    options->line = NULL;
     return ok;
 }
 
@@ -277,5 +377,7 @@ void options_release(struct options *options)
     free(options->name);
     free(options->group);
     free(options->check_tool);
+    free(options->profiler);
+    strv_release(&options->profiler_arguments);
     *options = (struct options){0};
 }

@@ -22,10 +22,15 @@ struct options {
     bool expect_error;
     enum check_level checks;
     char *check_tool;
-    char *name, *group;        /* of a file to save */
-    bool also_run;             /* after saving it */
-    bool is_plugin_cell;       /* it sees the group "shared" */
-    bool is_host_only;         /* %%cpp */
+    char *name, *group;  /* of a file to save */
+    bool also_run;       /* after saving it */
+    bool is_plugin_cell; /* it sees the group "shared" */
+    bool is_host_only;   /* %%cpp */
+    bool timeit, profile;
+    char *profiler; /* "ncu" or "nsys"; NULL for our own */
+    struct strv profiler_arguments;
+    bool ptx, sass, resources;
+    const char *line;          /* optional: what is being parsed, before it was split; borrowed */
     const char *header_folder; /* also searched for quoted includes; borrowed */
 };
 

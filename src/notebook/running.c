@@ -2,6 +2,10 @@
 #include "notebook/running.h"
 
 #include "notebook/frames.h"
+#include "notebook/inspecting.h"
+#include "notebook/profiling.h"
+#include "notebook/sanitizing.h"
+#include "notebook/viewing.h"
 #include "run/symbols.h"
 
 #include <stdlib.h>
@@ -21,28 +25,44 @@ static void show_result(struct cell *cell, const json_t *events)
     }
 }
 
-bool running_judged(struct cell *cell, struct program_spec *spec, const struct verdict_rules *rules,
-                    struct ending *ending)
+void running_resolve(struct cell *cell, struct ending *ending)
 {
     struct loop *loop = cell->notebook->builder.loop;
-    struct strv notes = STRV_INIT;
-
-    spec->output = &cell->output;
-    program_run(loop, spec, ending);
-
     /* What failed before an interrupt still deserves its line. */
     bool interrupted = loop_interrupted(loop);
+
     loop_set_interrupted(loop, false);
     symbols_resolve(loop, ending->events, frames_annotate, cell->notebook);
     if (loop_interrupted(loop))
         ending->kind = ENDING_INTERRUPTED;
     loop_set_interrupted(loop, interrupted || loop_interrupted(loop));
+}
 
+static bool judge(struct cell *cell, const struct verdict_rules *rules, struct ending *ending)
+{
+    struct strv notes = STRV_INIT;
+
+    running_resolve(cell, ending);
     verdict_reach(ending, rules, cell->outcome, &notes);
     cell_notes(cell, &notes);
     show_result(cell, ending->events);
     strv_release(&notes);
     return !cell->outcome->failure;
+}
+
+bool running_judged(struct cell *cell, struct program_spec *spec, const struct verdict_rules *rules,
+                    struct ending *ending)
+{
+    spec->output = &cell->output;
+    program_run(cell->notebook->builder.loop, spec, ending);
+    return judge(cell, rules, ending);
+}
+
+void running_show(struct cell *cell, struct view *view)
+{
+    labels_apply(&cell->notebook->labels, &view->text);
+    labels_apply(&cell->notebook->labels, &view->html);
+    cell->output.display(&cell->output, view_finish(view), false);
 }
 
 void running_announce_cpu_device(struct cell *cell, const char *reason)
@@ -84,17 +104,65 @@ static void tell_of_device(const struct building *building, struct program_spec 
 
     if (building->is_plain_cpp)
         return;
-    if (!building->target.cpu) {
-        if (building->options->checks == CHECKS_ALL)
-            cell_note(cell, "nothing is checked on a GPU. Add --device cpu for the checks.");
+    viewing_note_limits(building);
+    if (!building->target.cpu)
         return;
-    }
     running_announce_cpu_device(cell, building->target.reason.message);
     if (building->options->checks != CHECKS_OFF) {
         spec->on_slow = mention_no_check;
         spec->context = cell;
         spec->slow_after = SLOW_CHECKED_RUN;
     }
+}
+
+/* The run whose output is shown, under whichever tool the options ask for. */
+static void run_first(struct building *building, const struct program_spec *plain,
+                      const struct verdict_rules *rules, struct replay *replay,
+                      struct ending *ending)
+{
+    struct cell *cell = building->cell;
+    bool has_own_profile = building->options->profile && !viewing_profiler(building);
+    struct strv argv = STRV_INIT, env = STRV_INIT;
+    struct program_spec spec = *plain;
+
+    spec.argv = &argv;
+    spec.env = &env;
+    spec.output = &replay->output;
+    if (viewing_profiler(building))
+        viewing_add_profiler_command(building, &argv);
+    strv_extend(&argv, plain->argv);
+    strv_extend(&env, plain->env);
+    if (!has_own_profile || profiling_add_environment(cell, &building->target, true, &env)) {
+        if (viewing_uses_sanitizer(building))
+            sanitizing_run(building, &spec, replay, ending);
+        else
+            program_run(cell->notebook->builder.loop, &spec, ending);
+        judge(cell, rules, ending);
+        if (has_own_profile && ending->kind != ENDING_INTERRUPTED)
+            profiling_show(cell, &building->target, ending);
+    }
+    strv_release(&env);
+    strv_release(&argv);
+}
+
+static void run_with_views(struct building *building, const struct program_spec *spec,
+                           const struct verdict_rules *rules, struct ending *ending)
+{
+    struct cell *cell = building->cell;
+    const char *obstacle = rules->no_gpu_cause       ? "there is no GPU"
+                           : rules->wrong_arch_cause ? "it is for another GPU than this one"
+                                                     : NULL;
+    struct replay replay;
+
+    if (obstacle && inspecting_is_wanted(building->options)) {
+        cell_note(cell, "the program was not run, because %s.", obstacle);
+        return;
+    }
+    replay_record(&replay, &cell->output);
+    run_first(building, spec, rules, &replay, ending);
+    if (building->options->timeit && !cell->outcome->failure)
+        profiling_time(building, spec, &replay);
+    replay_release(&replay);
 }
 
 bool running_built_program(struct building *building, bool is_snippet)
@@ -123,7 +191,7 @@ bool running_built_program(struct building *building, bool is_snippet)
         outcome_fail(cell->outcome, FAILURE_CUDA,
                      "This program calls the driver API, but there is no driver on this machine.");
     else
-        running_judged(cell, &spec, &rules, &ending);
+        run_with_views(building, &spec, &rules, &ending);
     json_decref(ending.events);
     free(no_gpu);
     strv_release(&env);

@@ -4,12 +4,19 @@
 
 #include "notebook/building.h"
 #include "report/verdict.h"
+#include "report/view.h"
 #include "run/program.h"
 
 /* Fills in the spec's output. Returns false if the cell has failed. The caller releases `ending`.
  */
 bool running_judged(struct cell *cell, struct program_spec *spec, const struct verdict_rules *rules,
                     struct ending *ending);
+
+/* Puts frames beside the stacks in the ending's events. */
+void running_resolve(struct cell *cell, struct ending *ending);
+
+/* Displays the view, and releases it. */
+void running_show(struct cell *cell, struct view *view);
 
 bool running_built_program(struct building *building, bool is_snippet);
 

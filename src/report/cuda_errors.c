@@ -190,7 +190,7 @@ static void add_fault_details(const json_t *failure, struct buf *out)
         buf_adds(out, ".\n");
     }
     if (!fault)
-        buf_adds(out, "  %%cu --device cpu --check can find the line inside the kernel.\n");
+        buf_adds(out, "  %%cu --check can find the line inside the kernel.\n");
 }
 
 /* A call made in a helper function says little without the line that called the helper. */

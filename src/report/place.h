@@ -5,6 +5,9 @@
 #include "base/buf.h"
 #include "base/json.h"
 
+/* Completes a frame that has "file" and "line": sets "own", and may add "source". */
+typedef void place_annotator(void *context, json_t *frame);
+
 /* The innermost frame in the user's own code of an object that had a stack, or NULL. */
 const json_t *place_of(const json_t *holder);
 

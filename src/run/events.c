@@ -13,7 +13,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-enum { SENDER_LIMIT = 64, LONGEST_EVENT = 1 << 20, CHUNK_SIZE = 65536 };
+enum { SENDER_LIMIT = 64, CHUNK_SIZE = 65536 };
 
 struct sender {
     struct watch watch;
@@ -62,7 +62,7 @@ static bool read_sender(struct sender *sender)
 
     if (got < 0 && (errno == EAGAIN || errno == EINTR))
         return false;
-    if (got <= 0 || sender->received.length > LONGEST_EVENT) {
+    if (got <= 0 || sender->received.length > EVENTS_LONGEST) {
         hang_up(sender);
         return false;
     }

@@ -6,6 +6,9 @@
 #include "base/json.h"
 #include "base/loop.h"
 
+/* In bytes. The longest carry pictures. */
+enum { EVENTS_LONGEST = 64 << 20 };
+
 /* `event` is borrowed. If it asked to wait, the program goes on when this returns. */
 typedef void events_handler(void *context, json_t *event);
 

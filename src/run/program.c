@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "run/displays.h"
 #include "run/events.h"
 #include "run/readers.h"
 
@@ -20,6 +21,8 @@ struct running {
     const struct program_spec *spec;
     struct ending *ending;
     struct job *job;
+    struct displays displays;
+    bool was_stopped;
     size_t bytes_out;
     size_t bytes_before_exit_wait;
     bool input_announced;
@@ -64,6 +67,8 @@ static void on_event(void *context, json_t *event)
         job_drain(running->job);
     if (text_equal(kind, "input"))
         running->input_announced = true;
+    else if (text_equal(kind, "display"))
+        displays_show(&running->displays, running->spec->output, event);
     else if (text_equal(kind, "repeat"))
         count_repeat(events, event);
     else if (text_equal(kind, "exit_wait"))
@@ -144,6 +149,10 @@ static void supervise(struct running *running)
             ending->kind = ENDING_TIMED_OUT;
             return;
         }
+        if (spec->should_stop && *spec->should_stop) {
+            running->was_stopped = true;
+            return;
+        }
         if (slow_pending && ending->seconds >= spec->slow_after) {
             slow_pending = false;
             spec->on_slow(spec->context);
@@ -172,6 +181,8 @@ static void read_status(const struct running *running)
         ending->kind = ENDING_INTERRUPTED;
     } else if (!job_started(running->job, &ending->error)) {
         ending->kind = ENDING_NOT_STARTED;
+    } else if (running->was_stopped) {
+        ending->kind = ENDING_EXITED;
     } else if (ending->kind != ENDING_TIMED_OUT) {
         ending->kind = WIFSIGNALED(status) ? ENDING_SIGNALLED : ENDING_EXITED;
         ending->value = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
@@ -190,6 +201,7 @@ void program_run(struct loop *loop, const struct program_spec *spec, struct endi
     *ending = (struct ending){
         .kind = ENDING_NOT_STARTED, .events = json_array(), .timeout = spec->timeout};
     strv_pushf(&env, "JUPYTER_CUDA_EVENTS=%s", socket);
+    displays_add_environment(spec->output, &env);
     if (spec->env)
         strv_extend(&env, spec->env);
 
@@ -210,6 +222,7 @@ void program_run(struct loop *loop, const struct program_spec *spec, struct endi
     if (events)
         events_free(events);
     job_free(running.job);
+    displays_release(&running.displays);
     strv_release(&env);
     free(socket);
 }

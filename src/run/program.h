@@ -16,6 +16,8 @@ struct program_spec {
     void (*on_slow)(void *context);
     void *context;
     double slow_after;
+    /* Optional: once a callback on the loop sets it, the program is stopped, as if it had ended. */
+    const bool *should_stop;
 };
 
 /* Runs in the current folder. The caller releases `ending`. */

@@ -1,6 +1,8 @@
 /* What a source includes, and the libraries that follow from it. */
 #include "source/includes.h"
 
+#include "base/support.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,6 +54,15 @@ static void add_once(struct flags *flags, const char *option, const char *value)
     flags_add(flags, option, value);
 }
 
+/* After the user's own folders, so that a notebook.h of theirs wins. */
+static void add_notebook_header(struct flags *flags)
+{
+    char *folder = support_path("runtime/notebook");
+
+    add_once(flags, "isystem", folder);
+    free(folder);
+}
+
 static bool is_openmp_pragma(const struct token *directive)
 {
     struct tokens inner = tokens_of_directive(directive);
@@ -92,6 +103,8 @@ void includes_scan(const char *text, size_t length, struct flags *flags, struct 
         for (size_t i = 0; header && i < COUNT_OF(needs); i++)
             if (text_among(header, strlen(header), needs[i].headers))
                 add_once(flags, needs[i].option, needs[i].value);
+        if (text_equal(header, "notebook.h"))
+            add_notebook_header(flags);
         if (header && is_quoted)
             strv_push_unique(quoted, header);
         if (token->kind == TOKEN_DIRECTIVE && is_openmp_pragma(token))

@@ -9,6 +9,7 @@
 #include "cpu/kernel/grid.h"
 #include "cpu/kernel/output.h"
 #include "cpu/memory/arena.h"
+#include "cpu/profile/activity.h"
 #include "cpu/support.h"
 
 #include <pthread.h>
@@ -82,17 +83,25 @@ static struct deferred *take_deferred(struct deferred *rest)
     return rest;
 }
 
+static void run_grid(const struct jc_launch *launch)
+{
+    uint64_t start = jc_activity_start();
+
+    jc_grid_run(launch);
+    jc_activity_end_launch(launch, start);
+}
+
 /* Depth first, so that a grid's descendants have ended before its next sibling starts. */
 static void run_family(const struct jc_launch *launch)
 {
     pthread_mutex_lock(&family_lock);
     jc_call_note_launch(launch);
-    jc_grid_run(launch);
+    run_grid(launch);
     for (struct deferred *next = take_deferred(NULL), *done; (done = next); free(done)) {
         if (!is_launch(&done->work))
             jc_work_run(&done->work);
         else if (jc_fault_code() == cudaSuccess)
-            jc_grid_run(done->work.launch);
+            run_grid(done->work.launch);
         next = take_deferred(done->next);
         jc_work_release(&done->work);
     }
@@ -179,6 +188,8 @@ static void run_fill(const struct jc_fill *fill)
 
 static void run_on_device_memory(const struct jc_work *work)
 {
+    uint64_t start = jc_activity_start();
+
     jc_device_access_begin();
     if (work->type == cudaGraphNodeTypeMemcpy)
         run_copy(&work->copy);
@@ -187,6 +198,7 @@ static void run_on_device_memory(const struct jc_work *work)
     else
         work->library.function((void *)work->library.data);
     jc_device_access_end();
+    jc_activity_end_work(work, start);
 }
 
 void jc_work_run(const struct jc_work *work)

@@ -7,6 +7,7 @@
 #include "cpu/check/shared.h"
 #include "cpu/kernel/fault.h"
 #include "cpu/memory/arena.h"
+#include "cpu/profile/sampling.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -69,6 +70,8 @@ static bool check_global(struct jc_block *block, struct jc_allocation *allocatio
 {
     if (!is_within(allocation, access, NULL))
         return false;
+    if (jc_sample && !(allocation->variable && allocation->variable->kind == JC_VARIABLE_CONSTANT))
+        jc_sampling_add(access, false, (uintptr_t)access->address - allocation->start);
     if (jc_program.checks != JC_CHECKS_ALL)
         return true;
     check_written(allocation, access, NULL);
@@ -90,6 +93,8 @@ static bool check_shared(struct jc_block *block, const struct jc_region *region,
         report_shared_overrun(access);
         return false;
     }
+    if (jc_sample && region->uses[offset] == JC_BYTE_SHARED)
+        jc_sampling_add(access, true, offset);
     if (region->uses[offset] == JC_BYTE_SHARED)
         jc_race_check(block, region->cells + offset / 4, access, true);
     return true;

@@ -56,7 +56,7 @@ struct jc_suspect {
 };
 
 struct jc_block_checks {
-    struct jc_region shared[2]; /* the kernel's own module's, and the dynamic array */
+    struct jc_region shared[2]; /* for the quick path: the kernel's own module's, and `dynamic` */
     uint64_t stamp;
     uint64_t barrier_stamp; /* this block's accesses before it are ordered */
     const struct jc_thread *just_fenced;
@@ -66,6 +66,7 @@ struct jc_block_checks {
     struct jc_allocation *recent[2]; /* outside the arena */
     uintptr_t constants_start;       /* the run of the program's constants that was last read */
     size_t constants_size;
+    struct jc_region dynamic;
     struct jc_region *regions; /* of every module */
     size_t region_count;
     const struct jc_module *newest_module;

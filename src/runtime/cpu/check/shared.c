@@ -2,6 +2,7 @@
 #include "cpu/check/shared.h"
 
 #include "cpu/memory/allocation.h"
+#include "cpu/profile/sampling.h"
 #include "cpu/support.h"
 
 #include <string.h>
@@ -88,15 +89,18 @@ void jc_shared_enter(struct jc_block *block)
         if (checks->regions[i].module == own)
             checks->shared[0] = checks->regions[i];
     }
-    size_dynamic_array(&checks->shared[1], block->launch->shape.dynamic_shared);
+    size_dynamic_array(&checks->dynamic, block->launch->shape.dynamic_shared);
+    checks->shared[1] = checks->dynamic;
+    if (jc_sampling_is_on())
+        checks->shared[0].size = checks->shared[1].size = 0;
 }
 
 const struct jc_region *jc_shared_region(const struct jc_block *block, const void *address)
 {
     const struct jc_block_checks *checks = &block->checks;
 
-    if ((uintptr_t)address - checks->shared[1].base < checks->shared[1].size)
-        return &checks->shared[1];
+    if ((uintptr_t)address - checks->dynamic.base < checks->dynamic.size)
+        return &checks->dynamic;
     for (size_t i = 0; i < checks->region_count; i++)
         if ((uintptr_t)address - checks->regions[i].base < checks->regions[i].size)
             return &checks->regions[i];

@@ -8,6 +8,7 @@
 #include "cpu/hardware.h"
 #include "cpu/kernel/fault.h"
 #include "cpu/kernel/output.h"
+#include "cpu/profile/sampling.h"
 #include "cpu/support.h"
 
 #include <pthread.h>
@@ -86,6 +87,9 @@ static void note_departure(void)
 
 static void run_blocks(struct worker *worker)
 {
+    void (*run_block)(struct jc_block *, uint64_t) =
+        jc_sampling_is_on() ? jc_sampling_run_block : jc_block_run;
+
     take_baton();
     jc_device_access_begin();
     jc_block_enter(&worker->block, grid.launch, grid.stack_bytes);
@@ -95,7 +99,7 @@ static void run_blocks(struct worker *worker)
         for (uint64_t i = first; i < first + grid.batch && i < grid.block_count && !grid.is_stopped;
              i++) {
             atomic_store_explicit(&worker->idle_since, 0, memory_order_relaxed);
-            jc_block_run(&worker->block, i);
+            run_block(&worker->block, i);
             if (grid.launch->shape.is_cooperative)
                 note_departure();
         }

@@ -5,6 +5,7 @@
 #include "cpu/kernel/block.h"
 #include "cpu/memory/arena.h"
 #include "cpu/memory/heap.h"
+#include "cpu/profile/sampling.h"
 #include "cpu/support.h"
 
 #include <pthread.h>
@@ -42,7 +43,7 @@ void jc_allocation_open(struct jc_allocation *allocation, const char *call)
 
     allocation->call = call;
     allocation->is_freed = false;
-    allocation->unwatched = is_watched ? 0 : allocation->size;
+    allocation->unwatched = is_watched || jc_sampling_is_on() ? 0 : allocation->size;
     allocation->advice = (struct jc_advice){.preferred_location = cudaInvalidDeviceId,
                                             .prefetched_to = cudaInvalidDeviceId};
     capture_origin(&allocation->made);

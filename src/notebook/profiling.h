@@ -1,0 +1,20 @@
+/* --profile and --timeit, on either device. */
+#ifndef NOTEBOOK_PROFILING_H
+#define NOTEBOOK_PROFILING_H
+
+#include "notebook/building.h"
+#include "run/program.h"
+#include "run/replay.h"
+
+/* Adds the variables that make a program send a profile. Returns false if the cell has failed. */
+bool profiling_add_environment(struct cell *cell, const struct target *target, bool with_accesses,
+                               struct strv *env);
+
+/* Shows the profile in a run's resolved events, or says why there is none. */
+void profiling_show(struct cell *cell, const struct target *target, struct ending *ending);
+
+/* Repeats a run that `replay` has recorded, and shows the times. May fail the cell. */
+void profiling_time(struct building *building, const struct program_spec *first,
+                    struct replay *replay);
+
+#endif

@@ -1,0 +1,21 @@
+/* Decides which views a cell's options come to on its device, and whether their tools are there. */
+#ifndef NOTEBOOK_VIEWING_H
+#define NOTEBOOK_VIEWING_H
+
+#include "notebook/building.h"
+
+/* Call before building. Refuses a view that cannot work, and adds the flags that others need. */
+bool viewing_prepare(struct building *building, struct error *err);
+
+bool viewing_uses_sanitizer(const struct building *building);
+
+/* "ncu" or "nsys" if the program is to run under it; or NULL. */
+const char *viewing_profiler(const struct building *building);
+
+/* Appends the words that go before the program's own to run it under viewing_profiler(). */
+void viewing_add_profiler_command(const struct building *building, struct strv *argv);
+
+/* Says which options mean less on this device than the user may expect. */
+void viewing_note_limits(const struct building *building);
+
+#endif

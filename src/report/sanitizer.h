@@ -1,0 +1,19 @@
+/* Reads the log of NVIDIA's compute-sanitizer into the findings that report/check.h words. */
+#ifndef REPORT_SANITIZER_H
+#define REPORT_SANITIZER_H
+
+#include "base/json.h"
+#include "report/place.h"
+
+struct sanitizer_log {
+    json_t *findings;  /* an array of "check" events */
+    size_t printed;    /* how many records the log holds */
+    long long total;   /* how many errors its summary counts; -1 if it has none */
+    bool program_died; /* of a signal */
+    char *problem;     /* why the tool could not do its work, or NULL */
+};
+
+struct sanitizer_log sanitizer_read(const char *log, place_annotator *annotate, void *context);
+void sanitizer_release(struct sanitizer_log *log);
+
+#endif

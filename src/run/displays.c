@@ -1,0 +1,70 @@
+/* Shows a program's pictures, each either new or in place of an earlier one. */
+#include "run/displays.h"
+
+#include "base/support.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MOST_DISPLAYS = 500 };
+
+void displays_add_environment(const struct output *output, struct strv *env)
+{
+    char *draw = support_path("draw");
+
+    strv_pushf(env, "JUPYTER_CUDA_DRAW=%s", draw);
+    strv_pushf(env, "JUPYTER_CUDA_PICTURES=%s", output->update ? "events" : "files");
+    free(draw);
+}
+
+/* An endless loop of pictures would take the browser down. */
+static bool has_room(struct displays *displays, struct output *output)
+{
+    if (displays->count++ == MOST_DISPLAYS) {
+        char *note = xasprintf("Note: only a program's first %d pictures are shown. Give them an "
+                               ".id, and each replaces the last.\n",
+                               MOST_DISPLAYS);
+
+        output->stream(output, STREAM_ERR, note, strlen(note));
+        free(note);
+    }
+    return displays->count <= MOST_DISPLAYS;
+}
+
+static char *id_of(struct displays *displays, const char *name)
+{
+    struct timespec now;
+
+    if (!displays->prefix) {
+        clock_gettime(CLOCK_REALTIME, &now);
+        displays->prefix = xasprintf("%x-%llx-%lx", getpid(), (long long)now.tv_sec, now.tv_nsec);
+    }
+    return xasprintf("%s-%s", displays->prefix, name);
+}
+
+void displays_show(struct displays *displays, struct output *output, const json_t *event)
+{
+    json_t *data = json_object_get(event, "data");
+    const char *name = json_get_text(event, "id", NULL);
+    bool is_first = !name || !strv_contains(&displays->names, name);
+
+    if (!json_is_object(data) || (is_first && !has_room(displays, output)))
+        return;
+    if (!name || !output->update) {
+        output->display(output, json_incref(data), false);
+        return;
+    }
+
+    char *id = id_of(displays, name);
+    strv_push_unique(&displays->names, name);
+    output->update(output, json_incref(data), id, is_first);
+    free(id);
+}
+
+void displays_release(struct displays *displays)
+{
+    strv_release(&displays->names);
+    free(displays->prefix);
+}

@@ -1,0 +1,161 @@
+/*
+ * Pictures, tables and text from a program: under its cell in a notebook, and as files elsewhere.
+ *
+ * Call these from host code. Arrays may be in host, managed or device memory, and of any integer
+ * type, float or double. Options are named, in the order in which nb_options lists them:
+ *
+ *     nb_plot(sizes, times, count, {.title = "Time", .x_label = "N", .log_y = true});
+ *
+ * There is nothing to link. Each call hands its data to jupyter-cuda's `draw` program.
+ */
+#ifndef JUPYTER_CUDA_NOTEBOOK_H
+#define JUPYTER_CUDA_NOTEBOOK_H
+
+#ifndef __cplusplus
+#error "notebook.h is for .cu and C++ files"
+#endif
+
+#include "jc/drawing.h"
+
+struct nb_options {
+    const char *title;
+    const char *x_label, *y_label;
+    bool log_x, log_y;
+    double min,
+        max;        /* the range of colours or of a plot's y axis; from the data unless min < max */
+    const char *id; /* a picture replaces the earlier one with the same id */
+};
+
+struct nb_series {
+    const char *name;
+    nb_numbers x; /* NULL for 0, 1, 2... */
+    nb_numbers y;
+    long long count;
+};
+
+inline void nb_add_options_(nb_drawing_ &nb_drawing, const nb_options &nb_chosen)
+{
+    nb_drawing.add_text("title", nb_chosen.title);
+    nb_drawing.add_text("x_label", nb_chosen.x_label);
+    nb_drawing.add_text("y_label", nb_chosen.y_label);
+    nb_drawing.add_number("log_x", nb_chosen.log_x);
+    nb_drawing.add_number("log_y", nb_chosen.log_y);
+    nb_drawing.add_number("min", nb_chosen.min);
+    nb_drawing.add_number("max", nb_chosen.max);
+    nb_drawing.add_text("id", nb_chosen.id);
+}
+
+/*
+ * Rows of pixels from the top, of 1, 3 (RGB) or 4 (RGBA) channels. Colours run to 255 in integers
+ * and to 1 in floating point. One channel of unsigned char is grey; of another type, a colour
+ * scale.
+ */
+inline void nb_image(nb_numbers pixels, long long width, long long height, int channels,
+                     nb_options options = nb_options())
+{
+    nb_drawing_ drawing("nb_image");
+
+    nb_add_options_(drawing, options);
+    drawing.add_number("channels", channels);
+    if (channels == 1 || channels == 3 || channels == 4)
+        drawing.add_grid(pixels, height, width, channels);
+    else
+        drawing.refuse("a pixel has 1, 3 or 4 channels");
+    drawing.send();
+}
+
+inline void nb_image(nb_numbers pixels, long long width, long long height,
+                     nb_options options = nb_options())
+{
+    nb_image(pixels, width, height, pixels.channels, options);
+}
+
+/* A row-major matrix: its numbers if it is small, or else a heat map. */
+inline void nb_matrix(nb_numbers values, long long rows, long long columns,
+                      nb_options options = nb_options())
+{
+    nb_drawing_ drawing("nb_matrix");
+
+    nb_add_options_(drawing, options);
+    drawing.add_grid(values, rows, columns, 1);
+    drawing.send();
+}
+
+/* Several lines with a legend. A NaN leaves a gap. */
+inline void nb_plot(const nb_series *series, int series_count, nb_options options = nb_options())
+{
+    nb_drawing_ drawing("nb_plot");
+
+    nb_add_options_(drawing, options);
+    if (series_count < 0 || series_count > 64 || (series_count && !series))
+        drawing.refuse("it takes an array of up to 64 series");
+    for (int index = 0; index < series_count && !drawing.is_refused(); index++) {
+        drawing.add_text("name", series[index].name);
+        drawing.add_array("x", series[index].x, series[index].x.data ? series[index].count : 0);
+        drawing.add_array("y", series[index].y, series[index].count);
+    }
+    drawing.send();
+}
+
+inline void nb_plot(nb_numbers x, nb_numbers y, long long count, nb_options options = nb_options())
+{
+    nb_series series = {NULL, x, y, count};
+
+    nb_plot(&series, 1, options);
+}
+
+inline void nb_plot(nb_numbers y, long long count, nb_options options = nb_options())
+{
+    nb_plot(nb_numbers(), y, count, options);
+}
+
+/* Horizontal bars, so `x_label` and `log_x` apply to the values. `labels` may be NULL. */
+inline void nb_bars(const char *const *labels, nb_numbers values, long long count,
+                    nb_options options = nb_options())
+{
+    nb_drawing_ drawing("nb_bars");
+
+    nb_add_options_(drawing, options);
+    drawing.add_array("values", values, count);
+    drawing.add_labels("row", labels, count);
+    drawing.send();
+}
+
+/* Row-major numbers with a heading for each column and a label for each row. Either may be NULL. */
+inline void nb_table(const char *const *headings, const char *const *labels, nb_numbers values,
+                     long long rows, long long columns, nb_options options = nb_options())
+{
+    nb_drawing_ drawing("nb_table");
+
+    nb_add_options_(drawing, options);
+    drawing.add_grid(values, rows, columns, 1);
+    drawing.add_labels("column", headings, columns);
+    drawing.add_labels("row", labels, rows);
+    drawing.send();
+}
+
+/* Text alone is shown as it is. With further arguments it is a format, as for printf. */
+template <class... nb_types> void nb_markdown(const char *text, nb_types... arguments)
+{
+    nb_send_text_("nb_markdown", text, arguments...);
+}
+
+template <class... nb_types> void nb_html(const char *text, nb_types... arguments)
+{
+    nb_send_text_("nb_html", text, arguments...);
+}
+
+/* One bar for each label, which moves in place. Cheap enough to call in every turn of a loop. */
+inline void nb_progress(double done, double total, const char *label = NULL)
+{
+    if (!nb_progress_is_due_(label ? label : "", done >= total))
+        return;
+
+    nb_drawing_ drawing("nb_progress");
+    drawing.add_text("title", label);
+    drawing.add_number("done", done);
+    drawing.add_number("total", total);
+    drawing.send();
+}
+
+#endif
