@@ -197,6 +197,8 @@ jupyter_cuda_SOURCES = \
 
 support_PROGRAMS = reaper gpu-probe
 gpu_probe_SOURCES = src/build/gpu_probe.c
+gpu_probe_LDADD =
+reaper_LDADD =
 reaper_SOURCES = src/run/reaper.c src/run/reaper.h src/run/processes.c
 
 # The runtime is installed as source, and built by each user's own compiler into the cache.
@@ -273,9 +275,20 @@ install-data-local:
 uninstall-local:
 	rm -rf "$(DESTDIR)$(supportdir)/runtime"
 
-EXTRA_DIST = $(runtime_files) $(logos) kernelspec/kernel.json.in
+EXTRA_DIST = $(runtime_files) $(logos) kernelspec/kernel.json.in README.md pyproject.toml
 
-check_PROGRAMS =
+# Whole folders, less whatever building and testing have left in them.
+dist-hook:
+	cd $(srcdir) && find bench docs notebooks scripts tests -type f ! -name '*.o' ! -name '*.pyc' \
+	  ! -path '*/.*' ! -name '*_test' ! -name '*.log' ! -name '*.trs' | \
+	  tar cf - -T - | (cd "$(abs_builddir)/$(distdir)" && tar xf -)
+
+check_PROGRAMS = \
+	tests/unit/arch_test \
+	tests/unit/splitter_test \
+	tests/unit/text_test \
+	tests/unit/wire_test
+LDADD = $(kernel_libs) $(CMOCKA_LIBS)
 TESTS = $(check_PROGRAMS)
 
 # The black-box tests run an installed copy, somewhere other than where it was configured for.

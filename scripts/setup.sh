@@ -1,0 +1,85 @@
+# shellcheck shell=bash
+# The set-up that the other scripts share. Each step is skipped when it has nothing to do.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+venv=$root/.venv
+jobs=$(nproc)
+
+build_packages=(build-essential autoconf automake pkg-config libzmq3-dev libjansson-dev libssl-dev
+    libpng-dev python3 python3-venv)
+# Thrust and a fast BLAS for the CPU device. Not every release has them.
+optional_packages=(libthrust-dev libopenblas0-pthread)
+
+say() { printf '==> %s\n' "$*" >&2; }
+die() {
+    printf '%s\n' "$*" >&2
+    exit 1
+}
+
+is_installed() { [[ $(dpkg-query -W -f='${Status}' "$1" 2>/dev/null) == *' installed' ]]; }
+is_available() { [[ $(apt-cache policy "$1" 2>/dev/null) =~ Candidate:\ [0-9] ]]; }
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+may_install() {
+    local answer
+    ((EUID == 0)) && return
+    printf 'These system packages are missing: %s\nInstall them with sudo apt-get? [y/N] ' "$*" >&2
+    read -r answer && [[ $answer == [yY]* ]]
+}
+
+# need_packages [PACKAGE...]: those given, and those that the build needs.
+need_packages() {
+    local package missing=() wanted=() asked=$root/_build/optional-packages-offered
+    if ! command -v dpkg-query >/dev/null; then
+        say "Not Debian or Ubuntu, so the equivalents of these must be there: ${build_packages[*]} $*"
+        return
+    fi
+    for package in "${build_packages[@]}" "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    for package in "${optional_packages[@]}"; do
+        is_installed "$package" || [[ -e $asked ]] || wanted+=("$package")
+    done
+    ((${#missing[@]} + ${#wanted[@]})) || return 0
+
+    if may_install "${missing[@]}" "${wanted[@]}"; then
+        say "Installing system packages"
+        as_root apt-get update -qq
+        for package in "${wanted[@]}"; do
+            if LC_ALL=C is_available "$package"; then missing+=("$package"); fi
+        done
+        as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    elif ((${#missing[@]})); then
+        die $'\n'"Install them, then run this again: sudo apt-get install ${missing[*]}"
+    fi
+    mkdir -p "${asked%/*}" && touch "$asked"
+}
+
+# need_python REQUIREMENTS_FILE: installs it into the local environment.
+need_python() {
+    local stamp
+    stamp=$venv/.installed-$(cksum <"$1" | cut -d' ' -f1)
+    [[ -e $stamp ]] && return
+    say "Installing Python packages into .venv"
+    [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check -r "$1"
+    touch "$stamp"
+}
+
+# build NAME [CONFIGURE_OPTION...]: builds in _build/NAME.
+build() {
+    local folder=$root/_build/$1
+    shift
+    [[ -x $root/configure ]] || (cd "$root" && autoreconf --install 2>&1 | sed '/installing/d' >&2)
+    mkdir -p "$folder"
+    if [[ ! -e $folder/Makefile || $(cat "$folder/options" 2>/dev/null) != "$*" ]]; then
+        say "Building in ${folder#"$root"/}"
+        (cd "$folder" && ../../configure --quiet PYTHON="$venv/bin/python" "$@" && make -s clean) >&2
+        printf '%s' "$*" >"$folder/options"
+    fi
+    make -s -C "$folder" -j"$jobs" V=0 >"$folder/make.log" || die "The build failed."
+}
