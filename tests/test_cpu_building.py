@@ -138,13 +138,18 @@ KERNEL = "__global__ void k(int *p) {{ {} }}\nint main() {{ k<<<1, 1>>>(0); }}"
         ("#include <cufft.h>\nint main() {}", "cuFFT"),
         ("#include <cudnn.h>\nint main() {}", "cuDNN"),
         ("#include <cuda/atomic>\nint main() {}", "libcu++"),
-        ("#include <cuda.h>\nint main() { CUdevice d; cuInit(0); cuDeviceGet(&d, 0); }", "driver API"),
+        (
+            "#include <cuda.h>\nint main() { CUdevice d; cuInit(0); cuDeviceGet(&d, 0); }",
+            "driver API",
+        ),
         ("int main() { cudaIpcMemHandle_t h; cudaIpcGetMemHandle(&h, 0); }", "between processes"),
     ],
 )
 def test_what_needs_a_gpu_gets_one_message(cpu_kernel, code, words):
     cell = cpu_kernel.fails("CompileError", code)
-    (error,) = [line for line in cell.traceback.splitlines() if "error" in line and "In[1]:" in line]
+    (error,) = [
+        line for line in cell.traceback.splitlines() if "error" in line and "In[1]:" in line
+    ]
     assert words in error
     assert error.endswith("this needs a GPU")
     assert f"In[1]:{2 if 'driver' in words else 1}:" in error
@@ -213,7 +218,9 @@ int main() {
 
 def test_device_output_waits_for_a_synchronisation_and_comes_in_block_order(cpu_kernel):
     top = '__global__ void k() { if (threadIdx.x == 0) printf("%d ", blockIdx.x); }'
-    cell = cpu_kernel.ok(program('k<<<200, 64>>>(); printf("host "); cudaDeviceSynchronize();', top))
+    cell = cpu_kernel.ok(
+        program('k<<<200, 64>>>(); printf("host "); cudaDeviceSynchronize();', top)
+    )
     assert cell.stdout.split() == ["host", *map(str, range(200))]
 
 

@@ -136,7 +136,10 @@ int main() {
     overwritten<<<1, 64>>>(); contended<<<1, 64>>>(); counted<<<1, 64>>>(); otherWarp<<<1, 64>>>();
 }"""
     expected = {
-        "writer": ["thread (63,0,0)", "thread (0,0,0) of block (0,0,0) read the same place at {reader}"],
+        "writer": [
+            "thread (63,0,0)",
+            "thread (0,0,0) of block (0,0,0) read the same place at {reader}",
+        ],
         "winner": ["__shared__ winner", "wrote the same place at {winner}"],
         "add": ["atomically updated", "read the same place at {early}"],
         "across": ["wrote the same place at {byte}"],

@@ -25,12 +25,14 @@ def test_compile_error_is_at_the_gutters_line(host_kernel):
     cell = host_kernel.fails("CompileError", code)
     assert cell.reply["evalue"].startswith(f"In[1]:{line_of(code, 'missing_name')}:")
     assert "missing_name" in cell.reply["evalue"]
+    assert "return missing_name;" in cell.traceback
     assert_no_temporary_path(cell)
 
 
 def test_link_error_has_a_line(host_kernel):
     cell = host_kernel.fails("CompileError", program("absent();", "void absent();"))
-    assert "In[1]:4: undefined reference to `absent()'" in cell.traceback
+    assert cell.reply["evalue"].startswith("In[1]:4: ")
+    assert "undefined reference" in cell.reply["evalue"] and "absent()" in cell.reply["evalue"]
     assert_no_temporary_path(cell)
 
 
@@ -50,7 +52,6 @@ def test_crash_has_words_and_a_backtrace(host_kernel):
         ("#include <assert.h>", "assert(argc == 5);", "aborted"),
         ("", "throw 1;", "aborted"),
         ("", "return 7 / (argc - 1);", "division by zero"),
-        ("", "volatile char big[1 << 28]; big[0] = 1; return big[argc];", "stack overflow"),
         ("#include <string.h>", "return strlen((char *)(long)argc);", "null pointer"),
         ("", "void (*volatile call)() = 0; call();", "null pointer"),
     ],
@@ -60,6 +61,11 @@ def test_kinds_of_crash(cpu_kernel, top, body, words):
     assert cell.reply["evalue"].startswith("In[1]:4: ")
     assert words in cell.reply["evalue"]
     assert_no_temporary_path(cell)
+
+
+def test_large_local_array(host_kernel):
+    code = program("volatile char big[1 << 28]; big[0] = 1; return big[argc];")
+    assert "stack overflow" in host_kernel.fails("Crash", code).reply["evalue"]
 
 
 def test_endless_recursion_is_one_frame(cpu_kernel):

@@ -53,6 +53,15 @@ bool text_has_word(const char *text, const char *word)
     return false;
 }
 
+const char *text_line(const char *text, long long line)
+{
+    for (; line > 1 && *text; line--) {
+        text += strcspn(text, "\n");
+        text += *text == '\n';
+    }
+    return text;
+}
+
 const char *text_plural(long long count)
 {
     return count == 1 ? "" : "s";

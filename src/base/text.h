@@ -17,6 +17,8 @@ bool text_among(const char *word, size_t length, const char *words);
 bool text_is_name_byte(char byte);
 /* Whether `word` occurs with no name byte on either side. */
 bool text_has_word(const char *text, const char *word);
+/* The start of that line, counted from 1; or the end of the text, if it has fewer. */
+const char *text_line(const char *text, long long line);
 /* "" for one, "s" for any other count. */
 const char *text_plural(long long count);
 

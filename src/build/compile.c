@@ -16,29 +16,44 @@ enum { HEADER_LIMIT = 200 };
 
 static const char SOURCE_EXTENSIONS[] = ".cu .c .cpp .cc .cxx";
 
-/* What jc_compat.h restores, each with what CUDA 13 has instead. */
+#define RENAMED(name, instead)                                                                     \
+    {                                                                                              \
+        name, name, instead                                                                        \
+    }
+#define TAKES_LOCATION(name, instead)                                                              \
+    {                                                                                              \
+        name, "cudaMemLocation", instead                                                           \
+    }
+#define TAKES_EDGE_DATA(name)                                                                      \
+    {                                                                                              \
+        name, "cudaGraphEdgeData", "nullptr for edge data before the count"                        \
+    }
+
+/* What jc_compat.h restores. g++ may name only the type of the argument that does not fit. */
 static const struct {
     const char *name;
+    const char *other_sign;
     const char *instead;
 } restored_calls[] = {
-    {"cudaThreadSynchronize", "cudaDeviceSynchronize"},
-    {"cudaThreadExit", "cudaDeviceReset"},
-    {"cudaThreadSetLimit", "cudaDeviceSetLimit"},
-    {"cudaThreadGetLimit", "cudaDeviceGetLimit"},
-    {"cudaThreadSetCacheConfig", "cudaDeviceSetCacheConfig"},
-    {"cudaThreadGetCacheConfig", "cudaDeviceGetCacheConfig"},
-    {"cudaMemAdvise_v2", "cudaMemAdvise"},
-    {"cudaMemPrefetchAsync_v2", "cudaMemPrefetchAsync"},
-    {"cudaEventElapsedTime_v2", "cudaEventElapsedTime"},
-    {"cudaGetDeviceProperties_v2", "cudaGetDeviceProperties"},
-    {"cudaMemPrefetchAsync", "a cudaMemLocation and flags in place of the int device"},
-    {"cudaMemAdvise", "a cudaMemLocation in place of the int device"},
-    {"cudaGraphAddDependencies", "nullptr for edge data before the count"},
-    {"cudaGraphRemoveDependencies", "nullptr for edge data before the count"},
-    {"cudaGraphGetEdges", "nullptr for edge data before the count"},
-    {"cudaGraphNodeGetDependencies", "nullptr for edge data before the count"},
-    {"cudaGraphNodeGetDependentNodes", "nullptr for edge data before the count"},
-    {"cudaGraphAddNode", "nullptr for edge data before the count"},
+    RENAMED("cudaThreadSynchronize", "cudaDeviceSynchronize"),
+    RENAMED("cudaThreadExit", "cudaDeviceReset"),
+    RENAMED("cudaThreadSetLimit", "cudaDeviceSetLimit"),
+    RENAMED("cudaThreadGetLimit", "cudaDeviceGetLimit"),
+    RENAMED("cudaThreadSetCacheConfig", "cudaDeviceSetCacheConfig"),
+    RENAMED("cudaThreadGetCacheConfig", "cudaDeviceGetCacheConfig"),
+    RENAMED("cudaMemAdvise_v2", "cudaMemAdvise"),
+    RENAMED("cudaMemPrefetchAsync_v2", "cudaMemPrefetchAsync"),
+    RENAMED("cudaEventElapsedTime_v2", "cudaEventElapsedTime"),
+    RENAMED("cudaGetDeviceProperties_v2", "cudaGetDeviceProperties"),
+    TAKES_LOCATION("cudaMemPrefetchAsync",
+                   "a cudaMemLocation and flags in place of the int device"),
+    TAKES_LOCATION("cudaMemAdvise", "a cudaMemLocation in place of the int device"),
+    TAKES_EDGE_DATA("cudaGraphAddDependencies"),
+    TAKES_EDGE_DATA("cudaGraphRemoveDependencies"),
+    TAKES_EDGE_DATA("cudaGraphGetEdges"),
+    TAKES_EDGE_DATA("cudaGraphNodeGetDependencies"),
+    TAKES_EDGE_DATA("cudaGraphNodeGetDependentNodes"),
+    TAKES_EDGE_DATA("cudaGraphAddNode"),
 };
 
 /* How nvcc says that device code must be relocatable. The last is only a warning. */
@@ -80,8 +95,9 @@ static bool is_source(const struct flag *flag)
 }
 
 /* Reads the sources and the user's own headers, and adds the libraries that they call for. */
-static void add_libraries(struct flags *flags)
+static void scan_sources(struct compilation *compilation)
 {
+    struct flags *flags = &compilation->spec.flags;
     struct strv files = STRV_INIT;
 
     for (size_t i = 0; i < flags->count; i++)
@@ -94,6 +110,10 @@ static void add_libraries(struct flags *flags)
 
         file_read(files.items[i], &text);
         includes_scan(buf_text(&text), text.length, flags, &quoted);
+        compilation->has_kernels |= text_has_word(buf_text(&text), "__global__");
+        for (size_t j = 0; j < COUNT_OF(restored_calls); j++)
+            if (text_has_word(buf_text(&text), restored_calls[j].name))
+                strv_push_unique(&compilation->changed_calls, restored_calls[j].name);
         for (size_t j = 0; j < quoted.count; j++) {
             char *header = compilation_find_header(flags, folder, quoted.items[j]);
 
@@ -182,10 +202,14 @@ static bool enable_separate_compilation(struct compilation *compilation)
 /* Only after a failure, so that a program with its own stand-in for an old call is left alone. */
 static bool restore_removed_calls(struct compilation *compilation, struct strv *notes)
 {
+    const char *messages = buf_text(&compilation->messages);
+
     if (compilation->used_compatibility)
         return false;
     for (size_t i = 0; i < COUNT_OF(restored_calls); i++)
-        if (text_has_word(buf_text(&compilation->messages), restored_calls[i].name))
+        if (text_has_word(messages, restored_calls[i].name) ||
+            (strv_contains(&compilation->changed_calls, restored_calls[i].name) &&
+             strstr(messages, restored_calls[i].other_sign)))
             strv_pushf(notes,
                        "CUDA 13 no longer has %s as it is called here. It still builds in "
                        "the notebook; elsewhere use %s.",
@@ -235,7 +259,7 @@ static enum failure prepare(struct compilation *compilation)
         machine_compiler_problem(machine, &compilation->messages);
         return FAILURE_COMPILE;
     }
-    add_libraries(flags);
+    scan_sources(compilation);
     compilation->spec.compiler = &machine->compiler;
     compilation->spec.arch = arch_newest_target(&target->archs, flags);
     return FAILURE_NONE;
@@ -267,4 +291,5 @@ void compilation_release(struct compilation *compilation)
     flags_release(&compilation->spec.flags);
     buf_release(&compilation->messages);
     strv_release(&compilation->notes);
+    strv_release(&compilation->changed_calls);
 }

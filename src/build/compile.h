@@ -15,7 +15,9 @@ struct compilation {
 
     struct buf messages; /* as the compilers gave them; or the sentence of a FAILURE_USAGE */
     struct strv notes;
-    bool used_compatibility; /* jc_compat.h was needed */
+    bool has_kernels;
+    struct strv changed_calls; /* those in the sources that CUDA 13 removed or changed */
+    bool used_compatibility;   /* jc_compat.h was needed */
 };
 
 /* The flags have passed nvcc_check_flags(). Fails with FAILURE_USAGE, _COMPILE or _INTERRUPT. */

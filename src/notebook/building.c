@@ -102,10 +102,8 @@ enum failure building_try(struct building *building, const char *source, enum bu
                  .output = building->program,
                  .checks = building->options->checks,
                  .check_tool = building->options->check_tool,
-
                  .announce_input =
                      building->cell->output.input == INPUT_ASKED && !readers_are_visible()},
-
     };
     building->failure = FAILURE_COMPILE;
     if (!source || write_source(building, source)) {
@@ -142,10 +140,18 @@ static bool fail_to_compile(struct cell *cell, const char *messages, struct curs
     return false;
 }
 
+static const char *text_of_cell(const void *labels, const char *name)
+{
+    const struct label *label = labels_find(labels, name);
+
+    return label ? label->text : NULL;
+}
+
 bool building_report(struct building *building, struct cursor code)
 {
     struct cell *cell = building->cell;
-    struct diagnostics_rules rules = {cell->notebook->scratch.path, cell->name.text};
+    struct diagnostics_rules rules = {cell->notebook->scratch.path, cell->name.text, text_of_cell,
+                                      &cell->notebook->labels};
     struct buf messages = BUF_INIT;
 
     if (building->failure == FAILURE_INTERRUPT)

@@ -40,10 +40,7 @@ static bool is_library_file(const char *path)
 
 static void add_source(json_t *frame, const char *text)
 {
-    for (long long line = json_get_integer(frame, "line", 1); line > 1 && *text; line--) {
-        text += strcspn(text, "\n");
-        text += *text == '\n';
-    }
+    text = text_line(text, json_get_integer(frame, "line", 1));
     text += strspn(text, " \t");
 
     size_t length = strcspn(text, "\r\n");

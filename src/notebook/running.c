@@ -108,7 +108,7 @@ static void tell_of_device(const struct building *building, struct program_spec 
     if (!building->target.cpu)
         return;
     running_announce_cpu_device(cell, building->target.reason.message);
-    if (building->options->checks != CHECKS_OFF) {
+    if (building->options->checks != CHECKS_OFF && building->compilation.has_kernels) {
         spec->on_slow = mention_no_check;
         spec->context = cell;
         spec->slow_after = SLOW_CHECKED_RUN;

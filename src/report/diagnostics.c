@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MESSAGE_LIMIT = 100, LONGEST_LINE = 2000 };
+enum { MESSAGE_LIMIT = 100, LONGEST_LINE = 2000, LONGEST_QUOTE = 200 };
 
 #define REMOVED_FIELD(field, attribute)                                                            \
     {                                                                                              \
@@ -140,6 +140,28 @@ static bool is_error(const char *line)
            !strstr(line, ": warning") && !strstr(line, ": note") && !strstr(line, ": In ");
 }
 
+/* For a message that opens with CELL:LINE:COLUMN, and so is one of g++'s. */
+static void quote_cell(struct buf *message, const struct diagnostics_rules *rules)
+{
+    if (!rules->text_of_cell || cell_name_find(buf_text(message)) != buf_text(message))
+        return;
+
+    char *name = xstrndup(message->data, CELL_NAME_LENGTH),
+         *rest = message->data + CELL_NAME_LENGTH;
+    const char *text = rules->text_of_cell(rules->context, name);
+    long line = *rest == ':' ? strtol(rest + 1, &rest, 10) : 0;
+    long column = *rest == ':' ? strtol(rest + 1, NULL, 10) : 0;
+
+    free(name);
+    if (!text || column <= 0 || strstr(message->data, "\n "))
+        return;
+    text = text_line(text, line);
+
+    int length = (int)strcspn(text, "\n");
+    if (length && length <= LONGEST_QUOTE)
+        buf_addf(message, "  %.*s\n", length, text);
+}
+
 static bool is_wanted(const char *message, const struct diagnostics_rules *rules,
                       const struct strv *earlier)
 {
@@ -171,6 +193,7 @@ void diagnostics_tidy(const char *messages, const struct diagnostics_rules *rule
         /* A message goes on while lines are indented. Host and device passes both give it. */
         if (i + 1 < lines.count && lines.items[i + 1][0] == ' ')
             continue;
+        quote_cell(&message, rules);
         if (message.length && is_wanted(message.data, rules, &kept))
             strv_push(&kept, message.data);
         buf_truncate(&message, 0);

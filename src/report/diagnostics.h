@@ -10,6 +10,9 @@ struct diagnostics_rules {
     const char *scratch; /* paths below it are never shown */
     /* If set, warnings in cells other than this one are left out: they were shown there. */
     const char *only_cell;
+    /* Optional: a cell's text by its name, or NULL. g++ cannot quote a cell, which is no file. */
+    const char *(*text_of_cell)(const void *context, const char *name);
+    const void *context;
 };
 
 /* Writes places as FILE:LINE, and drops temporary paths, repeats and chatter. */

@@ -126,14 +126,16 @@ static size_t add_conditional(struct splitter *splitter, size_t start, size_t en
 static size_t add_statement(struct splitter *splitter, size_t start, size_t first, size_t end)
 {
     const struct syntax *syntax = splitter->syntax;
-    bool takes_block = syntax_is(syntax, first, BLOCK_KEYWORDS), has_launch = false;
+    bool takes_block = syntax_is(syntax, first, BLOCK_KEYWORDS), has_no_value = takes_block;
     size_t at = first;
 
     for (; at < end; at = syntax_skip(syntax, at)) {
         bool is_block = takes_block && syntax_is(syntax, at, "{") &&
                         (at == first || syntax_is(syntax, at - 1, ") else do try"));
 
-        has_launch |= token_opens_launch(syntax_at(syntax, at));
+        /* A launch, or a macro that is used as a loop. */
+        has_no_value |= token_opens_launch(syntax_at(syntax, at)) ||
+                        (syntax_is(syntax, at, "{") && syntax_is(syntax, at - 1, ")"));
         if (is_block || syntax_is(syntax, at, ";")) {
             at = syntax_skip(syntax, at);
             add_item(splitter, ITEM_STATEMENT, start, at);
@@ -145,7 +147,7 @@ static size_t add_statement(struct splitter *splitter, size_t start, size_t firs
     }
 
     bool is_last = at >= syntax->tokens.count && syntax->closers[first] < syntax->tokens.count;
-    bool is_result = is_last && !takes_block && !has_launch && !syntax_is(syntax, at - 1, "}");
+    bool is_result = is_last && !has_no_value;
     struct item *item = add_item(splitter, is_result ? ITEM_RESULT : ITEM_STATEMENT, start, at);
     if (is_last && !is_result) {
         char *closed = xasprintf("%s;", item->text);

@@ -20,7 +20,8 @@ static void assert_resolves(int gpu, const char *typed, const char *expected, si
 TEST(spellings)
 {
     static const char *const of_sm_90[] = {"sm_90", "90", "9.0", "SM_90", "sm90", "sm-90"};
-    static const char *const refused[] = {"sm_", "sm_9", "9", "sm_80a", "sm_90x", "sm_36", "", "-90"};
+    static const char *const refused[] = {"sm_",    "sm_9",  "9", "sm_80a",
+                                          "sm_90x", "sm_36", "",  "-90"};
 
     for (size_t i = 0; i < COUNT_OF(of_sm_90); i++)
         assert_resolves(0, of_sm_90[i], "sm_90", 0);
@@ -57,7 +58,8 @@ TEST(what_a_gpu_can_run)
         {"-arch=compute_80 -code=sm_80", 90, true, false},
         {"-gencode arch=compute_80,code=sm_80", 90, true, false},
         {"-gencode code=[sm_80,compute_80],arch=compute_80", 90, true, true},
-        {"-gencode arch=compute_35,code=sm_35 -gencode arch=compute_100,code=sm_100", 90, true, true},
+        {"-gencode arch=compute_35,code=sm_35 -gencode arch=compute_100,code=sm_100", 90, true,
+         true},
     };
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -99,7 +99,8 @@ TEST(lexer_is_not_fooled_by_literals_and_comments)
 
     for (size_t i = 0; i < tokens.count; i++)
         strv_take(&texts, token_text(&tokens.items[i]));
-    assert_joined(&texts, "a|1'000.e+3f|R\"x()\")x\"|'\\''|# define X \"/*\" \\\n y|k|<|<|<|u8\"s\"|->");
+    assert_joined(&texts,
+                  "a|1'000.e+3f|R\"x()\")x\"|'\\''|# define X \"/*\" \\\n y|k|<|<|<|u8\"s\"|->");
     assert_int_equal(tokens.items[5].line, 6);
     assert_false(tokens.unfinished);
     tokens_release(&tokens);
@@ -133,7 +134,8 @@ TEST(steps_end_where_code_begins)
 
 TEST(content_is_redirected_under_any_quoting)
 {
-    char *script = commands_redirect_content("a /content \"/content/b\" '/content' -I/content", "C");
+    char *script =
+        commands_redirect_content("a /content \"/content/b\" '/content' -I/content", "C");
 
     assert_string_equal(script, "a \"${C}\" \"${C}/b\" ''\"${C}\"'' -I\"${C}\"");
     assert_null(commands_redirect_content("ls /contents ./content http://a/content", "C"));
