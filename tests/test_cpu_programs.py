@@ -6,7 +6,7 @@ from client import CPU, TESTS, cli
 NEEDS_A_GPU = {"cub"}
 PROGRAMS = sorted({path.stem for path in (TESTS / "programs").glob("*.cu")} - NEEDS_A_GPU)
 # Between them, these share memory among threads in every way that the others do.
-SHARING = ["atomics", "cooperative", "divergence", "handoffs", "heap", "lanes", "scan", "wmma"]
+SHARING = ["atomics", "cooperative", "divergence", "handoffs", "heap", "lanes", "textbook", "wmma"]
 
 
 def assert_prints_its_record(name, *options):

@@ -381,6 +381,31 @@ static size_t rewrite_main(struct rewriter *rewriter, size_t name)
     return main.end;
 }
 
+static bool mentions_volatile_before(const struct rewriter *rewriter, size_t index)
+{
+    while (index > rewriter->function.first)
+        if (token_is(at(rewriter, --index), "volatile"))
+            return true;
+    return false;
+}
+
+/* Code that relies on lockstep needs a warp's lanes to begin each turn of a loop together. */
+static size_t rewrite_loop(struct rewriter *rewriter, size_t keyword)
+{
+    if (rewriter->pass == CPU_PASS_HOST || !in_device_function(rewriter, keyword) ||
+        !mentions_volatile_before(rewriter, keyword))
+        return keyword + 1;
+
+    size_t close = cpu_syntax_divergent_loop(rewriter->tokens, keyword);
+    if (is_none(rewriter, close))
+        return keyword + 1;
+    rewrite_range(rewriter, keyword + 1, close);
+    cpu_text_insert_before(&rewriter->text, close,
+                           token_is(at(rewriter, close - 1), ";") ? "jc_active_mask()"
+                                                                  : ", jc_active_mask()");
+    return close;
+}
+
 static size_t rewrite_launch_bounds(struct rewriter *rewriter, size_t keyword)
 {
     size_t close = tokens_closer(rewriter->tokens, keyword + 1);
@@ -437,6 +462,8 @@ static size_t rewrite_token(struct rewriter *rewriter, size_t index)
         return rewrite_reserved_name(rewriter, index);
     if (token_is(token, "asm"))
         return rewrite_assembly(rewriter, index);
+    if (token_is(token, "for"))
+        return rewrite_loop(rewriter, index);
     if (token_is(token, "main"))
         return rewrite_main(rewriter, index);
     if (token_is(token, "volatile") && !cpu_text_is_system(&rewriter->text, index))

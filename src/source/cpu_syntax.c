@@ -276,3 +276,24 @@ size_t cpu_syntax_launch_closer(const struct tokens *tokens, size_t launch)
     }
     return tokens->count;
 }
+
+size_t cpu_syntax_divergent_loop(const struct tokens *tokens, size_t keyword)
+{
+    size_t none = tokens->count;
+    size_t close =
+        token_is(at(tokens, keyword + 1), "(") ? tokens_closer(tokens, keyword + 1) : none;
+
+    if (close == none ||
+        find(tokens, find(tokens, keyword + 2, close, ";") + 1, close, ";") >= close)
+        return none;
+
+    bool has_branch = false;
+    size_t end = find(tokens, close + 1, none, "{ ;");
+    end = token_is(at(tokens, end), "{") ? tokens_closer(tokens, end) : end;
+    for (size_t i = close + 1; i < end; i++) {
+        if (token_among(at(tokens, i), "__syncthreads __syncwarp"))
+            return none;
+        has_branch |= token_is(at(tokens, i), "if");
+    }
+    return has_branch ? close : none;
+}

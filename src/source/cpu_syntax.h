@@ -42,4 +42,8 @@ size_t cpu_syntax_callee(const struct tokens *tokens, size_t launch);
 /* The first token of the >>> that closes the <<< at `launch` and has arguments after it. */
 size_t cpu_syntax_launch_closer(const struct tokens *tokens, size_t launch);
 
+/* The parenthesis that ends the head of the `for` at `keyword`, if that is not a range-for, and its
+   body holds an `if` and no barrier: a loop in which some lanes could run ahead of others. */
+size_t cpu_syntax_divergent_loop(const struct tokens *tokens, size_t keyword);
+
 #endif

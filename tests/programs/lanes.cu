@@ -54,6 +54,14 @@ __global__ void classicScan(int width) {
     for (int d = 1; d < width; d *= 2) if (lane >= d) s[t] += s[t - d];
     out[t] = s[t | 31] - s[t];
 }
+__global__ void classicSort(int rounds) {
+    __shared__ volatile unsigned s[32];
+    int t = threadIdx.x;
+    s[t] = t * 13 % 32 * 3;
+    for (int round = 0; round < rounds; round++)
+        if (t % 2 == round % 2 && t < 31) { unsigned a = s[t], b = s[t + 1]; s[t] = min(a, b); s[t + 1] = max(a, b); }
+    out[t] = s[t];
+}
 __global__ void twoLines() { printf("a%d ", threadIdx.x); if (threadIdx.x == 1) printf("once "); printf("b%d ", threadIdx.x); }
 
 struct Totals { int i[8]; unsigned u[6]; unsigned long long wide[4]; long long low; float f[2]; double d; unsigned short narrow; };
@@ -78,6 +86,7 @@ int main() {
     votes<<<1, dim3(10, 7)>>>(); show("votes", 4);
     classicSum<<<3, 256>>>(); show("sum", 3);
     classicScan<<<1, 64>>>(32); show("scan", 64);
+    classicSort<<<1, 32>>>(32); show("sort", 32);
     twoLines<<<1, 3>>>(); show("printed", 0);
     atomics<<<4, 100>>>();
     cudaDeviceSynchronize();

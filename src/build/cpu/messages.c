@@ -331,6 +331,22 @@ static void add_undefined(const char *line, const char *symbol, const char *fold
     free(refusal);
 }
 
+/* What is said of a device symbol is said of its host twin as well. */
+static bool is_linker_noise(const char *line, const char *line_before)
+{
+    if (strstr(line, "previous definition"))
+        return strstr(line_before, JOIN_DEVICE_SUFFIX) != NULL;
+    return strstr(line, "ld returned") || strstr(line, ": in function") ||
+           (strstr(line, "multiple definition") && strstr(line, JOIN_DEVICE_SUFFIX));
+}
+
+static const char *without_linker_name(const char *line)
+{
+    const char *rest = strstr(line, ": "), *name = strstr(line, "/ld");
+
+    return rest && name && name < rest && line[0] == '/' ? rest + 2 : line;
+}
+
 void messages_from_linker(const char *output, const char *folder, struct buf *messages)
 {
     struct strv lines = STRV_INIT;
@@ -343,10 +359,8 @@ void messages_from_linker(const char *output, const char *folder, struct buf *me
 
         if (symbol)
             add_undefined(line, symbol, folder, messages);
-        /* What is said of a device symbol is said of its host twin as well. */
-        else if (!strstr(line, "ld returned") && !strstr(line, ": in function") &&
-                 !strstr(line, "device.o") && !strstr(line, "is not defined locally"))
-            buf_addf(messages, "%s\n", line);
+        else if (!is_linker_noise(line, i ? lines.items[i - 1] : ""))
+            buf_addf(messages, "%s\n", without_linker_name(line));
         free(symbol);
     }
     buf_replace(messages, prefix, "");

@@ -287,8 +287,9 @@ void options_link(const struct build_spec *spec, struct strv *argv)
     strv_push(argv, "-Wl,-z,relro");
     if (gold)
         strv_push(argv, "-fuse-ld=gold");
+    /* A library's workers outlive any call, so it must never be unloaded. */
     if (spec->product == BUILD_SHARED_LIBRARY)
-        strv_push(argv, "-shared");
+        strv_push_all(argv, "-shared", "-Wl,-z,nodelete", NULL);
     add_compiler_options(spec, CPU_PASS_HOST, argv);
     values_of(spec, "L", ",", &folders);
     for (size_t i = 0; i < folders.count; i++)

@@ -48,7 +48,9 @@ static const struct part parts_by_name[] = {
      "CUcontext CUmodule CUfunction CUstream CUevent CUtensorMap CUmem CU_DEVICE_ CUDA_ERROR_"},
     {"graphics interoperability", "cudaGraphics cudaGL cudaEGL"},
     {"memory shared between processes",
-     "cudaIpc cudaMemPoolExport cudaMemPoolImport cudaImportExternal cudaExternal"},
+     "cudaIpc cudaMemPoolExport cudaMemPoolImport cudaImportExternal cudaExternal "
+     "cudaDestroyExternal cudaSignalExternal cudaWaitExternal cudaGraphExternal "
+     "cudaGraphExecExternal"},
     {"thread block clusters", "this_cluster cluster_group __cluster cudaOccupancyMaxActiveClusters "
                               "cudaOccupancyMaxPotentialClusterSize"},
     {"conditional graph nodes", "cudaGraphConditional cudaGraphSetConditional"},
@@ -67,7 +69,8 @@ static const struct part parts_by_name[] = {
     {"this part of the runtime API",
      "cudaMemcpyBatch cudaMemcpy3DBatch cudaMemcpy3DPeer cudaMemPrefetchBatch cudaMemDiscard "
      "cudaMemGetDefaultMemPool cudaMemGetMemPool cudaMemSetMemPool cudaLogs "
-     "cudaDeviceRegisterAsync "
+     "cudaDeviceRegisterAsync cudaDeviceUnregisterAsync cudaArrayGetMemoryRequirements "
+     "cudaArrayGetPlane cudaGetTextureObjectResourceViewDesc "
      "cudaDeviceFlushGPUDirect cudaDeviceGetNvSci cudaDeviceGetHostAtomic cudaDeviceGetP2PAtomic "
      "cudaDeviceGetTexture1DLinearMaxWidth cudaGetParameterBuffer cudaLaunchDevice"},
     {"address-space conversions, which serve inline PTX", "__cvta_"},

@@ -94,7 +94,7 @@ static cudaError_t check_limits(const struct jc_launch *launch)
 
     memcpy(limits.block, device->maxThreadsDim, sizeof limits.block);
     memcpy(limits.grid, device->maxGridSize, sizeof limits.grid);
-    JC_REQUIRE(!jc_launch_breaks_limit(&shape, &limits, cause, sizeof cause), "%s", cause);
+    JC_REQUIRE_OR(jc_self ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue, !jc_launch_breaks_limit(&shape, &limits, cause, sizeof cause), "%s", cause);
     JC_REQUIRE_OR(
         cudaErrorCooperativeLaunchTooLarge,
         !asked->is_cooperative || jc_launch_blocks(launch) <= jc_hardware_resident_blocks(launch),

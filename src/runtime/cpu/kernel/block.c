@@ -143,6 +143,7 @@ static inline struct jc_thread *prepare_to_wait(struct jc_block *block, const vo
 void jc_block_enter(struct jc_block *block, const struct jc_launch *launch, size_t stack_bytes)
 {
     block->launch = launch;
+    block->is_checked_code = jc_module_of(launch->kernel)->checks != JC_CHECKS_OFF;
     block->thread_count = jc_launch_block_threads(launch);
     block->warp_count = (block->thread_count + JC_WARP_SIZE - 1) / JC_WARP_SIZE;
     jc_stacks_reset(&block->stacks, stack_bytes);
@@ -163,8 +164,7 @@ void jc_block_run(struct jc_block *block, uint64_t number)
     jc_block_index = jc_launch_coordinates(number, jc_grid_size);
     jc_thread_index = (uint3){0, 0, 0};
     jc_one_thread = false;
-    /* Checks need to know the running thread at every access. */
-    if (jc_program.checks != JC_CHECKS_OFF) {
+    if (block->is_checked_code) {
         become_fibers(block);
         jc_race_begin_block(block);
     }

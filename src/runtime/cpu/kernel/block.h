@@ -45,6 +45,8 @@ struct jc_block {
     struct jc_block_checks checks;
 
     const struct jc_launch *launch;
+    bool is_checked_code; /* which has no loop over the threads, as checks must know the running one
+                           */
     uint64_t number;
     unsigned thread_count, warp_count;
     struct jc_thread *first_at_barrier;

@@ -1,0 +1,209 @@
+/* The CPU device's rewriter, on text that no compiler has to accept. */
+#include "base/text.h"
+#include "source/cpu_rewrite.h"
+#include "source/cpu_text.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* It needs the headers above. */
+#include <cmocka.h>
+
+static struct cpu_rewrite rewritten(const char *source, enum cpu_pass pass)
+{
+    struct cpu_rewrite result = {0};
+    struct buf errors = BUF_INIT;
+
+    assert_true(cpu_rewrite(source, strlen(source), pass, &result, &errors));
+    return result;
+}
+
+/* Compares tokens, and so overlooks white space and line markers. */
+static void assert_becomes(const char *source, enum cpu_pass pass, const char *part)
+{
+    struct cpu_rewrite result = rewritten(source, pass);
+    struct buf joined = BUF_INIT;
+    struct cpu_text text;
+
+    cpu_text_open(&text, buf_text(&result.text), result.text.length);
+    for (size_t i = 0; i < text.tokens.count; i++)
+        buf_add(&joined, text.tokens.items[i].text, text.tokens.items[i].length);
+    if (!strstr(buf_text(&joined), part))
+        fail_msg("%s\nbecame\n%s\nwhich lacks\n%s", source, buf_text(&joined), part);
+    buf_release(&joined);
+    cpu_text_release(&text);
+    cpu_rewrite_release(&result);
+}
+
+static void launch_takes_its_whole_callee_and_no_more(void **state)
+{
+    static const char *const cases[][2] = {
+        {"if (a) k<<<1, 2>>>(x);", "if(a)(jc_launch_configure(1,2),k(x),jc_launch_finish());"},
+        {"else ::n::k<T, (1 > 2)><<<g, b>>>();",
+         "else(jc_launch_configure(g,b),::n::k<T,(1>2)>(),"},
+        {"while (a) (*p)<<<1, 1>>>();", "while(a)(jc_launch_configure(1,1),(*p)(),"},
+        {"return t.all[i]->k<<<1, f<int>()>>>();",
+         "return(jc_launch_configure(1,f<int>()),t.all[i]->k(),"},
+        {"{ k << <n >> 1, v<v<int>>>> >(); }", "{(jc_launch_configure(n>>1,v<v<int>>),k(),"},
+        {"case 1: T::template k<A<B>><<<1, 1>>>();",
+         "case1:(jc_launch_configure(1,1),T::templatek<A<B>>(),"},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_becomes(cases[i][0], CPU_PASS_HOST, cases[i][1]);
+}
+
+static void what_only_looks_like_cuda_is_left_alone(void **state)
+{
+    static const char source[] =
+        "friend S &operator<<<T>(S &, T); const char *s = \"k<<<1, 1>>>()\";\n"
+        "void f() __attribute__((__noinline__)); void g() { asm(\"nop\"); }\n";
+    struct cpu_rewrite result = rewritten(source, CPU_PASS_DEVICE);
+
+    (void)state;
+    assert_string_equal(buf_text(&result.text), source);
+    cpu_rewrite_release(&result);
+}
+
+static void every_parameter_is_passed_on_by_name(void **state)
+{
+    (void)state;
+    assert_becomes(
+        "__global__ void k(const T, unsigned u, struct S *, n::T<1, 2> t, int (*f)(int, int),"
+        " float a[][2], int d = g(1, 2), R... rest) {}",
+        CPU_PASS_DEVICE, "{},jc_parameter_1,u,jc_parameter_3,t,f,a,d,rest...);}");
+}
+
+static void variables_are_told_from_functions(void **state)
+{
+    static const char *const expected[] = {"a", "b", "pointer", "literal", "object", "tile"};
+    struct cpu_rewrite result =
+        rewritten("__device__ int a = f(1, 2), b[2] = {1, 2};\n"
+                  "__device__ int (*pointer)(int);\n"
+                  "__device__ S::S(int) : x{1} {} __device__ bool operator<(S, S);\n"
+                  "__constant__ float literal(2);\n"
+                  "__device__ __managed__ struct { int x; } object;\n"
+                  "__device__ V<int(char)> f() { __shared__ V<1, 2> tile[4]; }",
+                  CPU_PASS_DEVICE);
+
+    (void)state;
+    assert_int_equal(result.variable_count, COUNT_OF(expected));
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        assert_string_equal(result.variables[i].name, expected[i]);
+    assert_int_equal(result.variables[4].kind, CPU_MANAGED);
+    assert_int_equal(result.variables[5].line, 6);
+    assert_string_equal(result.variables[5].function, "f");
+    cpu_rewrite_release(&result);
+}
+
+static size_t column_of(const struct cpu_text *text, size_t index)
+{
+    const char *token = text->tokens.items[index].text, *start = token;
+
+    while (start > text->start && start[-1] != '\n')
+        start--;
+    return (size_t)(token - start);
+}
+
+/* Each name is "at_LINE_COLUMN". */
+static void tokens_keep_their_lines_and_columns(void **state)
+{
+    struct cpu_rewrite result = rewritten("# 7 \"cell\"\n"
+                                          "__global__ void k(int) { __shared__ int at_7_40; }\n"
+                                          "void f() { at_8_11<<<at_8_21,\n"
+                                          "  1>>>(at_9_7); at_9_16; }",
+                                          CPU_PASS_DEVICE);
+    struct cpu_text text;
+    int found = 0;
+
+    (void)state;
+    cpu_text_open(&text, buf_text(&result.text), result.text.length);
+    for (size_t i = 0; i < text.tokens.count; i++) {
+        char *place = xasprintf("at_%d_%zu", cpu_text_line(&text, i), column_of(&text, i));
+
+        found += token_is(&text.tokens.items[i], place);
+        free(place);
+    }
+    assert_int_equal(found, 5);
+    cpu_text_release(&text);
+    cpu_rewrite_release(&result);
+}
+
+static void any_tokens_give_text_or_an_error(void **state)
+{
+    static const char *const words[] = {
+        "__global__",
+        "__device__",
+        "__shared__",
+        "__launch_bounds__",
+        "extern",
+        "void",
+        "int",
+        "main",
+        "k",
+        "for",
+        "if",
+        "volatile",
+        "asm",
+        "operator",
+        "template",
+        "(",
+        ")",
+        "(",
+        ")",
+        "{",
+        "}",
+        "[",
+        "]",
+        "<",
+        ">",
+        "<<<",
+        ">>>(",
+        ",",
+        ";",
+        "=",
+        "*",
+        "::",
+        ":",
+        "...",
+        "\"s\"",
+        "1",
+        "\n# 3 \"f\"\n",
+    };
+    unsigned seed = 1;
+
+    (void)state;
+    for (int round = 0; round < 20000; round++) {
+        struct buf source = BUF_INIT, errors = BUF_INIT;
+        struct cpu_rewrite result = {0};
+
+        buf_adds(&source, round % 3 ? "" : "__global__ void k(");
+        buf_adds(&source, round % 6 ? "" : ") { ");
+        for (int count = rand_r(&seed) % 16; count > 0; count--)
+            buf_addf(&source, "%s ", words[rand_r(&seed) % COUNT_OF(words)]);
+        buf_adds(&source, round % 3 ? "" : round % 6 ? ") {}" : "}");
+
+        bool ok = cpu_rewrite(buf_text(&source), source.length,
+                              round % 5 ? CPU_PASS_DEVICE : CPU_PASS_HOST, &result, &errors);
+        assert_int_equal(ok, errors.length == 0);
+        cpu_rewrite_release(&result);
+        buf_release(&source);
+        buf_release(&errors);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(launch_takes_its_whole_callee_and_no_more),
+        cmocka_unit_test(what_only_looks_like_cuda_is_left_alone),
+        cmocka_unit_test(every_parameter_is_passed_on_by_name),
+        cmocka_unit_test(variables_are_told_from_functions),
+        cmocka_unit_test(tokens_keep_their_lines_and_columns),
+        cmocka_unit_test(any_tokens_give_text_or_an_error),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
