@@ -9,10 +9,14 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 
 SOURCES = Path(__file__).parent / "cpu_device"
 NAMES = {"add": "vector add", "naive": "naive matmul", "tiled": "tiled matmul"}
+
+# The cores to run on, and the options to run with.
+Setup = tuple[list[int], list[str]]
 
 
 @dataclass
@@ -36,7 +40,7 @@ class Ratio:
 
     @property
     def is_missed(self) -> bool:
-        return not (self.at_least or 0) <= self.value <= (self.at_most or float("inf"))
+        return not (self.at_least or 0) <= self.value <= (self.at_most or inf)
 
     def __str__(self) -> str:
         target = f"at most {self.at_most}x" if self.at_most else ""
@@ -57,16 +61,22 @@ def run(program: str, cores: list[int], *words: str) -> str:
     ).stdout
 
 
-def time_kernels(program: str, cores: list[int], runs: int, *options: str) -> dict[str, Timing]:
-    output = run(program, cores, *options, "-O2", "kernels.cu", "scalar.c", "--", str(runs))
-    rows = (line.split() for line in output.splitlines())
-    return {name: Timing(float(kernel), float(scalar)) for name, kernel, scalar in rows}
+def time_kernels(program: str, setups: list[Setup], rounds: int) -> list[dict[str, Timing]]:
+    """The best times in each setup. Setups take turns, so that a busy spell hits them all."""
+    best = [{name: Timing(inf, inf) for name in NAMES} for _ in setups]
+    for _ in range(rounds):
+        for (cores, options), timings in zip(setups, best, strict=True):
+            output = run(program, cores, *options, "-O2", "kernels.cu", "scalar.c", "--", "3")
+            for name, kernel, scalar in map(str.split, output.splitlines()):
+                timings[name].kernel_ms = min(timings[name].kernel_ms, float(kernel))
+                timings[name].scalar_ms = min(timings[name].scalar_ms, float(scalar))
+    return best
 
 
-def measure(program: str, runs: int) -> list[Ratio]:
+def measure(program: str, rounds: int) -> list[Ratio]:
     cores = sorted(os.sched_getaffinity(0))
-    plain = time_kernels(program, cores[:1], runs, "--no-check")
-    checked = time_kernels(program, cores[:1], runs)
+    setups = [(cores[:1], ["--no-check"]), (cores[:1], []), (cores[:2], ["--no-check"])]
+    plain, checked, pair = time_kernels(program, setups, rounds)
     ratios = [
         Ratio(f"{NAMES[name]}: unchecked / scalar C", t.kernel_ms, t.scalar_ms, at_most=limit)
         for (name, t), limit in zip(plain.items(), (3, 1.5, 12), strict=True)
@@ -75,7 +85,6 @@ def measure(program: str, runs: int) -> list[Ratio]:
         times = checked[name].kernel_ms, plain[name].kernel_ms
         ratios.append(Ratio(f"{NAMES[name]}: checked / unchecked", *times, at_most=limit))
     if len(cores) > 1:
-        pair = time_kernels(program, cores[:2], runs, "--no-check")
         for name in ("naive", "tiled"):
             times = plain[name].kernel_ms, pair[name].kernel_ms
             ratios.append(Ratio(f"{NAMES[name]}: one core / two cores", *times, at_least=1.7))
@@ -87,10 +96,10 @@ def measure(program: str, runs: int) -> list[Ratio]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", nargs="?", default="jupyter-cuda", help="the installed program")
-    parser.add_argument("--runs", type=int, default=7, help="how often to time each kernel")
+    parser.add_argument("--rounds", type=int, default=4, help="each times every kernel 3 times")
     arguments = parser.parse_args()
     program = arguments.program
-    ratios = measure(os.path.abspath(program) if "/" in program else program, arguments.runs)
+    ratios = measure(os.path.abspath(program) if "/" in program else program, arguments.rounds)
     print(*ratios, sep="\n")
     return int(any(ratio.is_missed for ratio in ratios))
 

@@ -11,7 +11,8 @@ def test_options_reach_both_passes(cpu_kernel):
     (cpu_kernel.folder / "my headers" / "a.h").write_text("#define FROM_PATH 3\n")
     (cpu_kernel.folder / "first.h").write_text("#define FIRST 4\n")
     cell = cpu_kernel.ok(
-        """%%cu -arch=sm_86 -DN=1,M=2 -I "my headers" -include first.h -std=c++20 -O2 -lm -lcudart -Xcompiler -Wall,-Werror,-DEXTRA=5 --fmad=false
+        '%%cu -arch=sm_86 -DN=1,M=2 -I "my headers" -include first.h -std=c++20 -O2 -lm -lcudart '
+        """-Xcompiler -Wall,-Werror,-DEXTRA=5 --fmad=false
 #include <a.h>
 __host__ __device__ void show(float x) {
 #ifdef __CUDA_ARCH__
@@ -46,7 +47,9 @@ extern __managed__ int total;
 struct Box { int v; __device__ Box(int); __device__ int get() const; };
 __device__ int arch();
 __global__ void child(int);
-template <class T> __global__ void both(T v) { __shared__ T s[2]; s[threadIdx.x] = v; __syncthreads(); atomicAdd(&total, s[1]); }
+template <class T> __global__ void both(T v) {
+    __shared__ T s[2]; s[threadIdx.x] = v; __syncthreads(); atomicAdd(&total, s[1]);
+}
 static __device__ int own = OWN;
 static __global__ void showOwn() { printf("own %d\\n", own); }
 """,
@@ -96,6 +99,25 @@ int from_cpp() { float *p; return cudaMalloc(&p, 4) + 8; }
     done = cli("run", *list(sources)[1:], "-rdc=true", env=CPU, cwd=tmp_path)
     expected = "parent 750\nchild 6\nchild 5\nchild 0\nown 1\nown 2\n8 221\n"
     assert done.stdout == expected, done.stderr
+
+
+def test_objects_and_shared_libraries_link_and_run(cpu_kernel):
+    (cpu_kernel.folder / "part.cu").write_text("""__constant__ int scale = 2;
+__global__ void k(int *p) {
+    __shared__ int s[4];
+    s[threadIdx.x] = threadIdx.x * scale;
+    __syncthreads();
+    atomicAdd(p, s[3 - threadIdx.x]);
+}
+int total() {
+    int *p; cudaMallocManaged(&p, 4); *p = 0; k<<<2, 4>>>(p); cudaDeviceSynchronize(); return *p;
+}
+""")
+    (cpu_kernel.folder / "main.cu").write_text(program('printf("%d ", total());', "int total();"))
+    cell = cpu_kernel.ok("""!nvcc -c part.cu -Xcompiler -fPIC && nvcc -shared part.o -o libpart.so
+!nvcc main.cu part.o -o joined && ./joined
+!nvcc main.cu -L. -lpart -Xlinker -rpath=. -o loading && ./loading""")
+    assert cell.stdout.split() == ["24", "24"]
 
 
 def test_errors_point_at_the_cell_and_show_nothing_of_the_device(cpu_kernel):

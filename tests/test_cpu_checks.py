@@ -105,6 +105,13 @@ int main() {
     assert_findings(cell, code, {"store": ["host pointer", "launched at {launch}"]})
 
 
+def test_constant_array_of_the_host_is_a_host_pointer(cpu_kernel):
+    code = """const int primes[4] = {2, 3, 5, 7};
+__global__ void k(const int *p) { printf("%d", p[threadIdx.x]); } //load
+int main() { k<<<1, 4>>>(primes); }"""
+    assert_findings(cpu_kernel.fails("CheckError", code), code, {"load": ["host pointer"]})
+
+
 def test_shared_races_name_both_lines(cpu_kernel):
     code = """__managed__ int out[64];
 __global__ void overwritten() {
@@ -231,7 +238,12 @@ struct Ray { float v[12]; };
 __device__ __noinline__ Ray make(float x) { return Ray{{x}}; }
 __global__ void fill(Ray *rays) { rays[threadIdx.x] = make(threadIdx.x); }
 __global__ void use(Ray *rays) { rays[threadIdx.x].v[1] += rays[threadIdx.x].v[0]; }
-int main() { Ray *rays; cudaMalloc(&rays, 4 * sizeof *rays); fill<<<1, 4>>>(rays); use<<<1, 4>>>(rays); }""")
+int main() {
+    Ray *rays;
+    cudaMalloc(&rays, 4 * sizeof *rays);
+    fill<<<1, 4>>>(rays);
+    use<<<1, 4>>>(rays);
+}""")
 
 
 def test_arithmetic_that_a_gpu_does_differently_gets_a_note(cpu_kernel):
@@ -266,7 +278,8 @@ def test_no_check_finds_nothing(cpu_kernel):
     cpu_kernel.ok("%%cu --no-check\n" + (TESTS / "faults" / "global_oob.cu").read_text())
 
 
-FAULTS = """__device__ __noinline__ int dive(int n) { volatile int pad[64]; pad[n % 64] = n; return dive(n + 1) + pad[0]; }
+FAULTS = """__device__ __noinline__ int dive(int n) {
+    volatile int pad[64]; pad[n % 64] = n; return dive(n + 1) + pad[0]; }
 __global__ void k(int which, int *p) {
     if (which == 0) p[1L << 42] = 1;
     if (which == 1) assert(threadIdx.x != 2);
@@ -293,4 +306,4 @@ def test_what_a_gpu_traps_is_a_sticky_error_until_a_reset(cpu_kernel, option):
     assert cell.stdout.splitlines() == [f"0 cudaError{name}" for name in names] + ["0 cudaSuccess"]
     assert "thread: [2,0,0] Assertion `threadIdx.x != 2` failed" in cell.stderr
     assert "void k(int, int*)" in cell.stderr
-    assert f"{cell.label}:4" in cell.shown
+    assert f"{cell.label}:5" in cell.shown

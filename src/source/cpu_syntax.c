@@ -76,15 +76,14 @@ static struct declarator read_declarator(const struct tokens *tokens, size_t ind
 
     for (; index < tokens->count; index = step(tokens, index)) {
         const struct token *token = at(tokens, index);
-        bool is_call = token_is(token + 1, "(");
+        bool is_call = token_is(token + 1, "("), has_name = found.name < tokens->count;
 
-        if (is_call && token_among(token, ATTRIBUTE_WORDS)) {
+        if (is_call &&
+            (token_among(token, ATTRIBUTE_WORDS) || token_among(token, TYPE_OPERATORS))) {
+            has_type |= token_among(token, TYPE_OPERATORS);
             index++;
-        } else if (is_call && token_among(token, TYPE_OPERATORS)) {
-            has_type = true;
-            index++;
-        } else if (token_among(token, TYPE_WORDS)) {
-            has_type = true;
+        } else if (token_among(token, TYPE_WORDS) || (token_is(token, "{") && !has_name)) {
+            has_type = true; /* a brace opens a class that is defined on the spot */
         } else if (token_is(token, "operator")) {
             found.name = index;
             index = index + (is_call ? 3 : 1);
@@ -92,7 +91,7 @@ static struct declarator read_declarator(const struct tokens *tokens, size_t ind
                 index++;
             break;
         } else if (token->kind == TOKEN_NAME && !token_among(token, SPECIFIER_WORDS)) {
-            bool continues_type = token_is(token - 1, "::") && found.name == tokens->count;
+            bool continues_type = token_is(token - 1, "::") && !has_name;
             bool is_constructor = is_call && !groups_declarator(tokens, index + 1);
 
             if ((has_type && !continues_type) || is_constructor)
@@ -100,11 +99,8 @@ static struct declarator read_declarator(const struct tokens *tokens, size_t ind
             has_type = true;
         } else if (token_is(token, "...")) {
             found.is_pack = true;
-        } else if (token_is(token, "(") && found.name == tokens->count &&
-                   groups_declarator(tokens, index)) {
+        } else if (token_is(token, "(") && !has_name && groups_declarator(tokens, index)) {
             index++;
-        } else if (token_is(token, "{") && found.name == tokens->count) {
-            has_type = true; /* the body of a class that is defined on the spot */
         } else if (token_among(token, "( ) [ { = , ; }") &&
                    !(token_is(token, "[") && token_is(token + 1, "["))) {
             break;

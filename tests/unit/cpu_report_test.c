@@ -34,22 +34,28 @@ static void a_kind_alone_is_enough(void **state)
 static void later_events_replace_a_finding_and_its_count(void **state)
 {
     (void)state;
-    assert_report("[{'kind': 'x', 'id': 0, 'pid': 1, " AT(3) "}, {'kind': 'y', 'id': 0, 'pid': 2},"
-                  " {'kind': 'x', 'id': 0, 'pid': 1, " AT(4) "}, {'id': 0, 'pid': 1, 'count': 7}]",
-                  "a.cu:4: x (7 times)\ny\n");
+    assert_report(
+        "[{'kind': 'x', 'id': 0, 'pid': 1, " AT(3) "}, {'kind': 'y', 'id': 0, 'pid': 2},"
+                                                   " {'kind': 'x', 'id': 0, 'pid': 1, " AT(
+                                                       4) "}, {'id': 0, 'pid': 1, 'count': 7}]",
+        "a.cu:4: x (7 times)\ny\n");
 }
 
 static void a_race_seen_from_both_ends_is_one_finding(void **state)
 {
     (void)state;
     assert_report(
-        "[{'kind': 'race', 'space': 'shared', 'action': 'read', 'size': 4, 'call': 'A', " AT(9) ","
-        "  'other': {'action': 'write', 'call': 'B', " AT(8) "}},"
-        " {'kind': 'race', 'space': 'shared', 'count': 2, " AT(8) ", 'other': {" AT(9) "}}]",
+        "[{'kind': 'race', 'space': 'shared', 'action': 'read', 'size': 4, 'call': 'A', " AT(
+            9) ","
+               "  'other': {'action': 'write', 'call': 'B', " AT(
+                   8) "}},"
+                      " {'kind': 'race', 'space': 'shared', 'count': 2, " AT(8) ", 'other': {" AT(
+                          9) "}}]",
         "a.cu:9: race in shared memory (3 times)\n"
         "    A read 4 bytes\n"
         "    B wrote the same place at a.cu:8\n"
-        "    Nothing puts them in order. Put __syncthreads() between them, or use an atomic such as "
+        "    Nothing puts them in order. Put __syncthreads() between them, or use an atomic such "
+        "as "
         "atomicAdd.\n");
 }
 

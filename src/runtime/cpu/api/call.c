@@ -21,11 +21,11 @@ static const struct {
 #undef JC_ERROR
 };
 
-static __thread struct call {
+static __thread struct running_call {
     const char *name;
     const char *kernel;
     const struct jc_stack *stack;
-} call;
+} running;
 
 /* A kernel's errors are its own, and not those of the thread that happens to run it. */
 static __thread cudaError_t last_host_error, last_kernel_error;
@@ -56,7 +56,7 @@ static void describe_failure(const struct jc_failure *failure, struct jc_event *
         jc_fault_describe(event, cause, cause_size);
         return;
     }
-    jc_event_string(event, "kernel", call.kernel);
+    jc_event_string(event, "kernel", running.kernel);
     snprintf(cause, cause_size, "%s", (const char *)failure->context);
 }
 
@@ -70,8 +70,8 @@ static cudaError_t fail(cudaError_t code, const char *cause)
         return code;
     jc_capture_stack(&here);
     jc_status_failed(&(struct jc_failure){
-        call.name, (int)code, describe_code(code, true), describe_code(code, false),
-        call.stack ? call.stack : &here, describe_failure, cause});
+        running.name, (int)code, describe_code(code, true), describe_code(code, false),
+        running.stack ? running.stack : &here, describe_failure, cause});
     return code;
 }
 
@@ -93,31 +93,31 @@ cudaError_t jc_call_fail(cudaError_t code, const char *cause, ...)
     return code;
 }
 
-cudaError_t jc_api_fail(cudaError_t code, const char *name, const char *cause, ...)
+cudaError_t jc_api_fail(cudaError_t code, const char *call, const char *cause, ...)
 {
     va_list arguments;
 
-    jc_call_begin(name);
+    jc_call_begin(call);
     va_start(arguments, cause);
     fail_formatted(code, cause, arguments);
     va_end(arguments);
     return code;
 }
 
-void jc_call_begin(const char *name)
+void jc_call_begin(const char *call)
 {
-    call = (struct call){.name = name};
+    running = (struct running_call){.name = call};
 }
 
 const char *jc_call_name(void)
 {
-    return call.name;
+    return running.name;
 }
 
 void jc_call_is_launch(const char *kernel, const struct jc_stack *stack)
 {
-    call.kernel = kernel;
-    call.stack = stack;
+    running.kernel = kernel;
+    running.stack = stack;
 }
 
 cudaError_t jc_call_check_sticky(void)
@@ -125,9 +125,9 @@ cudaError_t jc_call_check_sticky(void)
     return is_fault_known ? fail(jc_fault_code(), NULL) : cudaSuccess;
 }
 
-cudaError_t jc_api_enter(const char *name)
+cudaError_t jc_api_enter(const char *call)
 {
-    jc_call_begin(name);
+    jc_call_begin(call);
     return jc_call_check_sticky();
 }
 

@@ -94,7 +94,8 @@ static cudaError_t check_limits(const struct jc_launch *launch)
 
     memcpy(limits.block, device->maxThreadsDim, sizeof limits.block);
     memcpy(limits.grid, device->maxGridSize, sizeof limits.grid);
-    JC_REQUIRE_OR(jc_self ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue, !jc_launch_breaks_limit(&shape, &limits, cause, sizeof cause), "%s", cause);
+    JC_REQUIRE_OR(jc_self ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue,
+                  !jc_launch_breaks_limit(&shape, &limits, cause, sizeof cause), "%s", cause);
     JC_REQUIRE_OR(
         cudaErrorCooperativeLaunchTooLarge,
         !asked->is_cooperative || jc_launch_blocks(launch) <= jc_hardware_resident_blocks(launch),
@@ -123,6 +124,7 @@ void jc_kernel_launch(const struct jc_kernel_code *code, const void *const *argu
     struct jc_launch *launch =
         jc_launch_new(jc_module_kernel_around(JC_CALLER), code, &pending->shape, arguments);
     launch->stack = pending->stack;
+    launch->is_from_host = !jc_self;
     pending->is_used = true;
     jc_call_is_launch(code->name, &pending->stack);
     if (jc_call_check_sticky() == cudaSuccess && check_limits(launch) == cudaSuccess)
@@ -182,6 +184,7 @@ cudaError_t jc_launching_prepare(const void *function, const struct jc_shape *sh
                    code.parameter_count);
     *launch = jc_launch_new(kernel, &code, shape, (const void *const *)arguments);
     jc_capture_stack(&(*launch)->stack);
+    (*launch)->is_from_host = true;
 
     cudaError_t status = check_limits(*launch);
     if (status != cudaSuccess)

@@ -20,7 +20,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool exists(cudaMemPool_t pool)
 {
-    return pool == &default_pool || jc_handle_is_valid(JC_HANDLE_POOL, pool);
+    return pool && (pool == &default_pool || jc_handle_is_valid(JC_HANDLE_POOL, pool));
 }
 
 static cudaError_t check(cudaMemPool_t pool)
@@ -167,6 +167,7 @@ static uint64_t *number_of(cudaMemPool_t pool, enum cudaMemPoolAttr attribute)
 static cudaError_t check_attribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
                                    const void *value)
 {
+    JC_REQUIRE_GIVEN(pool);
     JC_TRY(check(pool));
     JC_REQUIRE_GIVEN(value);
     JC_REQUIRE(attribute >= cudaMemPoolReuseFollowEventDependencies &&

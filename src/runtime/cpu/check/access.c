@@ -167,6 +167,16 @@ static struct jc_allocation *find_allocation(struct jc_block_checks *checks, con
     return allocation;
 }
 
+/* The host's constants lie among the device's, and are known only by having been passed in. */
+static bool is_argument_from_host(const struct jc_launch *launch, const void *address)
+{
+    for (unsigned i = 0; launch->is_from_host && i < launch->code.parameter_count; i++)
+        if (launch->code.parameters[i].size == sizeof address &&
+            *(const void *const *)launch->arguments[i] == address)
+            return true;
+    return false;
+}
+
 static bool is_constant(struct jc_block_checks *checks, const void *address)
 {
     return (uintptr_t)address - checks->constants_start < checks->constants_size ||
@@ -188,7 +198,8 @@ bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_ma
         return check_shared(block, region, &access);
     if (allocation || (allocation = find_allocation(&block->checks, address)))
         return check_global(block, allocation, &access);
-    if (is_private(block, address) || (!is_write && is_constant(&block->checks, address)))
+    if (is_private(block, address) || (!is_write && is_constant(&block->checks, address) &&
+                                       !is_argument_from_host(block->launch, address)))
         return true;
     trap(block, &access);
 }

@@ -30,7 +30,7 @@ struct jc_access {
 };
 
 /* Call before the access is made. `cell` is that of its first word. */
-void jc_race_check(struct jc_block *block, struct jc_cell *cell, const struct jc_access *access,
+void jc_race_check(struct jc_block *block, struct jc_cell *cell, const struct jc_access *request,
                    bool is_shared);
 
 /* Decides about the suspect write. Call once it has been made, before another thread runs. */

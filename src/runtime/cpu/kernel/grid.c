@@ -59,8 +59,13 @@ static struct {
     uint64_t gathered, departed, gatherings;
     uint64_t seen_next;
     int64_t seen_at;
-    _Alignas(64) _Atomic uint64_t next;
 } grid;
+
+/* The next block to start. All workers write it, so it keeps out of the grid's cache lines. */
+static _Alignas(128) struct {
+    _Atomic uint64_t block;
+    char padding[120];
+} next_up;
 
 /* Under --check one worker runs at a time, since all of them use the records of global memory. */
 static pthread_mutex_t baton = PTHREAD_MUTEX_INITIALIZER;
@@ -94,8 +99,9 @@ static void run_blocks(struct worker *worker)
     jc_device_access_begin();
     jc_block_enter(&worker->block, grid.launch, grid.stack_bytes);
     jc_shared_enter(&worker->block);
-    for (uint64_t first; !grid.is_stopped &&
-                         (first = atomic_fetch_add(&grid.next, grid.batch)) < grid.block_count;) {
+    for (uint64_t first;
+         !grid.is_stopped &&
+         (first = atomic_fetch_add(&next_up.block, grid.batch)) < grid.block_count;) {
         for (uint64_t i = first; i < first + grid.batch && i < grid.block_count && !grid.is_stopped;
              i++) {
             atomic_store_explicit(&worker->idle_since, 0, memory_order_relaxed);
@@ -172,7 +178,7 @@ static void prepare_grid(const struct jc_launch *launch)
     grid.stack_bytes = BASE_STACK_BYTES + jc_program.frame_bytes +
                        STACK_LIMIT_FACTOR * jc_hardware_limits[cudaLimitStackSize];
     grid.is_stopped = false;
-    grid.next = grid.gathered = grid.departed = grid.seen_next = 0;
+    next_up.block = grid.gathered = grid.departed = grid.seen_next = 0;
     jc_race_begin_grid(grid.block_count);
 }
 
@@ -308,7 +314,7 @@ void jc_grid_note_waiting(struct jc_block *block)
 {
     struct worker *worker = (struct worker *)block;
     int64_t now = jc_nanoseconds();
-    uint64_t next = grid.next;
+    uint64_t next = next_up.block;
 
     if (grid.is_stopped)
         jc_block_abandon();

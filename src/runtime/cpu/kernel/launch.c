@@ -37,5 +37,6 @@ struct jc_launch *jc_launch_clone(const struct jc_launch *launch)
         jc_launch_new(launch->kernel, &launch->code, &launch->shape, launch->arguments);
 
     clone->stack = launch->stack;
+    clone->is_from_host = launch->is_from_host;
     return clone;
 }

@@ -18,11 +18,12 @@ struct jc_launch {
     struct jc_kernel_code code;
     struct jc_shape shape;
     struct jc_stack stack; /* where the program asked for it */
+    bool is_from_host;
     const void **arguments;
     size_t size; /* of the allocation */
 };
 
-/* Copies the arguments. The caller fills in the stack. */
+/* Copies the arguments. The caller fills in where it comes from. */
 struct jc_launch *jc_launch_new(struct jc_kernel_entry *kernel, const struct jc_kernel_code *code,
                                 const struct jc_shape *shape, const void *const *arguments);
 
@@ -41,10 +42,11 @@ static inline uint64_t jc_launch_blocks(const struct jc_launch *launch)
 /* The coordinates of the `number`th thread of a block, or block of a grid. */
 static inline uint3 jc_launch_coordinates(uint64_t number, dim3 size)
 {
-    if (number < size.x)
-        return (uint3){(unsigned)number, 0, 0};
-    return (uint3){(unsigned)(number % size.x), (unsigned)(number / size.x % size.y),
-                   (unsigned)(number / size.x / size.y)};
+    uint64_t rows = number < size.x || size.x == 0 ? 0 : number / size.x;
+    uint64_t layers = rows < size.y || size.y == 0 ? 0 : rows / size.y;
+
+    return (uint3){(unsigned)(number - rows * size.x), (unsigned)(rows - layers * size.y),
+                   (unsigned)layers};
 }
 
 #endif

@@ -11,13 +11,14 @@ enum {
     STEPS_BEFORE_OVERTAKING = 1024,
 };
 
-#define FOR_EACH_LANE(lane, mask)                                                                  \
+/* Runs its statement with `lane` set to each lane of the mask. */
+#define FOR_EACH_LANE(mask)                                                                        \
     for (unsigned rest = (mask), lane; rest && (lane = (unsigned)__builtin_ctz(rest), true);       \
          rest &= rest - 1)
 
 static void end_meeting(struct jc_block *block, struct jc_warp *warp, unsigned lanes)
 {
-    FOR_EACH_LANE(lane, lanes)
+    FOR_EACH_LANE(lanes)
     {
         warp->values[lane] = warp->offered[lane];
         warp->threads[lane].awaited = lanes;
@@ -33,7 +34,7 @@ static unsigned same_meeting(const struct jc_warp *warp, unsigned lanes)
 {
     unsigned mask = warp->threads[__builtin_ctz(lanes)].awaited, same = 0;
 
-    FOR_EACH_LANE(lane, lanes)
+    FOR_EACH_LANE(lanes)
     same |= (unsigned)(warp->threads[lane].awaited == mask) << lane;
     return same;
 }
@@ -54,7 +55,7 @@ static void step_together(struct jc_warp *warp)
     uintptr_t earliest = UINTPTR_MAX;
     unsigned lanes = 0;
 
-    FOR_EACH_LANE(lane, warp->converging)
+    FOR_EACH_LANE(warp->converging)
     {
         uintptr_t site = (uintptr_t)warp->threads[lane].site;
 
@@ -65,11 +66,11 @@ static void step_together(struct jc_warp *warp)
             lanes |= 1U << lane;
         }
     }
-    FOR_EACH_LANE(lane, lanes)
+    FOR_EACH_LANE(lanes)
     warp->threads[lane].awaited = lanes;
     warp->steps_apart = lanes == warp->converging ? 0 : warp->steps_apart + 1;
     if (warp->steps_apart == STEPS_BEFORE_OVERTAKING) {
-        FOR_EACH_LANE(lane, warp->converging & ~lanes)
+        FOR_EACH_LANE(warp->converging & ~lanes)
         warp->threads[lane].awaited = 1U << lane;
         lanes = warp->converging;
         warp->steps_apart = 0;
