@@ -11,7 +11,7 @@ typedef int command_function(const struct strv *words);
 command_function command_kernel, command_run, command_doctor, command_install, command_uninstall;
 
 /* What the program does when the notebook's shell calls it by these names. */
-command_function command_nvcc, command_nvidia_smi;
+command_function command_nvcc, command_nvprof, command_nvidia_smi;
 
 /* Prints "jupyter-cuda: ..." on stderr, and returns `status`. */
 int command_fail(int status, const char *format, ...) PRINTF_LIKE(2);

@@ -11,9 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-#include <unistd.h>
 
 enum { LONGEST_FILE_STEM = 100 };
 
@@ -26,34 +23,13 @@ static void read_input(struct buf *input)
 }
 
 /* Returns once the kernel has queued the picture behind the program's earlier output. */
-static bool send_line(const char *path, const char *line, struct error *err)
+static bool display(const struct picture *picture, struct error *err)
 {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    int kernel = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    char answer;
-
-    snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
-    bool ok = (kernel >= 0 && connect(kernel, (struct sockaddr *)&address, sizeof address) == 0 &&
-               file_write_all(kernel, line, strlen(line)) && file_write_all(kernel, "\n", 1) &&
-               read(kernel, &answer, 1) >= 0) ||
-              error_set_errno(err, "the notebook cannot be reached");
-    file_close(&kernel);
-    return ok;
-}
-
-static bool display(const struct picture *picture, const char *socket, struct error *err)
-{
-    json_t *event = json_pack("{sssOsb}", "event", "display", "data", picture->data, "wait", 1);
+    json_t *event = json_pack("{sssO}", "event", "display", "data", picture->data);
 
     if (picture->id)
         json_object_set_new(event, "id", json_text(picture->id));
-
-    char *line = json_dumps(event, JSON_COMPACT);
-    bool ok = line && strlen(line) < EVENTS_LONGEST ? send_line(socket, line, err)
-                                                    : error_set(err, "it is too large");
-    free(line);
-    json_decref(event);
-    return ok;
+    return events_send(event, err);
 }
 
 static char *file_name(const struct picture *picture, const struct drawing *drawing)
@@ -97,10 +73,8 @@ static void print(const struct picture *picture, const struct drawing *drawing)
 
 static bool deliver(const struct picture *picture, const struct drawing *drawing, struct error *err)
 {
-    const char *socket = getenv("JUPYTER_CUDA_EVENTS");
-
-    if (socket && text_equal(getenv("JUPYTER_CUDA_PICTURES"), "events"))
-        return display(picture, socket, err);
+    if (text_equal(getenv("JUPYTER_CUDA_PICTURES"), "events"))
+        return display(picture, err);
     if (picture->file.length)
         return save(picture, drawing, err);
     print(picture, drawing);

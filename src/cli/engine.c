@@ -139,6 +139,12 @@ static int act_as_nvidia_smi(struct loop *loop, struct notebook *notebook, const
     return notebook_act_as_nvidia_smi(notebook, words);
 }
 
+static int act_as_nvprof(struct loop *loop, struct notebook *notebook, const struct strv *words)
+{
+    (void)loop;
+    return notebook_act_as_nvprof(notebook, words);
+}
+
 int command_nvcc(const struct strv *words)
 {
     return with_notebook(act_as_nvcc, words);
@@ -147,6 +153,11 @@ int command_nvcc(const struct strv *words)
 int command_nvidia_smi(const struct strv *words)
 {
     return with_notebook(act_as_nvidia_smi, words);
+}
+
+int command_nvprof(const struct strv *words)
+{
+    return with_notebook(act_as_nvprof, words);
 }
 
 int command_kernel(const struct strv *words)

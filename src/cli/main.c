@@ -87,6 +87,8 @@ static command_function *stand_in_for(const char *program)
 {
     if (text_equal(path_name(program), "nvcc"))
         return command_nvcc;
+    if (text_equal(path_name(program), "nvprof"))
+        return command_nvprof;
     return text_equal(path_name(program), "nvidia-smi") ? command_nvidia_smi : NULL;
 }
 

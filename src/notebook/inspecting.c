@@ -46,9 +46,10 @@ static char *choose_arch(const struct build_spec *spec)
     return xasprintf("sm_%d%s", spec->arch, suffix);
 }
 
-static enum tool_result compile(struct inspection *inspection)
+static enum tool_result compile_once(struct inspection *inspection, bool is_relocatable)
 {
-    static const char *const replaced[] = {"arch", "code", "gencode", "dlto", "keep", "keep-dir"};
+    static const char *const replaced[] = {"arch", "code",     "gencode", "dlto",
+                                           "keep", "keep-dir", "rdc"};
     struct build_spec spec = inspection->building->compilation.spec;
     struct flags flags = {0};
     char *target =
@@ -58,6 +59,9 @@ static enum tool_result compile(struct inspection *inspection)
     for (size_t i = 0; i < COUNT_OF(replaced); i++)
         flags_remove(&flags, replaced[i]);
     flags_add(&flags, "gencode", target);
+    flags_add(&flags, "rdc", is_relocatable ? "true" : "false");
+    if (spec.product == BUILD_OBJECT)
+        flags_add(&flags, "keep-device-functions", NULL);
     flags_add(&flags, "keep", NULL);
     flags_add(&flags, "keep-dir", inspection->folder);
     flags_add(&flags, "Xptxas", "-v");
@@ -71,6 +75,23 @@ static enum tool_result compile(struct inspection *inspection)
     flags_release(&flags);
     free(target);
     return any ? tool_wait(&inspection->nvcc) : TOOL_OK;
+}
+
+/* Relocatable code leaves some of a kernel's needs to the linker, so it is the second choice. */
+static enum tool_result compile(struct inspection *inspection)
+{
+    const struct building *building = inspection->building;
+    enum tool_result result = compile_once(inspection, false);
+
+    if (result != TOOL_FAILED || !flags_find(&building->compilation.spec.flags, "rdc"))
+        return result;
+    tool_release(&inspection->nvcc);
+    inspection->nvcc = (struct tool){0};
+    result = compile_once(inspection, true);
+    if (result == TOOL_OK && building->options->resources)
+        cell_note(building->cell, "this code is relocatable, so linking may add to its registers "
+                                  "and shared memory.");
+    return result;
 }
 
 /* Those that start in the file `only`, or for NULL anywhere in the user's code. */

@@ -20,6 +20,7 @@ void notebook_run_file(struct notebook *notebook, const struct strv *words, stru
 
 /* What these commands do in the notebook's shell. Each returns the exit status. */
 int notebook_act_as_nvcc(struct notebook *notebook, const struct strv *words);
+int notebook_act_as_nvprof(struct notebook *notebook, const struct strv *words);
 int notebook_act_as_nvidia_smi(struct notebook *notebook, const struct strv *words);
 
 /* Appends what %device shows. Returns the number of problems found. */

@@ -40,10 +40,10 @@ static const char *gpu_name(const struct cell *cell, const struct target *target
     return index < gpus->count ? gpus->items[index].name : "the host, with no GPU";
 }
 
-static struct profile read_profile(struct cell *cell, struct ending *ending)
+static struct profile read_profile(struct cell *cell, json_t *events)
 {
-    demangle_members(cell->notebook->builder.loop, ending->events, "name");
-    return profile_read(ending->events);
+    demangle_members(cell->notebook->builder.loop, events, "name");
+    return profile_read(events);
 }
 
 static void explain_empty(struct cell *cell, const struct target *target,
@@ -65,23 +65,66 @@ static void explain_empty(struct cell *cell, const struct target *target,
         cell_note(cell, "the program launched no kernel and copied nothing.");
 }
 
-void profiling_show(struct cell *cell, const struct target *target, struct ending *ending)
+/* Before the table is laid out, since a label is shorter than a cell's name. */
+static void label_frames(const struct labels *labels, json_t *events)
 {
-    struct profile profile = read_profile(cell, ending);
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        const json_t *frames = json_object_get(json_array_get(events, i), "frames");
+
+        for (size_t j = 0; j < json_array_size(frames); j++) {
+            json_t *frame = json_array_get(frames, j);
+            const struct label *label = labels_find(labels, json_get_text(frame, "file", ""));
+
+            if (label)
+                json_object_set_new(frame, "file", json_text(label->shown));
+        }
+    }
+}
+
+void profiling_show(struct cell *cell, const struct target *target, json_t *events)
+{
+    struct profile profile = read_profile(cell, events);
     struct view view = {0};
 
     if (!profile.row_count) {
         explain_empty(cell, target, &profile);
-    } else if (target->cpu) {
-        demangle_members(cell->notebook->builder.loop, ending->events, "kernel");
+    } else if (profile.is_of_cpu) {
+        label_frames(&cell->notebook->labels, events);
+        demangle_members(cell->notebook->builder.loop, events, "kernel");
         profile_report_cpu(&profile, &view);
-        accesses_report(ending->events, &view);
+        accesses_report(events, &view);
         running_show(cell, &view);
     } else {
         profile_report_gpu(&profile, gpu_name(cell, target), target->archs.gpu, &view);
         running_show(cell, &view);
     }
     profile_release(&profile);
+}
+
+static bool is_nvprof_mark(const json_t *event)
+{
+    return text_equal(json_get_text(event, "event", ""), "nvprof");
+}
+
+void profiling_show_nvprof(struct cell *cell, const json_t *events)
+{
+    struct notebook *notebook = cell->notebook;
+    struct target target;
+    struct error err;
+
+    for (size_t next = 0; next < json_array_size(events);) {
+        if (!is_nvprof_mark(json_array_get(events, next++)))
+            continue;
+        if (!cell_probe_machine(cell) ||
+            !settings_target(&notebook->settings, &notebook->machine, NULL, &target, &err))
+            return;
+
+        json_t *own = json_array();
+        while (next < json_array_size(events) && !is_nvprof_mark(json_array_get(events, next)))
+            json_array_append(own, json_array_get(events, next++));
+        profiling_show(cell, &target, own);
+        json_decref(own);
+    }
 }
 
 static bool has_time_for_another(size_t runs, double spent)
@@ -106,7 +149,7 @@ static void time_once(struct building *building, const struct program_spec *spec
     running_resolve(cell, &ending);
     verdict_reach(&ending, &(struct verdict_rules){0}, cell->outcome, &notes);
     if (!cell->outcome->failure) {
-        struct profile profile = read_profile(cell, &ending);
+        struct profile profile = read_profile(cell, ending.events);
 
         if (!timing->wall.count && profile.failure)
             explain_empty(cell, &building->target, &profile);

@@ -11,7 +11,10 @@ bool profiling_add_environment(struct cell *cell, const struct target *target, b
                                struct strv *env);
 
 /* Shows the profile in a run's resolved events, or says why there is none. */
-void profiling_show(struct cell *cell, const struct target *target, struct ending *ending);
+void profiling_show(struct cell *cell, const struct target *target, json_t *events);
+
+/* Shows one for each time that a shell command has called nvprof. */
+void profiling_show_nvprof(struct cell *cell, const json_t *events);
 
 /* Repeats a run that `replay` has recorded, and shows the times. May fail the cell. */
 void profiling_time(struct building *building, const struct program_spec *first,

@@ -38,7 +38,7 @@ void running_resolve(struct cell *cell, struct ending *ending)
     loop_set_interrupted(loop, interrupted || loop_interrupted(loop));
 }
 
-static bool judge(struct cell *cell, const struct verdict_rules *rules, struct ending *ending)
+static void judge(struct cell *cell, const struct verdict_rules *rules, struct ending *ending)
 {
     struct strv notes = STRV_INIT;
 
@@ -47,7 +47,6 @@ static bool judge(struct cell *cell, const struct verdict_rules *rules, struct e
     cell_notes(cell, &notes);
     show_result(cell, ending->events);
     strv_release(&notes);
-    return !cell->outcome->failure;
 }
 
 bool running_judged(struct cell *cell, struct program_spec *spec, const struct verdict_rules *rules,
@@ -55,7 +54,10 @@ bool running_judged(struct cell *cell, struct program_spec *spec, const struct v
 {
     spec->output = &cell->output;
     program_run(cell->notebook->builder.loop, spec, ending);
-    return judge(cell, rules, ending);
+    judge(cell, rules, ending);
+    if (ending->kind != ENDING_INTERRUPTED)
+        profiling_show_nvprof(cell, ending->events);
+    return !cell->outcome->failure;
 }
 
 void running_show(struct cell *cell, struct view *view)
@@ -139,7 +141,7 @@ static void run_first(struct building *building, const struct program_spec *plai
             program_run(cell->notebook->builder.loop, &spec, ending);
         judge(cell, rules, ending);
         if (has_own_profile && ending->kind != ENDING_INTERRUPTED)
-            profiling_show(cell, &building->target, ending);
+            profiling_show(cell, &building->target, ending->events);
     }
     strv_release(&env);
     strv_release(&argv);

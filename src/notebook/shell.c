@@ -19,7 +19,7 @@
 static const struct {
     const char *name;
     bool only_if_missing;
-} stand_ins[] = {{"nvcc", false}, {"nvidia-smi", true}};
+} stand_ins[] = {{"nvcc", false}, {"nvprof", false}, {"nvidia-smi", true}};
 
 static void add_stand_ins(const char *folder, struct strv *env)
 {

@@ -71,6 +71,8 @@ struct profile profile_read(const json_t *events)
         unfinished += is_kind(event, "profile_begin") - is_kind(event, "profile_end");
         if (is_kind(event, "profile_row"))
             read_row(&profile, event);
+        else if (is_kind(event, "profile_begin"))
+            profile.is_of_cpu = text_equal(json_get_text(event, "device", ""), "cpu");
         else if (is_kind(event, "profile_end"))
             profile.lost += json_get_integer(event, "lost", 0);
         else if (is_kind(event, "profile_failed"))

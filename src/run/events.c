@@ -13,7 +13,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-enum { SENDER_LIMIT = 64, CHUNK_SIZE = 65536 };
+enum { SENDER_LIMIT = 64, LONGEST_EVENT = 64 << 20, CHUNK_SIZE = 65536 };
 
 struct sender {
     struct watch watch;
@@ -62,7 +62,7 @@ static bool read_sender(struct sender *sender)
 
     if (got < 0 && (errno == EAGAIN || errno == EINTR))
         return false;
-    if (got <= 0 || sender->received.length > EVENTS_LONGEST) {
+    if (got <= 0 || sender->received.length > LONGEST_EVENT) {
         hang_up(sender);
         return false;
     }
@@ -166,4 +166,32 @@ void events_free(struct events *events)
     unlink(events->path);
     free(events->path);
     free(events);
+}
+
+static bool send_line(const char *line, struct error *err)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    const char *path = getenv("JUPYTER_CUDA_EVENTS");
+    int kernel = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    char answer;
+
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", path ? path : "/");
+    bool ok = (kernel >= 0 && connect(kernel, (struct sockaddr *)&address, sizeof address) == 0 &&
+               file_write_all(kernel, line, strlen(line)) && file_write_all(kernel, "\n", 1) &&
+               read(kernel, &answer, 1) >= 0) ||
+              error_set_errno(err, "the notebook cannot be reached");
+    file_close(&kernel);
+    return ok;
+}
+
+bool events_send(json_t *event, struct error *err)
+{
+    json_object_set_new(event, "wait", json_true());
+
+    char *line = json_dumps(event, JSON_COMPACT);
+    bool ok = line && strlen(line) < LONGEST_EVENT ? send_line(line, err)
+                                                   : error_set(err, "it is too large");
+    free(line);
+    json_decref(event);
+    return ok;
 }

@@ -6,9 +6,6 @@
 #include "base/json.h"
 #include "base/loop.h"
 
-/* In bytes. The longest carry pictures. */
-enum { EVENTS_LONGEST = 64 << 20 };
-
 /* `event` is borrowed. If it asked to wait, the program goes on when this returns. */
 typedef void events_handler(void *context, json_t *event);
 
@@ -19,5 +16,8 @@ struct events *events_listen(struct loop *loop, const char *path, events_handler
 /* Handles whatever has been sent so far. */
 void events_drain(struct events *events);
 void events_free(struct events *events);
+
+/* For a helper of ours under a notebook. Takes over `event`; returns once it has been handled. */
+bool events_send(json_t *event, struct error *err);
 
 #endif

@@ -189,7 +189,7 @@ int InitializeInjection(void)
         jc_event_string(&event, "text", problem);
         jc_event_send(&event);
     } else {
-        jc_record_begin();
+        jc_record_begin("gpu");
         atexit(finish);
     }
     return 1;

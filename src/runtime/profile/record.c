@@ -158,12 +158,13 @@ void jc_record_lose(uint64_t count)
     pthread_mutex_unlock(&lock);
 }
 
-void jc_record_begin(void)
+void jc_record_begin(const char *device)
 {
     struct jc_event event;
 
     owner = getpid();
     jc_event_begin(&event, "profile_begin");
+    jc_event_string(&event, "device", device);
     jc_event_send(&event);
 }
 

@@ -18,7 +18,7 @@ struct jc_activity {
 };
 
 /* Tells the kernel that a profile will follow, so that it can explain a missing one. */
-void jc_record_begin(void);
+void jc_record_begin(const char *device); /* "cpu" or "gpu" */
 void jc_record_add(const struct jc_activity *activity);
 /* For activities that the device failed to time. */
 void jc_record_lose(uint64_t count);

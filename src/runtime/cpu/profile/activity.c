@@ -20,7 +20,7 @@ static void begin(void)
 {
     is_recording = getenv("JUPYTER_CUDA_PROFILE") != NULL;
     if (is_recording) {
-        jc_record_begin();
+        jc_record_begin("cpu");
         atexit(finish);
     }
 }

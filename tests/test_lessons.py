@@ -1,0 +1,50 @@
+"""The notebooks in notebooks/: they run on the CPU device, and are saved with a GPU's output."""
+
+import re
+
+import nbformat
+import pytest
+from client import CPU, TESTS
+
+FOLDER = TESTS.parent / "notebooks"
+# What each must show on any device. Those that compute something also check it themselves.
+EXPECTED = {
+    "tour": ["thread 2 of block 1, number 5", "capability 7.5", "2048 threads", "400 points"],
+    "2-vector-addition": ["0 of 1000000 sums are wrong", "copy host to device"],
+    "3-matrix-multiplication": ["differ between the methods: 0", "CPU, extrapolated"],
+    "4-linear-layer": ["Speed-up over the CPU", "is extrapolated from"],
+    "5-gradient-descent": ["At 47 rows", "Large\nA plot of milliseconds against epochs"],
+    "6-bugs-and-slow-spots": ["In[1]:4: out-of-bounds", "race in shared", "4096 thr", "32-way"],
+    "7-images": ["600×450", "Temperature after"],
+}
+
+
+def code_cells(name):
+    notebook = nbformat.read(FOLDER / f"{name}.ipynb", as_version=4)
+    nbformat.validate(notebook)
+    assert notebook.metadata.kernelspec.name == "cuda-c"
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EXPECTED)
+def test_lesson_runs_on_the_cpu_device(start_kernel, name):
+    kernel = start_kernel(CPU)
+    shown = "".join(kernel.ok(cell.source).shown for cell in code_cells(name))
+    assert [text for text in EXPECTED[name] if text not in shown] == []
+    assert "warning" not in shown
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_lesson_is_saved_with_its_output(name):
+    cells = code_cells(name)
+    outputs = [output for cell in cells for output in cell.outputs]
+    shown = "".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
+    assert all(cell.outputs for cell in cells) and "error" not in {o.output_type for o in outputs}
+    assert [text for text in EXPECTED[name] if text not in shown] == []
+    assert "Running on the CPU device, because" not in shown
+
+
+def test_the_tour_links_to_every_lesson():
+    linked = re.findall(r"\(([\w-]+)\.ipynb\)", (FOLDER / "tour.ipynb").read_text())
+    assert {"tour", *linked} == {path.stem for path in FOLDER.glob("*.ipynb")} == set(EXPECTED)

@@ -1,0 +1,185 @@
+"""<notebook.h>: in a notebook on both devices, and outside one."""
+
+import base64
+import struct
+import subprocess
+import zlib
+from xml.etree import ElementTree
+
+import pytest
+from client import CPU, PREFIX, cli, program
+
+HEADER = "#include <notebook.h>\n#include <math.h>"
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def bundles(cell):
+    found = [content["data"] for content in cell.contents("display_data")]
+    return [data for data in found if "CPU device" not in data["text/plain"]]
+
+
+def predict(method, left, above, corner):
+    nearest = min((left, above, corner), key=lambda value: abs(left + above - corner - value))
+    return (0, left, above, (left + above) // 2, nearest)[method]
+
+
+def decode(png):
+    """Rows of RGBA tuples."""
+    assert png.startswith(b"\x89PNG")
+    width, height = struct.unpack(">II", png[16:24])
+    packed, at = b"", 8
+    while at < len(png):
+        size, kind = struct.unpack(">I4s", png[at : at + 8])
+        packed += png[at + 8 : at + 8 + size] if kind == b"IDAT" else b""
+        at += size + 12
+    data, stride = zlib.decompress(packed), 4 * width + 1
+    rows, above = [], bytes(4 * width + 4)
+    for y in range(height):
+        line = bytearray(4) + data[y * stride + 1 : (y + 1) * stride]
+        for i in range(4, len(line)):
+            line[i] = (
+                line[i] + predict(data[y * stride], line[i - 4], above[i], above[i - 4])
+            ) % 256
+        rows.append([tuple(line[i : i + 4]) for i in range(4, len(line), 4)])
+        above = line
+    return rows
+
+
+def pixels(data):
+    return decode(base64.b64decode(data["image/png"]))
+
+
+def labels(data):
+    return [text.text for text in ElementTree.fromstring(data["image/svg+xml"]).iter(SVG + "text")]
+
+
+def test_images_come_from_any_memory_in_order_with_output(kernel):
+    top = """__global__ void paint(uchar4 *p) {
+        p[blockIdx.x * 200 + threadIdx.x] = make_uchar4(threadIdx.x, blockIdx.x, 7, 255);
+    }"""
+    body = """uchar4 *device, *managed; float colour[] = {1, 0.5f, -3};
+        unsigned char grey[] = {9, 200};
+        cudaMalloc(&device, 200 * 3 * 4), cudaMallocManaged(&managed, 200 * 3 * 4);
+        printf("a"); paint<<<3, 200>>>(device); nb_image(device, 200, 3);
+        printf("b"); paint<<<3, 200>>>(managed); nb_image(managed, 200, 3);
+        printf("c"); nb_image(colour, 1, 1, 3); nb_image(grey, 2, 1);
+        return cudaGetLastError();"""
+    cell = kernel.ok(program(body, f"{HEADER}\n{top}"))
+    order = [
+        m["content"].get("text", "P")
+        for m in cell.messages
+        if m["msg_type"] == "stream" or "image/png" in m["content"].get("data", {})
+    ]
+    device, managed, colour, grey = map(pixels, bundles(cell))
+    assert "".join(order) == "aPbPcPP"
+    assert device == managed == [[(x, y, 7, 255) for x in range(200)] for y in range(3)]
+    assert colour[0][0] == (255, 128, 0, 255)
+    assert (grey[0][0], grey[-1][-1]) == ((9, 9, 9, 255), (200, 200, 200, 255))
+
+
+def test_charts_and_tables_escape_text_and_bear_odd_numbers(cpu_kernel):
+    body = r"""static float big[100][100], spike[100000];
+        big[0][0] = NAN, big[99][99] = 5, spike[77777] = 9;
+        int sizes[] = {1, 10, 100}; double times[] = {0.5, -1, 2000};
+        double odd[] = {NAN, INFINITY, 1e308};
+        long long small[2][2] = {{1, -2}, {3, 1LL << 40}};
+        const char *names[] = {"<b>", "a&b\x01\xff", NULL};
+        nb_series lines[] = {{"<i>", sizes, times, 3}, {"second", NULL, sizes, 3}};
+        nb_matrix(small, 2, 2, {.title = "<script>"});
+        nb_matrix(big, 100, 100);
+        nb_plot(lines, 2, {.x_label = "N & M", .log_x = true, .log_y = true});
+        nb_plot(spike, 100000);
+        nb_plot(odd, 3);
+        nb_bars(names, times, 3);
+        nb_bars(NULL, odd, 3, {.log_x = true});
+        nb_table(names, names, times, 1, 3);
+        nb_markdown("**%d**", 3);
+        nb_html("<b style='width:100%'>x</b>");"""
+    small, big, lines, spike, odd, bars, odd_bars, table, markdown, html = bundles(
+        cpu_kernel.ok(program(body, HEADER))
+    )
+    assert small["text/plain"].split()[-6:] == ["[0]", "1", "-2", "[1]", "3", str(1 << 40)]
+    assert "&lt;script&gt;" in small["text/html"] and "<script" not in small["text/html"]
+    assert "from 0 to 5" in big["text/plain"] and "in green: 1" in big["text/plain"]
+    assert {"<i>", "second", "N & M", "0.1", "1000"} <= set(labels(lines))
+    assert "2 points left out" in lines["text/plain"]
+    assert "between 0 and 9" in spike["text/plain"] and len(spike["image/svg+xml"]) < 30000
+    assert "nan" not in odd["image/svg+xml"] and "3 points left out" in odd["text/plain"]
+    assert {"<b>", "a&b \ufffd", "-1", "2000"} <= set(labels(bars))
+    assert {"nan", "inf"} <= set(labels(odd_bars))
+    assert "&lt;b&gt;" in table["text/html"] and "2000" in table["text/plain"]
+    assert markdown["text/markdown"] == "**3**"
+    assert html == {"text/html": "<b style='width:100%'>x</b>", "text/plain": "x"}
+
+
+def test_bad_sizes_get_a_note(host_kernel):
+    body = """float x[4] = {}, *none = NULL;
+        nb_image(x, -1, 2); nb_image(x, 1, 1, 2); nb_matrix(x, 1LL << 40, 1LL << 40);
+        nb_plot(none, 3); nb_plot(x, 0); nb_matrix(x, 0, 5); nb_markdown(NULL); nb_progress(NAN, 0);
+        puts("alive");"""
+    cell = host_kernel.ok(program(body, HEADER))
+    for reason in ("is negative", "1, 3 or 4 channels", "at most", "is null"):
+        assert reason in cell.stderr
+    assert cell.stdout == "alive\n" and cell.displays.count("its data is empty") == 2
+
+
+def test_a_size_beyond_the_allocation_is_a_cuda_error(kernel):
+    cell = kernel.fails(
+        "CudaError", program("float *p; cudaMalloc(&p, 16); nb_matrix(p, 4000, 4000);", HEADER)
+    )
+    assert "In[1]:5: cudaMemcpy" in cell.traceback and "could not be copied" in cell.stderr
+
+
+def test_pictures_with_an_id_replace_each_other(cpu_kernel):
+    body = """for (int i = 0; i < 30; i++) nb_matrix(&i, 1, 1, {.id = "frame"}), usleep(5000);
+        for (int i = 1; i <= 1000000; i++) nb_progress(i, 1000000, "work");"""
+    code = program(body, HEADER + "\n#include <unistd.h>")
+    runs = []
+    for cell in (cpu_kernel.ok(code), cpu_kernel.ok(code)):
+        contents = cell.contents("display_data") + cell.contents("update_display_data")
+        runs.append(
+            {
+                c["transient"]["display_id"]: c["data"]["text/plain"]
+                for c in contents
+                if "transient" in c
+            }
+        )
+        frame, bar = runs[-1].values()
+        assert len(bundles(cell)) == 2 and cell.contents("update_display_data")
+        assert frame.split()[-1] == "29" and "100% (1000000 of 1000000) work" in bar
+    assert not runs[0].keys() & runs[1].keys()
+
+
+def test_a_snippet_needs_no_include_and_timeit_draws_once(cpu_kernel):
+    cell = cpu_kernel.ok("%%cu -t\nfloat y[] = {1, 2};\nnb_plot(y, 2);")
+    assert cell.displays.count("A plot of") == 1
+
+
+OUTSIDE = program(
+    """float y[] = {1, 2, 3, 4};
+    nb_image(y, 2, 2); nb_plot(y, 4); nb_plot(y, 4, {.id = "../up"}); nb_matrix(y, 1, 2);""",
+    HEADER,
+)
+
+
+def assert_became_files(folder, result):
+    assert result.returncode == 0, result.stderr
+    assert len(decode((folder / "picture-1.png").read_bytes())) == 128
+    assert ElementTree.parse(folder / "picture-2.svg").getroot().tag == SVG + "svg"
+    assert (folder / "picture----up.svg").exists() and "wrote picture-1.png" in result.stderr
+    assert result.stdout.split()[-2:] == ["1", "2"]
+
+
+def test_in_a_terminal_pictures_become_files(tmp_path):
+    (tmp_path / "x.cu").write_text(OUTSIDE)
+    assert_became_files(tmp_path, cli("run", "x.cu", env=CPU, cwd=tmp_path))
+
+
+@pytest.mark.parametrize("compiler", ["g++", pytest.param("nvcc", marks=pytest.mark.nvcc)])
+def test_a_plain_compiler_needs_only_the_header(tmp_path, compiler):
+    source = tmp_path / ("x.cu" if compiler == "nvcc" else "x.cpp")
+    source.write_text(OUTSIDE)
+    include = PREFIX / "lib/jupyter-cuda/runtime/notebook"
+    subprocess.run([compiler, f"-I{include}", source, "-o", tmp_path / "x"], check=True)
+    result = subprocess.run(["./x"], cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert_became_files(tmp_path, result)
