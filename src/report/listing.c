@@ -286,6 +286,8 @@ static void add_function(const json_t *function, struct view *view)
 void listing_report(const json_t *functions, const char *title, struct view *view)
 {
     view_heading(view, "%s", title);
+    if (!json_array_size(functions))
+        view_remark(view, "There is no kernel here.");
     for (size_t i = 0; i < json_array_size(functions); i++)
         add_function(json_array_get(functions, i), view);
 }
