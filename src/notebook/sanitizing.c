@@ -67,7 +67,8 @@ static void add_command(const struct building *building, const char *tool, const
         strv_push_all(argv, "--padding", "256", NULL);
 }
 
-static void take_log(const struct pass *pass, struct ending *ending)
+/* Returns whether the program used CUDA. */
+static bool take_log(const struct pass *pass, struct ending *ending)
 {
     struct sanitizer_log log = read_log(pass, frames_annotate);
 
@@ -87,10 +88,13 @@ static void take_log(const struct pass *pass, struct ending *ending)
         cell_note(pass->cell, "the report counts the first %zu of %lld findings.", log.printed,
                   log.total);
     json_array_extend(ending->events, log.findings);
+
+    bool used_cuda = !log.never_used_cuda;
     sanitizer_release(&log);
+    return used_cuda;
 }
 
-static void run_pass(struct building *building, const char *tool, const struct program_spec *plain,
+static bool run_pass(struct building *building, const char *tool, const struct program_spec *plain,
                      struct ending *ending)
 {
     struct loop *loop = building->cell->notebook->builder.loop;
@@ -107,9 +111,11 @@ static void run_pass(struct building *building, const char *tool, const struct p
     loop_add(loop, &pass.timer);
     program_run(loop, &spec, ending);
     loop_remove(loop, &pass.timer);
-    take_log(&pass, ending);
+
+    bool used_cuda = take_log(&pass, ending);
     strv_release(&argv);
     free(pass.log_path);
+    return used_cuda;
 }
 
 /* Of the second run only the races are news, and its being cut short. */
@@ -143,7 +149,15 @@ void sanitizing_run(struct building *building, const struct program_spec *spec,
 {
     const char *tool = building->options->check_tool;
 
-    run_pass(building, tool ? tool : "memcheck", spec, ending);
+    if (!run_pass(building, tool ? tool : "memcheck", spec, ending)) {
+        /* There was nothing to check, and only a run without the tool tells how it ends. */
+        if (ending->kind == ENDING_EXITED) {
+            json_decref(ending->events);
+            replay_rewind(replay);
+            program_run(building->cell->notebook->builder.loop, spec, ending);
+        }
+        return;
+    }
     /* racecheck does not stop bad accesses, so it is only sound on a program that makes none. */
     if (tool || ending->kind != ENDING_EXITED || building->cell->outcome->failure ||
         has_findings(ending))

@@ -162,6 +162,13 @@ static void describe_host_pointer(struct buf *out, const json_t *event)
                   "host array.\n");
 }
 
+static void describe_access(struct buf *out, const json_t *event)
+{
+    add_access(out, event);
+    add_position(out, event);
+    add_line_with_place(out, "The kernel was launched at", member(event, "launch"));
+}
+
 static void describe_device_pointer(struct buf *out, const json_t *event)
 {
     add_access(out, event);
@@ -290,6 +297,11 @@ static const struct wording {
     {"use_after_free", "use after free: {action} of freed device memory", describe_freed},
     {"invalid_free", "invalid free in a kernel", describe_invalid_free},
     {"host_pointer", "host pointer used on the device", describe_host_pointer},
+    {"wild_address", "{action} far from any allocation: a host pointer, or a wild index",
+     describe_access},
+    {"null_pointer", "{action} through a null pointer", describe_access},
+    {"misaligned", "misaligned {action}: the address is not a multiple of its size",
+     describe_access},
     {"device_pointer", "device pointer used on the host", describe_device_pointer},
     {"race", "race in {space} memory", describe_race},
     {"never_written", "read of uninitialized device memory, which was never written",

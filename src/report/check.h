@@ -3,7 +3,8 @@
  *
  * A finding is an event with these members, of which only "kind" is needed:
  *   "kind"        out_of_bounds, use_after_free, invalid_free, host_pointer, device_pointer, race,
- *                 never_written, deadlock, divergent_barrier, invalid_mask or endless_wait
+ *                 never_written, deadlock, divergent_barrier, invalid_mask or endless_wait;
+ *                 from a GPU, also wild_address, null_pointer or misaligned
  *   "frames", "kernel", "thread", "block"    where, and by whom; or "call", a library's function
  *   "action"      read, write or atomic, of "size" bytes in "space" global or shared;
  *                 for a wait, barrier or warp, with the "mask" or the "blocks" that it waits for

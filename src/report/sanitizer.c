@@ -10,8 +10,8 @@
 
 static const char MARGIN[] = "========= ";
 
-/* Farther than this from any allocation, an address is not an overrun of one. */
-static const long long FAR_AWAY = 1LL << 32, FIRST_PAGES = 1 << 20;
+/* Farther than this from an allocation, and than its size, an address is no mere overrun. */
+static const long long FAR_AWAY = 64 << 20, FIRST_PAGES = 1 << 20;
 
 struct reader {
     struct sanitizer_log log;
@@ -19,6 +19,7 @@ struct reader {
     void *context;
     json_t *finding;     /* the record being read, which the log holds; or NULL */
     json_t *race_access; /* the first of a race's accesses; or NULL */
+    const char *unknown; /* a headline that is a finding only if a place follows; or NULL */
     long long address;
 };
 
@@ -94,6 +95,8 @@ static void begin_finding(struct reader *reader, const char *kind)
 {
     reader->finding = json_pack("{ssso}", "event", "check", "kind", json_text(kind));
     json_array_append_new(reader->log.findings, reader->finding);
+    reader->log.printed += !reader->race_access;
+    reader->unknown = NULL;
 }
 
 /* "... __global__ [memory] write of size 4 bytes" */
@@ -159,13 +162,13 @@ static bool read_remark(struct reader *reader, const char *line)
             reader->log.total = read_number(after(line, ": "));
     } else if (strstr(line, "didn't terminate successfully")) {
         reader->log.program_died = true;
+    } else if (strstr(line, "before first instrumented API call")) {
+        reader->log.never_used_cuda = true;
     } else if (error || text_starts(line, "Internal Sanitizer Error")) {
-        if (!reader->log.problem && !strstr(line, "before first instrumented API call"))
+        if (!reader->log.problem)
             reader->log.problem = xstrdup(error ? error : line);
     } else {
-        return text_equal(line, "COMPUTE-SANITIZER") || text_starts(line, "Target application") ||
-               text_starts(line, "Warning: ") || text_starts(line, "Variable environment") ||
-               text_starts(line, "Program hit") || text_starts(line, "LEAK SUMMARY");
+        return text_starts(line, "Warning: ");
     }
     return true;
 }
@@ -176,11 +179,12 @@ static void read_headline(struct reader *reader, const char *line)
 
     json_decref(reader->race_access);
     reader->race_access = reader->finding = NULL;
+    reader->unknown = NULL;
     if (!race && (!*line || read_remark(reader, line)))
         return;
-    reader->log.printed++;
     if (race) {
         reader->race_access = read_race_access(reader, race);
+        reader->log.printed++;
     } else if (text_starts(line, "Invalid __")) {
         begin_access(reader, "out_of_bounds", line);
     } else if (text_starts(line, "Uninitialized __")) {
@@ -192,7 +196,7 @@ static void read_headline(struct reader *reader, const char *line)
     } else if (text_starts(line, "Barrier error")) {
         begin_barrier(reader, line);
     } else {
-        begin_finding(reader, line);
+        reader->unknown = line;
     }
 }
 
@@ -200,15 +204,29 @@ static void read_headline(struct reader *reader, const char *line)
 static void read_allocation(struct reader *reader, const char *line)
 {
     long long offset = reader->address - read_number(after(line, "allocation at "));
+    long long size = read_number(after(line, "of size "));
+    long long distance = offset < 0 ? -offset : offset - size;
 
-    if (reader->address < FIRST_PAGES)
-        set_text(reader->finding, "kind", "null pointer used on the device");
-    else if (llabs(offset) > FAR_AWAY)
-        set_text(reader->finding, "kind", "host_pointer");
-    else
-        json_object_set_new(reader->finding, "allocation",
-                            json_pack("{sIsI}", "offset", (json_int_t)offset, "size",
-                                      (json_int_t)read_number(after(line, "of size "))));
+    if (distance > FAR_AWAY && distance > size)
+        return;
+    if (text_equal(json_get_text(reader->finding, "kind", ""), "wild_address"))
+        set_text(reader->finding, "kind", "out_of_bounds");
+    json_object_set_new(
+        reader->finding, "allocation",
+        json_pack("{sIsI}", "offset", (json_int_t)offset, "size", (json_int_t)size));
+}
+
+/* "ADDRESS is out of bounds". In global memory it is wild, unless an allocation proves near. */
+static void read_address(struct reader *reader, const char *text)
+{
+    bool is_global = text_equal(json_get_text(reader->finding, "space", ""), "global");
+
+    reader->address = read_number(text);
+    if (strstr(text, "misaligned"))
+        set_text(reader->finding, "kind", "misaligned");
+    else if (is_global && strstr(text, "out of bounds"))
+        set_text(reader->finding, "kind",
+                 reader->address < FIRST_PAGES ? "null_pointer" : "wild_address");
 }
 
 /* "Uninitialized access to ADDRESS on access by cudaMemcpy source" */
@@ -224,6 +242,9 @@ static void read_call(json_t *finding, const char *line)
 
 static void read_detail(struct reader *reader, const char *line)
 {
+    if (reader->unknown && (text_starts(line, "at ") || text_starts(line, "Host Frame: ")))
+        begin_finding(reader, reader->unknown);
+
     json_t *finding = reader->finding;
     const char *rest;
 
@@ -245,9 +266,7 @@ static void read_detail(struct reader *reader, const char *line)
         json_object_set_new(finding, "thread", read_triple(rest));
         json_object_set_new(finding, "block", read_triple(after(rest, "in block ")));
     } else if ((rest = text_after(line, "Access to ")) || (rest = text_after(line, "Address "))) {
-        reader->address = read_number(rest);
-        if (strstr(rest, "misaligned"))
-            set_text(finding, "kind", "misaligned access: the address is no multiple of its size");
+        read_address(reader, rest);
     } else if (strstr(line, "the nearest allocation at ")) {
         read_allocation(reader, line);
     } else if (strstr(line, " on access by ")) {
@@ -269,6 +288,9 @@ struct sanitizer_log sanitizer_read(const char *log, place_annotator *annotate, 
         else if (line)
             read_headline(&reader, line);
     }
+    if (reader.log.total > 0 && !reader.log.printed && !reader.log.problem)
+        reader.log.problem =
+            xasprintf("it counts errors, in a form that is unknown here:\n%.2000s", log);
     json_decref(reader.race_access);
     strv_release(&lines);
     return reader.log;

@@ -22,7 +22,8 @@
 
 static struct buf recorded(const char *name)
 {
-    char *path = path_join(RECORDED, name);
+    /* make check says where the sources are. */
+    char *path = xasprintf("%s/tests/recorded/%s", getenv("srcdir") ? getenv("srcdir") : ".", name);
     struct buf text = BUF_INIT;
 
     assert_true(file_read(path, &text));
@@ -77,13 +78,15 @@ static void sanitizer_findings_read_as_the_cpu_devices(void **state)
         {"sanitizer-shared_oob.log", "In:10: out-of-bounds read in shared memory...(127,0,0)"},
         {"sanitizer-missing_sync.log", "In:9: race in shared memory (1024 times)...reverse...In:8"},
         {"sanitizer-races.log", "In:6: race in shared memory (992 times)...In:3: race"},
-        {"sanitizer-host_pointer.log", "In:7: host pointer...(2 times)...launched at In:16"},
+        {"sanitizer-host_pointer.log",
+         "In:7: read far from any...host pointer...(2 times)...launched at In:16"},
         {"sanitizer-init.log", "In:1: read of uninit...(2 times)...In:6: read of un...cudaMemcpy"},
         {"sanitizer-sync.log", "In:1: a warp function's mask...In:2: threads of one block wait"},
         {"sanitizer-many.log",
          "In:3: out-of-bounds write in global memory (4 times)...before<int>...offset -16 of"
          "...In:4: out-of-bounds read...In:5: misaligned...In:2: out-of-bounds...kernel nested"
-         "...In:7: null pointer...In:8: out-of-bounds read in local...In:9: invalid free"},
+         "...In:7: atomic through a null pointer...In:8: out-of-bounds read in local...In:9: "
+         "invalid free"},
     };
 
     (void)state;
@@ -106,10 +109,18 @@ static void sanitizers_own_remarks_are_no_findings(void **state)
     struct sanitizer_log none = read_log("sanitizer-none.log");
     struct sanitizer_log refusal =
         sanitizer_read("========= Error: Device not supported\n", annotate, NULL);
+    struct sanitizer_log chatter =
+        sanitizer_read("========= Tracking kernels requires...\n", annotate, NULL);
+    struct sanitizer_log unknown =
+        sanitizer_read("========= New\n========= ERROR SUMMARY: 1 error\n", annotate, NULL);
 
     (void)state;
+    assert_true(!chatter.problem && !json_array_size(chatter.findings));
+    assert_non_null(unknown.problem);
+    sanitizer_release(&unknown);
+    sanitizer_release(&chatter);
     assert_true(crash.program_died && !crash.problem && !json_array_size(crash.findings));
-    assert_true(!none.program_died && !none.problem && !json_array_size(none.findings));
+    assert_true(none.never_used_cuda && !none.problem && !json_array_size(none.findings));
     assert_string_equal(refusal.problem, "Device not supported");
     sanitizer_release(&refusal);
     sanitizer_release(&none);
