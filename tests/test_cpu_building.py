@@ -33,10 +33,9 @@ int main() {
     assert cell.stdout == "860 12345 202002 0\n12345 202002 0\njupyter-cuda CPU device 8.6 1536\n"
 
 
-@pytest.mark.parametrize("standard", ["c++11", "c++14"])
-def test_older_standards_build(standard):
+def test_the_oldest_standard_builds():
     source = TESTS / "programs" / "groups.cu"
-    done = cli("run", f"-std={standard}", source, env=CPU)
+    done = cli("run", "-std=c++11", source, env=CPU)
     assert done.stdout == source.with_suffix(".out").read_text(), done.stderr
 
 

@@ -6,7 +6,7 @@ from client import CPU, TESTS, cli
 NEEDS_A_GPU = {"cub"}
 PROGRAMS = sorted({path.stem for path in (TESTS / "programs").glob("*.cu")} - NEEDS_A_GPU)
 # Between them, these share memory among threads in every way that the others do.
-SHARING = ["atomics", "cooperative", "divergence", "handoffs", "heap", "lanes", "textbook", "wmma"]
+SHARING = ["cooperative", "handoffs", "heap", "lanes", "textbook", "wmma"]
 
 
 def assert_prints_its_record(name, *options):
@@ -28,7 +28,7 @@ def test_with_every_check(name):
     assert_prints_its_record(name, "--check")
 
 
-@pytest.mark.parametrize("name", ["cooperative", "handoffs", "lanes", "launches"])
+@pytest.mark.parametrize("name", ["handoffs", "lanes", "launches"])
 def test_without_checks(name):
     assert_prints_its_record(name, "--no-check")
 

@@ -1,6 +1,5 @@
 // Prints the peak memory in KiB after a launch of 2^16 threads, and after one of 2^30.
 #include <cstdio>
-#include <sys/resource.h>
 
 __managed__ unsigned blocks;
 
@@ -9,16 +8,20 @@ __global__ void count() {
 }
 
 static long peakAfter(unsigned threads) {
-    rusage usage;
+    char line[256];
+    long peak = 0;
     blocks = 0;
     count<<<threads / 1024, 1024>>>();
     cudaDeviceSynchronize();
     if (blocks != threads / 1024) exit(1);
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
+    FILE *status = fopen("/proc/self/status", "r");
+    while (fgets(line, sizeof line, status)) sscanf(line, "VmHWM: %ld", &peak);
+    fclose(status);
+    return peak;
 }
 
 int main() {
+    peakAfter(1 << 16);  // Measuring takes some memory of its own, the first time.
     long small = peakAfter(1 << 16), large = peakAfter(1 << 30);
     printf("%ld %ld\n", small, large);
 }

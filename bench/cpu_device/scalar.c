@@ -1,4 +1,5 @@
-/* The baselines: each kernel's algorithm as scalar C. From gcc 12, -O2 alone would vectorise some. */
+/* The baselines: each kernel's algorithm as scalar C. From gcc 12, -O2 alone would vectorise some.
+ */
 #pragma GCC optimize("no-tree-vectorize")
 
 #include <stddef.h>

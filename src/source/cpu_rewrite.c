@@ -173,12 +173,11 @@ static size_t rewrite_kernel(struct rewriter *rewriter, size_t qualifier)
     struct cpu_declaration kernel = cpu_syntax_declaration(rewriter->tokens, qualifier);
     size_t next = qualifier + 1;
 
-    if (is_none(rewriter, kernel.parameters)) {
+    if (is_none(rewriter, kernel.parameters) || is_none(rewriter, kernel.name)) {
         fail(rewriter, qualifier, "__global__ marks a function, as in __global__ void kernel(...)");
         return next;
     }
-    if (!cpu_syntax_has(rewriter->tokens, &kernel, "void") &&
-        !cpu_syntax_has(rewriter->tokens, &kernel, "auto"))
+    if (token_among(at(rewriter, kernel.name - 1), "int long char bool float double unsigned * &"))
         fail(rewriter, qualifier, "a __global__ function must return void");
     replace(rewriter, qualifier,
             rewriter->pass == CPU_PASS_HOST ? "__attribute__((noipa, unused))"
@@ -227,6 +226,21 @@ static void record_variables(struct rewriter *rewriter, const struct cpu_declara
     }
 }
 
+/* g++ allows no alignas after a specifier, which a variable's qualifier has just become. */
+static size_t rewrite_alignment(struct rewriter *rewriter, size_t keyword)
+{
+    size_t close = tokens_closer(rewriter->tokens, keyword + 1);
+
+    if (keyword == 0 || !token_is(at(rewriter, keyword + 1), "(") ||
+        close >= rewriter->declared_up_to ||
+        !token_among(at(rewriter, keyword - 1),
+                     "__shared__ __device__ __constant__ __managed__ static extern volatile const"))
+        return keyword + 1;
+    /* The build aligns every such variable to 128 bytes or more. */
+    cpu_text_replace(&rewriter->text, keyword, close, "");
+    return close + 1;
+}
+
 static bool copy_capture_follows(const struct rewriter *rewriter, size_t index)
 {
     for (; index < rewriter->function.end; index++)
@@ -268,6 +282,8 @@ static size_t rewrite_dynamic_shared(struct rewriter *rewriter,
             replace(rewriter, i, is_local ? "" : "__thread");
         else if (token_among(at(rewriter, i), is_local ? "extern __device__" : "__device__"))
             replace(rewriter, i, "");
+        else if (token_is(at(rewriter, i), "alignas"))
+            rewrite_alignment(rewriter, i);
     }
     for (size_t name = declaration->name, next; !is_none(rewriter, name); name = next) {
         size_t end = name;
@@ -462,6 +478,8 @@ static size_t rewrite_token(struct rewriter *rewriter, size_t index)
         return rewrite_reserved_name(rewriter, index);
     if (token_is(token, "asm"))
         return rewrite_assembly(rewriter, index);
+    if (token_is(token, "alignas"))
+        return rewrite_alignment(rewriter, index);
     if (token_is(token, "for"))
         return rewrite_loop(rewriter, index);
     if (token_is(token, "main"))

@@ -26,6 +26,15 @@ static void read_marker(struct cpu_text *text, const struct token *directive, si
     tokens_release(&words);
 }
 
+/* The preprocessor spells a name's non-ASCII letters as \U0000XXXX, which the lexer splits. */
+static bool continues_name(const struct token *last, const struct token *next)
+{
+    bool is_name = last->kind == TOKEN_NAME || token_is(last, "\\");
+
+    return is_name && last->text + last->length == next->text &&
+           (next->kind == TOKEN_NAME || token_is(next, "\\"));
+}
+
 void cpu_text_open(struct cpu_text *text, const char *source, size_t length)
 {
     size_t kept = 0;
@@ -33,10 +42,16 @@ void cpu_text_open(struct cpu_text *text, const char *source, size_t length)
     *text = (struct cpu_text){tokens_read(source, length), .start = source, .copied = source};
     *APPEND(text->markers, text->marker_count) = (struct cpu_marker){0, 1, 1, "\"\"", 2, false};
     for (size_t i = 0; i <= text->tokens.count; i++) {
-        if (text->tokens.items[i].kind == TOKEN_DIRECTIVE)
-            read_marker(text, &text->tokens.items[i], kept);
-        else
-            text->tokens.items[kept++] = text->tokens.items[i];
+        struct token *items = text->tokens.items;
+
+        if (items[i].kind == TOKEN_DIRECTIVE) {
+            read_marker(text, &items[i], kept);
+        } else if (kept > 0 && continues_name(&items[kept - 1], &items[i])) {
+            items[kept - 1].kind = TOKEN_NAME;
+            items[kept - 1].length += items[i].length;
+        } else {
+            items[kept++] = items[i];
+        }
     }
     text->tokens.count = kept - 1;
 }

@@ -76,6 +76,20 @@ static void every_parameter_is_passed_on_by_name(void **state)
         CPU_PASS_DEVICE, "{},jc_parameter_1,u,jc_parameter_3,t,f,a,d,rest...);}");
 }
 
+static void alignas_after_a_qualifier_is_dropped(void **state)
+{
+    (void)state;
+    assert_becomes("__shared__ alignas(16) float a[4]; alignas(8) int b;", CPU_PASS_DEVICE,
+                   "((used))floata[4];alignas(8)intb;");
+}
+
+static void names_need_not_be_ascii(void **state)
+{
+    (void)state;
+    assert_becomes("__global__ R k(int \\U00006570a\\U00006570) {}", CPU_PASS_DEVICE,
+                   "{},\\U00006570a\\U00006570);}");
+}
+
 static void variables_are_told_from_functions(void **state)
 {
     static const char *const expected[] = {"a", "b", "pointer", "literal", "object", "tile"};
@@ -200,6 +214,8 @@ int main(void)
         cmocka_unit_test(launch_takes_its_whole_callee_and_no_more),
         cmocka_unit_test(what_only_looks_like_cuda_is_left_alone),
         cmocka_unit_test(every_parameter_is_passed_on_by_name),
+        cmocka_unit_test(names_need_not_be_ascii),
+        cmocka_unit_test(alignas_after_a_qualifier_is_dropped),
         cmocka_unit_test(variables_are_told_from_functions),
         cmocka_unit_test(tokens_keep_their_lines_and_columns),
         cmocka_unit_test(any_tokens_give_text_or_an_error),

@@ -54,7 +54,6 @@ static struct cudaDeviceProp device = {
     .surfaceAlignment = 512,
     .maxTexture1D = 131072,
     .maxTexture1DMipmap = 32768,
-    .maxTexture1DLinear = 1 << 28,
     .maxTexture1DLayered = {32768, 2048},
     .maxTexture2D = {131072, 65536},
     .maxTexture2DMipmap = {32768, 32768},
@@ -75,7 +74,6 @@ static struct cudaDeviceProp device = {
     /* Programs refuse to run without these; work that may overlap is free not to. */
     .concurrentKernels = 1,
     .asyncEngineCount = 1,
-    .deviceOverlap = 1,
     .streamPrioritiesSupported = 1,
     .cooperativeLaunch = 1,
     .computePreemptionSupported = 1,
@@ -89,9 +87,6 @@ static struct cudaDeviceProp device = {
     .managedMemory = 1,
     .concurrentManagedAccess = 1,
     .memoryPoolsSupported = 1,
-    .clockRate = 1000000,
-    .memoryClockRate = 1000000,
-    .singleToDoublePrecisionPerfRatio = 2,
 };
 
 static unsigned cores;

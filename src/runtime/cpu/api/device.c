@@ -85,15 +85,17 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
 {
+    const struct cudaDeviceProp *properties = jc_hardware();
+
     JC_ENTER_QUERY();
     JC_REQUIRE_GIVEN(value);
     JC_REQUIRE_DEVICE(device);
     JC_REQUIRE(attribute > 0 && attribute < cudaDevAttrMax, "%d is not a cudaDeviceAttr",
                attribute);
     switch (attribute) {
-#define JC_ATTRIBUTE(name, number, member)                                                         \
+#define JC_ATTRIBUTE(name, number, answer)                                                         \
     case name:                                                                                     \
-        *value = (int)jc_hardware()->member;                                                       \
+        *value = (int)(answer);                                                                    \
         break;
 #include "cpu/include/jc/attribute_list.h"
 #undef JC_ATTRIBUTE

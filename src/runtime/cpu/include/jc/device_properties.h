@@ -46,14 +46,10 @@ typedef struct cudaDeviceProp {
     int memoryPoolsSupported, sparseCudaArraySupported, deferredMappingCudaArraySupported;
     int gpuDirectRDMASupported, ipcEventSupported, unifiedFunctionPointers;
     unsigned memoryPoolSupportedHandleTypes;
-
-    /* CUDA 13 offers these only as attributes; programs written for CUDA 12 read them here. */
-    int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
-    int maxTexture1DLinear, singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch;
 } cudaDeviceProp;
 
 typedef enum cudaDeviceAttr {
-#define JC_ATTRIBUTE(name, value, member) name = value,
+#define JC_ATTRIBUTE(name, value, answer) name = value,
 #include "attribute_list.h"
 #undef JC_ATTRIBUTE
     cudaDevAttrMax = 148
