@@ -1,6 +1,7 @@
 """<notebook.h>: in a notebook on both devices, and outside one."""
 
 import base64
+import shlex
 import struct
 import subprocess
 import zlib
@@ -155,11 +156,29 @@ def test_a_snippet_needs_no_include_and_timeit_draws_once(cpu_kernel):
     assert cell.displays.count("A plot of") == 1
 
 
+def test_a_flood_of_pictures_is_cut_off(cpu_kernel):
+    cell = cpu_kernel.ok(program('for (int i = 0; i < 503; i++) nb_markdown("x");', HEADER))
+    assert len(bundles(cell)) == 500 and cell.stderr.count("first 500 pictures") == 1
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("option", ["--check", "--profile", "-l ncu"])
+def test_pictures_come_through_nvidias_tools(nvcc_kernel, option):
+    code = f"""%%cu {option}
+        __global__ void k(int *p) {{ *p = 42; }}
+        int *p; cudaMalloc(&p, 4); k<<<1, 1>>>(p); nb_matrix(p, 1, 1);"""
+    assert nvcc_kernel.ok(code).displays.count("[0]   42") == 1
+
+
 OUTSIDE = program(
     """float y[] = {1, 2, 3, 4};
     nb_image(y, 2, 2); nb_plot(y, 4); nb_plot(y, 4, {.id = "../up"}); nb_matrix(y, 1, 2);""",
     HEADER,
 )
+
+
+def run_in(folder, command):
+    return subprocess.run([command], cwd=folder, capture_output=True, text=True, check=False)
 
 
 def assert_became_files(folder, result):
@@ -175,11 +194,19 @@ def test_in_a_terminal_pictures_become_files(tmp_path):
     assert_became_files(tmp_path, cli("run", "x.cu", env=CPU, cwd=tmp_path))
 
 
-@pytest.mark.parametrize("compiler", ["g++", pytest.param("nvcc", marks=pytest.mark.nvcc)])
-def test_a_plain_compiler_needs_only_the_header(tmp_path, compiler):
-    source = tmp_path / ("x.cu" if compiler == "nvcc" else "x.cpp")
-    source.write_text(OUTSIDE)
+@pytest.mark.nvcc
+def test_an_exported_program_builds_as_it_says(cpu_kernel):
+    cpu_kernel.ok(OUTSIDE)
+    cpu_kernel.ok("%export x.cu")
+    folder = cpu_kernel.folder
+    command = (folder / "x.cu").read_text().splitlines()[0].removeprefix("// Build with: ")
+    subprocess.run(shlex.split(command), cwd=folder, check=True)
+    assert_became_files(folder, run_in(folder, "./a.out"))
+
+
+def test_a_plain_compiler_needs_only_the_header(tmp_path):
+    (tmp_path / "x.cpp").write_text(OUTSIDE)
     include = PREFIX / "lib/jupyter-cuda/runtime/notebook"
-    subprocess.run([compiler, f"-I{include}", source, "-o", tmp_path / "x"], check=True)
-    result = subprocess.run(["./x"], cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert_became_files(tmp_path, result)
+    flags = ["-std=c++11", "-Wall", "-Werror", f"-I{include}"]
+    subprocess.run(["g++", *flags, "x.cpp"], cwd=tmp_path, check=True)
+    assert_became_files(tmp_path, run_in(tmp_path, "./a.out"))

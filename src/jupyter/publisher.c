@@ -12,6 +12,7 @@ static const double BATCH_SECONDS = 0.04;
 enum {
     PIECE_SIZE = 65536,
     BACKLOG_LIMIT = 131072,
+    PICTURE_DISCOUNT = 10,
 
     /* JupyterLab shows 50 outputs, so past this, streams that alternate are gathered up. */
     ORDERED_MESSAGES = 40,
@@ -45,7 +46,10 @@ static void publish(struct publisher *publisher, const char *type, json_t *conte
     size_t size =
         channels_publish(publisher->spec.channels, publisher->spec.request, type, content);
 
-    pace_record(&publisher->pace, loop_now(), size);
+    /* The server limits only the bytes of streams. A picture's count for less, so animations flow.
+     */
+    pace_record(&publisher->pace, loop_now(),
+                text_ends(type, "display_data") ? size / PICTURE_DISCOUNT : size);
 }
 
 /* Returns whether the item has gone in full. */

@@ -78,7 +78,7 @@ static bool is_dropped(const struct token *directive)
     return is_ours || is_once;
 }
 
-/* The user's own header, or notebook.h, which plain nvcc would not find. */
+/* The user's own header. notebook.h stays outside, and the build command names its folder. */
 static char *find_header(const struct exporter *exporter, const struct token *token,
                          const char *folder)
 {

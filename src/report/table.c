@@ -72,8 +72,10 @@ static void add_html_cell(struct buf *html, const struct table *table, size_t in
     bool is_heading = index < table->columns;
 
     buf_addf(html, "<%s style=\"text-align:%s%s\">%s", is_heading ? "th" : "td",
-             style == TABLE_NUMBER ? "right;white-space:nowrap" : "left",
-             style == TABLE_CODE && !is_heading ? ";font-family:monospace" : "",
+             style == TABLE_NUMBER ? "right" : "left",
+             is_heading            ? ""
+             : style == TABLE_CODE ? ";font-family:monospace"
+                                   : ";white-space:nowrap",
              table->marks.items[index]);
     view_escape(html, table->cells.items[index]);
     buf_adds(html, is_heading ? "</th>" : "</td>");

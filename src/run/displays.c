@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_DISPLAYS = 500 };
+enum { MOST_DISPLAYS = 500, MOST_BYTES = 100 << 20 };
 
 void displays_add_environment(const struct output *output, struct strv *env)
 {
@@ -20,17 +20,24 @@ void displays_add_environment(const struct output *output, struct strv *env)
 }
 
 /* An endless loop of pictures would take the browser down. */
-static bool has_room(struct displays *displays, struct output *output)
+static bool has_room(struct displays *displays, struct output *output, json_t *data)
 {
-    if (displays->count++ == MOST_DISPLAYS) {
-        char *note = xasprintf("Note: only a program's first %d pictures are shown. Give them an "
-                               ".id, and each replaces the last.\n",
-                               MOST_DISPLAYS);
+    const char *type;
+    json_t *content;
+
+    if (!displays->is_full && (displays->count == MOST_DISPLAYS || displays->bytes > MOST_BYTES)) {
+        char *note = xasprintf("Note: only this program's first %zu pictures are shown. Give them "
+                               "an .id, and each replaces the last.\n",
+                               displays->count);
 
         output->stream(output, STREAM_ERR, note, strlen(note));
+        displays->is_full = true;
         free(note);
     }
-    return displays->count <= MOST_DISPLAYS;
+    displays->count++;
+    json_object_foreach(data, type, content)
+        displays->bytes += json_string_length(content);
+    return !displays->is_full;
 }
 
 static char *id_of(struct displays *displays, const char *name)
@@ -50,7 +57,7 @@ void displays_show(struct displays *displays, struct output *output, const json_
     const char *name = json_get_text(event, "id", NULL);
     bool is_first = !name || !strv_contains(&displays->names, name);
 
-    if (!json_is_object(data) || (is_first && !has_room(displays, output)))
+    if (!json_is_object(data) || (is_first && !has_room(displays, output, data)))
         return;
     if (!name || !output->update) {
         output->display(output, json_incref(data), false);

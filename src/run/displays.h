@@ -9,7 +9,8 @@
 struct displays {
     struct strv names; /* that the program has given to pictures */
     char *prefix;      /* makes their ids differ from any other run's */
-    size_t count;
+    size_t count, bytes;
+    bool is_full;
 };
 
 /* Adds the variables that tell notebook.h where its pictures go. */
