@@ -212,3 +212,51 @@ def test_export_is_one_file_that_plain_nvcc_builds(cpu_kernel, tmp_path_factory)
     text = (elsewhere / "a.cu").read_text()
     assert "unused" not in text and "cell-" not in text
     assert subprocess.check_output("nvcc a.cu && ./a.out", shell=True, cwd=elsewhere) == b"42\n"
+
+
+def test_remembered_variable_is_said_to_start_afresh(cpu_kernel):
+    cpu_kernel.ok("int n = 10;")
+    assert cpu_kernel.ok("n = 20;").stderr == ""
+    cell = cpu_kernel.ok("n")
+    assert cell.result == "10" and "n starts from its initial value" in cell.stderr
+
+
+def test_template_can_change_under_its_specialisation(cpu_kernel):
+    cpu_kernel.ok("template <class T> T grow(T x) { return 2 * x; }\nvoid f(unsigned n) {}")
+    cpu_kernel.ok("template <> int grow<int>(int x) { return 7; }")
+    cpu_kernel.ok("template <class U> U grow(U x) { return 3 * x; }\nvoid f(unsigned int n) {}")
+    assert cpu_kernel.ok("f(1);\ngrow(1) + grow(10.0)").result == "37"
+
+
+def test_type_can_change_before_its_operators_do(cpu_kernel):
+    cpu_kernel.ok("struct P { int x; };")
+    cpu_kernel.ok("int operator-(P p) { return -p.x; }")
+    cpu_kernel.ok("struct P { int y; };")
+    cpu_kernel.ok("int operator-(P p) { return -p.y; }")
+    assert cpu_kernel.ok("-P{4}").result == "-4"
+
+
+def test_lifting_never_moves_an_initialiser_above_a_statement(cpu_kernel):
+    cpu_kernel.ok("int n = 4;\n#define SAME n")
+    assert cpu_kernel.ok("n = 8;\nconst int a = n, b = SAME;\n10 * a + b").result == "88"
+    cpu_kernel.fails("CompileError", "n = 8;\nint z = n;\nint get() { return z; }\nget()")
+
+
+def test_names_that_libraries_also_have(cpu_kernel):
+    assert cpu_kernel.ok("const float gamma = 2, y1 = 3;\ngamma * y1").result == "6"
+    cpu_kernel.ok("#include <utility>\nusing namespace std;\nconst int count = 3;")
+    assert cpu_kernel.ok("count").result == "3"
+
+
+def test_copy_of_a_cell_gives_the_name_back_when_renamed(cpu_kernel):
+    cpu_kernel.ok("int f() { return 1; }", cell_id="original")
+    cpu_kernel.ok("int f() { return 2; }", cell_id="copy")
+    cpu_kernel.ok("int f2() { return 2; }", cell_id="copy")
+    assert cpu_kernel.ok("10 * f() + f2()").result == "12"
+
+
+def test_unclosed_comment_and_disabled_main(cpu_kernel):
+    cell = cpu_kernel.fails("CompileError", '\n/* open\nputs("lost");')
+    assert cell.reply["evalue"].startswith("In[1]:2:")
+    cell = cpu_kernel.ok("#if 0\nint main() {}\n#endif\nint z() { return 1; }")
+    assert cell.displays == "Defined function z()"

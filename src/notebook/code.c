@@ -29,18 +29,51 @@ static void take_apart(const struct cell *cell, struct cursor code, bool is_prog
     size_t count;
     const struct item **known = definitions_visible(remembered, cell->id, &count);
 
-    parts->definitions = items_split(code, cell->name, &remembered->all);
-    if (!is_program && snippet_separate(&parts->definitions, &parts->body))
+    parts->definitions = items_split(code, cell->name, &remembered->current.all);
+    if (!is_program &&
+        snippet_separate(&parts->definitions, &remembered->current.all, &parts->body))
         file_read(path, &helper);
     parts->composition = (struct composition){.known = known,
                                               .known_count = count,
                                               .cell = &parts->definitions,
                                               .body = &parts->body,
-                                              .result_helper = buf_text(&helper)};
+                                              .result_helper = buf_text(&helper),
+                                              .is_definitions = !is_program && !parts->body.count};
     compose(&parts->composition);
     buf_release(&helper);
     free(known);
     free(path);
+}
+
+static void parts_release(struct parts *parts)
+{
+    items_release(&parts->definitions);
+    items_release(&parts->body);
+    composition_release(&parts->composition);
+}
+
+static bool defines(const struct items *items, const char *name)
+{
+    for (size_t i = 0; i < items->count; i++)
+        if (set_has(&items->items[i].defines, name))
+            return true;
+    return false;
+}
+
+/* A remembered variable looks as if it kept its value, once a second cell runs with it. */
+static void note_restarted_variables(const struct building *building, const struct parts *parts)
+{
+    struct notebook *notebook = building->cell->notebook;
+
+    if (building->failure || building->options->compile_only)
+        return;
+    SET_FOREACH(&parts->composition.variables, name)
+        if (!set_add(&notebook->variables_run, name) && !defines(&parts->definitions, name) &&
+            set_add(&notebook->variables_noted, name))
+            cell_note(building->cell,
+                      "%s starts from its initial value again: each cell runs as a fresh "
+                      "process, so what an earlier cell stored in it is gone.",
+                      name);
 }
 
 /* Whether it has a main, perhaps in a file that it includes; and whether it includes any. */
@@ -104,7 +137,7 @@ static bool run_program(struct building *building, struct cursor code, bool has_
     char *as_written = compose_as_written(code, building->cell->name);
     const char *source = as_written;
 
-    if (building->cell->notebook->definitions.all.count)
+    if (building->cell->notebook->definitions.current.all.count)
         take_apart(building->cell, code, true, &parts);
     building->is_plain_cpp = building->options->is_host_only && !strstr(code.at, "__global__");
     if ((parts.composition.launches_borrowed && !has_own_headers) ||
@@ -115,9 +148,11 @@ static bool run_program(struct building *building, struct cursor code, bool has_
         building_try(building, source, BUILD_PROGRAM);
     }
 
+    if (source != as_written)
+        note_restarted_variables(building, &parts);
+
     bool ok = run_source(building, code, source, false);
-    items_release(&parts.definitions);
-    buf_release(&parts.composition.source);
+    parts_release(&parts);
     free(as_written);
     return ok;
 }
@@ -162,6 +197,7 @@ static bool run_parts(struct building *building, struct cursor code, struct part
         /* Lifted definitions that this snippet does not use are there for later cells. */
         flags_add(&building->flags, "diag-suppress", "174,177,550");
         building_try(building, source, BUILD_PROGRAM);
+        note_restarted_variables(building, parts);
         if (!run_source(building, code, source, true))
             return false;
     } else if (parts->definitions.count) {
@@ -172,8 +208,15 @@ static bool run_parts(struct building *building, struct cursor code, struct part
     /* A cell that was meant to fail and did not is about to fail for that. */
     if (building->options->expect_error)
         return true;
-    for (size_t i = 0; i < parts->body.count; i++)
-        set_add_all(&remembered->lost, &parts->body.items[i].defines);
+    for (size_t i = 0; i < parts->body.count; i++) {
+        struct item *item = &parts->body.items[i];
+
+        set_add_all(&remembered->lost, &item->defines);
+        if (item->outlives_main) {
+            *APPEND(parts->definitions.items, parts->definitions.count) = *item;
+            *item = (struct item){0};
+        }
+    }
     definitions_remember(remembered, cell->id, &parts->definitions);
     return true;
 }
@@ -192,8 +235,6 @@ bool code_run(struct building *building, struct cursor code)
     }
     take_apart(cell, code, false, &parts);
     ok = run_parts(building, code, &parts);
-    items_release(&parts.definitions);
-    items_release(&parts.body);
-    buf_release(&parts.composition.source);
+    parts_release(&parts);
     return ok;
 }

@@ -112,7 +112,7 @@ static void offer_archs(struct search *search)
 
 static void offer_definitions(struct search *search, bool with_includes)
 {
-    const struct items *known = &search->notebook->definitions.all;
+    const struct items *known = &search->notebook->definitions.current.all;
 
     for (const struct item *item = known->items; item && item < known->items + known->count;
          item++) {
@@ -208,7 +208,7 @@ static const char *find_word(const struct search *search, const char *line, bool
         if (*at == '\\' && at + 1 < search->cursor) {
             at++;
         } else if (quote ? *at == quote : *at == '"' || *at == '\'') {
-            quote = quote ? '\0' : *at;
+            quote = (char)(quote ? '\0' : *at);
             word = at + 1;
         } else if (!quote && strchr(" \t!;|&<>", *at)) {
             word = at + 1;
@@ -277,7 +277,7 @@ static void offer_members_in(struct search *search, const char *text, const char
 
 static void offer_members(struct search *search, const char *dot)
 {
-    const struct items *known = &search->notebook->definitions.all;
+    const struct items *known = &search->notebook->definitions.current.all;
     const struct api *api = reference_of(search->notebook);
     const char *start = name_start(search->code, dot);
     char *variable = xstrndup(start, (size_t)(dot - start));

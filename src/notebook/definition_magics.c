@@ -10,7 +10,7 @@
 
 bool magic_who(struct cell *cell, const struct magic_call *call)
 {
-    const struct items *all = &cell->notebook->definitions.all;
+    const struct items *all = &cell->notebook->definitions.current.all;
     struct buf table = BUF_INIT;
 
     (void)call;
@@ -31,7 +31,7 @@ bool magic_who(struct cell *cell, const struct magic_call *call)
 
 static bool is_defined(struct cell *cell, const char *name)
 {
-    const struct items *all = &cell->notebook->definitions.all;
+    const struct items *all = &cell->notebook->definitions.current.all;
     struct nearest nearest = {.typed = name};
 
     for (size_t i = 0; i < all->count; i++) {

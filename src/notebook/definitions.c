@@ -14,44 +14,55 @@ static const char *const kind_names[] = {
     [ITEM_OPERATOR] = "operator",
 };
 
-static bool is_from(const struct definitions *definitions, size_t index, const char *id)
+static bool is_from(const struct shelf *shelf, size_t index, const char *id)
 {
-    return id && *id && text_equal(definitions->ids.items[index], id);
+    return id && *id && text_equal(shelf->ids.items[index], id);
 }
 
 const struct item **definitions_visible(const struct definitions *definitions, const char *id,
                                         size_t *count)
 {
-    const struct item **visible = xcalloc(definitions->all.count, sizeof(struct item *));
+    const struct shelf *current = &definitions->current;
+    const struct item **visible = xcalloc(current->all.count, sizeof(struct item *));
 
     *count = 0;
-    for (size_t i = 0; i < definitions->all.count; i++)
-        if (!is_from(definitions, i, id))
-            visible[(*count)++] = &definitions->all.items[i];
+    for (size_t i = 0; i < current->all.count; i++)
+        if (!is_from(current, i, id))
+            visible[(*count)++] = &current->all.items[i];
     return visible;
 }
 
-static bool is_replaced(const struct definitions *definitions, size_t index, const char *id,
-                        const struct items *items)
+static bool is_replaced_by(const struct item *old, const struct items *items)
 {
-    const struct item *old = &definitions->all.items[index];
-
-    if (is_from(definitions, index, id))
-        return true;
-    /* Another cell's include stays, or editing this cell would take it from that one. */
-    if (old->kind <= ITEM_USING && *definitions->ids.items[index])
-        return false;
     for (size_t i = 0; i < items->count; i++)
         if (item_replaces(&items->items[i], old))
             return true;
     return false;
 }
 
-static void keep(struct definitions *definitions, struct item *item, const char *id)
+static bool is_displaced(const struct shelf *shelf, size_t index, const char *id,
+                         const struct items *items)
 {
-    *APPEND(definitions->all.items, definitions->all.count) = *item;
-    strv_push(&definitions->ids, id ? id : "");
+    const struct item *old = &shelf->all.items[index];
+    /* Another cell's include stays, or editing this cell would take it from that one. */
+    bool stays = old->kind <= ITEM_USING && *shelf->ids.items[index];
+
+    return is_from(shelf, index, id) || (!stays && is_replaced_by(old, items));
+}
+
+/* Leaves the item empty. */
+static void shelve(struct shelf *shelf, struct item *item, const char *id)
+{
+    *APPEND(shelf->all.items, shelf->all.count) = *item;
+    strv_push(&shelf->ids, id ? id : "");
     *item = (struct item){0};
+}
+
+static void shelf_replace(struct shelf *shelf, struct shelf next)
+{
+    items_release(&shelf->all);
+    strv_release(&shelf->ids);
+    *shelf = next;
 }
 
 /* An #undef has done its work by replacing the macro, unless its own cell defined that. */
@@ -67,61 +78,89 @@ static bool is_worth_keeping(const struct items *items, size_t index)
     return false;
 }
 
+/* Brings back, newest first, what nothing replaces any more. */
+static void restore_shadowed(struct definitions *definitions, const char *id)
+{
+    struct shelf *shadowed = &definitions->shadowed, still = {0};
+
+    for (size_t i = shadowed->all.count; i-- > 0;) {
+        struct item *item = &shadowed->all.items[i];
+
+        if (!is_from(shadowed, i, id) && !is_replaced_by(item, &definitions->current.all))
+            shelve(&definitions->current, item, shadowed->ids.items[i]);
+    }
+    for (size_t i = 0; i < shadowed->all.count; i++)
+        if (shadowed->all.items[i].text && !is_from(shadowed, i, id))
+            shelve(&still, &shadowed->all.items[i], shadowed->ids.items[i]);
+    shelf_replace(shadowed, still);
+}
+
 void definitions_remember(struct definitions *definitions, const char *id, struct items *items)
 {
-    struct definitions next = {.lost = definitions->lost};
-    size_t count = definitions->all.count, place = count;
-    bool *replaced = xcalloc(count, sizeof *replaced), *kept = xcalloc(items->count, sizeof *kept);
+    struct shelf *current = &definitions->current, next = {0};
+    size_t count = current->all.count, place = count;
+    bool *displaced = xcalloc(count, sizeof *displaced),
+         *kept = xcalloc(items->count, sizeof *kept);
 
     for (size_t i = count; i-- > 0;) {
-        replaced[i] = is_replaced(definitions, i, id, items);
-        if (replaced[i] && definitions->all.items[i].kind > ITEM_USING)
+        displaced[i] = is_displaced(current, i, id, items);
+        if (displaced[i] && current->all.items[i].kind > ITEM_USING)
             place = i;
     }
     for (size_t i = 0; i < items->count; i++) {
         kept[i] = is_worth_keeping(items, i);
-        set_remove_all(&next.lost, &items->items[i].defines);
+        set_remove_all(&definitions->lost, &items->items[i].defines);
     }
     for (size_t i = 0; i <= count; i++) {
         for (size_t j = 0; i == place && j < items->count; j++)
             if (kept[j])
-                keep(&next, &items->items[j], id);
-        if (i < count && !replaced[i])
-            keep(&next, &definitions->all.items[i], definitions->ids.items[i]);
+                shelve(&next, &items->items[j], id);
+        if (i < count && !displaced[i])
+            shelve(&next, &current->all.items[i], current->ids.items[i]);
+        else if (i < count && *current->ids.items[i] &&
+                 is_replaced_by(&current->all.items[i], &next.all))
+            shelve(&definitions->shadowed, &current->all.items[i], current->ids.items[i]);
     }
+    shelf_replace(current, next);
+    restore_shadowed(definitions, id);
     free(kept);
-    free(replaced);
+    free(displaced);
     items_release(items);
-    definitions->lost = (struct set){0};
-    definitions_release(definitions);
-    *definitions = next;
 }
 
-size_t definitions_forget(struct definitions *definitions, const char *name)
+static void forget_on(struct shelf *shelf, const char *name)
 {
-    struct definitions next = {.lost = definitions->lost};
-    size_t before = definitions->all.count;
+    struct shelf next = {0};
 
-    for (size_t i = 0; i < before; i++) {
-        struct item *item = &definitions->all.items[i];
+    for (size_t i = 0; i < shelf->all.count; i++) {
+        struct item *item = &shelf->all.items[i];
 
         if (item->owner ? !text_equal(item->owner, name) : !set_has(&item->defines, name))
-            keep(&next, item, definitions->ids.items[i]);
+            shelve(&next, item, shelf->ids.items[i]);
     }
-    definitions->lost = (struct set){0};
-    definitions_release(definitions);
-    *definitions = next;
-    return before - next.all.count;
+    shelf_replace(shelf, next);
 }
 
-bool definitions_come_from(const void *definitions, const char *cell_name)
+void definitions_forget(struct definitions *definitions, const char *name)
 {
-    const struct items *all = &((const struct definitions *)definitions)->all;
+    forget_on(&definitions->current, name);
+    forget_on(&definitions->shadowed, name);
+}
 
-    for (size_t i = 0; i < all->count; i++)
-        if (text_equal(all->items[i].cell.text, cell_name))
+static bool has_item_from(const struct items *items, const char *cell_name)
+{
+    for (size_t i = 0; i < items->count; i++)
+        if (text_equal(items->items[i].cell.text, cell_name))
             return true;
     return false;
+}
+
+bool definitions_come_from(const void *context, const char *cell_name)
+{
+    const struct definitions *definitions = context;
+
+    return has_item_from(&definitions->current.all, cell_name) ||
+           has_item_from(&definitions->shadowed.all, cell_name);
 }
 
 const char *definitions_kind_of(const struct item *item)
@@ -171,7 +210,7 @@ void definitions_add_title(const struct item *item, struct buf *out)
 
 void definitions_release(struct definitions *definitions)
 {
-    items_release(&definitions->all);
-    strv_release(&definitions->ids);
+    shelf_replace(&definitions->current, (struct shelf){0});
+    shelf_replace(&definitions->shadowed, (struct shelf){0});
     set_release(&definitions->lost);
 }

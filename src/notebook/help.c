@@ -75,10 +75,9 @@ static bool describe_api(const struct api *api, const char *name, struct buf *ou
     const struct api_entry *documented = NULL;
     struct strv declarations = STRV_INIT;
 
-    for (const struct api_entry *entry = api->entries;
-         entry && entry < api->entries + api->count && !documented; entry++)
-        if (text_equal(entry->name, name) && entry->comment)
-            documented = entry;
+    for (size_t i = 0; i < api->count && !documented; i++)
+        if (text_equal(api->entries[i].name, name) && api->entries[i].comment)
+            documented = &api->entries[i];
     if (documented)
         strv_push(&declarations, documented->declaration);
     for (size_t i = 0; !documented && i < api->count && declarations.count < SHOWN_DECLARATIONS;
@@ -96,7 +95,7 @@ static bool describe_api(const struct api *api, const char *name, struct buf *ou
 
 static bool describe_name(struct notebook *notebook, const char *name, struct buf *out)
 {
-    if (!describe_definitions(&notebook->definitions.all, name, true, out))
+    if (!describe_definitions(&notebook->definitions.current.all, name, true, out))
         return describe_api(reference_of(notebook), name, out);
     labels_apply(&notebook->labels, out);
     return true;

@@ -70,7 +70,7 @@ static char *declared_type(const char *code, const char *variable)
 
 char *reference_type_of(struct notebook *notebook, const char *code, const char *variable)
 {
-    const struct items *known = &notebook->definitions.all;
+    const struct items *known = &notebook->definitions.current.all;
     const struct api *api = reference_of(notebook);
     char *type = declared_type(code, variable);
 

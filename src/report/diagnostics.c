@@ -143,7 +143,7 @@ static bool is_error(const char *line)
 /* For a message that opens with CELL:LINE:COLUMN, and so is one of g++'s. */
 static void quote_cell(struct buf *message, const struct diagnostics_rules *rules)
 {
-    if (!rules->text_of_cell || cell_name_find(buf_text(message)) != buf_text(message))
+    if (!rules->text_of_cell || !message->data || cell_name_find(message->data) != message->data)
         return;
 
     char *name = xstrndup(message->data, CELL_NAME_LENGTH),

@@ -21,10 +21,11 @@ struct composer {
     struct composition *composition;
     struct node *nodes; /* the remembered, then the cell's own */
     size_t count, known_count;
-    struct item main;  /* stands for a snippet's body */
-    struct set uses;   /* of everything chosen */
-    struct set cells;  /* that something was chosen from */
-    struct set macros; /* remembered ones that have been written */
+    struct item main;   /* stands for a snippet's body */
+    struct set uses;    /* of everything chosen */
+    struct set defined; /* likewise */
+    struct set cells;   /* that something was chosen from */
+    struct set macros;  /* remembered ones that have been written */
     struct buf text;
 };
 
@@ -92,11 +93,27 @@ static bool configures_an_include(const struct composer *composer, const struct 
     return false;
 }
 
+/* A type has to be able to change before its old operators and members can. */
+static bool serves_own_type(const struct composer *composer, const struct item *item)
+{
+    const struct items *cell = composer->composition->cell;
+    const char *types = item->kind == ITEM_OPERATOR && !item->owner ? item->signature : item->owner;
+
+    for (size_t i = 0; types && i < cell->count; i++)
+        if (cell->items[i].kind == ITEM_TYPE)
+            SET_FOREACH(&cell->items[i].defines, type)
+                if (text_has_word(types, type))
+                    return true;
+    return false;
+}
+
 static bool is_wanted(const struct composer *composer, const struct node *node)
 {
     const struct item *item = node->item;
     bool cell_is_used = set_has(&composer->cells, item->cell.text);
 
+    if (composer->composition->is_definitions && serves_own_type(composer, item))
+        return false;
     if (item->owner)
         return owner_is_chosen(composer, item);
     switch (item->kind) {
@@ -119,6 +136,10 @@ static void take(struct composer *composer, struct node *node)
 {
     node->is_chosen = true;
     set_add_all(&composer->uses, &node->item->names.uses);
+    if (node->item->kind > ITEM_USING)
+        set_add_all(&composer->defined, &node->item->defines);
+    if (node->item->kind == ITEM_VARIABLE || node->item->kind == ITEM_DEVICE_VARIABLE)
+        set_add_all(&composer->composition->variables, &node->item->defines);
     if (node->item->kind > ITEM_MACRO)
         set_add(&composer->cells, node->item->cell.text);
 }
@@ -216,8 +237,9 @@ static void write_main(struct composer *composer)
                       ? "int main(int argc, char **argv) {\n"
                       : "int main() {\n");
     for (const struct item *item = body->items; item <= last; item++) {
+        buf_adds(out, item->kind == ITEM_RESULT ? "(\n" : "");
         add_line_mark(out, item);
-        buf_addf(out, item->kind == ITEM_RESULT ? "(%s), jc_result_sink();" : "%s", item->text);
+        buf_addf(out, "%s%s", item->text, item->kind == ITEM_RESULT ? "), jc_result_sink();" : "");
         buf_adds(out,
                  item < last || item->kind == ITEM_MACRO || strchr(item->text, '#') ? "\n" : " ");
     }
@@ -238,7 +260,9 @@ static bool must_precede(const struct node *first, const struct node *then)
         return first < then;
     /* Overloads need no order, but a prototype and a primary template come first. */
     if (set_overlaps(&first->item->defines, &item->defines) && first->item->kind != ITEM_MACRO)
-        return first->item->is_declaration || first < then;
+        return first->item->is_specialisation == item->is_specialisation
+                   ? first->item->is_declaration || first < then
+                   : item->is_specialisation;
     return provides(first->item, &item->names.uses);
 }
 
@@ -341,15 +365,23 @@ void compose(struct composition *composition)
         write_all(&composer);
     }
     buf_adds(&composition->source, "#line 1 \"" GENERATED_FILE "\"\n");
+    set_remove_all(&composer.uses, &composer.defined);
     snippet_add_includes(&composer.uses, &composition->source);
     buf_adds(&composition->source, buf_text(&composer.text));
 
     buf_release(&composer.text);
     set_release(&composer.macros);
     set_release(&composer.cells);
+    set_release(&composer.defined);
     set_release(&composer.uses);
     names_release(&composer.main.names);
     free(composer.nodes);
+}
+
+void composition_release(struct composition *composition)
+{
+    buf_release(&composition->source);
+    set_release(&composition->variables);
 }
 
 char *compose_as_written(struct cursor code, struct cell_name cell)

@@ -12,13 +12,17 @@ struct composition {
     const struct items *body;  /* what goes inside main; empty unless it is a snippet */
     const char *result_helper; /* the text of jc_result.h */
 
+    bool is_definitions; /* it is only compiled, never run */
+
     struct buf source;
+    struct set variables;   /* those at file scope, the cell's own too */
     bool borrows;           /* it uses something remembered */
     bool launches_borrowed; /* it launches a remembered kernel, so cannot be complete */
 };
 
 /* Every line of the source maps back to the cell and line where it was written. */
 void compose(struct composition *composition);
+void composition_release(struct composition *composition);
 
 /* The source of a program that stands alone: its own text, with its line numbers. */
 char *compose_as_written(struct cursor code, struct cell_name cell);

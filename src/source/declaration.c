@@ -426,7 +426,9 @@ static void add_parameter(const struct syntax *syntax, size_t start, size_t end,
             buf_adds(out, "* ");
             at = syntax_skip(syntax, at) - 1;
         } else if (at != name && !(at >= last_pointer && syntax_is(syntax, at, CV)) &&
-                   !(end == start + 1 && syntax_is(syntax, at, "void"))) {
+                   !(end == start + 1 && syntax_is(syntax, at, "void")) &&
+                   !(syntax_is(syntax, at, "int") &&
+                     syntax_is(syntax, at - 1, "unsigned long short"))) {
             add_token(syntax_at(syntax, at), template_names, out);
         }
     }

@@ -71,6 +71,18 @@ static bool directive_is(const struct token *token, const char *names, const cha
     return matches;
 }
 
+/* The index of the directive that ends the branch which starts at `at`. */
+static size_t end_of_branch(const struct syntax *syntax, size_t at)
+{
+    for (int depth = 1; depth && ++at < syntax->tokens.count;) {
+        const struct token *token = syntax_at(syntax, at);
+
+        depth += directive_is(token, "if ifdef ifndef", NULL);
+        depth -= directive_is(token, depth == 1 ? "else elif endif" : "endif", NULL);
+    }
+    return at;
+}
+
 static void add_macro(struct splitter *splitter, size_t at)
 {
     struct item *item = add_item(splitter, ITEM_MACRO, at, at + 1);
@@ -107,10 +119,14 @@ static size_t add_conditional(struct splitter *splitter, size_t start, size_t en
     at += at < end;
 
     struct item *item = add_item(splitter, ITEM_USING, start, at);
+    size_t dead_end = end_of_branch(splitter->syntax, start);
     bool has_statement = false;
     for (size_t i = 0; i < parts.count; i++) {
         const struct item *part = &parts.items[i];
 
+        if (directive_is(syntax_at(splitter->syntax, start), "if", "0") &&
+            part->line < splitter->code.line + syntax_at(splitter->syntax, dead_end)->line)
+            continue;
         has_statement |= part->kind <= ITEM_RESULT;
         if (part->kind > ITEM_USING)
             set_add_all(&item->defines, &part->defines);
@@ -229,6 +245,8 @@ static void add_function(struct splitter *splitter, size_t start, const struct d
     declaration_signature(syntax, found, &signature);
     item->signature = buf_detach(&signature);
     item->is_declaration = !found->has_body;
+    item->is_specialisation =
+        text_starts(item->signature, "template < >") || text_starts(item->signature, "instance");
     item->owner = found->has_owner ? token_text(syntax_at(syntax, found->owner)) : NULL;
     buf_release(&name);
 }
@@ -259,6 +277,7 @@ static void add_variable(struct splitter *splitter, size_t start, const struct d
     for (size_t at = variable->name;
          syntax_is(syntax, variable->name - 1, "[") && syntax_is(syntax, at + 1, ","); at += 2)
         define(item, syntax_at(syntax, at + 2));
+    item->runs_code = !found->is_constexpr && has_call(syntax, variable);
     item->is_declaration = found->is_extern && !syntax_is(syntax, variable->name + 1, "=");
     item->owner = found->has_owner ? token_text(syntax_at(syntax, found->owner)) : NULL;
     if (is_alone)
@@ -293,6 +312,7 @@ static void add_type(struct splitter *splitter, size_t start, const struct decla
     for (size_t at = found->name + 1; at < arguments_end; at++)
         buf_add(&specialised, syntax_at(syntax, at)->text, syntax_at(syntax, at)->length);
     item->signature = specialised.data;
+    item->is_specialisation = specialised.length > 0;
 }
 
 static size_t add_declaration(struct splitter *splitter, size_t start, struct declaration *found)
@@ -381,6 +401,22 @@ static size_t split_one(struct splitter *splitter, size_t at, size_t end)
     return add_statement(splitter, at, at, end);
 }
 
+static void add_unfinished_end(struct splitter *splitter)
+{
+    size_t count = splitter->syntax->tokens.count;
+    const struct token *last = count ? syntax_at(splitter->syntax, count - 1) : NULL;
+    const char *rest = last ? last->text + last->length : splitter->code.at;
+    int line = splitter->code.line;
+
+    for (const char *at = splitter->code.at; at < rest; at++)
+        line += *at == '\n';
+    *APPEND(splitter->found->items, splitter->found->count) = (struct item){.kind = ITEM_ASSERTION,
+                                                                            .cell = splitter->cell,
+                                                                            .line = line,
+                                                                            .text = xstrdup(rest),
+                                                                            .scope = xstrdup("")};
+}
+
 struct items items_split(struct cursor code, struct cell_name cell, const struct items *known)
 {
     struct syntax syntax = syntax_of(tokens_read(code.at, strlen(code.at)));
@@ -389,6 +425,9 @@ struct items items_split(struct cursor code, struct cell_name cell, const struct
 
     for (size_t at = 0; at < syntax.tokens.count;)
         at = split_one(&splitter, at, syntax.tokens.count);
+    /* A comment that never ends has swallowed the rest, and the compiler should say so. */
+    if (syntax.tokens.unfinished)
+        add_unfinished_end(&splitter);
     syntax_release(&syntax);
     return found;
 }
@@ -399,12 +438,15 @@ bool items_has_main(const char *code)
     struct syntax syntax = syntax_of(tokens_read(code, strlen(code)));
     bool found = false;
 
-    for (size_t at = 0; at < syntax.tokens.count && !found; at++)
+    for (size_t at = 0; at < syntax.tokens.count && !found; at++) {
+        if (directive_is(syntax_at(&syntax, at), "if", "0"))
+            at = end_of_branch(&syntax, at);
         found = token_is(syntax_at(&syntax, at), "main") && syntax_is(&syntax, at + 1, "(") &&
                 !syntax_is(&syntax, at - 1, ". -> ::") &&
                 (syntax_is(&syntax, syntax_skip(&syntax, at + 1), "{") ||
                  (syntax_is(&syntax, at - 1, "int void auto") &&
                   !syntax_is(&syntax, syntax_skip(&syntax, at + 1), ";")));
+    }
     syntax_release(&syntax);
     return found;
 }

@@ -35,7 +35,10 @@ struct item {
     char *owner;         /* the class, for a member that is defined outside it */
     bool is_declaration; /* a prototype or the like: it needs a definition elsewhere */
     bool is_pasted;      /* a macro defines it, under a name built from one of `defines` */
-    bool is_defining;    /* a macro whose use is a definition */
+    bool is_specialisation;
+    bool runs_code;     /* a variable whose initialiser calls something */
+    bool outlives_main; /* a snippet's constant: written inside main, and still remembered */
+    bool is_defining;   /* a macro whose use is a definition */
 };
 
 /* A zeroed list is empty. */

@@ -155,60 +155,109 @@ bool snippet_can_do_without(const char *header, const struct set *uses)
     return false;
 }
 
-/* The names that have to be at file scope, because something that must be there uses them. */
-static void find_needed_outside(const struct items *cell, struct set *needed)
+struct separation {
+    struct set needed_outside; /* used by something that has to be at file scope */
+    struct set locals;
+    struct set changing; /* variables at file scope, which a statement may have assigned */
+    struct set macros;   /* defined since the last statement */
+    struct set macros_in_use;
+    bool has_run_code;
+};
+
+static bool is_variable(const struct item *item)
 {
+    return item->kind == ITEM_VARIABLE || item->kind == ITEM_DEVICE_VARIABLE;
+}
+
+static void survey(const struct items *cell, const struct items *known, struct separation *state)
+{
+    struct set used_by_known = {0};
+
+    for (size_t i = 0; i < known->count; i++) {
+        set_add_all(&used_by_known, &known->items[i].names.uses);
+        if (is_variable(&known->items[i]) ||
+            (known->items[i].kind == ITEM_MACRO &&
+             set_overlaps(&known->items[i].names.uses, &state->changing)))
+            set_add_all(&state->changing, &known->items[i].defines);
+    }
     for (size_t i = cell->count; i-- > 0;) {
         const struct item *item = &cell->items[i];
 
-        if (item->kind >= ITEM_DEVICE_VARIABLE || item->kind == ITEM_TYPE ||
-            set_overlaps(&item->defines, needed))
-            set_add_all(needed, &item->names.uses);
+        if (item->kind == ITEM_CONSTANT && set_overlaps(&item->defines, &used_by_known))
+            set_add_all(&state->needed_outside, &item->defines);
+        if (item->kind >= ITEM_DEVICE_VARIABLE || item->kind == ITEM_TYPE || *item->scope ||
+            item->kind == ITEM_ASSERTION || set_overlaps(&item->defines, &state->needed_outside))
+            set_add_all(&state->needed_outside, &item->names.uses);
     }
+    set_release(&used_by_known);
 }
 
-static bool stays_in_main(const struct item *item, const struct set *locals,
-                          const struct set *needed_outside, const struct set *macros_in_use)
+/* Lifting it would run its initialiser before the statements that it may depend on. */
+static bool depends_on_statements(const struct item *item, const struct separation *state)
+{
+    return set_overlaps(&item->names.uses, &state->locals) ||
+           (state->has_run_code && item->kind >= ITEM_VARIABLE &&
+            (item->runs_code || set_overlaps(&item->names.uses, &state->changing)));
+}
+
+static bool is_local(const struct item *item, const struct separation *state)
 {
     if (item->kind <= ITEM_RESULT)
         return true;
     /* A macro that changes between two statements has to change there. */
     if (item->kind == ITEM_MACRO)
-        return set_overlaps(&item->defines, macros_in_use);
+        return set_overlaps(&item->defines, &state->macros_in_use);
     if (item->kind >= ITEM_DEVICE_VARIABLE || *item->scope || item->owner)
         return false;
-    return set_overlaps(&item->names.uses, locals) ||
-           (item->kind == ITEM_VARIABLE && !set_overlaps(&item->defines, needed_outside));
+    return depends_on_statements(item, state) ||
+           (item->kind == ITEM_VARIABLE && !set_overlaps(&item->defines, &state->needed_outside));
 }
 
-bool snippet_separate(struct items *cell, struct items *body)
+/* Returns whether the item goes inside main. */
+static bool place(struct item *item, struct separation *state)
 {
-    struct set locals = {0}, needed_outside = {0}, macros = {0}, macros_in_use = {0};
+    if (is_local(item, state)) {
+        state->has_run_code = true;
+        set_add_all(&state->locals, &item->defines);
+        set_add_all(&state->macros_in_use, &state->macros);
+        set_release(&state->macros);
+        return true;
+    }
+    if (item->kind == ITEM_MACRO)
+        set_add_all(&state->macros, &item->defines);
+    if (is_variable(item) ||
+        (item->kind == ITEM_MACRO && (set_overlaps(&item->names.uses, &state->locals) ||
+                                      set_overlaps(&item->names.uses, &state->changing))))
+        set_add_all(&state->changing, &item->defines);
+    /* At file scope, a constant named gamma or y1 would collide with the C library's. */
+    item->outlives_main = item->kind == ITEM_CONSTANT && !*item->scope && !item->owner &&
+                          !set_overlaps(&item->defines, &state->needed_outside);
+    return item->outlives_main;
+}
+
+bool snippet_separate(struct items *cell, const struct items *known, struct items *body)
+{
+    struct separation state = {0};
     size_t kept = 0, statements = 0;
 
     for (size_t i = 0; i < cell->count; i++)
         statements += cell->items[i].kind <= ITEM_RESULT;
     if (!statements)
         return false;
-    find_needed_outside(cell, &needed_outside);
+    survey(cell, known, &state);
     for (size_t i = 0; i < cell->count; i++) {
         struct item item = cell->items[i];
 
-        if (stays_in_main(&item, &locals, &needed_outside, &macros_in_use)) {
-            set_add_all(&locals, &item.defines);
-            set_add_all(&macros_in_use, &macros);
-            set_release(&macros);
+        if (place(&item, &state))
             *APPEND(body->items, body->count) = item;
-        } else {
-            if (item.kind == ITEM_MACRO)
-                set_add_all(&macros, &item.defines);
+        else
             cell->items[kept++] = item;
-        }
     }
     cell->count = kept;
-    set_release(&macros_in_use);
-    set_release(&macros);
-    set_release(&needed_outside);
-    set_release(&locals);
+    set_release(&state.macros_in_use);
+    set_release(&state.macros);
+    set_release(&state.changing);
+    set_release(&state.needed_outside);
+    set_release(&state.locals);
     return true;
 }

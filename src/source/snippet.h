@@ -9,7 +9,7 @@
  * If `cell` has any statement, moves the statements and their local variables to `body`, and
  * leaves the definitions. Returns whether it had.
  */
-bool snippet_separate(struct items *cell, struct items *body);
+bool snippet_separate(struct items *cell, const struct items *known, struct items *body);
 
 /* Appends an #include for each header that code with these names is likely to need. */
 void snippet_add_includes(const struct set *uses, struct buf *out);

@@ -166,6 +166,7 @@ static char *composed(const struct definitions *known, struct items *cell, struc
     free(visible);
     items_release(cell);
     items_release(body);
+    set_release(&composition.variables);
     return buf_detach(&composition.source);
 }
 
@@ -207,7 +208,7 @@ TEST(every_line_maps_back_to_its_cell_and_none_is_lost)
         remember_earlier_cells(&writer, &known);
 
         struct items cell = write_cell(&writer, CELLS, true);
-        snippet_separate(&cell, &body);
+        snippet_separate(&cell, &known.current.all, &body);
 
         char *source = composed(&known, &cell, &body);
         assert_int_equal(check_marks(source, CELLS), writer.marks);
@@ -283,7 +284,7 @@ TEST(damaged_code_loses_no_line)
 
         struct tokens tokens = tokens_read(writer.text.data, writer.text.length);
         cell = items_split((struct cursor){writer.text.data, 1}, name_of(0), NULL);
-        snippet_separate(&cell, &body);
+        snippet_separate(&cell, &(struct items){0}, &body);
 
         char *source = composed(&(struct definitions){0}, &cell, &body);
         for (const struct token *token = tokens.items; token->kind != TOKEN_END; token++) {

@@ -90,6 +90,7 @@ struct jc_result_sink {
         else
             jc_print("%lld", (long long)jc_value);
     }
+    void jc_show(decltype(nullptr), jc_rank<9>) { jc_put("nullptr"); }
     /* A char * may be device memory, so only a const one is read. */
     template <class jc_type>
     jc_when<std::is_pointer<jc_type>::value> jc_show(const jc_type &jc_value, jc_rank<9>)
