@@ -306,3 +306,4 @@ clean-local:
 include src/cpu-core.am
 include src/cpu-libs.am
 include src/views.am
+include tests/fuzz/fuzz.am

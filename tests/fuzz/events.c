@@ -1,0 +1,91 @@
+/* Whatever a program writes to the event socket, from the socket to the words under the cell. */
+#include "run/events.h"
+#include "base/files.h"
+#include "base/folders.h"
+#include "fuzz.h"
+#include "report/accesses.h"
+#include "report/timing.h"
+#include "report/verdict.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+static struct scratch scratch;
+
+static void remove_scratch(void)
+{
+    scratch_remove(&scratch);
+}
+
+static void collect(void *events, json_t *event)
+{
+    json_array_append(events, event);
+}
+
+static json_t *pass_through_socket(const uint8_t *data, size_t size)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    struct loop *loop = loop_new();
+    json_t *received = json_array();
+    struct error err;
+
+    snprintf(address.sun_path, sizeof address.sun_path, "%s/events", scratch.path);
+
+    struct events *events = events_listen(loop, address.sun_path, collect, received, &err);
+    int sender = socket(AF_UNIX, SOCK_STREAM, 0);
+    assert(events && connect(sender, (struct sockaddr *)&address, sizeof address) == 0);
+    send(sender, data, size, MSG_DONTWAIT);
+    events_drain(events);
+    file_close(&sender);
+    events_free(events);
+    loop_free(loop);
+    return received;
+}
+
+static void judge(const struct ending *ending)
+{
+    struct outcome outcome = {0};
+    struct strv notes = STRV_INIT;
+
+    verdict_reach(ending, &(struct verdict_rules){0}, &outcome, &notes);
+    strv_release(&notes);
+    outcome_release(&outcome);
+}
+
+static void show_profiles(const json_t *events)
+{
+    struct profile profile = profile_read(events);
+    struct timing timing = {0};
+    struct view view = {0};
+
+    if (profile.row_count) {
+        profile_report_cpu(&profile, &view);
+        accesses_report(events, &view);
+        profile_report_gpu(&profile, "a GPU", 90, &view);
+    }
+    timing_add_run(&timing, &profile, 1);
+    timing_report(&timing, "a GPU", &view);
+    json_decref(view_finish(&view));
+    timing_release(&timing);
+    profile_release(&profile);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct error err;
+
+    if (!scratch.path) {
+        signal(SIGPIPE, SIG_IGN);
+        assert(scratch_create(&scratch, &err));
+        atexit(remove_scratch);
+    }
+
+    json_t *events = pass_through_socket(data, size);
+    judge(&(struct ending){.kind = ENDING_EXITED, .events = events});
+    judge(&(struct ending){.kind = ENDING_SIGNALLED, .value = SIGSEGV, .events = events});
+    show_profiles(events);
+    json_decref(events);
+    return 0;
+}
