@@ -305,5 +305,6 @@ clean-local:
 
 include src/cpu-core.am
 include src/cpu-libs.am
+include src/ship.am
 include src/views.am
 include tests/fuzz/fuzz.am

@@ -9,8 +9,9 @@
 struct execution {
     const char *code; /* valid UTF-8, which may hold NUL */
     size_t length;
-    int count;           /* the N of In[N] */
-    const char *cell_id; /* NULL if the client sends none */
+    int count;              /* the N of In[N] */
+    const char *cell_id;    /* NULL if the client sends none */
+    const json_t *metadata; /* the request's; may be NULL */
     struct output *output;
 };
 

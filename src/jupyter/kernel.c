@@ -79,6 +79,7 @@ static void run_code(struct kernel *kernel, const struct message *message, const
                                   .cell_id = code == json_object_get(message->content, "code")
                                                  ? json_get_text(message->metadata, "cellId", NULL)
                                                  : NULL,
+                                  .metadata = message->metadata,
                                   .output = publisher_output(kernel->publisher)};
 
     kernel->language->execute(kernel->language->context, &execution, outcome);
@@ -153,6 +154,9 @@ static json_t *execute(struct kernel *kernel, const struct request *request)
             abort_waiting(kernel, request);
     }
     json_object_set_new(reply, "execution_count", json_integer(kernel->execution_count));
+    /* Not in the protocol: the IPython extension sets _exit_code from it. */
+    if (outcome.exit_status)
+        json_object_set_new(reply, "exit_status", json_integer(outcome.exit_status));
     outcome_release(&outcome);
     free(result);
     return reply;

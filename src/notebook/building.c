@@ -121,7 +121,8 @@ static bool fail_to_compile(struct cell *cell, const char *messages, struct curs
     if (mistakes_is_python(code.at)) {
         buf_adds(&text,
                  "This looks like Python, but this is a CUDA kernel: its cells are CUDA C++. "
-                 "To run Python here, start the cell with %%python.\n");
+                 "To run Python here, start the cell with %%python. To mix the two, pick the "
+                 "Python kernel and run %load_ext jupyter_cuda, which gives it %%cu.\n");
     } else {
         if (line)
             buf_addf(&text, "%s:%d: error: %s\n", cell->name.text, code.line + line - 1,

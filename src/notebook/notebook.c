@@ -5,6 +5,7 @@
 #include "notebook/completion.h"
 #include "notebook/cu.h"
 #include "notebook/help.h"
+#include "notebook/host.h"
 #include "notebook/magics.h"
 #include "source/characters.h"
 #include "source/completeness.h"
@@ -92,7 +93,7 @@ static void execute(void *context, const struct execution *execution, struct out
         return;
 
     char *text = characters_unify_lines(execution->code);
-    char *label = xasprintf("In[%d]", execution->count);
+    char *label = xasprintf("In[%d]", host_follow(context, execution));
 
     cell_begin(&cell, context, execution, text, label, outcome);
     magics_run_steps(&cell, (struct cursor){text, 1}, NULL);

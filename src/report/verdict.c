@@ -79,12 +79,12 @@ static void judge_crashes(const struct ending *ending, const struct verdict_rule
     if (died || last)
         crash_report(died ? ending->value : (int)json_get_integer(last, "signal", 0), last, &text);
     buf_trim_end(&text);
-    if (died && !rules->status_is_a_note) {
-        outcome_fail(outcome, FAILURE_CRASH, "%s", text.data);
+    if (died)
         outcome->exit_status = 128 + ending->value;
-    } else if (text.length) {
+    if (died && !rules->status_is_a_note)
+        outcome_fail(outcome, FAILURE_CRASH, "%s", text.data);
+    else if (text.length)
         strv_pushf(notes, "a program crashed. %s", text.data);
-    }
     buf_release(&text);
     json_decref(crashes);
 }

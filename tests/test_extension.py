@@ -1,0 +1,187 @@
+"""`%load_ext jupyter_cuda` in a real Python kernel."""
+
+import json
+import os
+import re
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+from client import CPU, NVCC, PREFIX, Kernel, is_alive, program, wait_until
+from jupyter_client import KernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+
+pytest.importorskip("ipykernel", reason="needs ipykernel")
+
+HELLO = program(
+    "k<<<1, 2>>>(); cudaDeviceSynchronize();", '__global__ void k() { printf("hi\\n"); }'
+)
+BAD_LAUNCH = program("k<<<1, 2048>>>();", "__global__ void k() {}")
+KERNEL_PID = "jupyter_cuda._loaded[get_ipython()]._kernel._process.pid"
+
+
+def start_python(folder, env):
+    spec = folder / ".kernels" / "python" / "kernel.json"
+    spec.parent.mkdir(parents=True)
+    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    spec.write_text(json.dumps({"argv": argv, "display_name": "Python", "language": "python"}))
+    specs = KernelSpecManager(kernel_dirs=[str(spec.parent.parent)])
+    path = [str(PREFIX / "lib/jupyter-cuda/python"), os.environ.get("PYTHONPATH")]
+    env = env | {"PYTHONPATH": ":".join(filter(None, path)), "IPYTHONDIR": str(folder / ".ipython")}
+    kernel = Kernel(folder, env, KernelManager(kernel_name="python", kernel_spec_manager=specs))
+    kernel.ok("%load_ext jupyter_cuda\nimport os, jupyter_cuda")
+    return kernel
+
+
+@pytest.fixture(scope="module")
+def shared_python(tmp_path_factory):
+    kernel = start_python(tmp_path_factory.mktemp("python"), CPU)
+    yield kernel
+    kernel.close()
+
+
+@pytest.fixture
+def python(shared_python, tmp_path):
+    shared_python.ok(f"os.chdir({str(tmp_path)!r})")
+    return shared_python
+
+
+def test_cells_run_and_failures_name_the_python_cell(python):
+    assert python.ok("%%cuda\n" + HELLO).stdout == "hi\nhi\n"
+    cell = python.fails("CudaError", "%%cu\n" + BAD_LAUNCH)
+    assert cell.traceback.startswith(f"CudaError: {cell.label}:5: the launch of k failed")
+    assert ".py" not in cell.traceback
+    assert "Did you mean" in python.fails("UsageError", "%%cu --profil\n1").traceback
+    catch = "try:\n  %arch sm_1\nexcept jupyter_cuda.CellError as e:\n  print(type(e).__name__)"
+    assert python.ok(catch).stdout == "UsageError\n"
+
+
+def test_variables_expand_in_the_line_and_not_in_the_code(python):
+    python.ok("n, target = 6, 'sm_80'")
+    body = 'printf("%d %s $n {n}", N, argv[1]);'
+    assert python.ok("%%cu -DN=$n -- {n + 1}\n" + program(body)).stdout == "6 7 $n {n}"
+    assert "sm_80" in python.ok("%arch $target\n%arch").displays
+
+
+def test_folder_and_environment_follow_python(python, tmp_path):
+    (tmp_path / "here.h").write_text("#include <stdlib.h>\n")
+    body = 'puts(getenv("A") ? getenv("A") : "unset");'
+    cell = "%%cu\n" + program(body, '#include "here.h"')
+    python.ok("os.environ['A'] = ' $two\\n\"lines'; os.environb[b'RAW'] = b'\\xff'")
+    assert python.ok(cell).stdout == ' $two\n"lines\n'
+    python.ok("del os.environ['A']")
+    assert python.ok(cell).stdout == "unset\n"
+
+
+def test_a_cell_that_is_run_again_replaces_its_definitions(python):
+    python.ok("%%cu\nint first() { return 1; }", cell_id="same")
+    python.ok("%%cu\nint second() { return 2; }", cell_id="same")
+    listed = python.ok("%cuda_who").displays
+    assert "second" in listed and "first" not in listed
+    assert "second" not in python.ok("%cuda_reset\n%cuda_who").displays
+
+
+def test_output_streams_input_is_asked_for_and_interrupt_stops(python):
+    body = """int n; printf("n? "); if (scanf("%d", &n) < 1) return 0;
+    printf("%d", 2 * n); for (;;) pause();"""
+    code = "%%cu\n" + program(body, "#include <unistd.h>")
+    cell = python.send(code, allow_stdin=True)
+    python.wait(lambda: cell.prompts and cell.stdout == "n? ")
+    python.client.input("21")
+    python.wait(lambda: cell.stdout == "n? 42")
+    python.manager.interrupt_kernel()
+    assert python.finish(cell).ename == "KeyboardInterrupt"
+
+    at_prompt = python.send(code, allow_stdin=True)
+    python.wait(lambda: at_prompt.prompts)
+    python.manager.interrupt_kernel()
+    assert python.finish(at_prompt).ename == "KeyboardInterrupt"
+    assert python.ok(code).stdout == "n? ", "a client without stdin gives end of file"
+
+
+def test_pictures_come_in_order_and_are_updated(python):
+    body = """float y[] = {1, 2, 4}; puts("before"); nb_plot(y, 3, {.id = "p"}); puts("after");
+    usleep(300000); y[0] = 9; nb_plot(y, 3, {.id = "p"});"""
+    cell = python.ok("%%cu\n" + program(body, "#include <notebook.h>\n#include <unistd.h>"))
+    kinds = [m["msg_type"] for m in cell.messages if m["msg_type"] in ("stream", "display_data")]
+    assert kinds[-3:] == ["stream", "display_data", "stream"]
+    first, last = cell.contents("display_data")[-1], cell.contents("update_display_data")[-1]
+    assert first["transient"] == last["transient"] and first["data"] != last["data"]
+    assert "<svg" in last["data"]["image/svg+xml"]
+
+
+def test_nvcc_in_the_shell_gets_the_kernels_help(python):
+    python.ok("%%writefile bad.cu\n" + BAD_LAUNCH)
+    built = python.ok("name = 'bad'\n!mkdir out && nvcc -arch=sm_37 {name}.cu -o out/$name")
+    assert "building for the CPU device" in built.stderr
+    for command in ("!out/bad", "!cd out; ./bad", "%%bash\n./out/bad"):
+        assert "bad.cu:4: the launch of k failed" in python.fails("CudaError", command).traceback
+    assert "absent.cu" in python.fails("CompileError", "!nvcc absent.cu; true").traceback
+    assert python.ok("!nvcc --version; exit 3\n_exit_code").result == "3"
+
+
+def test_other_commands_stay_with_ipython(python):
+    local = "def f(word):\n  !echo $word make; printenv JUPYTER_CUDA_EVENTS # nvcc\nf('{1+1}')"
+    assert python.ok(local).stdout.strip() == "{1+1} make", "expanded once, in the user's frame"
+    python.ok("%%bash --out said\necho nvcc")
+    assert python.ok("said").result == repr("nvcc\n")
+
+
+def test_every_magic_of_the_kernel_is_forwarded_or_is_ipythons(python, cpu_kernel):
+    table = set(re.findall(r"%+\w+", cpu_kernel.ok("%lsmagic").displays))
+    forwarded = python.ok("print(*jupyter_cuda.extension.MAGICS.values())").stdout.split()
+    here = set(
+        re.findall(r"%+\w+", python.ok("print(get_ipython().run_line_magic('lsmagic', ''))").stdout)
+    )
+    assert set(forwarded) <= table
+    assert table - here <= {"%%shell", "%pip3"}
+
+
+def test_a_dead_kernel_is_reported_and_replaced(python):
+    python.ok("%errors")
+    os.kill(int(python.ok(KERNEL_PID).result), signal.SIGKILL)
+    assert "next cell starts a new one" in python.fails("KernelError", "%errors").reply["evalue"]
+    assert python.ok("%errors").displays == "stop"
+
+
+def test_unloading_and_the_death_of_python_leave_nothing(tmp_path):
+    python = start_python(tmp_path, CPU)
+    try:
+        first = int(python.ok(f"%errors\n{KERNEL_PID}").result)
+        python.ok("%unload_ext jupyter_cuda")
+        assert not is_alive(first)
+        assert python.run("%errors").ename == "UsageError"
+        second = int(python.ok(f"%load_ext jupyter_cuda\n%errors\n{KERNEL_PID}").result)
+        connection = Path(f"/proc/{second}/cmdline").read_text().split("\0")[3]
+        python.process.kill()
+        wait_until(lambda: not is_alive(second))
+        assert not Path(connection).parent.exists()
+    finally:
+        python.close()
+
+
+def test_a_python_cell_in_the_cuda_kernel_points_here(cpu_kernel):
+    cell = cpu_kernel.fails("CompileError", "import numpy as np\nprint(np.zeros(3))")
+    assert "%load_ext jupyter_cuda" in cell.traceback
+
+
+@pytest.mark.gpu
+def test_on_a_gpu(tmp_path):
+    python = start_python(tmp_path, NVCC)
+    try:
+        assert python.ok("%%cu\n" + HELLO).stdout == "hi\nhi\n"
+        assert "Occupancy" in python.ok("%%cu --profile\n" + HELLO).displays
+        python.ok("%%writefile bad.cu\n" + BAD_LAUNCH)
+        python.ok("!nvcc bad.cu -o bad")
+        assert "2048 threads per block" in python.fails("CudaError", "!./bad").traceback
+        spin = "__global__ void k(volatile int *p) { while (!*p) {} }"
+        body = """int *p; cudaMalloc(&p, 4); cudaMemset(p, 0, 4);
+        k<<<1, 1>>>(p); puts("on"); cudaDeviceSynchronize();"""
+        cell = python.send("%%cu\n" + program(body, spin))
+        python.wait(lambda: cell.stdout or cell.reply)
+        python.manager.interrupt_kernel()
+        assert python.finish(cell).ename == "KeyboardInterrupt"
+        assert python.ok("%%cu\n" + HELLO).stdout == "hi\nhi\n"
+    finally:
+        python.close()
