@@ -166,6 +166,8 @@ src_libkernel_a_SOURCES = \
 	src/notebook/settings.h \
 	src/notebook/shell.c \
 	src/notebook/shell.h \
+	src/notebook/shell_tools.c \
+	src/notebook/shell_tools.h \
 	src/notebook/stand_ins.c \
 	src/notebook/state.h \
 	src/notebook/wrapping_magics.c \

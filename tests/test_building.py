@@ -85,7 +85,8 @@ LIBRARIES = program(
     #pragma omp parallel num_threads(3) reduction(+ : threads)
     threads++;
     printf(" %d", threads);""",
-    '#include "libraries.h"\n#include <curand.h>\n#include <cufft.h>\n#include <omp.h>\n#include <cuda.h>',
+    '#include "libraries.h"\n#include <curand.h>\n#include <cufft.h>\n'
+    "#include <omp.h>\n#include <cuda.h>",
 )
 
 

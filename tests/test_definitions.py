@@ -32,21 +32,24 @@ def test_every_kind_of_definition_carries_over(kernel):
         struct Vec { Real x; Real twice() const; static int made; };
         __constant__ int offset = 100;
         __device__ int counter;
-        namespace shapes { template <class T> __host__ __device__ T area(T w) { return w * HEIGHT; } }"""
+        namespace shapes {
+        template <class T> __host__ __device__ T area(T w) { return w * HEIGHT; }
+        }"""
     )
     kernel.ok(
         """Real Vec::twice() const { return 2 * x; }
         int Vec::made = 9;
         __host__ __device__ Vec operator+(Vec a, Vec b) { return {a.x + b.x}; }
         int pick(int) { return 1; }
-        #define DEFINE_KERNEL(name, op) __global__ void name##_kernel(int n) { counter = n op offset; }"""
+        #define DEFINE_KERNEL(x, op) __global__ void x##_kernel(int n) { counter = n op offset; }"""
     )
     kernel.ok("int pick(double) { return 2; }\nDEFINE_KERNEL(add, +)\nconstexpr int WIDTH = 7;")
     cell = kernel.ok(
         """int got;
         add_kernel<<<1, 1>>>(shapes::area(WIDTH));
         cudaMemcpyFromSymbol(&got, counter, sizeof got);
-        vector<int> all = {got, GREEN, (int)(Vec{1} + Vec{2}).twice(), Vec::made, pick(1), pick(1.0)};
+        int sum = (Vec{1} + Vec{2}).twice();
+        vector<int> all = {got, GREEN, sum, Vec::made, pick(1), pick(1.0)};
         all"""
     )
     assert cell.result == "{114, 6, 6, 9, 1, 2}"
@@ -96,6 +99,7 @@ def test_prototype_finds_its_definition(cpu_kernel):
     cpu_kernel.ok("bool is_odd(int);\nbool is_even(int n) { return !n || is_odd(n - 1); }")
     cpu_kernel.ok("bool is_odd(int n) { return n && is_even(n - 1); }")
     assert cpu_kernel.ok(program('printf("%d", is_even(6));', "bool is_even(int);")).stdout == "1"
+    assert cpu_kernel.ok("is_odd(6)").result == "false"
 
 
 def test_running_a_cell_again_replaces_all_that_it_defined(cpu_kernel):
@@ -140,6 +144,7 @@ def test_snippet_lifts_its_definitions_and_not_its_variables(cpu_kernel):
         if (copy > 100) puts("no"); else printf("%d", copy);"""
     )
     assert cell.stdout == "6"
+    assert cell.displays.endswith("\nDefined variable calls, function next(), constant n")
     assert cpu_kernel.ok("n + next()").result == "4"
     assert "total was a local variable" in cpu_kernel.fails("CompileError", "total + 1").traceback
 

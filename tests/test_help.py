@@ -1,6 +1,8 @@
 """Completion, inspection and help."""
 
+import functools
 import re
+import timeit
 
 import pytest
 from client import TESTS
@@ -45,6 +47,18 @@ def test_completion_of_magics_options_and_files(cpu_kernel):
         ("%cd so", {"some\\ data/"}, "so"),
         ("!cat so", {"some\\ data/", "some.h"}, "so"),
         ('#include "so', {"some data/", "some.h"}, "so"),
+        ("!nvcc -arch=sm_9", {"sm_90", "sm_90a"}, "sm_9"),
+        ("!cd x && nvcc a.cu -arch sm_9", {"sm_90", "sm_90a"}, "sm_9"),
+        ("!nvcc -use_f", {"-use_fast_math"}, "-use_f"),
+        ("!nvcc -c some.", {"some.h"}, "some."),
+        ("%%CU --timeo", {"--timeout"}, "--timeo"),
+        ("\ufeff%% cu --timeo", {"--timeout"}, "--timeo"),
+        ("\ufeff%ar", {"%arch"}, "%ar"),
+        ("%%bash\ncudaMal", set(), "cudaMal"),
+        ("%%time\n%%bash\ncat some.", {"some.h"}, "some."),
+        ("%%python\ncuda_name = 1\ncuda", {"cuda_name"}, "cuda"),
+        ("%%writefile a.txt\nwarpS", set(), "warpS"),
+        ("%%writefile a.cu\nwarpS", {"warpSize"}, "warpS"),
     ]:
         matches, got = complete(cpu_kernel, code)
         assert (set(matches), got) == (expected, replaced), code
@@ -65,10 +79,31 @@ def test_completion_in_code(host_kernel):
         ("Ray *r; r->h", "hits", "function"),
         ("int local_total; local_t", "local_total", "instance"),
         ("%forget my_k", "my_kernel", "function"),
+        ("cudaErrorInvalidV", "cudaErrorInvalidValue", "instance"),
+        ("cudaDevAttrWarpS", "cudaDevAttrWarpSize", "instance"),
+        ("nb_im", "nb_image", "function"),
+        ("thrust::red", "reduce", "function"),
     ]:
         assert complete(host_kernel, code)[0].get(match) == kind, code
     assert set(complete(host_kernel, "blockIdx.")[0]) == {"x", "y", "z"}
     assert set(complete(host_kernel, "float4 v; v.")[0]) == {"x", "y", "z", "w"}
+
+
+def test_completion_after_a_scope(cpu_kernel):
+    cpu_kernel.ok(
+        "namespace geo { int area(); namespace deep { int z; } }\nenum class Hue { A, B };"
+    )
+    assert complete(cpu_kernel, "geo::") == ({"area": "function", "deep": "module"}, "")
+    assert set(complete(cpu_kernel, "geo::deep::")[0]) == {"z"}
+    assert set(complete(cpu_kernel, "Hue::")[0]) == {"A", "B"}
+    assert set(complete(cpu_kernel, "namespace own { struct Box {}; }\nown::")[0]) == {"Box"}
+
+
+def test_warm_answers_take_under_20_ms(host_kernel):
+    cell = "".join(f"__global__ void k{i}(float *p) {{ p[{i}] = 1; }}\n" for i in range(200))
+    for ask, code in ((complete, cell + "cudaM|"), (inspect, cell + "cudaMemcpy(a, |")):
+        seconds = timeit.repeat(functools.partial(ask, host_kernel, code), number=1, repeat=20)
+        assert min(seconds) < 0.02
 
 
 def test_positions_count_code_points(cpu_kernel):
@@ -91,6 +126,19 @@ def test_inspection(host_kernel):
     assert "position in its block" in inspect(host_kernel, "threadIdx.x|")
     assert "--timeout" in inspect(host_kernel, "%%c|u")
     assert inspect(host_kernel, "no_such_na|me") is None
+    launch = inspect(host_kernel, "template <class T> __global__ void k(T n) {}\nk<int><<<1,|")
+    assert "dim3 blocks, dim3 threads" in launch and "void k(T n)" in launch
+    assert "size in bytes" in inspect(host_kernel, "cudaMalloc(&p, sizeof(|")
+    assert "cudaMalloc(" in inspect(host_kernel, "cudaMalloc(&p, unknown(|")
+    assert "Draws a line" in inspect(host_kernel, "nb_plot(|")
+    assert inspect(host_kernel, "%%bash\necho warpSize|") is None
+
+
+def test_help_on_members_and_types(host_kernel):
+    assert "position in its block" in host_kernel.ok("threadIdx.x?").displays
+    text = host_kernel.ok("cudaDeviceProp?").displays
+    assert ", multiProcessorCount," in text and ";" not in text
+    assert "cudaMemcpyDeviceToHost" in host_kernel.ok("cudaMemcpyKind?").displays
 
 
 def test_documentation_comes_from_the_toolkits_headers(nvcc_kernel):

@@ -85,32 +85,69 @@ def test_exit_status(host_kernel):
     assert cell.stdout == "out"
 
 
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("%%cuu", "Did you mean %%cu?"),
-        ("%arhc sm_80", "Did you mean %arch?"),
-        ("%cu", "Did you mean %%cu?"),
-        ("%%cu --timout 3", "Did you mean --timeout?"),
-        ("%%cu --use_fast_maht", "Did you mean --use_fast_math?"),
-        ("%%cu -Wall", "-Xcompiler -Wall"),
-        ("%%cu --device gpy", "Did you mean gpu?"),
-        ("%%cu --timeout soon", "number of seconds"),
-        ("%%cu --timeout", "needs a value"),
-        ("%%cu --check=racechek", "Did you mean racecheck?"),
-        ("%%cu --compile-only=yes", "takes no value"),
-        ("%%cu sm_80", "neither an option nor a file"),
-        ("%%cu –arch=sm_80", "en dash"),
-        ("%%cu -o x", "does not apply to a cell"),
-        ('%%cu -DX="open', "never closed"),
-        ("%%cu '-DX=$(touch hit)'", "shell"),
-        ("%flags -O9x --nonsense", "Unknown option --nonsense"),
-        ("%errors contnue", "Did you mean continue?"),
-        ("%%cu --expect-error --nonsense", "Unknown option"),
-    ],
-)
-def test_usage_errors(cpu_kernel, line, words):
-    assert words in cpu_kernel.fails("UsageError", f"{line}\n{HELLO}").traceback
+USAGE_ERRORS = [
+    ("%%cuu", "Did you mean %%cu?"),
+    ("%arhc sm_80", "Did you mean %arch?"),
+    ("%cu", "Did you mean %%cu?"),
+    ("%%cu --timout 3", "Did you mean --timeout?"),
+    ("%%cu --use_fast_maht", "Did you mean --use_fast_math?"),
+    ("%%cu -Wall", "-Xcompiler -Wall"),
+    ("%%cu --device gpy", "Did you mean gpu?"),
+    ("%%cu --timeout soon", "number of seconds"),
+    ("%%cu --timeout", "needs a value"),
+    ("%%cu --check=racechek", "Did you mean racecheck?"),
+    ("%%cu --compile-only=yes", "takes no value"),
+    ("%%cu sm_80", "neither an option nor a file"),
+    ("%%cu –arch=sm_80", "en dash"),
+    ("%%cu -o x", "does not apply to a cell"),
+    ('%%cu -DX="open', "never closed"),
+    ("%%cu '-DX=$(touch hit)'", "shell"),
+    ("%flags -O9x --nonsense", "Unknown option --nonsense"),
+    ("%errors contnue", "Did you mean continue?"),
+    ("%%cu --expect-error --nonsense", "Unknown option"),
+    ("%%cu #include <math.h>", "Start the code on the next line"),
+    ("%%timeit", "%%cu --timeit"),
+    ("%%script", "Name the program"),
+    ("%%script absent", "no program absent"),
+]
+
+
+def test_usage_errors(cpu_kernel):
+    for line, words in USAGE_ERRORS:
+        assert words in cpu_kernel.fails("UsageError", f"{line}\n{HELLO}").traceback
+
+
+def test_nothing_far_fetched_is_suggested(cpu_kernel):
+    for line in ("%matplotlib inline", "%flags --bogus", "%device quantum", "%errors whatever"):
+        assert "Did you mean" not in cpu_kernel.fails("UsageError", line).traceback
+
+
+def test_a_magic_line_with_nothing_below_it(cpu_kernel):
+    (cpu_kernel.folder / "whole.cu").write_text(program('printf("ran");'))
+    (cpu_kernel.folder / "part.cu").write_text("int part;")
+    assert cpu_kernel.ok("%%cu whole.cu").stdout == "ran"
+    for line, words in [
+        ("%%cu int main(){}", "Start the code on the next line"),
+        ("%%cuda -O2 int main() { return 0; }", "Start the code on the next line"),
+        ("%%cu absent.cu", "neither an option nor a file"),
+        ("%%cu --bogus", "Unknown option"),
+        ("%%cu part.cu", "nothing to run"),
+    ]:
+        assert words in cpu_kernel.fails("UsageError", line).traceback
+
+
+def test_magics_and_commands_among_code_are_explained(cpu_kernel):
+    for code, line, words in [
+        ("int x = 1;\n%arch sm_80", 2, "%arch is not C++"),
+        ("#include <math.h>\n%%cu\nint main() {}", 2, "%%cu is a cell magic"),
+        ("int main() {}\n\n!./a.out", 3, "!./a.out is not C++"),
+        ("nvcc --version", 1, "Write it as !nvcc --version"),
+        ("nvidia-smi", 1, "Write it as !nvidia-smi"),
+    ]:
+        cell = cpu_kernel.fails("CompileError", code)
+        assert cell.reply["evalue"].startswith(f"{cell.label}:{line}: ") and words in cell.traceback
+        assert "error:" not in cell.traceback
+    assert "'absent'" in cpu_kernel.fails("CompileError", "int x = 7\n% absent;").traceback
 
 
 def test_value_that_nvcc_refuses_is_a_usage_error(nvcc_kernel):

@@ -1,6 +1,8 @@
 """Shell lines, file magics, and nvcc in the notebook's shell."""
 
 import os
+import re
+import shutil
 import subprocess
 
 import pytest
@@ -77,7 +79,36 @@ def test_python(cpu_kernel):
     code = "%%python\nimport beside\nprint(beside.VALUE, input())\n1 / 0"
     cell = cpu_kernel.fails("ExitStatus", code, answers=["typed"])
     assert cell.stdout == "42 typed\n"
-    assert 'File "In[1]", line 4' in cell.stderr
+    assert 'File "In[1]", line 4' in cell.stderr and cell.stderr.count("File ") == 1
+
+
+def test_script_time_and_set_env(cpu_kernel):
+    cell = cpu_kernel.ok("%set_env A=3\n%time !echo $A\n%%script bash\necho $((A + 1))")
+    assert cell.stdout == "3\n4\n" and "Wall time: " in cell.displays
+    assert cpu_kernel.ok("%%script tr a-z A-Z\nshout").stdout == "SHOUT\n"
+    assert cpu_kernel.ok("%%script false --no-raise-error\nskipped").stdout == ""
+    cpu_kernel.fails("ExitStatus", "%%script false\nskipped")
+    assert "own line" in cpu_kernel.ok("%time").stderr
+
+
+def test_background_command_is_said_to_be_stopped(cpu_kernel):
+    for code in ("!sleep 600 &", "!(nohup sleep 600 >/dev/null 2>&1 &)", "%%sh\nsleep 600 &"):
+        assert "background has been stopped" in cpu_kernel.ok(code).stderr
+    assert cpu_kernel.ok("!echo a & wait && true").shown.strip() == "a"
+
+
+def test_missing_nvidia_tools_name_what_to_use(start_kernel, tmp_path):
+    (tmp_path / "bash").symlink_to(shutil.which("bash"))
+    kernel = start_kernel(CPU | {"PATH": str(tmp_path)})
+    assert "%%cu --check" in kernel.ok("!cuda-memcheck ./x").stderr
+    assert "Nsight Systems. !nvprof" in kernel.ok("!true && nsys profile ./x").stderr
+    assert "Nsight Compute. !nvprof" in kernel.fails("ExitStatus", "%%bash\nncu ./x").stderr
+    assert kernel.ok("!echo ncu").stderr == ""
+
+
+def test_include_from_content_gets_a_hint(host_kernel):
+    cell = host_kernel.fails("CompileError", program("", '#include "/content/absent.h"'))
+    assert "leave /content/ out" in cell.traceback
 
 
 def test_cpp(host_kernel):
@@ -162,6 +193,29 @@ def test_failed_nvcc_fails_the_cell_even_if_the_line_goes_on(host_kernel):
     assert "x.cu:4" in cell.traceback and "U+201C" in cell.traceback
     assert "later" not in cell.stdout
     assert "absent.cu" in host_kernel.fails("CompileError", "!nvcc absent.cu").traceback
+
+
+def test_nvcc_never_overwrites_a_source(host_kernel):
+    host_kernel.ok("%%writefile x.cu\n" + HELLO)
+    for line in ("!nvcc x.cu -o ./x.cu", "!nvcc -o x.cu x"):
+        assert "would overwrite" in host_kernel.fails("CompileError", line).traceback
+    assert (host_kernel.folder / "x.cu").read_text() == HELLO
+
+
+def test_nvcc_by_its_path(start_kernel, tmp_path):
+    kernel = start_kernel(stand_ins(tmp_path, "nvcc"))
+    kernel.ok("%%writefile x.cu\n" + HELLO)
+    cell = kernel.ok("!/usr/local/cuda-9.2/bin/nvcc x.cu && ./a.out")
+    assert cell.stdout == "hi" and "taken as the notebook's nvcc" in cell.stderr
+    assert "runs untouched" in kernel.ok(f"!{tmp_path}/bin/nvcc x.cu").stderr
+    assert (tmp_path / "calls").read_text() == "nvcc x.cu\n"
+
+
+def test_link_errors_name_sources(cpu_kernel):
+    (cpu_kernel.folder / "a.cu").write_text("int twice; int main() {}")
+    (cpu_kernel.folder / "b.cu").write_text("int twice;")
+    traceback = cpu_kernel.fails("CompileError", "!nvcc a.cu b.cu").traceback
+    assert re.search(r" b\.cu:.*multiple definition", traceback) and ".cu.o" not in traceback
 
 
 def test_unchecked_error_in_a_built_program_fails_the_cell(kernel):

@@ -2,6 +2,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { LONGEST_COMPARED = 63 };
@@ -112,4 +113,12 @@ void nearest_offer(struct nearest *nearest, const char *candidate)
 bool nearest_is_close(const struct nearest *nearest)
 {
     return nearest->best && nearest->distance <= 1 + strlen(nearest->typed) / 4;
+}
+
+const char *nearest_hint(struct nearest *nearest)
+{
+    if (!nearest_is_close(nearest))
+        return "";
+    snprintf(nearest->hint, sizeof nearest->hint, " Did you mean %.100s?", nearest->best);
+    return nearest->hint;
 }

@@ -27,10 +27,13 @@ struct nearest {
     const char *typed;
     const char *best; /* NULL while no candidate was offered */
     size_t distance;
+    char hint[128];
 };
 
 void nearest_offer(struct nearest *nearest, const char *candidate);
 /* Whether the best candidate is close enough to be a typing slip. */
 bool nearest_is_close(const struct nearest *nearest);
+/* " Did you mean BEST?" if it is close, or else "". It lasts as long as `nearest`. */
+const char *nearest_hint(struct nearest *nearest);
 
 #endif

@@ -48,7 +48,7 @@ static bool refuse_unknown_flag(const char *word, const char *name,
                   "-Xcompiler %.100s",
                   word, word);
     else
-        error_set(err, "Unknown option %.100s. Did you mean %s?", word, nearest.best);
+        error_set(err, "Unknown option %.100s.%s", word, nearest_hint(&nearest));
     strv_release(&spellings);
     return false;
 }

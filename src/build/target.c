@@ -23,10 +23,8 @@ bool device_parse(const char *text, struct device *device, struct error *err)
         *device = (struct device){DEVICE_GPU, (int)strtol(text + 4, NULL, 10)};
         return true;
     }
-    return error_set(err,
-                     "%.100s is not a device. Did you mean %s? The devices are auto, gpu, "
-                     "gpu:N and cpu.",
-                     text, nearest.best);
+    return error_set(err, "%.100s is not a device.%s The devices are auto, gpu, gpu:N and cpu.",
+                     text, nearest_hint(&nearest));
 }
 
 bool target_choose(const struct machine *machine, struct device device, const char *arch,

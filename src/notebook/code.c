@@ -3,10 +3,12 @@
 
 #include "base/files.h"
 #include "base/support.h"
+#include "notebook/file_magics.h"
 #include "notebook/running.h"
 #include "report/diagnostics.h"
 #include "source/compose.h"
 #include "source/includes.h"
+#include "source/mistakes.h"
 #include "source/snippet.h"
 
 #include <stdlib.h>
@@ -76,7 +78,17 @@ static void note_restarted_variables(const struct building *building, const stru
                       name);
 }
 
-/* Whether it has a main, perhaps in a file that it includes; and whether it includes any. */
+static bool file_has_main(const char *path)
+{
+    struct buf text = BUF_INIT;
+    bool found = path && file_read(path, &text) && items_has_main(buf_text(&text));
+
+    buf_release(&text);
+    return found;
+}
+
+/* Whether it has a main, perhaps in a file that it includes or names; and whether it includes any.
+ */
 static bool has_main(const struct building *building, const char *code, bool *has_own_headers)
 {
     struct flags unused = {0};
@@ -88,11 +100,14 @@ static bool has_main(const struct building *building, const char *code, bool *ha
                        flags_find(&building->flags, "I");
     for (size_t i = 0; i < quoted.count && !found; i++) {
         char *path = compilation_find_header(&building->flags, ".", quoted.items[i]);
-        struct buf text = BUF_INIT;
-
-        found = path && file_read(path, &text) && items_has_main(buf_text(&text));
-        buf_release(&text);
+        found = file_has_main(path);
         free(path);
+    }
+    for (size_t i = 0; i < building->options->flags.count && !found; i++) {
+        const struct flag *flag = &building->options->flags.items[i];
+
+        found = flag->kind == FLAG_INPUT && file_magics_holds_code(flag->value) &&
+                file_has_main(flag->value);
     }
     strv_release(&quoted);
     flags_release(&unused);
@@ -113,9 +128,24 @@ static void explain_lost_variables(const struct building *building)
                      name);
 }
 
+/* What compilers make of a magic or a command would only puzzle. */
+static bool blame_stray_command(const struct building *building, struct cursor code)
+{
+    struct buf advice = BUF_INIT;
+    int line = building->failure == FAILURE_COMPILE && !mistakes_is_python(code.at)
+                   ? mistakes_stray_command(code.at, &advice)
+                   : 0;
+
+    if (line)
+        outcome_fail(building->cell->outcome, FAILURE_COMPILE, "%s:%d: %s",
+                     building->cell->name.text, code.line + line - 1, advice.data);
+    buf_release(&advice);
+    return line;
+}
+
 static bool report(struct building *building, struct cursor code)
 {
-    bool built = building_report(building, code);
+    bool built = !blame_stray_command(building, code) && building_report(building, code);
 
     explain_lost_variables(building);
     return built;
@@ -157,7 +187,7 @@ static bool run_program(struct building *building, struct cursor code, bool has_
     return ok;
 }
 
-static void say_what_was_defined(struct cell *cell, const struct items *items)
+static void say_what_was_defined(struct cell *cell, const struct items *items, bool with_includes)
 {
     struct buf text = BUF_INIT;
     size_t count = 0;
@@ -165,7 +195,8 @@ static void say_what_was_defined(struct cell *cell, const struct items *items)
     for (size_t i = 0; i < items->count; i++) {
         const char *kind = definitions_kind_of(&items->items[i]);
 
-        if (kind && count++ < NAMES_MENTIONED) {
+        if (kind && (with_includes || items->items[i].kind != ITEM_INCLUDE) &&
+            count++ < NAMES_MENTIONED) {
             buf_addf(&text, "%s%s ", text.length ? ", " : "",
                      items->items[i].kind == ITEM_OPERATOR ? "function" : kind);
             definitions_add_title(&items->items[i], &text);
@@ -187,6 +218,14 @@ static bool check_definitions(struct building *building, struct cursor code, con
     return report(building, code);
 }
 
+static bool has_inputs(const struct flags *flags)
+{
+    for (size_t i = 0; i < flags->count; i++)
+        if (flags->items[i].kind == FLAG_INPUT)
+            return true;
+    return false;
+}
+
 static bool run_parts(struct building *building, struct cursor code, struct parts *parts)
 {
     struct cell *cell = building->cell;
@@ -203,7 +242,9 @@ static bool run_parts(struct building *building, struct cursor code, struct part
     } else if (parts->definitions.count) {
         if (!check_definitions(building, code, source))
             return false;
-        say_what_was_defined(cell, &parts->definitions);
+    } else if (has_inputs(&building->options->flags)) {
+        return cell_usage_error(cell, "There is nothing to run: neither the cell nor the sources "
+                                      "on its first line have a main.");
     }
     /* A cell that was meant to fail and did not is about to fail for that. */
     if (building->options->expect_error)
@@ -217,6 +258,7 @@ static bool run_parts(struct building *building, struct cursor code, struct part
             *item = (struct item){0};
         }
     }
+    say_what_was_defined(cell, &parts->definitions, !parts->body.count);
     definitions_remember(remembered, cell->id, &parts->definitions);
     return true;
 }

@@ -4,7 +4,9 @@
 #include "base/files.h"
 #include "notebook/magics.h"
 #include "notebook/reference.h"
+#include "source/commands.h"
 #include "source/declaration.h"
+#include "source/snippet.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -110,20 +112,23 @@ static void offer_archs(struct search *search)
     }
 }
 
+static const char *type_of_item(const struct item *item)
+{
+    return item->kind >= ITEM_FUNCTION ? "function"
+           : item->kind == ITEM_TYPE   ? "class"
+                                       : "instance";
+}
+
 static void offer_definitions(struct search *search, bool with_includes)
 {
     const struct items *known = &search->notebook->definitions.current.all;
 
     for (const struct item *item = known->items; item && item < known->items + known->count;
          item++) {
-        const char *type = item->kind >= ITEM_FUNCTION ? "function"
-                           : item->kind == ITEM_TYPE   ? "class"
-                                                       : "instance";
-
         if (item->kind != ITEM_OPERATOR && !item->owner &&
             (with_includes || item->kind != ITEM_INCLUDE))
             SET_FOREACH(&item->defines, name)
-                offer(search, name, type);
+                offer(search, name, type_of_item(item));
     }
 }
 
@@ -218,12 +223,47 @@ static const char *find_word(const struct search *search, const char *line, bool
     return word;
 }
 
-static void complete_command(struct search *search, const char *line)
+static bool is_in_nvcc_command(const struct search *search, const char *line)
+{
+    char *typed = xstrndup(line, (size_t)(search->cursor - line));
+    struct strv programs = STRV_INIT;
+
+    commands_list_programs(typed + strspn(typed, "!"), &programs);
+
+    bool is_nvcc =
+        programs.count && text_equal(path_name(programs.items[programs.count - 1]), "nvcc");
+    strv_release(&programs);
+    free(typed);
+    return is_nvcc;
+}
+
+static void complete_shell(struct search *search, const char *line)
+{
+    bool quoted, is_nvcc = is_in_nvcc_command(search, line);
+    const char *word = find_word(search, line, &quoted), *value = word;
+    struct strv spellings = STRV_INIT;
+
+    for (const char *at = word; at < search->cursor; at++)
+        value = *at == '=' ? at + 1 : value;
+    begin_at(search, value);
+    if (is_nvcc && value - line > (long)strlen("-arch=") &&
+        text_among(value - strlen("-arch="), strlen("-arch"), "-arch")) {
+        offer_archs(search);
+    } else if (is_nvcc && *search->typed == '-') {
+        flags_list_spellings(&spellings);
+        offer_list(search, &spellings, "param");
+    } else {
+        offer_files(search, false, !quoted);
+    }
+    strv_release(&spellings);
+}
+
+static void complete_magic(struct search *search, const char *line)
 {
     bool quoted;
     const char *word = find_word(search, line, &quoted);
-    char *name = xasprintf("%s%.*s", *line == '%' ? "" : "%", (int)strcspn(line, " \t\n"), line);
-    const struct magic *magic = magics_find(name);
+    struct step step = steps_next(&(struct cursor){line, 1});
+    const struct magic *magic = magics_of_step(&step);
 
     begin_at(search, word);
     if (word == line)
@@ -243,7 +283,7 @@ static void complete_command(struct search *search, const char *line)
         if (*search->typed)
             offer_api(search);
     }
-    free(name);
+    step_release(&step);
 }
 
 static const char *name_start(const char *code, const char *end)
@@ -253,7 +293,7 @@ static const char *name_start(const char *code, const char *end)
     return end;
 }
 
-/* The names that stand directly inside the braces of a type's definition, before ; , [ ( = or {. */
+/* The names that stand directly inside the braces of a type's definition. */
 static void offer_members_in(struct search *search, const char *text, const char *type)
 {
     struct syntax syntax = syntax_of(tokens_read(text, strlen(text)));
@@ -267,7 +307,7 @@ static void offer_members_in(struct search *search, const char *text, const char
             char *name = token_text(token);
 
             if (token->kind == TOKEN_NAME && !declaration_is_keyword(token) &&
-                !token_is(token, type) && syntax_is(&syntax, member + 1, "; , [ ( ="))
+                !token_is(token, type) && syntax_is(&syntax, member + 1, "; , [ ( = }"))
                 offer(search, name, syntax_is(&syntax, member + 1, "(") ? "function" : "property");
             free(name);
         }
@@ -301,6 +341,47 @@ static void offer_members(struct search *search, const char *dot)
             offer(search, (char[]){"xyzw"[axis], '\0'}, "property");
     }
     free(type);
+}
+
+static void offer_from_scope(struct search *search, const struct items *items, const char *scope)
+{
+    char *opening = xasprintf(" %s { ", scope);
+
+    for (size_t i = 0; i < items->count; i++) {
+        const struct item *item = &items->items[i];
+        const char *opened = strstr(item->scope, opening);
+        const char *inner = opened ? text_after(opened + strlen(opening), "namespace ") : NULL;
+
+        if (inner && *inner != '{') {
+            char *name = xstrndup(inner, strcspn(inner, " "));
+
+            offer(search, name, "module");
+            free(name);
+        } else if (opened && item->kind > ITEM_MACRO && item->kind != ITEM_OPERATOR) {
+            SET_FOREACH(&item->defines, name)
+                offer(search, name, type_of_item(item));
+        }
+        if (item->kind == ITEM_TYPE && set_has(&item->defines, scope))
+            offer_members_in(search, item->text, scope);
+    }
+    free(opening);
+}
+
+/* What follows NAME:: for a namespace, a class or an enum. */
+static void offer_qualified(struct search *search, const char *colons)
+{
+    const char *start = name_start(search->code, colons);
+    char *scope = xstrndup(start, (size_t)(colons - start));
+    struct items own = reference_items_of(search->code);
+    struct strv names = STRV_INIT;
+
+    offer_from_scope(search, &own, scope);
+    offer_from_scope(search, &search->notebook->definitions.current.all, scope);
+    snippet_list_names(scope, &names);
+    offer_list(search, &names, "function");
+    strv_release(&names);
+    items_release(&own);
+    free(scope);
 }
 
 static void offer_names_in_cell(struct search *search)
@@ -342,6 +423,8 @@ static void complete_code(struct search *search, const char *line)
         offer_members(search, start - 1);
     } else if (start > line + 1 && text_starts(start - 2, "->")) {
         offer_members(search, start - 2);
+    } else if (start > line + 2 && text_starts(start - 2, "::") && text_is_name_byte(start[-3])) {
+        offer_qualified(search, start - 2);
     } else if (!isdigit((unsigned char)*search->typed)) {
         offer_definitions(search, false);
         if (*search->typed) {
@@ -356,16 +439,20 @@ void completion_find(void *context, const char *code, size_t cursor, struct comp
 {
     struct search search = {
         .notebook = context, .code = code, .cursor = code + cursor, .found = found};
-    const char *line = search.cursor;
+    const char *line = reference_line_at(code, search.cursor);
+    enum magic_body body = magics_body_at(code, search.cursor);
+    bool is_begun = line < search.cursor;
 
-    while (line > code && line[-1] != '\n')
-        line--;
-    while (line < search.cursor && (*line == ' ' || *line == '\t'))
-        line++;
-    if (line < search.cursor && (*line == '%' || *line == '!' || text_starts(line, "cd ")))
-        complete_command(&search, line);
-    else
+    if (body == BODY_OTHER) {
+        begin_at(&search, name_start(line, search.cursor));
+        offer_names_in_cell(&search);
+    } else if (body == BODY_SHELL || (is_begun && *line == '!')) {
+        complete_shell(&search, line);
+    } else if (is_begun && (*line == '%' || text_starts(line, "cd "))) {
+        complete_magic(&search, line);
+    } else {
         complete_code(&search, line);
+    }
     set_release(&search.offered);
     free(search.typed);
 }

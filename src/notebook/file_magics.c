@@ -35,11 +35,17 @@ char *file_magics_path(struct cell *cell, const struct strv *words, size_t first
     return redirected;
 }
 
-bool file_magics_save(struct cell *cell, const char *path, const char *body, bool append)
+bool file_magics_holds_code(const char *path)
 {
     const char *extension = path_extension(path);
-    bool is_code = text_among(extension, strlen(extension), CODE_EXTENSIONS);
-    char *clean = is_code ? characters_plain_spaces_in_code(body) : xstrdup(body);
+
+    return text_among(extension, strcspn(extension, "\"'"), CODE_EXTENSIONS);
+}
+
+bool file_magics_save(struct cell *cell, const char *path, const char *body, bool append)
+{
+    char *clean =
+        file_magics_holds_code(path) ? characters_plain_spaces_in_code(body) : xstrdup(body);
     struct buf text = BUF_INIT;
     bool ok = !append || !file_exists(path) || file_read(path, &text);
 

@@ -15,4 +15,7 @@ bool file_magics_save(struct cell *cell, const char *path, const char *body, boo
 /* Says, once a notebook, what /content stands for. */
 void file_magics_note_content(struct cell *cell);
 
+/* Whether its name is that of a C, C++ or CUDA source or header. */
+bool file_magics_holds_code(const char *path);
+
 #endif

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHOWN_LINES = 40, SHOWN_DECLARATIONS = 6 };
+enum { SHOWN_LINES = 40, SHOWN_DECLARATIONS = 6, DEEPEST_CALL = 8 };
 
 static void describe_option(const struct option_entry *entry, struct buf *out)
 {
@@ -69,6 +69,24 @@ static bool describe_definitions(const struct items *items, const char *name, bo
     return out->length > 0;
 }
 
+static void describe_members(const struct api *api, const char *type, struct buf *out)
+{
+    struct strv members = STRV_INIT;
+
+    for (size_t i = 0; i < api->count; i++) {
+        const char *member = text_after(api->entries[i].name, type);
+
+        if (member && *member == '.')
+            strv_push_unique(&members, member + 1);
+    }
+    if (members.count) {
+        buf_trim_end(out);
+        buf_adds(out, "\n\nMembers: ");
+        strv_join(&members, ", ", out);
+    }
+    strv_release(&members);
+}
+
 /* Our own note is shown only where the headers have no documentation. */
 static bool describe_api(const struct api *api, const char *name, struct buf *out)
 {
@@ -89,6 +107,7 @@ static bool describe_api(const struct api *api, const char *name, struct buf *ou
         buf_adds(out, "\n\n");
         api_add_comment(documented->comment, out);
     }
+    describe_members(api, name, out);
     strv_release(&declarations);
     return out->length > 0;
 }
@@ -120,11 +139,12 @@ static bool refuse_topic(struct cell *cell, const char *topic)
         nearest_offer(&nearest, magic_table[i].name);
     for (size_t i = 0; i < api->count; i++)
         nearest_offer(&nearest, api->entries[i].name);
-    if (nearest_is_close(&nearest))
-        return cell_usage_error(cell, "There is no help on %.100s. Did you mean %s?", topic,
-                                nearest.best);
-    return cell_usage_error(cell, "There is no help on %.100s. %%help lists the magics.", topic);
+    return cell_usage_error(cell, "There is no help on %.100s.%s %%help lists the magics.", topic,
+                            nearest_hint(&nearest));
 }
+
+static bool inspect_word(struct notebook *notebook, const char *code, const char *at,
+                         struct buf *text);
 
 bool help_show(struct cell *cell, const char *topic)
 {
@@ -133,7 +153,8 @@ bool help_show(struct cell *cell, const char *topic)
     if (!*topic)
         add_overview(&text);
     else if (!describe_name(cell->notebook, topic, &text) &&
-             !describe_magic_or_option(topic, true, &text))
+             !describe_magic_or_option(topic, true, &text) &&
+             !inspect_word(cell->notebook, topic, topic + strlen(topic), &text))
         return refuse_topic(cell, topic);
     cell_say(cell, "%s", text.data);
     buf_release(&text);
@@ -168,13 +189,10 @@ static bool is_word_byte(char byte, bool on_magic_line)
 static bool inspect_word(struct notebook *notebook, const char *code, const char *at,
                          struct buf *text)
 {
-    const char *line = at, *start = at, *end = at;
+    const char *line = reference_line_at(code, at), *start = at, *end = at;
+    bool on_magic_line = *line == '%';
 
-    while (line > code && line[-1] != '\n')
-        line--;
-
-    bool on_magic_line = line[strspn(line, " \t")] == '%';
-    while (start > code && is_word_byte(start[-1], on_magic_line))
+    while (start > line && is_word_byte(start[-1], on_magic_line))
         start--;
     while (is_word_byte(*end, on_magic_line))
         end++;
@@ -187,11 +205,7 @@ static bool inspect_word(struct notebook *notebook, const char *code, const char
     char *variable = xstrndup(owner, owner < start ? (size_t)(start - owner - 1) : 0);
     char *type = *variable ? reference_type_of(notebook, code, variable) : NULL;
     char *member = xasprintf("%s.%s", type ? type : "", word);
-    struct cursor body = {code, 1};
-    struct items own = {0};
-
-    steps_skip_to_code(&body);
-    own = items_split(body, (struct cell_name){""}, NULL);
+    struct items own = reference_items_of(code);
     bool found =
         *word &&
         (describe_magic_or_option(word, false, text) ||
@@ -206,25 +220,54 @@ static bool inspect_word(struct notebook *notebook, const char *code, const char
     return found;
 }
 
-/* The end of the name whose arguments the cursor is among, past any <<< >>>; or NULL. */
-static const char *enclosing_call(const char *code, const char *at)
+/* The ( or <<< that is still open at `at`; or NULL. */
+static const char *enclosing_bracket(const char *code, const char *at)
 {
-    for (int depth = 0; at > code && !strchr(";{}", at[-1]); at--) {
-        depth += (at[-1] == ')') - (at[-1] == '(');
-        if (depth >= 0)
-            continue;
-        if (--at > code && at[-1] == '>')
-            while (at > code && !text_starts(at, "<<<"))
-                at--;
-        return at;
+    int calls = 0, launches = 0;
+
+    for (const char *end = at; at > code && !strchr(";{}", at[-1]);) {
+        at--;
+        calls += (*at == ')') - (*at == '(');
+        if (end - at >= 3)
+            launches += text_starts(at, ">>>") - text_starts(at, "<<<");
+        if (calls < 0 || launches < 0)
+            return at;
     }
     return NULL;
 }
 
+/* The end of the name before a bracket, past any launch parameters and template arguments. */
+static const char *callee_before(const char *code, const char *at)
+{
+    for (int depth = 0; at > code && (depth || at[-1] == '>' || at[-1] == ' ') && at[-1] != ';';
+         at--)
+        depth += (at[-1] == '>') - (at[-1] == '<');
+    return at;
+}
+
+static bool inspect_call(struct notebook *notebook, const char *code, const char *bracket,
+                         struct buf *text)
+{
+    struct buf callee = BUF_INIT;
+
+    inspect_word(notebook, code, callee_before(code, bracket), &callee);
+    if (*bracket == '<' && describe_api(reference_of(notebook), "<<<", text))
+        buf_adds(text, "\n");
+    buf_adds(text, buf_text(&callee));
+    buf_release(&callee);
+    return text->length > 0;
+}
+
 bool help_inspect(void *context, const char *code, size_t cursor, struct buf *text)
 {
-    const char *call = enclosing_call(code, code + cursor);
+    const char *at = code + cursor;
 
-    return inspect_word(context, code, code + cursor, text) ||
-           (call && inspect_word(context, code, call, text));
+    if (magics_body_at(code, at) != BODY_CODE)
+        return false;
+
+    bool found = inspect_word(context, code, at, text);
+    for (int depth = 0; !found && depth < DEEPEST_CALL && (at = enclosing_bracket(code, at));
+         depth++)
+        found = inspect_call(context, code, at, text);
+    return found;
 }

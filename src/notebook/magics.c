@@ -9,9 +9,11 @@
 #include "notebook/setting_magics.h"
 #include "notebook/shell.h"
 #include "notebook/wrapping_magics.h"
+#include "source/mistakes.h"
 #include "source/words.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define TAKES_OPTIONS(of) .arguments = ARGUMENTS_OPTIONS, .dialect = (of)
 #define SHELL_COMMAND(name)                                                                        \
@@ -48,17 +50,21 @@ const struct magic magic_table[] = {
     {"%lsmagic", "", "list the magics", .run = magic_lsmagic},
 
     {"%%writefile", "[-a] FILE", "write the cell to a file, or with -a add to it",
-     .run = magic_writefile, .arguments = ARGUMENTS_FILE},
+     .run = magic_writefile, .arguments = ARGUMENTS_FILE, .body = BODY_FILE},
     {"%%file", "[-a] FILE", "the same as %%writefile", .run = magic_writefile,
-     .arguments = ARGUMENTS_FILE},
-    {"%%bash", "[ARGUMENT...]", "run the cell in bash", .run = magic_bash},
-    {"%%sh", "[ARGUMENT...]", "run the cell in sh", .run = magic_bash},
-    {"%%shell", "[ARGUMENT...]", "the same as %%bash", .run = magic_bash},
-    {"%%python", "[ARGUMENT...]", "run the cell in a Python of its own", .run = magic_python},
-    {"%%python3", "[ARGUMENT...]", "the same as %%python", .run = magic_python},
+     .arguments = ARGUMENTS_FILE, .body = BODY_FILE},
+    {"%%bash", "[ARGUMENT...]", "run the cell in bash", .run = magic_bash, .body = BODY_SHELL},
+    {"%%sh", "[ARGUMENT...]", "run the cell in sh", .run = magic_bash, .body = BODY_SHELL},
+    {"%%shell", "[ARGUMENT...]", "the same as %%bash", .run = magic_bash, .body = BODY_SHELL},
+    {"%%python", "[ARGUMENT...]", "run the cell in a Python of its own", .run = magic_python,
+     .body = BODY_OTHER},
+    {"%%python3", "[ARGUMENT...]", "the same as %%python", .run = magic_python, .body = BODY_OTHER},
+    {"%%script", "PROGRAM [ARGUMENT...]", "hand the cell to any interpreter", .run = magic_script,
+     .body = BODY_SHELL},
     {"%%cpp", "[options] [-n FILE]", "build and run the cell as plain C++, or with -n save it",
      .run = magic_cpp, TAKES_OPTIONS(OPTIONS_CPP)},
     {"%%time", "", "run the cell and show how long it took", .run = magic_time},
+    {"%time", "LINE", "the same for one line", .run = magic_time_line, .raw = true},
     {"%%capture", "[--no-stdout] [--no-stderr] [--no-display]",
      "run the cell and hide all but a failure", .run = magic_capture,
      .choices = "--no-stdout --no-stderr --no-display"},
@@ -66,6 +72,7 @@ const struct magic magic_table[] = {
      .arguments = ARGUMENTS_FOLDER},
     {"%pwd", "", "show that folder", .run = magic_pwd},
     {"%env", "[NAME[=VALUE]]", "show or set environment variables", .run = magic_env},
+    {"%set_env", "NAME=VALUE", "the same as %env", .run = magic_env},
     {"%pip", "ARGUMENT...", "run pip", .run = magic_pip, .raw = true},
     {"%pip3", "ARGUMENT...", "the same as %pip", .run = magic_pip, .raw = true},
     SHELL_COMMAND("ls"),
@@ -106,6 +113,40 @@ const struct magic *magics_find(const char *name)
     return NULL;
 }
 
+static char *name_of_step(const struct step *step)
+{
+    return xasprintf("%s%s", step->kind == STEP_CELL_MAGIC ? "%%" : "%", step->name);
+}
+
+const struct magic *magics_of_step(const struct step *step)
+{
+    char *name = step->name ? name_of_step(step) : NULL;
+    const struct magic *magic = magics_find(name);
+
+    free(name);
+    return magic;
+}
+
+enum magic_body magics_body_at(const char *code, const char *at)
+{
+    struct cursor cursor = {code, 1};
+    enum magic_body body = BODY_CODE;
+
+    for (bool more = true; more && body == BODY_CODE;) {
+        struct step step = steps_next(&cursor);
+        const struct magic *magic = magics_of_step(&step);
+
+        more = step.kind != STEP_CODE && step.kind != STEP_END && cursor.at <= at &&
+               cursor.at[-1] == '\n';
+        if (more && magic)
+            body = magic->body;
+        if (body == BODY_FILE)
+            body = file_magics_holds_code(step.arguments) ? BODY_CODE : BODY_OTHER;
+        step_release(&step);
+    }
+    return body;
+}
+
 /* The right name with the wrong number of percent signs is the nearest of all. */
 static bool refuse_unknown(struct cell *cell, const char *name)
 {
@@ -117,15 +158,15 @@ static bool refuse_unknown(struct cell *cell, const char *name)
     free(other);
     for (size_t i = 0; i < magic_count; i++)
         nearest_offer(&nearest, magic_table[i].name);
-    return cell_usage_error(cell,
-                            "Unknown magic %.100s. Did you mean %s? %%lsmagic lists them all.",
-                            name, nearest.best);
+    return cell_usage_error(cell, "Unknown magic %.100s.%s %%lsmagic lists them all.", name,
+                            text_ends(name, "%timeit") ? " %%cu --timeit times a cell's kernels."
+                                                       : nearest_hint(&nearest));
 }
 
 static bool run_magic(struct cell *cell, const struct step *step, struct cursor body,
                       struct options *options)
 {
-    char *name = xasprintf("%s%s", step->kind == STEP_CELL_MAGIC ? "%%" : "%", step->name);
+    char *name = name_of_step(step);
     struct magic_call call = {magics_find(name), step->arguments, STRV_INIT, body, options};
     struct error err;
     bool ok;
@@ -135,6 +176,10 @@ static bool run_magic(struct cell *cell, const struct step *step, struct cursor 
         ok = refuse_unknown(cell, name);
     else if (cell->depth > DEEPEST_WRAPPING)
         ok = cell_usage_error(cell, "Line %d: too many cell magics in one cell.", step->line);
+    else if (call.magic->arguments == ARGUMENTS_OPTIONS && mistakes_is_code_not_options(call.line))
+        ok = cell_usage_error(
+            cell, "Line %d: the line of %s takes only options. Start the code on the next line.",
+            step->line, name);
     else if (!call.magic->raw && !words_split(call.line, &call.words, &err))
         ok = cell_usage_error(cell, "%s", err.message);
     else
@@ -156,7 +201,8 @@ static bool run_step(struct cell *cell, const struct step *step, struct cursor r
     case STEP_HELP:
         return help_show(cell, step->arguments);
     case STEP_END:
-        return true;
+        /* Flags are checked even with no code, and the files among them may be the program. */
+        return !options || !options->flags.count || cu_run_code(cell, rest, options);
     default:
         return run_magic(cell, step, rest, options);
     }

@@ -28,12 +28,16 @@ enum magic_arguments {
     ARGUMENTS_TOPIC,
 };
 
+/* What stands below a cell magic's line. */
+enum magic_body { BODY_CODE, BODY_SHELL, BODY_FILE, BODY_OTHER };
+
 struct magic {
     const char *name; /* with its percent signs */
     const char *usage;
     const char *summary;
     magic_function *run;
     enum magic_arguments arguments;
+    enum magic_body body;
     enum options_dialect dialect;
     const char *choices; /* space-separated words to complete; or NULL */
     bool raw;            /* its line is not split into words */
@@ -44,6 +48,12 @@ extern const size_t magic_count;
 
 /* `name` has its percent signs. */
 const struct magic *magics_find(const char *name);
+
+/* The magic that a step calls, or NULL. */
+const struct magic *magics_of_step(const struct step *step);
+
+/* What the text at `at` in a cell is: never BODY_FILE, for a file's name tells what it holds. */
+enum magic_body magics_body_at(const char *code, const char *at);
 
 /* Runs the magics and shell lines from the cursor on, and then any code. `options` may be NULL. */
 bool magics_run_steps(struct cell *cell, struct cursor cursor, struct options *options);

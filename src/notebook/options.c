@@ -66,8 +66,8 @@ static bool is_one_of(const char *value, const char *choices, const char *option
         nearest_offer(&nearest, valid.items[i]);
 
     bool ok = strv_contains(&valid, value) ||
-              error_set(err, "%s does not take %.100s. Did you mean %s? It takes one of: %s.",
-                        option, value, nearest.best, choices);
+              error_set(err, "%s does not take %.100s.%s It takes one of: %s.", option, value,
+                        nearest_hint(&nearest), choices);
     strv_release(&valid);
     return ok;
 }

@@ -48,6 +48,26 @@ const struct api *reference_of(struct notebook *notebook)
     return &notebook->api;
 }
 
+struct items reference_items_of(const char *code)
+{
+    struct cursor body = {code, 1};
+
+    steps_skip_to_code(&body);
+    return items_split(body, (struct cell_name){""}, NULL);
+}
+
+const char *reference_line_at(const char *code, const char *at)
+{
+    const char *line = at, *marked = text_after(code, "\xEF\xBB\xBF");
+
+    while (line > code && line[-1] != '\n')
+        line--;
+    if (line == code && marked)
+        line = marked;
+    line += strspn(line, " \t");
+    return line < at ? line : at;
+}
+
 /* Looks for `Type variable`, with any * or & between. */
 static char *declared_type(const char *code, const char *variable)
 {

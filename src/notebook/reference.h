@@ -10,4 +10,10 @@ const struct api *reference_of(struct notebook *notebook);
 /* The type that `code` or the notebook gives a variable, to be freed; or NULL. */
 char *reference_type_of(struct notebook *notebook, const char *code, const char *variable);
 
+/* The definitions and statements of a cell that is being typed. */
+struct items reference_items_of(const char *code);
+
+/* Where the line of `at` begins, past its indent and any byte order mark, but not past `at`. */
+const char *reference_line_at(const char *code, const char *at);
+
 #endif

@@ -41,7 +41,7 @@ bool settings_continue_on_error(const struct settings *settings, bool *go_on, st
         return true;
     nearest_offer(&nearest, "stop");
     nearest_offer(&nearest, "continue");
-    error_set(err, "%.100s is neither stop nor continue. Did you mean %s?", value, nearest.best);
+    error_set(err, "%.100s is neither stop nor continue.%s", value, nearest_hint(&nearest));
     return blame(settings, SETTING_ERRORS, err);
 }
 

@@ -5,6 +5,7 @@
 #include "base/support.h"
 #include "notebook/file_magics.h"
 #include "notebook/running.h"
+#include "notebook/shell_tools.h"
 #include "source/commands.h"
 #include "source/words.h"
 
@@ -71,7 +72,8 @@ struct script {
     const char *text;
     struct strv *argv; /* the interpreter */
     const struct strv *arguments;
-    bool is_line; /* a ! line: given with -c, and forgiven its status */
+    bool is_line; /* a ! line: given with -c */
+    bool status_is_a_note;
 };
 
 /* As a file, so that stdin stays the script's; with blank lines, so that its lines are the cell's.
@@ -106,7 +108,12 @@ static bool run_script(struct cell *cell, const struct script *script)
         .argv = script->argv, .env = &env, .folder = folder, .terminal = true};
     bool ok = (script->is_line || write_script(cell, script, folder)) &&
               running_judged(cell, &spec,
-                             &(struct verdict_rules){.status_is_a_note = script->is_line}, &ending);
+                             &(struct verdict_rules){.status_is_a_note = script->status_is_a_note},
+                             &ending);
+    if (ending.left_others_running && strchr(script->text, '&'))
+        cell_note(cell,
+                  "what was started in the background has been stopped: nothing outlives its ! "
+                  "line or script. Add \"wait\" to let it finish, or start it in a terminal.");
     cell->hidden_folder = NULL;
     json_decref(ending.events);
     strv_release(&env);
@@ -130,6 +137,9 @@ static bool run_in_shell(struct cell *cell, const char *shell, struct script scr
     script.argv = &argv;
 
     bool ok = run_script(cell, &script);
+    /* A script that sets its own PATH may well have found the tool. */
+    if ((ok || cell->outcome->failure == FAILURE_EXIT_STATUS) && !strstr(script.text, "PATH="))
+        shell_tools_explain_missing(cell, script.text);
     strv_release(&argv);
     free(found);
     free(redirected);
@@ -153,9 +163,12 @@ bool shell_run_line(struct cell *cell, const char *line)
             cell,
             "Skipped installing the nvcc4jupyter plugin: this kernel has its magics built in.");
 
+    char *command = shell_tools_with_our_nvcc(cell, rest ? rest : line);
     bool ok =
         (rest && !*rest) ||
-        run_in_shell(cell, "bash", (struct script){.text = rest ? rest : line, .is_line = true});
+        run_in_shell(cell, "bash",
+                     (struct script){.text = command, .is_line = true, .status_is_a_note = true});
+    free(command);
     free(rest);
     return ok;
 }
@@ -171,7 +184,7 @@ static char *body_at_its_lines(const struct magic_call *call)
     return buf_detach(&text);
 }
 
-bool magic_bash(struct cell *cell, const struct magic_call *call)
+static bool run_body_in_shell(struct cell *cell, const struct magic_call *call, const char *shell)
 {
     char *text = body_at_its_lines(call);
     struct strv arguments = STRV_INIT;
@@ -181,11 +194,15 @@ bool magic_bash(struct cell *cell, const struct magic_call *call)
         if (i || !text_equal(call->words.items[i], "-s"))
             strv_push(&arguments, call->words.items[i]);
 
-    bool ok = run_in_shell(cell, text_equal(call->magic->name, "%%sh") ? "sh" : "bash",
-                           (struct script){.text = text, .arguments = &arguments});
+    bool ok = run_in_shell(cell, shell, (struct script){.text = text, .arguments = &arguments});
     strv_release(&arguments);
     free(text);
     return ok;
+}
+
+bool magic_bash(struct cell *cell, const struct magic_call *call)
+{
+    return run_body_in_shell(cell, call, text_equal(call->magic->name, "%%sh") ? "sh" : "bash");
 }
 
 /* The Python of the environment that we were installed into, if there is one. */
@@ -203,7 +220,9 @@ bool magic_python(struct cell *cell, const struct magic_call *call)
 {
     /* Run so, a script finds modules in the notebook's folder rather than in ours. */
     static const char LAUNCHER[] =
-        "import sys; sys.argv.pop(0); "
+        "import sys, traceback; sys.argv.pop(0); "
+        "sys.excepthook = lambda kind, error, frames, show=traceback.print_exception: "
+        "show(kind, error, frames and frames.tb_next); del traceback; "
         "exec(compile(open(sys.argv[0], 'rb').read(), sys.argv[0], 'exec'))";
     char *text = body_at_its_lines(call);
     struct strv argv = STRV_INIT;
@@ -211,9 +230,56 @@ bool magic_python(struct cell *cell, const struct magic_call *call)
     strv_take(&argv, find_python());
     strv_push_all(&argv, "-c", LAUNCHER, NULL);
 
-    bool ok = run_script(cell, &(struct script){text, &argv, &call->words, false});
+    bool ok = run_script(cell, &(struct script){.text = text, &argv, &call->words});
     strv_release(&argv);
     free(text);
+    return ok;
+}
+
+/* As in IPython, an interpreter that we do not know reads the cell from its stdin. */
+static bool run_interpreter(struct cell *cell, const struct strv *command, const char *body,
+                            bool status_is_a_note)
+{
+    struct strv argv = STRV_INIT;
+    char *found = path_find_program(command->items[0]);
+
+    if (!found)
+        return cell_usage_error(cell, "There is no program %.200s on PATH.", command->items[0]);
+    free(found);
+
+    char *text = xasprintf("%s\n", body);
+
+    strv_push_all(&argv, "/bin/sh", "-c", "exec \"$@\" <\"$0\"", NULL);
+
+    bool ok = run_script(cell, &(struct script){text, &argv, command, false, status_is_a_note});
+    free(text);
+    strv_release(&argv);
+    return ok;
+}
+
+bool magic_script(struct cell *cell, const struct magic_call *call)
+{
+    static const char FORGIVE[] = "--no-raise-error";
+    struct magic_call bare = {.magic = call->magic, .body = call->body};
+    struct strv command = STRV_INIT;
+    bool ok;
+
+    for (size_t i = 0; i < call->words.count; i++)
+        if (!text_equal(call->words.items[i], FORGIVE))
+            strv_push(&command, call->words.items[i]);
+
+    const char *alone = call->words.count == 1 ? call->words.items[0] : "";
+    if (!command.count || command.items[0][0] == '-')
+        ok = cell_usage_error(
+            cell, "Name the program first: %s %s. Of IPython's options, only %s works here.",
+            call->magic->name, call->magic->usage, FORGIVE);
+    else if (text_among(alone, strlen(alone), "bash sh"))
+        ok = run_body_in_shell(cell, &bare, alone);
+    else if (text_among(alone, strlen(alone), "python python3"))
+        ok = magic_python(cell, &bare);
+    else
+        ok = run_interpreter(cell, &command, call->body.at, command.count < call->words.count);
+    strv_release(&command);
     return ok;
 }
 

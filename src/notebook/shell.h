@@ -8,6 +8,6 @@
 bool shell_run_line(struct cell *cell, const char *line);
 
 /* magic_command runs the program that the magic is named after, as %ls does. */
-magic_function magic_bash, magic_python, magic_pip, magic_command;
+magic_function magic_bash, magic_python, magic_script, magic_pip, magic_command;
 
 #endif

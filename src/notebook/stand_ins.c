@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "build/compile.h"
 #include "build/nvcc.h"
+#include "notebook/file_magics.h"
 #include "notebook/notebook.h"
 #include "notebook/state.h"
 #include "report/diagnostics.h"
@@ -301,6 +302,28 @@ static int build_all(const struct command *command)
     return build_linked(command);
 }
 
+/* `nvcc x.cu -o x.cu` and `nvcc -o x.cu x` are slips that the real nvcc pays for with the source.
+ */
+static bool would_destroy_source(const struct flags *flags, struct error *err)
+{
+    const char *output = flags_value(flags, "o");
+    char *written = output ? realpath(output, NULL) : NULL;
+    bool destroys = written && is_understood(flags) && file_magics_holds_code(output);
+
+    for (size_t i = 0; written && i < flags->count; i++) {
+        char *read =
+            flags->items[i].kind == FLAG_INPUT ? realpath(flags->items[i].value, NULL) : NULL;
+
+        destroys |= text_equal(read, written) && !text_starts(read, "/dev/");
+        free(read);
+    }
+    if (destroys)
+        error_set(err, "-o %.200s would overwrite that source. Name another file for the output.",
+                  output);
+    free(written);
+    return destroys;
+}
+
 int notebook_act_as_nvcc(struct notebook *notebook, const struct strv *words)
 {
     struct command command = {.notebook = notebook};
@@ -315,7 +338,7 @@ int notebook_act_as_nvcc(struct notebook *notebook, const struct strv *words)
 
     bool is_valid = flags_parse(&command.flags, words, &err) &&
                     nvcc_check_flags(machine, &command.flags, &STRV_INIT, &err);
-    if (!is_valid && !machine->toolkit.nvcc)
+    if ((!is_valid && !machine->toolkit.nvcc) || would_destroy_source(&command.flags, &err))
         status = fail(err.message);
     else if (!is_valid || !is_understood(&command.flags) ||
              (flags_find(&command.flags, "dlink") && !command.target.cpu))

@@ -4,6 +4,6 @@
 
 #include "notebook/magics.h"
 
-magic_function magic_time, magic_capture;
+magic_function magic_time, magic_time_line, magic_capture;
 
 #endif

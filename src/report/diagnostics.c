@@ -72,6 +72,9 @@ static const struct {
      "CUDA 12 removed cudaDeviceSynchronize from device code. Launch the work that follows into "
      "cudaStreamTailLaunch."},
     {"nvToolsExt", NULL, "CUDA 12.9 removed nvToolsExt.h. Include <nvtx3/nvToolsExt.h>."},
+    {"content", ": /content/",
+     "There is no such file under /content, which is Colab's folder. Quoted includes are searched "
+     "for in the notebook's folder, so leave /content/ out of the name."},
     {"helper_cuda", NULL,
      "helper_cuda.h belongs to NVIDIA's samples, not to the toolkit. The notebook reports failed "
      "calls by itself, so the include and its checkCudaErrors() can go."},

@@ -17,7 +17,8 @@ struct ending {
     struct error error; /* why it did not start */
     double seconds;     /* not counting waits for input */
     double timeout;
-    json_t *events; /* an array, owned; a repeated one has "count" and "last_order" */
+    bool left_others_running; /* which were then killed */
+    json_t *events;           /* an array, owned; a repeated one has "count" and "last_order" */
 };
 
 #endif

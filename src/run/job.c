@@ -282,7 +282,7 @@ struct job *job_start(struct loop *loop, const struct job_spec *spec, struct err
     collect_stragglers();
     job->loop = loop;
     job->spec = *spec;
-    job->report = (struct reaper_report){REAPER_ENDED, W_EXITCODE(0, SIGKILL)};
+    job->report = (struct reaper_report){REAPER_ENDED, W_EXITCODE(0, SIGKILL), 0};
     job->socket = (struct watch){.fd = -1, .events = POLLIN, .callback = on_report, .context = job};
     job->input = (struct watch){.fd = -1, .callback = write_input, .context = job};
     for (int stream = 0; stream < STREAM_COUNT; stream++) {
@@ -328,6 +328,11 @@ bool job_started(const struct job *job, struct error *err)
 int job_status(const struct job *job)
 {
     return job->report.value;
+}
+
+bool job_left_others_running(const struct job *job)
+{
+    return job->report.left_running > 0;
 }
 
 pid_t job_root(const struct job *job)

@@ -37,6 +37,7 @@ bool job_finished(const struct job *job);
 bool job_started(const struct job *job, struct error *err);
 /* For a finished job: its wait status. */
 int job_status(const struct job *job);
+bool job_left_others_running(const struct job *job);
 /* The process whose descendants are the job. */
 pid_t job_root(const struct job *job);
 

@@ -186,6 +186,7 @@ static void read_status(const struct running *running)
     } else if (ending->kind != ENDING_TIMED_OUT) {
         ending->kind = WIFSIGNALED(status) ? ENDING_SIGNALLED : ENDING_EXITED;
         ending->value = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+        ending->left_others_running = job_left_others_running(running->job);
     }
 }
 

@@ -21,9 +21,11 @@
 
 enum { NOT_STARTED = 127 };
 
+static int left_running;
+
 static void report(int kind, int value)
 {
-    struct reaper_report message = {kind, value};
+    struct reaper_report message = {kind, value, left_running};
 
     send(REAPER_SOCKET, &message, sizeof message, MSG_NOSIGNAL);
 }
@@ -82,6 +84,15 @@ static void kill_child(pid_t child, void *context)
     kill(child, SIGKILL);
 }
 
+static void count_if_running(pid_t child, void *context)
+{
+    siginfo_t ended = {0};
+
+    (void)context;
+    left_running +=
+        waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && !ended.si_pid;
+}
+
 int main(int argc, char **argv)
 {
     sigset_t all, child_only;
@@ -110,6 +121,7 @@ int main(int argc, char **argv)
         close(stream);
 
     wait_for_program_or_kernel(program, child_signals);
+    processes_each_child(getpid(), count_if_running, NULL);
     kill_child(program, NULL);
     processes_each_child(getpid(), kill_child, NULL);
     waitpid(program, &status, 0);

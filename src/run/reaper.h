@@ -12,7 +12,8 @@ enum { REAPER_SOCKET = 3 };
 
 struct reaper_report {
     enum { REAPER_ENDED, REAPER_NO_FOLDER, REAPER_NO_PROGRAM } kind;
-    int value; /* the wait status, or errno */
+    int value;        /* the wait status, or errno */
+    int left_running; /* how many processes the program left behind, which were then killed */
 };
 
 #endif

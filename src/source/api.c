@@ -109,11 +109,40 @@ static void add_members(struct api *api, const struct syntax *syntax, size_t nam
         if (member->kind != TOKEN_NAME || start >= close)
             continue;
         add(api,
-            is_enum ? token_text(member)
-                    : xasprintf("%.*s.%.*s", (int)type->length, type->text, (int)member->length,
-                                member->text),
+            xasprintf("%.*s.%.*s", (int)type->length, type->text, (int)member->length,
+                      member->text),
             "instance", declaration_text(syntax, start, end), comment_for(syntax, start, end));
+        if (is_enum)
+            add(api, token_text(member), "instance", declaration_text(syntax, start, end),
+                comment_for(syntax, start, end));
     }
+}
+
+/* `typedef struct NAME {...} ALIAS;` Returns the index of the last token that it has dealt with. */
+static size_t add_alias(struct api *api, const struct syntax *syntax, size_t name)
+{
+    size_t alias = syntax->closers[name + 1] + 1;
+
+    if (!is_public(syntax_at(syntax, alias)) || !syntax_is(syntax, alias + 1, ";"))
+        return alias - 1;
+
+    char *type = token_text(syntax_at(syntax, name)), *other = token_text(syntax_at(syntax, alias));
+    if (!text_equal(type, other))
+        add(api, xstrdup(other), "class", xasprintf("typedef %s %s", type, other), NULL);
+    free(other);
+    free(type);
+    return alias + 1;
+}
+
+/* Our own headers list errors and attributes as JC_KIND(name, value, ...). */
+static void add_listed(struct api *api, const struct syntax *syntax, size_t name)
+{
+    const struct token *value = syntax_at(syntax, name + 2), *text = syntax_at(syntax, name + 4);
+    char *word = token_text(syntax_at(syntax, name));
+    bool is_described = text->kind == TOKEN_STRING && text->length > 2;
+
+    add(api, word, "instance", xasprintf("%s = %.*s", word, (int)value->length, value->text),
+        is_described ? xstrndup(text->text + 1, text->length - 2) : NULL);
 }
 
 static void add_macro(struct api *api, const struct token *directive)
@@ -153,15 +182,19 @@ void api_read_header(struct api *api, const char *text, size_t length)
         } else if (is_named && is_type && syntax_is(&syntax, at + 1, "{ ;")) {
             bool has_body = syntax_is(&syntax, at + 1, "{");
 
-            add(api, token_text(token), "class", declaration_text(&syntax, start, at + 1),
+            add(api, token_text(token), "class",
+                declaration_text(
+                    &syntax, start + (has_body && syntax_is(&syntax, start, "typedef")), at + 1),
                 comment_for(&syntax, start, start));
             if (has_body) {
                 add_members(api, &syntax, at,
                             syntax_is(&syntax, start, "enum") ||
                                 syntax_is(&syntax, start + 1, "enum"));
-                at = syntax.closers[at + 1];
-                continue;
+                at = add_alias(api, &syntax, at);
             }
+        } else if (is_named && at > 1 && text_starts(syntax_at(&syntax, at - 2)->text, "JC_") &&
+                   syntax_is(&syntax, at - 1, "(") && syntax_is(&syntax, at + 1, ",")) {
+            add_listed(api, &syntax, at);
         }
         if (syntax_is(&syntax, at, "; { }") || syntax_at(&syntax, at)->kind == TOKEN_DIRECTIVE)
             start = at + 1;

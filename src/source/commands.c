@@ -32,6 +32,22 @@ static size_t find_program(const struct strv *words)
     return at;
 }
 
+void commands_list_programs(const char *script, struct strv *programs)
+{
+    struct strv commands = STRV_INIT;
+
+    strv_split(&commands, script, ";|&\n");
+    for (size_t i = 0; i < commands.count; i++) {
+        struct strv words = STRV_INIT;
+
+        strv_split(&words, commands.items[i], WORD_SEPARATORS);
+        if (words.count)
+            strv_push_unique(programs, words.items[find_program(&words)]);
+        strv_release(&words);
+    }
+    strv_release(&commands);
+}
+
 static bool names_cuda_package(const char *word)
 {
     static const char *const starts[] = {

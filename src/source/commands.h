@@ -2,7 +2,10 @@
 #ifndef SOURCE_COMMANDS_H
 #define SOURCE_COMMANDS_H
 
-#include <stdbool.h>
+#include "base/strv.h"
+
+/* Appends the word that names the program of each command in the script. */
+void commands_list_programs(const char *script, struct strv *programs);
 
 /* Whether it would remove or replace the machine's CUDA toolkit or GPU driver. */
 bool commands_endanger_cuda(const char *line);

@@ -15,6 +15,7 @@ struct node {
     bool is_hidden;
     bool is_chosen;
     bool is_visited;
+    bool is_written;
 };
 
 struct composer {
@@ -266,6 +267,25 @@ static bool must_precede(const struct node *first, const struct node *then)
     return provides(first->item, &item->names.uses);
 }
 
+/* Once its prototype stands, a function can wait; that is how two come to call each other. */
+static bool can_wait(const struct composer *composer, const struct node *function,
+                     const struct node *user)
+{
+    const struct item *item = function->item;
+
+    if (item->kind < ITEM_FUNCTION || item->is_declaration || is_same_cell(function, user) ||
+        text_has_word(item->text, "constexpr") ||
+        set_overlaps(&item->defines, &user->item->defines))
+        return false;
+    for (const struct node *node = composer->nodes; node < composer->nodes + composer->count;
+         node++)
+        if (node->is_written && node->item->is_declaration &&
+            set_overlaps(&node->item->defines, &item->defines) &&
+            text_equal(node->item->signature, item->signature))
+            return !text_has_word(node->item->text, "auto");
+    return false;
+}
+
 static void visit(struct composer *composer, struct node *node)
 {
     if (!node->is_chosen || node->is_visited)
@@ -276,7 +296,7 @@ static void visit(struct composer *composer, struct node *node)
         if (node->is_own && other->is_own && node[-(node > other)].is_visited)
             break;
         if (other->is_chosen && !other->is_visited && other->item != &composer->main &&
-            must_precede(other, node))
+            must_precede(other, node) && !can_wait(composer, other, node))
             visit(composer, other);
     }
     shield(composer, node, true);
@@ -285,6 +305,7 @@ static void visit(struct composer *composer, struct node *node)
     else
         write_item(&composer->text, node->item, node->is_own);
     shield(composer, node, false);
+    node->is_written = true;
     if (!node->is_own && node->item->kind == ITEM_MACRO)
         set_add_all(&composer->macros, &node->item->defines);
 }

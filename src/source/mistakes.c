@@ -9,6 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CODE_OPENERS                                                                               \
+    "#include #define #pragma __global__ __device__ __host__ auto const constexpr double float "   \
+    "for "                                                                                         \
+    "int namespace printf static struct template typedef using void"
+#define COMMON_PROGRAMS                                                                            \
+    "nvcc nvidia-smi nvprof ncu nsys compute-sanitizer cuda-memcheck make cmake gcc g++ git apt "  \
+    "apt-get sudo wget curl cat echo mkdir rm cp mv lscpu python python3"
+
 /* A // or a directive takes the rest of its line, and here that holds the end of a program. */
 static bool swallows_program(const char *line)
 {
@@ -50,6 +58,68 @@ int mistakes_lost_line_breaks(const char *code)
         free(line);
     }
     return found && !has_whole_main(code) ? found : 0;
+}
+
+bool mistakes_is_code_not_options(const char *line)
+{
+    bool ends_like_code = (text_ends(line, ";") || text_ends(line, "}")) && !strpbrk(line, "$#/");
+
+    if (mistakes_lost_line_breaks(line))
+        return false;
+    if (ends_like_code && line[0] != '-')
+        return true;
+    while (line[0] == '-' && !text_starts(line, "-- ") && line[strcspn(line, " \"'")] == ' ')
+        line += strcspn(line, " ") + 1;
+
+    size_t length = strcspn(line, " (<\"");
+    return text_among(line, length, CODE_OPENERS) && line[length] && strpbrk(line, "#;({");
+}
+
+/* `line` stands where a statement could begin. */
+static bool explain_command(const char *line, bool is_first, struct buf *out)
+{
+    int length = (int)strcspn(line, " ");
+    const char *rest = line + length + strspn(line + length, " ");
+
+    if (text_starts(line, "%%"))
+        buf_addf(out,
+                 "%.*s is a cell magic, which has to come before any code. Move it to the top, or "
+                 "start a new cell with it.",
+                 length, line);
+    else if (line[0] == '%' || (line[0] == '!' && !text_ends(line, ";")))
+        buf_addf(out,
+                 "%.*s is not C++. Magics and ! lines have to come before a cell's code; to run "
+                 "one after it, give it a cell of its own.",
+                 length, line);
+    else if (!strpbrk(line, ";({") && *rest != '=' &&
+             (text_starts(line, "./") ||
+              (text_among(line, (size_t)length, COMMON_PROGRAMS) && (is_first || *rest))))
+        buf_addf(out, "this is a shell command, not C++. Write it as !%.200s%s", line,
+                 is_first ? "" : " in a cell of its own");
+    else
+        return false;
+    return true;
+}
+
+int mistakes_stray_command(const char *code, struct buf *out)
+{
+    struct tokens tokens = tokens_read(code, strlen(code));
+    int found = 0;
+
+    for (const struct token *token = tokens.items; token->kind != TOKEN_END && !found; token++) {
+        bool is_first = token == tokens.items;
+        struct buf line = BUF_INIT;
+
+        if (!is_first && (token[-1].line == token->line ||
+                          !(token[-1].kind == TOKEN_DIRECTIVE || token_among(token - 1, "; { }"))))
+            continue;
+        buf_add(&line, token->text, strcspn(token->text, "\n"));
+        buf_trim_end(&line);
+        found = explain_command(line.data, is_first, out) ? token->line : 0;
+        buf_release(&line);
+    }
+    tokens_release(&tokens);
+    return found;
 }
 
 static bool is_python_line(const char *line)

@@ -142,6 +142,19 @@ void snippet_add_includes(const struct set *uses, struct buf *out)
     strv_release(&wanted);
 }
 
+void snippet_list_names(const char *library, struct strv *names)
+{
+    struct strv patterns = STRV_INIT;
+
+    for (size_t row = 0; row < COUNT_OF(headers); row++)
+        if (text_equal(headers[row].library, library))
+            strv_split(&patterns, headers[row].names, " *");
+    for (size_t i = 0; i < patterns.count; i++)
+        if (!text_ends(patterns.items[i], "_"))
+            strv_push(names, patterns.items[i]);
+    strv_release(&patterns);
+}
+
 bool snippet_can_do_without(const char *header, const struct set *uses)
 {
     for (size_t i = 0; i < COUNT_OF(large_libraries); i++) {

@@ -2,7 +2,7 @@
 #ifndef SOURCE_SNIPPET_H
 #define SOURCE_SNIPPET_H
 
-#include "base/buf.h"
+#include "base/strv.h"
 #include "source/items.h"
 
 /*
@@ -13,6 +13,9 @@ bool snippet_separate(struct items *cell, const struct items *known, struct item
 
 /* Appends an #include for each header that code with these names is likely to need. */
 void snippet_add_includes(const struct set *uses, struct buf *out);
+
+/* Appends the common names of a library's namespace, such as "std". */
+void snippet_list_names(const char *library, struct strv *names);
 
 /* Whether it is a large library's header that none of these names calls for. */
 bool snippet_can_do_without(const char *header, const struct set *uses);

@@ -347,6 +347,23 @@ static const char *without_linker_name(const char *line)
     return rest && name && name < rest && line[0] == '/' ? rest + 2 : line;
 }
 
+/* An object is FOLDER/NUMBER-SOURCE.o, or SOURCE.device.o; the user knows only the source. */
+static void name_objects_by_source(const char *prefix, struct buf *messages)
+{
+    for (const char *start; (start = strstr(buf_text(messages), prefix));) {
+        const char *name = start + strlen(prefix), *source = name + strspn(name, "0123456789");
+        const char *end = *source == '-' ? strstr(source, ".o:") : NULL;
+        char *object = xstrndup(start, (size_t)((end ? end + strlen(".o") : name) - start));
+        char *known = xstrndup(source + (end != NULL), end ? (size_t)(end - source - 1) : 0);
+
+        if (text_ends(known, ".device"))
+            *strrchr(known, '.') = '\0';
+        buf_replace(messages, object, known);
+        free(known);
+        free(object);
+    }
+}
+
 void messages_from_linker(const char *output, const char *folder, struct buf *messages)
 {
     struct strv lines = STRV_INIT;
@@ -363,7 +380,7 @@ void messages_from_linker(const char *output, const char *folder, struct buf *me
             buf_addf(messages, "%s\n", without_linker_name(line));
         free(symbol);
     }
-    buf_replace(messages, prefix, "");
+    name_objects_by_source(prefix, messages);
     free(prefix);
     strv_release(&lines);
 }
