@@ -58,7 +58,8 @@ STYLES = {
     ),
     "azure, with groups in a folder": (
         [
-            "%reload_ext azureml_nvcc_plugin\n%config NVCCPlugin.wd = './src'\n%config Other.key = 1",
+            "%reload_ext azureml_nvcc_plugin\n%config NVCCPlugin.wd = './src'\n"
+            "%config Other.key = 1",
             "%%cuda_group_save -n main.cu -g lab\n" + prints("lab"),
             "!nvcc -arch=sm_37 src/lab/main.cu -o lab && ./lab",
             "%%cuda_group_run -g lab\n\n",
@@ -70,7 +71,8 @@ STYLES = {
             "!nvidia-smi > /dev/null",
             "%cd /content" if not os.path.exists("/content") else "%pwd",
             "%%writefile hello.cu\n" + prints("file"),
-            "# build it\n!nvcc -gencode arch=compute_60,code=sm_60 hello.cu -o hello\n# run it\n!./hello",
+            "# build it\n!nvcc -gencode arch=compute_60,code=sm_60 hello.cu -o hello\n"
+            "# run it\n!./hello",
         ],
         "file\n",
     ),
@@ -130,7 +132,10 @@ def test_deleting_a_group_keeps_files_that_are_not_its_sources(cpu_kernel):
     assert os.listdir(cpu_kernel.folder / "g") == ["results.csv"]
 
 
-CLEAN = '%%cu -DN=2\n#include <stdio.h>\nint main() {\n    printf("%d 你好\u00a0\\n", N); // 注释，好\n}\n'
+CLEAN = (
+    "%%cu -DN=2\n#include <stdio.h>\nint main() {\n"
+    '    printf("%d 你好\u00a0\\n", N); // 注释，好\n}\n'
+)
 TYPED = {
     "blank lines and comments first": "\n  \n// note\n# remark\n/* one\n two */\n" + CLEAN,
     "trailing spaces and CRLF": CLEAN.replace("\n", "  \r\n"),
