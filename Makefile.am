@@ -176,6 +176,8 @@ src_libkernel_a_SOURCES = \
 	src/jupyter/channels.h \
 	src/jupyter/connection.c \
 	src/jupyter/connection.h \
+	src/jupyter/flood.c \
+	src/jupyter/flood.h \
 	src/jupyter/history.c \
 	src/jupyter/history.h \
 	src/jupyter/kernel.c \

@@ -39,8 +39,8 @@ def test_output_comes_while_the_program_runs_without_a_flush(host_kernel):
     assert host_kernel.finish(cell).reply["status"] == "ok"
 
 
-def test_much_output_is_whole_and_within_the_servers_rate_limit(cpu_kernel):
-    cell = cpu_kernel.ok(
+def test_much_output_is_whole_and_within_the_servers_rate_limit(start_kernel):
+    cell = start_kernel(CPU | {"JUPYTER_CUDA_OUTPUT_KEPT_MB": "4"}).ok(
         program(
             r"""for (int i = 0; i < 200000; i++) {
                 printf("line %06d é\n", i);

@@ -79,7 +79,9 @@ bool file_write(const char *path, const void *bytes, size_t length)
     bool ok = fd >= 0 && file_write_all(fd, bytes, length);
     if (ok && replacing)
         fchmod(fd, old.st_mode & 07777);
-    file_close(&fd);
+    /* NFS tells of a full disk or quota only now. */
+    if (fd >= 0 && close(fd) != 0)
+        ok = false;
     ok = ok && rename(draft, target) == 0;
 
     int saved = errno;

@@ -26,6 +26,14 @@ static bool is_ours(const char *path)
     return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
 }
 
+/* A user may have a folder of such a name too: a download unpacks as jupyter-cuda-master. */
+static bool is_scratch(const char *path)
+{
+    struct stat status;
+
+    return is_ours(path) && lstat(path, &status) == 0 && !(status.st_mode & (S_IRWXG | S_IRWXO));
+}
+
 static void remove_dead_folders(const char *root)
 {
     struct strv marks = STRV_INIT;
@@ -34,7 +42,7 @@ static void remove_dead_folders(const char *root)
     folder_glob(root, pattern, &marks);
     for (size_t i = 0; i < marks.count; i++) {
         char *folder = path_parent(marks.items[i]);
-        int lock = is_ours(folder) ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
+        int lock = is_scratch(folder) ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
 
         if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0)
             folder_remove(folder);
@@ -108,12 +116,20 @@ char *scratch_subfolder(const char *scratch, struct error *err)
     return NULL;
 }
 
+/* Whoever owns the link or the folder around it can put another cache in its place at any time. */
 static bool is_private(const char *path)
 {
-    struct stat status;
+    char *around = path_parent(path);
+    struct stat parent, link, folder;
+    bool ok = stat(around, &parent) == 0 && lstat(path, &link) == 0 && stat(path, &folder) == 0 &&
+              (parent.st_uid == geteuid() || parent.st_uid == 0) && link.st_uid == geteuid() &&
+              folder.st_uid == geteuid() && !(folder.st_mode & (S_IWGRP | S_IWOTH));
 
-    return stat(path, &status) == 0 && status.st_uid == geteuid() &&
-           !(status.st_mode & (S_IWGRP | S_IWOTH)) && access(path, W_OK) == 0;
+    /* It holds the text of cells, which others should not read either. */
+    if (ok && (folder.st_mode & (S_IRWXG | S_IRWXO)))
+        ok = chmod(path, 0700) == 0;
+    free(around);
+    return ok && access(path, W_OK) == 0;
 }
 
 char *cache_folder(const char *scratch)

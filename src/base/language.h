@@ -6,6 +6,8 @@
 #include "base/output.h"
 #include "base/strv.h"
 
+enum { LARGEST_CELL = 16 << 20 };
+
 struct execution {
     const char *code; /* valid UTF-8, which may hold NUL */
     size_t length;

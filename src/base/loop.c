@@ -139,6 +139,7 @@ void loop_catch_signals(struct loop *loop)
     sigaddset(&caught, SIGHUP);
     sigprocmask(SIG_BLOCK, &caught, NULL);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
     loop->signals = (struct watch){.fd = signalfd(-1, &caught, SFD_NONBLOCK | SFD_CLOEXEC),
                                    .events = POLLIN,

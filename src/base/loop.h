@@ -41,7 +41,7 @@ void loop_quit(struct loop *loop);
 bool loop_quitting(const struct loop *loop);
 
 /*
- * From now on SIGINT interrupts, SIGTERM and SIGHUP quit, and SIGPIPE is ignored.
+ * From now on SIGINT interrupts, SIGTERM and SIGHUP quit, and a write fails with no signal.
  * Call it before any thread starts.
  */
 void loop_catch_signals(struct loop *loop);

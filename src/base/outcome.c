@@ -9,6 +9,7 @@ static const char *const names[] = {
     [FAILURE_NONE] = "",
     [FAILURE_INTERRUPT] = "KeyboardInterrupt",
     [FAILURE_TIMEOUT] = "Timeout",
+    [FAILURE_OUTPUT] = "OutputLimit",
     [FAILURE_CHECK] = "CheckError",
     [FAILURE_CRASH] = "Crash",
     [FAILURE_CUDA] = "CudaError",

@@ -3,6 +3,7 @@
 #define BASE_OUTPUT_H
 
 #include "base/buf.h"
+#include "base/error.h"
 #include "base/json.h"
 
 enum stream { STREAM_OUT, STREAM_ERR, STREAM_COUNT };
@@ -31,6 +32,8 @@ struct output {
 
     /* A display that later ones with the same id replace. NULL where pictures cannot be shown. */
     void (*update)(struct output *output, json_t *data, const char *id, bool is_first);
+    /* Once this has a message, the writer must be stopped. NULL where there is no limit. */
+    const struct error *overflow;
 };
 
 #endif

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,9 @@ enum {
     /* Output is paced, so only a client that has stopped reading gets here, and loses the rest. */
     IOPUB_BACKLOG = 20000,
     MESSAGES_IN_A_ROW = 1000,
+    /* ZeroMQ counts only messages, so the bytes of large ones are counted here. */
+    LARGE_FRAME = 1024,
+    BACKED_UP_BYTES = 16 << 20,
 };
 
 struct socket {
@@ -29,6 +33,7 @@ struct channels {
     struct socket sockets[CHANNEL_COUNT];
     pthread_t heartbeat;
     bool beating;
+    atomic_size_t bytes_on_loan;
     channels_handler *handler;
     void *context;
 };
@@ -44,18 +49,56 @@ static void look_again(struct socket *socket)
     socket->watch.deadline = loop_now();
 }
 
+struct loan {
+    struct buf frame;
+    atomic_size_t *total;
+};
+
+/* Called in any of ZeroMQ's threads, once the last client has been sent the frame. */
+static void end_loan(void *bytes, void *context)
+{
+    struct loan *loan = context;
+
+    (void)bytes;
+    *loan->total -= loan->frame.capacity;
+    buf_release(&loan->frame);
+    free(loan);
+}
+
+/* May leave `frame` empty. */
+static void fill_part(struct channels *channels, struct buf *frame, zmq_msg_t *part)
+{
+    if (frame->length < LARGE_FRAME) {
+        zmq_msg_init_size(part, frame->length);
+        memcpy(zmq_msg_data(part), buf_text(frame), frame->length);
+        return;
+    }
+
+    struct loan *loan = xcalloc(1, sizeof *loan);
+    *loan = (struct loan){*frame, &channels->bytes_on_loan};
+    *frame = BUF_INIT;
+    channels->bytes_on_loan += loan->frame.capacity;
+    zmq_msg_init_data(part, loan->frame.data, loan->frame.length, end_loan, loan);
+}
+
+bool channels_are_backed_up(const struct channels *channels)
+{
+    return channels->bytes_on_loan > BACKED_UP_BYTES;
+}
+
 static size_t send_frames(struct socket *socket, struct frames *frames)
 {
     size_t total = 0;
 
     for (size_t i = 0; i < frames->count; i++) {
         int more = i + 1 < frames->count ? ZMQ_SNDMORE : 0;
+        zmq_msg_t part;
 
-        while (zmq_send(socket->handle, frames->items[i].data, frames->items[i].length,
-                        more | ZMQ_DONTWAIT) < 0 &&
-               errno == EINTR)
-            continue;
         total += frames->items[i].length;
+        fill_part(socket->channels, &frames->items[i], &part);
+        while (zmq_msg_send(&part, socket->handle, more | ZMQ_DONTWAIT) < 0 && errno == EINTR)
+            continue;
+        zmq_msg_close(&part);
     }
     frames_release(frames);
     look_again(socket);

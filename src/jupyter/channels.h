@@ -23,6 +23,9 @@ void channels_send(struct channels *channels, enum channel channel, const struct
 size_t channels_publish(struct channels *channels, const struct message *parent, const char *type,
                         json_t *content);
 
+/* Whether much of what was sent is still waiting here for a client to read it. */
+bool channels_are_backed_up(const struct channels *channels);
+
 /* Hands the handler whatever has already arrived on one channel. */
 void channels_receive(struct channels *channels, enum channel channel);
 

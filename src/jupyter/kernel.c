@@ -31,6 +31,7 @@ struct kernel {
     struct request *waiting, **waiting_end;
     struct publisher *publisher; /* while a cell runs */
     struct history history;
+    struct flood_files flood_files;
     int execution_count;
     struct watch parent_check;
     pid_t server;
@@ -70,6 +71,7 @@ static void run_code(struct kernel *kernel, const struct message *message, const
         .loop = kernel->loop,
         .channels = kernel->channels,
         .request = message,
+        .flood_files = &kernel->flood_files,
         .execution_count = kernel->execution_count,
         .silent = silent,
         .allow_stdin = !silent && json_get_bool(message->content, "allow_stdin", false)});
@@ -120,6 +122,7 @@ static json_t *execute(struct kernel *kernel, const struct request *request)
     const json_t *code = json_object_get(message->content, "code");
     bool silent = json_get_bool(message->content, "silent", false);
     bool store = !silent && json_get_bool(message->content, "store_history", true);
+    bool is_cell = json_is_string(code) && json_string_length(code) <= LARGEST_CELL;
     struct outcome outcome = {0};
     char *result = NULL;
     json_t *reply;
@@ -127,7 +130,7 @@ static json_t *execute(struct kernel *kernel, const struct request *request)
     if (request->aborted)
         return json_pack("{sssi}", "status", "aborted", "execution_count", kernel->execution_count);
     kernel->execution_count += store;
-    if (json_is_string(code) && !silent)
+    if (is_cell && !silent)
         channels_publish(
             kernel->channels, message, "execute_input",
             json_pack("{sOsi}", "code", code, "execution_count", kernel->execution_count));
@@ -136,7 +139,7 @@ static json_t *execute(struct kernel *kernel, const struct request *request)
     else
         outcome_fail(&outcome, FAILURE_USAGE, "The request could not be read: %s.",
                      message->problem ? message->problem : "its code is not a string");
-    if (store && json_is_string(code))
+    if (store && is_cell)
         history_add(&kernel->history, kernel->execution_count, json_string_value(code), result);
 
     if (!outcome.failure) {
@@ -330,5 +333,6 @@ bool kernel_serve(struct loop *loop, const char *connection_file, const struct l
     loop_remove(loop, &kernel.parent_check);
     channels_close(kernel.channels);
     history_release(&kernel.history);
+    flood_files_remove(&kernel.flood_files);
     return true;
 }

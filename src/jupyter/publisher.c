@@ -11,8 +11,11 @@ static const double BATCH_SECONDS = 0.04;
 
 enum {
     PIECE_SIZE = 65536,
-    BACKLOG_LIMIT = 131072,
+    /* Above what a cell keeps by default, so that pacing alone never holds a program back. */
+    BACKLOG_LIMIT = 8 << 20,
     PICTURE_DISCOUNT = 10,
+    /* Twice what one program may show, for cells that run many programs or magics. */
+    MOST_DISPLAYS = 1000,
 
     /* JupyterLab shows 50 outputs, so past this, streams that alternate are gathered up. */
     ORDERED_MESSAGES = 40,
@@ -33,9 +36,13 @@ struct publisher {
     size_t count;
     size_t backlog;
     struct buf split_characters[STREAM_COUNT];
+    struct flood flood;
+    bool line_is_open[STREAM_COUNT];
+    size_t displays;
     struct pace pace;
     struct watch timer;
     char *result;
+    bool is_finishing;
     bool prompting;
     enum answer answer;
     struct buf line;
@@ -64,6 +71,7 @@ static bool send_text(struct publisher *publisher, struct item *item, bool paced
         publish(publisher, "stream",
                 json_pack("{ssso}", "name", item->stream == STREAM_OUT ? "stdout" : "stderr",
                           "text", json_stringn_nocheck(item->text.data, size)));
+        publisher->line_is_open[item->stream] = item->text.data[size - 1] != '\n';
         buf_drop_front(&item->text, size);
         publisher->backlog -= size;
     }
@@ -95,15 +103,28 @@ static void schedule(struct publisher *publisher)
         publisher->timer.deadline = loop_now() + BATCH_SECONDS;
 }
 
+/* An endless animation would pile up behind a client that has stopped reading. */
+static bool is_frame_to_skip(const struct publisher *publisher, const struct item *item)
+{
+    return !publisher->is_finishing && text_equal(item->type, "update_display_data") &&
+           channels_are_backed_up(publisher->spec.channels);
+}
+
 static void send_waiting(struct publisher *publisher, bool paced)
 {
-    size_t sent = 0;
+    size_t kept = 0;
+    bool blocked = false;
 
-    while (sent < publisher->count && send_item(publisher, &publisher->items[sent], paced))
-        sent++;
-    for (size_t i = sent; i < publisher->count; i++)
-        publisher->items[i - sent] = publisher->items[i];
-    publisher->count -= sent;
+    for (size_t i = 0; i < publisher->count; i++) {
+        struct item *item = &publisher->items[i];
+        bool skipped = blocked || is_frame_to_skip(publisher, item);
+
+        if (!skipped)
+            blocked = !send_item(publisher, item, paced);
+        if (skipped || blocked)
+            publisher->items[kept++] = *item;
+    }
+    publisher->count = kept;
     schedule(publisher);
 }
 
@@ -140,24 +161,111 @@ static void queue_text(struct publisher *publisher, enum stream stream, size_t l
     buf_drop_front(received, length);
 }
 
-static void on_stream(struct output *output, enum stream stream, const char *bytes, size_t length)
+static void queue_bytes(struct publisher *publisher, enum stream stream, const char *bytes,
+                        size_t length)
 {
-    struct publisher *publisher = (struct publisher *)output;
     struct buf *received = &publisher->split_characters[stream];
 
-    if (publisher->spec.silent)
-        return;
     buf_add(received, bytes, length);
     queue_text(publisher, stream,
                received->length - utf8_incomplete_tail(received->data, received->length));
-    if (publisher->backlog >= PIECE_SIZE)
-        send_waiting(publisher, true);
-    schedule(publisher);
 }
 
 static void queue_message(struct publisher *publisher, const char *type, json_t *content)
 {
     *APPEND(publisher->items, publisher->count) = (struct item){.type = type, .content = content};
+}
+
+/* As a message of its own, which no cut takes back. Empties `note`. */
+static void queue_note(struct publisher *publisher, struct buf *note)
+{
+    if (!note->length)
+        return;
+
+    char *text = xasprintf("%s%s", publisher->line_is_open[STREAM_ERR] ? "\n" : "", note->data);
+    queue_message(publisher, "stream",
+                  json_pack("{ssso}", "name", "stderr", "text", json_text(text)));
+    publisher->line_is_open[STREAM_ERR] = false;
+    buf_release(note);
+    free(text);
+}
+
+/* The start ends with what may go at once. The file has the rest, so nobody waits for that. */
+static void cut(struct publisher *publisher)
+{
+    struct buf note = BUF_INIT;
+    size_t kept = 0;
+
+    send_waiting(publisher, true);
+    for (size_t i = 0; i < publisher->count; i++) {
+        struct item *item = &publisher->items[i];
+
+        if (item->content) {
+            publisher->items[kept++] = *item;
+        } else {
+            flood_hold(&publisher->flood, item->stream, item->text.data, item->text.length);
+            buf_release(&item->text);
+        }
+    }
+    publisher->count = kept;
+    publisher->backlog = 0;
+    for (int stream = 0; stream < STREAM_COUNT; stream++) {
+        struct buf *split = &publisher->split_characters[stream];
+
+        flood_hold(&publisher->flood, stream, split->data, split->length);
+        buf_release(split);
+    }
+    flood_cut(&publisher->flood, &note);
+    queue_note(publisher, &note);
+    send_waiting(publisher, false);
+}
+
+/* They are small enough to need no pacing. */
+static void send_ends(struct publisher *publisher)
+{
+    struct buf note = BUF_INIT;
+
+    flood_prepare_ends(&publisher->flood, &note);
+    queue_note(publisher, &note);
+    for (int stream = 0; stream < STREAM_COUNT; stream++) {
+        struct buf *end = &publisher->flood.ends[stream];
+
+        buf_add(&publisher->split_characters[stream], end->data, end->length);
+        queue_text(publisher, stream, end->length);
+        buf_release(end);
+    }
+    send_waiting(publisher, false);
+}
+
+static void on_stream(struct output *output, enum stream stream, const char *bytes, size_t length)
+{
+    struct publisher *publisher = (struct publisher *)output;
+    struct flood *flood = &publisher->flood;
+    struct buf note = BUF_INIT;
+
+    if (publisher->spec.silent)
+        return;
+
+    size_t shown = flood_record(flood, bytes, length, &note);
+    queue_note(publisher, &note);
+    queue_bytes(publisher, stream, bytes, shown);
+    if (shown < length && !flood->is_cut)
+        cut(publisher);
+    if (flood->is_cut)
+        flood_hold(flood, stream, bytes + shown, length - shown);
+    if (publisher->backlog >= PIECE_SIZE)
+        send_waiting(publisher, true);
+    schedule(publisher);
+}
+
+static bool has_room_for_display(struct publisher *publisher)
+{
+    struct buf note = BUF_INIT;
+
+    if (publisher->displays++ == MOST_DISPLAYS)
+        buf_addf(&note, "Note: only this cell's first %d displays are shown.\n", MOST_DISPLAYS);
+    queue_note(publisher, &note);
+    return publisher->displays <= MOST_DISPLAYS;
 }
 
 static void on_display(struct output *output, json_t *data, bool is_result)
@@ -166,7 +274,7 @@ static void on_display(struct output *output, json_t *data, bool is_result)
 
     if (is_result)
         xreplace(&publisher->result, json_get_text(data, "text/plain", NULL));
-    if (publisher->spec.silent) {
+    if (publisher->spec.silent || !(is_result || has_room_for_display(publisher))) {
         json_decref(data);
         return;
     }
@@ -184,7 +292,7 @@ static void on_update(struct output *output, json_t *data, const char *id, bool 
 {
     struct publisher *publisher = (struct publisher *)output;
 
-    if (publisher->spec.silent) {
+    if (publisher->spec.silent || (is_first && !has_room_for_display(publisher))) {
         json_decref(data);
         return;
     }
@@ -213,6 +321,8 @@ static void on_ask(struct output *output)
     struct publisher *publisher = (struct publisher *)output;
 
     publisher->answer = ANSWER_PENDING;
+    if (publisher->flood.is_cut)
+        send_ends(publisher);
     /* Another socket carries the prompt, so the text before it is given a head start. */
     send_waiting(publisher, true);
     queue_message(publisher, "input_request", json_pack("{sssb}", "prompt", "", "password", 0));
@@ -254,7 +364,9 @@ struct publisher *publisher_new(const struct publisher_spec *spec)
                                         .input = spec->allow_stdin ? INPUT_ASKED : INPUT_NONE,
                                         .ask = on_ask,
                                         .answer = on_answer,
-                                        .update = on_update};
+                                        .update = on_update,
+                                        .overflow = &publisher->flood.overflow};
+    flood_begin(&publisher->flood, spec->flood_files);
     publisher->timer = (struct watch){.fd = -1, .callback = on_timer, .context = publisher};
     loop_add(spec->loop, &publisher->timer);
     return publisher;
@@ -285,12 +397,17 @@ static void drop_unsent_prompts(struct publisher *publisher)
 
 void publisher_finish(struct publisher *publisher)
 {
+    publisher->is_finishing = true;
     drop_unsent_prompts(publisher);
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         queue_text(publisher, stream, publisher->split_characters[stream].length);
     send_waiting(publisher, true);
     while (publisher->count && !loop_interrupted(publisher->spec.loop))
         loop_step(publisher->spec.loop, -1);
+    if (publisher->backlog > PIECE_SIZE)
+        cut(publisher);
+    if (publisher->flood.is_cut)
+        send_ends(publisher);
     send_waiting(publisher, false);
 }
 
@@ -299,6 +416,7 @@ void publisher_free(struct publisher *publisher)
     loop_remove(publisher->spec.loop, &publisher->timer);
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         buf_release(&publisher->split_characters[stream]);
+    flood_release(&publisher->flood);
     buf_release(&publisher->line);
     free(publisher->items);
     free(publisher->result);

@@ -1,14 +1,17 @@
-/* The output of one execute request: batched, paced, valid UTF-8, and in order with prompts. */
+/* The output of one execute request: batched, paced, bounded, valid UTF-8, in order with prompts.
+ */
 #ifndef JUPYTER_PUBLISHER_H
 #define JUPYTER_PUBLISHER_H
 
 #include "base/output.h"
 #include "jupyter/channels.h"
+#include "jupyter/flood.h"
 
 struct publisher_spec {
     struct loop *loop;
     struct channels *channels;
     const struct message *request;
+    struct flood_files *flood_files;
     int execution_count;
     bool silent;
     bool allow_stdin;

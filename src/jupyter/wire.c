@@ -2,6 +2,7 @@
 #include "jupyter/wire.h"
 
 #include "base/hash.h"
+#include "base/language.h"
 #include "base/text.h"
 
 #include <openssl/crypto.h>
@@ -16,6 +17,8 @@ static const char DELIMITER[] = "<IDS|MSG>";
 
 /* As many as jupyter_client remembers. */
 enum { REMEMBERED_SIGNATURES = 65536 };
+/* Beside its cell, a request has only a few settings. */
+enum { LARGEST_FRAME = LARGEST_CELL + 65536 };
 /* Counted from the delimiter. */
 enum { SIGNATURE = 1, HEADER, PARENT, METADATA, CONTENT, FRAME_COUNT };
 
@@ -159,8 +162,29 @@ static bool authenticate(struct wire *wire, const struct buf *parts, struct erro
     return !is_replay(wire, expected) || error_set(err, "it is a replay");
 }
 
+/* Counts each escape as one byte, and stops once the answer is known. */
+static bool is_too_large(const struct buf *frame)
+{
+    size_t size = 0;
+
+    for (size_t at = 0; frame->length > LARGEST_FRAME && at < frame->length; at++) {
+        if (frame->data[at] == '\\')
+            at += frame->data[at + 1] == 'u' ? strlen("u0000") : 1;
+        if (++size > LARGEST_FRAME)
+            return true;
+    }
+    return false;
+}
+
 static json_t *parse_object(const struct buf *frame, char **problem)
 {
+    if (is_too_large(frame)) {
+        if (problem)
+            *problem = xasprintf("it has %zu MB, and the limit is %d MB", frame->length >> 20,
+                                 LARGEST_CELL >> 20);
+        return NULL;
+    }
+
     json_error_t why;
     json_t *value = json_loadb(buf_text(frame), frame->length, JSON_ALLOW_NUL, &why);
 

@@ -14,8 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_CELL = 16 << 20 };
-
 struct notebook *notebook_new(struct loop *loop, struct error *err)
 {
     struct notebook *notebook = xcalloc(1, sizeof *notebook);
@@ -55,8 +53,8 @@ static bool is_readable(const struct execution *execution, struct outcome *outco
     int line = 1;
 
     if (execution->length > LARGEST_CELL)
-        return outcome_fail(outcome, FAILURE_USAGE, "This cell has %zu MB; the limit is %d MB.",
-                            execution->length >> 20, LARGEST_CELL >> 20);
+        return outcome_fail(outcome, FAILURE_USAGE, "This cell has %zu bytes; the limit is %d MB.",
+                            execution->length, LARGEST_CELL >> 20);
     if (length == execution->length)
         return true;
     if (text_starts(execution->code, "\xFF\xFE") || text_starts(execution->code, "\xFE\xFF"))

@@ -11,10 +11,11 @@ struct ending {
         ENDING_SIGNALLED,
         ENDING_INTERRUPTED,
         ENDING_TIMED_OUT,
+        ENDING_FLOODED,
         ENDING_NOT_STARTED,
     } kind;
     int value;          /* the exit status, or the signal */
-    struct error error; /* why it did not start */
+    struct error error; /* why it did not start, or was stopped for its output */
     double seconds;     /* not counting waits for input */
     double timeout;
     bool left_others_running; /* which were then killed */

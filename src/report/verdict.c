@@ -116,6 +116,8 @@ void verdict_reach(const struct ending *ending, const struct verdict_rules *rule
     if (ending->kind == ENDING_TIMED_OUT)
         outcome_fail(outcome, FAILURE_TIMEOUT, "The program was stopped after %g s (--timeout).",
                      ending->timeout);
+    if (ending->kind == ENDING_FLOODED)
+        outcome_fail(outcome, FAILURE_OUTPUT, "%s", ending->error.message);
     if (ending->kind == ENDING_NOT_STARTED)
         outcome_fail(outcome, FAILURE_EXIT_STATUS, "The program did not start: %s.",
                      ending->error.message);

@@ -53,6 +53,16 @@ static void handle_line(struct sender *sender, const char *line, size_t length)
     buf_release(&valid);
 }
 
+/* Over all senders, or each of them could take as much memory. */
+static size_t bytes_received(const struct events *events)
+{
+    size_t total = 0;
+
+    for (int i = 0; i < SENDER_LIMIT; i++)
+        total += events->senders[i].received.length;
+    return total;
+}
+
 /* Returns whether there may be more to read. */
 static bool read_sender(struct sender *sender)
 {
@@ -62,7 +72,7 @@ static bool read_sender(struct sender *sender)
 
     if (got < 0 && (errno == EAGAIN || errno == EINTR))
         return false;
-    if (got <= 0 || sender->received.length > LONGEST_EVENT) {
+    if (got <= 0 || (searched > CHUNK_SIZE && bytes_received(sender->events) > LONGEST_EVENT)) {
         hang_up(sender);
         return false;
     }

@@ -14,7 +14,7 @@
 /* Looking for a blocked read starts eagerly, and slows down while none is found. */
 static const double FIRST_LOOK = 0.005, SLOWEST_LOOK = 0.1;
 
-enum { EVENT_LIMIT = 4096 };
+enum { EVENT_LIMIT = 4096, EVENT_BYTES_LIMIT = 16 << 20 };
 
 struct running {
     struct loop *loop;
@@ -23,6 +23,7 @@ struct running {
     struct job *job;
     struct displays displays;
     bool was_stopped;
+    size_t event_bytes;
     size_t bytes_out;
     size_t bytes_before_exit_wait;
     bool input_announced;
@@ -57,6 +58,17 @@ static void count_repeat(json_t *events, const json_t *repeat)
     }
 }
 
+static void keep_event(struct running *running, json_t *event)
+{
+    size_t size = json_dumpb(event, NULL, 0, JSON_COMPACT);
+
+    if (json_array_size(running->ending->events) < EVENT_LIMIT &&
+        running->event_bytes + size <= EVENT_BYTES_LIMIT) {
+        running->event_bytes += size;
+        json_array_append(running->ending->events, event);
+    }
+}
+
 static void on_event(void *context, json_t *event)
 {
     struct running *running = context;
@@ -76,8 +88,8 @@ static void on_event(void *context, json_t *event)
     else if (text_equal(kind, "exit_waited") &&
              running->bytes_out == running->bytes_before_exit_wait)
         return;
-    else if (json_array_size(events) < EVENT_LIMIT)
-        json_array_append(events, event);
+    else
+        keep_event(running, event);
 }
 
 static void look_again_soon(struct running *running)
@@ -149,6 +161,11 @@ static void supervise(struct running *running)
             ending->kind = ENDING_TIMED_OUT;
             return;
         }
+        if (spec->output->overflow && spec->output->overflow->message[0]) {
+            ending->kind = ENDING_FLOODED;
+            ending->error = *spec->output->overflow;
+            return;
+        }
         if (spec->should_stop && *spec->should_stop) {
             running->was_stopped = true;
             return;
@@ -183,7 +200,7 @@ static void read_status(const struct running *running)
         ending->kind = ENDING_NOT_STARTED;
     } else if (running->was_stopped) {
         ending->kind = ENDING_EXITED;
-    } else if (ending->kind != ENDING_TIMED_OUT) {
+    } else if (ending->kind != ENDING_TIMED_OUT && ending->kind != ENDING_FLOODED) {
         ending->kind = WIFSIGNALED(status) ? ENDING_SIGNALLED : ENDING_EXITED;
         ending->value = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
         ending->left_others_running = job_left_others_running(running->job);

@@ -67,7 +67,8 @@ void replay_record(struct replay *replay, struct output *client)
                                          .input = client->input,
                                          .ask = on_ask,
                                          .answer = on_answer,
-                                         .update = client->update ? on_update : NULL},
+                                         .update = client->update ? on_update : NULL,
+                                         .overflow = client->overflow},
                               .client = client};
 }
 

@@ -1,0 +1,59 @@
+"""What /proc says of a process."""
+
+import functools
+import os
+import re
+from pathlib import Path
+
+from client import PROGRAM
+
+MB = 1 << 20
+
+
+@functools.cache
+def is_sanitized():
+    """Under ASan, the kernel's memory and speed say nothing of the product's."""
+    return b"__asan_init" in PROGRAM.read_bytes()
+
+
+def memory(pid, field="VmRSS"):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.search(rf"{field}:\s*(\d+)", status)[1]) * 1024
+
+
+def peak_memory(pid):
+    """Where Linux keeps no peak, as under gVisor, the present size."""
+    return memory(pid, "VmHWM" if "VmHWM" in Path(f"/proc/{pid}/status").read_text() else "VmRSS")
+
+
+def descriptors(pid):
+    return len(os.listdir(f"/proc/{pid}/fd"))
+
+
+def _stat(pid):
+    """The fields after the name, of which the first is the state."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(") ", 1)[1].split()
+    except (OSError, IndexError):
+        return None
+
+
+def cpu_seconds(pid):
+    """Its own, without its children's."""
+    return sum(map(int, _stat(pid)[11:13])) / os.sysconf("SC_CLK_TCK")
+
+
+def descendants(pid):
+    """Zombies too."""
+    stats = {int(name): _stat(name) for name in os.listdir("/proc") if name.isdigit()}
+    found = [pid]
+    for parent in found:
+        found += [child for child, stat in stats.items() if stat and int(stat[1]) == parent]
+    return found[1:]
+
+
+def name_of(pid):
+    try:
+        return Path(f"/proc/{pid}/comm").read_text().strip()
+    except OSError:
+        return ""
