@@ -178,10 +178,12 @@ def test_kernels_on_thrust_vectors_are_checked_and_lambdas_are_not_blamed(cpu_ke
             thrust::transform(values.begin(), values.end(), values.begin(),
                               [] __device__ (int value) { return 3 * value; });
             shift<<<1, 32>>>(thrust::raw_pointer_cast(values.data()));
-            printf("%d", thrust::reduce(values.begin(), values.end()));
+            int *raw = values.data().get(), two[] = {100, 200};
+            printf("%d", thrust::reduce(thrust::cuda::par.on(0), raw, raw + 32) +
+                         thrust::reduce(thrust::seq, two, two + 2));
         }"""
     cell = cpu_kernel.fails("CheckError", code)
-    assert cell.stdout == "223"
+    assert cell.stdout == "523"
     assert cell.reply["evalue"].startswith(f"In[1]:{line_of(code, '+= 1')}:")
     assert f"In[1]:{line_of(code, 'values(32, 2)')}" in cell.traceback
     assert "never" not in cell.traceback

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/set.h"
 #include "base/support.h"
+#include "notebook/viewing.h"
 #include "source/includes.h"
 #include "source/words.h"
 
@@ -45,6 +46,7 @@ void export_record(struct last_program *program, const char *source,
         if (folder)
             flags_add(&program->flags, "I", folder);
         else if (!flag_is(flag, "diag-suppress") &&
+                 !text_equal(flag->value, VIEWING_WHOLE_ACCESSES) &&
                  !(flag_is(flag, "include") && text_ends(flag->value, "/jc_compat.h")))
             flags_extend(&program->flags, &(struct flags){flag, 1});
         free(folder);

@@ -130,6 +130,8 @@ bool viewing_prepare(struct building *building, struct error *err)
 
     if ((sanitizes || profiler) && !flags_find(&building->flags, "G"))
         flags_add(&building->flags, "lineinfo", NULL);
+    if (building->target.cpu && building->options->profile)
+        flags_add(&building->flags, "Xcompiler", VIEWING_WHOLE_ACCESSES);
     if (!can_list_code(building, err))
         return false;
     return building->options->compile_only || ((!sanitizes || can_check(building, err)) &&

@@ -4,6 +4,9 @@
 
 #include "notebook/building.h"
 
+/* Without it, g++ splits the load of a float4 into four, which a profile would call uncoalesced. */
+#define VIEWING_WHOLE_ACCESSES "-fno-tree-sra"
+
 /* Call before building. Refuses a view that cannot work, and adds the flags that others need. */
 bool viewing_prepare(struct building *building, struct error *err);
 

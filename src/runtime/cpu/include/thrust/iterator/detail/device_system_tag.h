@@ -5,6 +5,9 @@
 #include <thrust/detail/config.h>
 #include <thrust/system/cpp/detail/execution_policy.h>
 
+#include <thrust/detail/allocator_aware_execution_policy.h>
+#include <thrust/detail/seq.h>
+
 #include <cuda_runtime.h>
 #include <iterator>
 #include <jc/library.h>
@@ -103,7 +106,15 @@ Sum reduce(execution_policy<Derived> &, Iterator first, Iterator last, Sum initi
     return operation(initial, rest);
 }
 
+struct par_t : execution_policy<par_t>,
+               thrust::detail::allocator_aware_execution_policy<execution_policy> {
+    constexpr par_t() : execution_policy<par_t>() {}
+};
+
 } // namespace detail
+
+/* With nvcc, these and thrust::seq come with any Thrust header. thrust::device is a par_t too. */
+static constexpr detail::par_t par, par_nosync;
 
 using detail::execution_policy;
 using detail::tag;
