@@ -1,10 +1,10 @@
-"""The notebooks in notebooks/: they run on the CPU device, and are saved with a GPU's output."""
+"""The notebooks in notebooks/: they run on both devices, and are saved with a GPU's output."""
 
 import re
 
 import nbformat
 import pytest
-from client import CPU, TESTS
+from client import TESTS
 
 FOLDER = TESTS.parent / "notebooks"
 # What each must show on any device. Those that compute something also check it themselves.
@@ -28,8 +28,7 @@ def code_cells(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", EXPECTED)
-def test_lesson_runs_on_the_cpu_device(start_kernel, name):
-    kernel = start_kernel(CPU)
+def test_lesson_runs(kernel, name):
     shown = "".join(kernel.ok(cell.source).shown for cell in code_cells(name))
     assert [text for text in EXPECTED[name] if text not in shown] == []
     assert "warning" not in shown

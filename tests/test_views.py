@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -88,6 +89,12 @@ def test_transposes_give_the_textbook_figures(cpu_kernel):
     ]
     assert "estimates" in cell.displays
     assert "tiled&lt;0&gt;" in html(cell) and "tiled<" not in html(cell)
+
+
+def test_a_vector_load_is_one_request(cpu_kernel):
+    top = "__global__ void k(float4 *p) { float4 v = p[threadIdx.x]; v.x += v.y; p[32] = v; }"
+    cell = cpu_kernel.ok(f"%%cu -p\n{top}\nfloat4 *p; cudaMalloc(&p, 528); k<<<1, 32>>>(p);")
+    assert row(cell, "k", "In[1]:2", "global read")[:2] == ["16", "16"]
 
 
 def test_many_launches_and_shapes_are_summed(kernel):
@@ -301,6 +308,53 @@ def test_profile_agrees_with_events_and_the_occupancy_calculator(nvcc_kernel):
     (figures,) = [each for each in rows(cell) if "192" in each]
     assert float(figures[2].removesuffix(" ms")) == pytest.approx(float(by_events), rel=0.1)
     assert figures[-1] == occupancy and "default stream" in cell.displays
+
+
+@pytest.mark.gpu
+def test_profile_adds_under_300_ms(nvcc_kernel, capsys):
+    """Cells take turns and all differ, so that each is built; the quickest of each kind counts."""
+    seconds = {"": [], "--profile": []}
+    for turn in range(6):
+        for option, times in seconds.items():
+            start = time.monotonic()
+            nvcc_kernel.ok(f"%%cu {option}\n" + LAUNCH.replace("ran", f"{option} {turn}"))
+            times.append(time.monotonic() - start)
+    plain, profiled = map(min, seconds.values())
+    with capsys.disabled():
+        print(f"\nA small cell takes {plain:.2f} s, and {profiled:.2f} s with --profile.")
+    assert profiled - plain < 0.3
+
+
+@pytest.mark.gpu
+def test_a_million_launches_take_bounded_memory(nvcc_kernel, capsys):
+    top = f"#include <sys/resource.h>\n{EMPTY_KERNEL}"
+    body = """for (int i = 1; i <= 1000000; i++) {
+                  empty<<<1, 1>>>();
+                  if (i != 200000 && i != 1000000) continue;
+                  cudaDeviceSynchronize();
+                  rusage used; getrusage(RUSAGE_SELF, &used);
+                  printf("%ld ", used.ru_maxrss >> 10);
+              }"""
+    cell = nvcc_kernel.ok("%%cu --profile\n" + program(body, top))
+    early, late = map(int, cell.stdout.split())
+    with capsys.disabled():
+        print(f"\nPeak memory: {early} MiB after 200,000 launches, {late} MiB after 1,000,000.")
+    assert row(cell, "empty")[0] == "1,000,000" and len(html(cell)) < 200_000
+    # Kept whole, the later records would take about 160 MiB.
+    assert late - early < 48
+
+
+@pytest.mark.gpu
+def test_a_kernel_fault_suggests_check(nvcc_kernel):
+    assert "--check" in nvcc_kernel.fails("CudaError", fault("host_pointer")).traceback
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not shutil.which("nvdisasm"), reason="needs nvdisasm")
+def test_code_views_go_with_a_run(nvcc_kernel):
+    cell = nvcc_kernel.ok("%%cu --ptx --sass --resources" + TRANSPOSES)
+    assert cell.stdout == "done\n"
+    assert all(text in cell.displays for text in ("bar.sync", "BAR.SYNC", "4.12 KiB"))
 
 
 @pytest.mark.gpu
