@@ -169,6 +169,7 @@ src_libkernel_a_SOURCES = \
 	src/notebook/shell_tools.c \
 	src/notebook/shell_tools.h \
 	src/notebook/stand_ins.c \
+	src/notebook/stand_ins.h \
 	src/notebook/state.h \
 	src/notebook/wrapping_magics.c \
 	src/notebook/wrapping_magics.h \

@@ -5,15 +5,14 @@
 #include "base/files.h"
 #include "build/profiler.h"
 #include "notebook/notebook.h"
-#include "notebook/state.h"
+#include "notebook/stand_ins.h"
 #include "run/events.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 
-enum { EXIT_BAD_USAGE = 2, EXIT_SIGNALLED = 128 };
+enum { EXIT_BAD_USAGE = 2 };
 
 static const char WITH_VALUE[] =
     "-e --events -m --metrics -o --export-profile -i --import-profile -u --normalized-time-unit "
@@ -60,34 +59,6 @@ static bool add_environment(struct notebook *notebook, struct strv *env)
     return ok;
 }
 
-static void pass_through(void *context, enum stream stream, const char *bytes, size_t length)
-{
-    FILE *file = stream == STREAM_OUT ? stdout : stderr;
-
-    (void)context;
-    fwrite(bytes, 1, length, file);
-    fflush(file);
-}
-
-static int run(struct loop *loop, const struct strv *argv, const struct strv *env)
-{
-    struct job_spec spec = {argv, env, .input = JOB_INPUT_INHERITED, .on_output = pass_through};
-    struct error err = {"interrupted"};
-    struct job *job = job_start(loop, &spec, &err);
-    int status = EXIT_FAILURE;
-
-    while (job && !job_finished(job) && !loop_interrupted(loop))
-        loop_step(loop, -1);
-    if (!job || !job_finished(job) || !job_started(job, &err))
-        fprintf(stderr, "nvprof: %s\n", err.message);
-    else if (WIFEXITED(job_status(job)))
-        status = WEXITSTATUS(job_status(job));
-    else
-        status = EXIT_SIGNALLED + WTERMSIG(job_status(job));
-    job_free(job);
-    return status;
-}
-
 int notebook_act_as_nvprof(struct notebook *notebook, const struct strv *words)
 {
     size_t first = skip_options(words);
@@ -111,7 +82,7 @@ int notebook_act_as_nvprof(struct notebook *notebook, const struct strv *words)
     else if (!events_send(json_pack("{ss}", "event", "nvprof"), &err))
         fprintf(stderr, "nvprof: %s\n", err.message);
     else if (add_environment(notebook, &env))
-        status = run(notebook->builder.loop, &argv, &env);
+        status = stand_ins_run(notebook, &argv, &env);
     strv_release(&env);
     strv_release(&argv);
     return status;

@@ -8,10 +8,12 @@
 #include "source/words.h"
 
 #include <math.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define PROFILERS "ncu nsys"
+#define SWITCH(member) .switch_offset = offsetof(struct options, member)
 #define CHECK_TOOLS "memcheck racecheck initcheck synccheck"
 
 static const char NOT_A_PROGRAM[] = "o odir c dc dw dlink lib shared run cuda cubin fatbin ptx "
@@ -39,20 +41,6 @@ static bool set_timeout(struct options *options, const char *value, struct error
     options->timeout = strtod(value, &rest);
     if ((*rest && !text_equal(rest, "s")) || !(options->timeout > 0) || isinf(options->timeout))
         return error_set(err, "--timeout takes a number of seconds above 0, not %.100s.", value);
-    return true;
-}
-
-static bool set_compile_only(struct options *options, const char *value, struct error *err)
-{
-    (void)value, (void)err;
-    options->compile_only = true;
-    return true;
-}
-
-static bool set_expect_error(struct options *options, const char *value, struct error *err)
-{
-    (void)value, (void)err;
-    options->expect_error = true;
     return true;
 }
 
@@ -134,41 +122,6 @@ static bool ignore(struct options *options, const char *value, struct error *err
     return true;
 }
 
-static bool set_timeit(struct options *options, const char *value, struct error *err)
-{
-    (void)value, (void)err;
-    options->timeit = true;
-    return true;
-}
-
-static bool set_profile(struct options *options, const char *value, struct error *err)
-{
-    (void)value, (void)err;
-    options->profile = true;
-    return true;
-}
-
-static bool set_ptx(struct options *options, const char *value, struct error *err)
-{
-    (void)value, (void)err;
-    options->ptx = true;
-    return true;
-}
-
-static bool set_sass(struct options *options, const char *value, struct error *err)
-{
-    (void)value, (void)err;
-    options->sass = true;
-    return true;
-}
-
-static bool set_resources(struct options *options, const char *value, struct error *err)
-{
-    (void)value, (void)err;
-    options->resources = true;
-    return true;
-}
-
 static bool set_profiler(struct options *options, const char *value, struct error *err)
 {
     options->profile = true;
@@ -187,10 +140,10 @@ const struct option_entry option_table[] = {
      .apply = set_arch},
     {"--device", NULL, "DEVICE", "where it runs: auto, gpu, gpu:N or cpu", .apply = set_device,
      .choices = "auto gpu gpu:0 cpu"},
-    {"--compile-only", NULL, NULL, "build, and do not run", .apply = set_compile_only},
+    {"--compile-only", NULL, NULL, "build, and do not run", SWITCH(compile_only)},
     {"--timeout", NULL, "SECONDS", "stop the program after this long", .apply = set_timeout},
     {"--expect-error", NULL, NULL, "show the failure and succeed; fail if there is none",
-     .apply = set_expect_error},
+     SWITCH(expect_error)},
     {"--check", NULL, "[=TOOL]", "look for bad memory accesses and races, on either device",
      .apply = set_check, .choices = CHECK_TOOLS},
     {"--no-check", NULL, NULL, "on the CPU device, run unchecked, at full speed",
@@ -204,16 +157,16 @@ const struct option_entry option_table[] = {
     {"--group", "-g", "GROUP", "the group", .apply = set_group, .dialects = OPTIONS_GROUP},
     {"--style", "-s", "STYLE", "accepted and ignored: the editor does the highlighting",
      .apply = ignore, .dialects = OPTIONS_CPP},
-    {"--profile", "-p", NULL, "show the kernels and copies that ran", .apply = set_profile},
-    {"--timeit", "-t", NULL, "run repeatedly, and show each kernel's time", .apply = set_timeit},
+    {"--profile", "-p", NULL, "show the kernels and copies that ran", SWITCH(profile)},
+    {"--timeit", "-t", NULL, "run repeatedly, and show each kernel's time", SWITCH(timeit)},
     {"--profiler", "-l", "TOOL", "run under NVIDIA's ncu or nsys", .apply = set_profiler,
      .choices = PROFILERS},
     {"--profiler-args", "-a", "ARGUMENTS", "pass these to ncu or nsys",
      .apply = set_profiler_arguments},
-    {"--ptx", NULL, NULL, "show the kernels' PTX under their source lines", .apply = set_ptx},
-    {"--sass", NULL, NULL, "show the kernels' machine code likewise", .apply = set_sass},
+    {"--ptx", NULL, NULL, "show the kernels' PTX under their source lines", SWITCH(ptx)},
+    {"--sass", NULL, NULL, "show the kernels' machine code likewise", SWITCH(sass)},
     {"--resources", NULL, NULL, "show registers, spills, shared memory and occupancy",
-     .apply = set_resources},
+     SWITCH(resources)},
 };
 const size_t option_count = COUNT_OF(option_table);
 
@@ -244,7 +197,10 @@ static bool parse_own(struct options *options, const struct option_entry *entry,
         value = words->items[(*index)++];
     if (required && (!value || (equals && !*value)))
         return error_set(err, "%s needs a value: %s %s", word, entry->name, entry->value);
-    return entry->apply(options, value, err);
+    if (entry->apply)
+        return entry->apply(options, value, err);
+    *(bool *)((char *)options + entry->switch_offset) = true;
+    return true;
 }
 
 /* Before anything but a profiler's name, -l is nvcc's flag for a library. */

@@ -41,7 +41,8 @@ struct option_entry {
     const char *summary;
     unsigned dialects; /* 0 for all */
     bool (*apply)(struct options *options, const char *value, struct error *err);
-    const char *choices; /* space-separated values to complete; or NULL */
+    size_t switch_offset; /* without `apply`: of the bool in struct options that it sets */
+    const char *choices;  /* space-separated values to complete; or NULL */
 };
 
 extern const struct option_entry option_table[];

@@ -1,4 +1,6 @@
 /* What nvcc and nvidia-smi do in the notebook's shell. Runs in a process of its own. */
+#include "notebook/stand_ins.h"
+
 #include "base/files.h"
 #include "build/compile.h"
 #include "build/nvcc.h"
@@ -6,14 +8,14 @@
 #include "notebook/notebook.h"
 #include "notebook/state.h"
 #include "report/diagnostics.h"
+#include "run/events.h"
 #include "run/readers.h"
 #include "source/mistakes.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,6 +24,9 @@ static const char NOT_UNDERSTOOD[] =
     "lib cuda cubin fatbin ptx optix-ir ltoir E r M MM dryrun clean "
     "h V code-ls arch-ls optf fdevice-syntax-only";
 static const char CPU_OBJECT_MARK[] = "jupyter-cuda CPU device object";
+static const char NVCC_FAILED[] = "nvcc failed; its messages are above.";
+
+enum { EXIT_SIGNALLED = 128 };
 
 struct command {
     struct notebook *notebook;
@@ -37,19 +42,13 @@ static void note(const char *text)
 /* Fails the cell, whatever the rest of the shell line makes of our exit status. */
 static int fail(const char *text)
 {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    const char *path = getenv("JUPYTER_CUDA_EVENTS");
-    json_t *event = json_pack("{ssso}", "event", "build_failed", "text", json_text(text));
-    char *line = json_dumps(event, JSON_COMPACT);
-    int kernel = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    struct error unused;
 
-    snprintf(address.sun_path, sizeof address.sun_path, "%s", path ? path : "");
-    if (!path || connect(kernel, (struct sockaddr *)&address, sizeof address) != 0 ||
-        dprintf(kernel, "%s\n", line) < 0)
-        fprintf(stderr, "%s\n", text);
-    file_close(&kernel);
-    free(line);
-    json_decref(event);
+    if (events_send(json_pack("{ssso}", "event", "build_failed", "text", json_text(text)), &unused))
+        return EXIT_FAILURE;
+    /* Either there is no notebook, or the text is too long for an event. */
+    fprintf(stderr, "%s\n", text);
+    events_send(json_pack("{ssss}", "event", "build_failed", "text", NVCC_FAILED), &unused);
     return EXIT_FAILURE;
 }
 
@@ -59,17 +58,22 @@ static void pass_through(void *context, enum stream stream, const char *bytes, s
     file_write_all(stream == STREAM_OUT ? STDOUT_FILENO : STDERR_FILENO, bytes, length);
 }
 
-static int run_to_end(struct loop *loop, const struct strv *argv)
+int stand_ins_run(struct notebook *notebook, const struct strv *argv, const struct strv *env)
 {
-    struct job_spec spec = {.argv = argv, .input = JOB_INPUT_INHERITED, .on_output = pass_through};
-    struct error err;
+    struct loop *loop = notebook->builder.loop;
+    struct job_spec spec = {argv, env, .input = JOB_INPUT_INHERITED, .on_output = pass_through};
+    struct error err = {"interrupted"};
     struct job *job = job_start(loop, &spec, &err);
+    int status = EXIT_FAILURE;
 
     while (job && !job_finished(job) && !loop_interrupted(loop))
         loop_step(loop, -1);
-
-    bool exited = job && job_finished(job) && job_started(job, &err) && WIFEXITED(job_status(job));
-    int status = exited ? WEXITSTATUS(job_status(job)) : EXIT_FAILURE;
+    if (!job || !job_finished(job) || !job_started(job, &err))
+        fprintf(stderr, "%s: %s\n", program_invocation_short_name, err.message);
+    else if (WIFEXITED(job_status(job)))
+        status = WEXITSTATUS(job_status(job));
+    else
+        status = EXIT_SIGNALLED + WTERMSIG(job_status(job));
     job_free(job);
     return status;
 }
@@ -101,10 +105,10 @@ static int hand_to_real_nvcc(struct command *command, const struct strv *words)
     strv_push(&argv, toolkit->nvcc);
     strv_extend(&argv, words);
 
-    int status = run_to_end(command->notebook->builder.loop, &argv);
+    int status = stand_ins_run(command->notebook, &argv, NULL);
     strv_release(&argv);
     if (status != 0)
-        fail("nvcc failed; its messages are above.");
+        fail(NVCC_FAILED);
     else if (is_question && command->target.cpu && command->target.reason.message[0])
         fprintf(stderr,
                 "Note: %s, so cells and !nvcc build for the CPU device, which runs CUDA on "
@@ -276,7 +280,7 @@ static int build_linked(const struct command *command)
     if (status == EXIT_SUCCESS && flags_find(&command->flags, "run")) {
         strv_take(&argv, path_join(".", output));
         strv_split(&argv, arguments ? arguments : "", ",");
-        status = run_to_end(command->notebook->builder.loop, &argv);
+        status = stand_ins_run(command->notebook, &argv, NULL);
     }
     strv_release(&argv);
     free(output);

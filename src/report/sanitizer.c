@@ -185,12 +185,11 @@ static void read_headline(struct reader *reader, const char *line)
     if (race) {
         reader->race_access = read_race_access(reader, race);
         reader->log.printed++;
-    } else if (text_starts(line, "Invalid __")) {
+    } else if (text_starts(line, "Invalid __") ||
+               text_starts(line, "Host API memory access error")) {
         begin_access(reader, "out_of_bounds", line);
     } else if (text_starts(line, "Uninitialized __")) {
         begin_access(reader, "never_written", line);
-    } else if (text_starts(line, "Host API memory access error")) {
-        begin_access(reader, "out_of_bounds", line);
     } else if (text_starts(line, "Malloc/Free Error")) {
         begin_finding(reader, "invalid_free");
     } else if (text_starts(line, "Barrier error")) {
