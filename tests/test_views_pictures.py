@@ -113,6 +113,24 @@ def test_charts_and_tables_escape_text_and_bear_odd_numbers(cpu_kernel):
     assert html == {"text/html": "<b style='width:100%'>x</b>", "text/plain": "x"}
 
 
+def test_containers_strings_and_narrow_floats(host_kernel):
+    top = f"{HEADER}\n#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n#include <memory>"
+    body = """__half halves[] = {-1.5f, 65504.f, 0x1p-24f, INFINITY};
+        __nv_bfloat16 brains[] = {-2.5f, 256.f};
+        std::unique_ptr<int[]> owned(new int[1]{7});
+        nb_matrix(halves, 1, 4); nb_matrix(brains, 1, 2);
+        nb_matrix(std::vector<long>{3, 4}, 1, 2); nb_matrix(owned, 1, 1);
+        nb_markdown("%s %d", std::string("text"), 5);"""
+    cell = host_kernel.ok(program(body, top + "\n#include <string>\n#include <vector>"))
+    assert [data["text/plain"].splitlines()[-1].split()[1:] for data in bundles(cell)[:4]] == [
+        ["-1.5", "65504", "5.96e-08", "inf"],
+        ["-2.5", "256"],
+        ["3", "4"],
+        ["7"],
+    ]
+    assert bundles(cell)[4]["text/markdown"] == "text 5"
+
+
 def test_bad_sizes_get_a_note(host_kernel):
     body = """float x[4] = {}, *none = NULL;
         nb_image(x, -1, 2); nb_image(x, 1, 1, 2); nb_matrix(x, 1LL << 40, 1LL << 40);

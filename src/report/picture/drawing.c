@@ -13,7 +13,9 @@ static bool has_known_type(const struct field *field)
     size_t size = field->size;
 
     if (field->kind == 'f')
-        return size == sizeof(float) || size == sizeof(double);
+        return size == 2 || size == sizeof(float) || size == sizeof(double);
+    if (field->kind == 'b')
+        return size == 2;
     if (field->kind == 't')
         return size == 1 && field->count > 0;
     return (field->kind == 'i' || field->kind == 'u') &&
@@ -84,6 +86,17 @@ double drawing_number(const struct drawing *drawing, const char *name)
     return field ? drawing_value(field, 0) : 0;
 }
 
+/* IEEE's 16 bits: a sign, five of exponent and ten of fraction. */
+static double half_value(uint64_t bits)
+{
+    unsigned exponent = bits >> 10 & 31, fraction = bits & 1023;
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                  : exponent     ? (1024.0 + fraction) * (1U << exponent) / (1 << 25)
+                                 : (double)fraction / (1 << 24);
+
+    return bits >> 15 ? -size : size;
+}
+
 double drawing_value(const struct field *field, size_t index)
 {
     union {
@@ -95,6 +108,12 @@ double drawing_value(const struct field *field, size_t index)
     if (!field || index >= field->count)
         return NAN;
     memcpy(&number, field->data + index * field->size, field->size);
+    if (field->kind == 'b') {
+        number.bits <<= 16;
+        return number.narrow;
+    }
+    if (field->kind == 'f' && field->size == 2)
+        return half_value(number.bits);
     if (field->kind == 'f')
         return field->size == sizeof(float) ? number.narrow : number.wide;
 

@@ -1,7 +1,7 @@
 /*
  * One call of notebook.h, as the program sent it: a run of fields, each the line
- * "NAME KIND SIZE COUNT" and then SIZE * COUNT bytes. KIND is t for text with its NUL, or i, u or
- * f.
+ * "NAME KIND SIZE COUNT" and then SIZE * COUNT bytes. KIND is t for text with its NUL, i, u, f, or
+ * b for bfloat16.
  */
 #ifndef REPORT_PICTURE_DRAWING_H
 #define REPORT_PICTURE_DRAWING_H

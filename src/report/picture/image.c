@@ -42,7 +42,7 @@ static void find_range(struct grid *grid, const struct drawing *drawing)
         grid->high = high;
     } else if (!grid->uses_scale) {
         grid->low = 0;
-        grid->high = grid->values->kind == 'f' ? 1 : 255;
+        grid->high = grid->values->kind == 'f' || grid->values->kind == 'b' ? 1 : 255;
     } else if (grid->low > grid->high) {
         grid->low = grid->high = 0;
     }

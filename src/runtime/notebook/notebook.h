@@ -2,7 +2,8 @@
  * Pictures, tables and text from a program: under its cell in a notebook, and as files elsewhere.
  *
  * Call these from host code. Arrays may be in host, managed or device memory, and of any integer
- * type, float or double. Options are named, in the order in which nb_options lists them:
+ * type, float, double, half or bfloat16. Options are named, in the order in which nb_options lists
+ * them:
  *
  *     nb_plot(sizes, times, count, {.title = "Time", .x_label = "N", .log_y = true});
  *
@@ -137,12 +138,12 @@ inline void nb_table(const char *const *headings, const char *const *labels, nb_
 /* Text alone is shown as it is. With further arguments it is a format, as for printf. */
 template <class... nb_types> void nb_markdown(const char *text, nb_types... arguments)
 {
-    nb_send_text_("nb_markdown", text, arguments...);
+    nb_send_text_("nb_markdown", text, nb_printable_(arguments)...);
 }
 
 template <class... nb_types> void nb_html(const char *text, nb_types... arguments)
 {
-    nb_send_text_("nb_html", text, arguments...);
+    nb_send_text_("nb_html", text, nb_printable_(arguments)...);
 }
 
 /* One bar for each label, which moves in place. Cheap enough to call in every turn of a loop. */

@@ -8,15 +8,19 @@
 #include <string.h>
 #include <time.h>
 #include <type_traits>
+#include <utility>
 
 #if defined(__CUDACC__) || defined(CUDART_VERSION)
 #define NB_HAS_CUDA_
 #endif
 
-/* Made by itself from a pointer to numbers, whose type it remembers. */
+struct __half;
+struct __nv_bfloat16;
+
+/* Made by itself from a pointer to numbers, whose type it remembers, or from their container. */
 struct nb_numbers {
     const void *data;
-    char kind; /* 'i', 'u' or 'f' */
+    char kind; /* 'i', 'u', 'f', or 'b' for bfloat16 */
     int size, channels;
 
     nb_numbers(decltype(nullptr) = nullptr) : data(NULL), kind('f'), size(4), channels(1) {}
@@ -29,6 +33,27 @@ struct nb_numbers {
                               : std::is_signed<nb_type>::value       ? 'i'
                                                                      : 'u'),
           size(sizeof(nb_type)), channels(1)
+    {
+    }
+
+    /* A template, so that NULL does not match it. */
+    template <class nb_type, bool nb_is_half = std::is_same<nb_type, __half>::value,
+              class = typename std::enable_if<nb_is_half ||
+                                              std::is_same<nb_type, __nv_bfloat16>::value>::type>
+    nb_numbers(const nb_type *numbers)
+        : data(numbers), kind(nb_is_half ? 'f' : 'b'), size(2), channels(1)
+    {
+    }
+
+    /* std::vector, std::array and Thrust's vectors. */
+    template <class nb_type, class = decltype(std::declval<const nb_type &>().data())>
+    nb_numbers(const nb_type &container) : nb_numbers(container.data())
+    {
+    }
+
+    /* thrust::device_ptr and std::unique_ptr. */
+    template <class nb_type, class = decltype(std::declval<const nb_type &>().get()), class = void>
+    nb_numbers(const nb_type &pointer) : nb_numbers(pointer.get())
     {
     }
 
@@ -191,6 +216,18 @@ inline void nb_send_text_(const char *function, const char *text)
 
     drawing.add_text("text", text);
     drawing.send();
+}
+
+/* printf would read a std::string's insides as an address. */
+template <class nb_type> auto nb_printable_(const nb_type &text) -> decltype(text.c_str())
+{
+    return text.c_str();
+}
+
+template <class nb_type>
+typename std::enable_if<std::is_scalar<nb_type>::value, nb_type>::type nb_printable_(nb_type value)
+{
+    return value;
 }
 
 template <class nb_first, class... nb_types>
