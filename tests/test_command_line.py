@@ -54,6 +54,7 @@ def test_help_version_and_mistakes():
         (["kernel"], "-f CONNECTION_FILE"),
         (["run"], "Name the file"),
         (["run", "absent.cu"], "Cannot read absent.cu"),
+        (["run", "/dev/null"], "/dev/null is empty"),
         (["install", "--prefix"], "--prefix FOLDER"),
     ]:
         done = cli(*words)

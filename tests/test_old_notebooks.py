@@ -160,6 +160,7 @@ def test_cells_as_people_type_them(cpu_kernel, typed):
     [
         ("puts(“hi”);", "U+201C, typographic left double quote"),
         ('puts("hi”);', "U+201D"),
+        ('\x1b[32mputs("hi");', "colour code"),
         ('puts("hi")；', "U+FF1B, full-width semicolon"),
         ("int a = 3 – 1;", "en dash"),
     ],

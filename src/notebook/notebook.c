@@ -155,6 +155,8 @@ void notebook_run_file(struct notebook *notebook, const struct strv *words, stru
         outcome_fail(outcome, FAILURE_USAGE, "Name the file to run: jupyter-cuda run FILE.cu");
     else if (!file_read(path, &contents))
         outcome_fail(outcome, FAILURE_USAGE, "Cannot read %s: %s.", path, strerror(errno));
+    else if (strspn(buf_text(&contents), " \t\r\n") == contents.length)
+        outcome_fail(outcome, FAILURE_USAGE, "%s is empty.", path);
     else
         run_text_of_file(notebook, path, &contents, &options, output, outcome);
     free(path);

@@ -75,6 +75,12 @@ static const struct {
     {"content", ": /content/",
      "There is no such file under /content, which is Colab's folder. Quoted includes are searched "
      "for in the notebook's folder, so leave /content/ out of the name."},
+    {"conio", NULL,
+     "conio.h exists only on Windows. Delete the include, and any getch() that kept a window "
+     "open."},
+    {"nb_options", "designator",
+     "Name a picture's options in this order: title, x_label, y_label, log_x, log_y, min, max, "
+     "id."},
     {"helper_cuda", NULL,
      "helper_cuda.h belongs to NVIDIA's samples, not to the toolkit. The notebook reports failed "
      "calls by itself, so the include and its checkCudaErrors() can go."},

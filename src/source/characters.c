@@ -126,6 +126,12 @@ bool characters_name_lookalike(const char *bytes, size_t length, struct buf *out
         char plain[2] = {(char)(code - FULL_WIDTH_FIRST + '!'), '\0'};
         const char *name = NULL, *meant = plain;
 
+        if (text_starts(bytes + at, "\033[")) {
+            buf_adds(
+                out,
+                "a terminal's colour code (U+001B, escape) was pasted with the text; delete it.");
+            return true;
+        }
         if (size < 2)
             continue;
         if (code >= FULL_WIDTH_FIRST && code <= FULL_WIDTH_LAST)

@@ -171,7 +171,7 @@ static int find_lookalike(const struct tokens *tokens, struct buf *out)
         }
         /* "text” never closes, so its second quote is inside the literal. */
         bool is_open = token->kind == TOKEN_STRING && token->text[token->length - 1] != '"';
-        if ((token->kind == TOKEN_NAME || is_open) &&
+        if ((token->kind == TOKEN_NAME || is_open || token->text[0] == '\033') &&
             characters_name_lookalike(token->text, token->length, out))
             line = token->line;
     }
