@@ -103,7 +103,8 @@ def test_missing_nvidia_tools_name_what_to_use(start_kernel, tmp_path):
     assert "%%cu --check" in kernel.ok("!cuda-memcheck ./x").stderr
     assert "Nsight Systems. !nvprof" in kernel.ok("!true && nsys profile ./x").stderr
     assert "Nsight Compute. !nvprof" in kernel.fails("ExitStatus", "%%bash\nncu ./x").stderr
-    assert kernel.ok("!echo ncu").stderr == ""
+    for mention in ("!echo ncu 'and; ncu'", "%%bash\nread line <<END\nncu\nEND"):
+        assert kernel.ok(mention).stderr == ""
 
 
 def test_include_from_content_gets_a_hint(host_kernel):

@@ -43,6 +43,7 @@ char *shell_tools_with_our_nvcc(struct cell *cell, const char *line)
 {
     struct notebook *notebook = cell->notebook;
     struct strv programs = STRV_INIT;
+    struct set seen = {0};
     struct buf result = BUF_INIT;
 
     buf_adds(&result, line);
@@ -50,7 +51,8 @@ char *shell_tools_with_our_nvcc(struct cell *cell, const char *line)
     for (size_t i = 0; i < programs.count; i++) {
         const char *path = programs.items[i];
 
-        if (!text_ends(path, "/nvcc") || !machine_probe(&notebook->machine, &notebook->builder))
+        if (!text_ends(path, "/nvcc") || !set_add(&seen, path) ||
+            !machine_probe(&notebook->machine, &notebook->builder))
             continue;
         /* Where $CUDA_HOME/bin/nvcc leads, only the shell knows. */
         if (path[0] != '/' || is_another_nvcc(&notebook->machine.toolkit, path)) {
@@ -66,6 +68,7 @@ char *shell_tools_with_our_nvcc(struct cell *cell, const char *line)
         }
     }
     strv_release(&programs);
+    set_release(&seen);
     return buf_detach(&result);
 }
 

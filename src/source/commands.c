@@ -32,20 +32,33 @@ static size_t find_program(const struct strv *words)
     return at;
 }
 
+/* Up to the first separator outside quotes. */
+static size_t command_length(const char *text)
+{
+    size_t length = strcspn(text, ";|&\n\"'");
+
+    for (const char *close; text[length] == '"' || text[length] == '\'';) {
+        close = strchr(text + length + 1, text[length]);
+        length = close ? (size_t)(close - text) + 1 : length + 1;
+        length += strcspn(text + length, ";|&\n\"'");
+    }
+    return length;
+}
+
 void commands_list_programs(const char *script, struct strv *programs)
 {
-    struct strv commands = STRV_INIT;
-
-    strv_split(&commands, script, ";|&\n");
-    for (size_t i = 0; i < commands.count; i++) {
+    for (const char *at = script; *at; at += *at != '\0') {
+        char *command = xstrndup(at, command_length(at));
         struct strv words = STRV_INIT;
 
-        strv_split(&words, commands.items[i], WORD_SEPARATORS);
+        strv_split(&words, command, WORD_SEPARATORS);
         if (words.count)
-            strv_push_unique(programs, words.items[find_program(&words)]);
+            strv_push(programs, words.items[find_program(&words)]);
+        /* A here-document holds text, and where that ends is not worked out. */
+        at += strstr(command, "<<") ? strlen(at) : strlen(command);
         strv_release(&words);
+        free(command);
     }
-    strv_release(&commands);
 }
 
 static bool names_cuda_package(const char *word)
