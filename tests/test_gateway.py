@@ -1,0 +1,116 @@
+"""The kernel behind a real Jupyter Kernel Gateway, reached through a server with no kernel."""
+
+import json
+import os
+import time
+import urllib.error
+from unittest import mock
+
+import pytest
+from client import PATIENCE, Cell, is_alive, program, wait_until
+from jupyter_client.session import Session
+from servers import Server, jupyter_server, need_modules, serving
+
+pytestmark = pytest.mark.slow
+
+TEXT_FRAME = 1
+
+
+class Remote:
+    """One kernel, over the WebSocket that a browser uses."""
+
+    def __init__(self, server):
+        self.server = server
+        self.path = "/api/kernels/" + server.call("POST", "/api/kernels", {"name": "cuda-c"})["id"]
+        self.connect()
+
+    def connect(self):
+        import websocket
+
+        server = self.server
+        self.session = Session()
+        self.socket = websocket.create_connection(
+            f"ws://127.0.0.1:{server.port}{self.path}/channels?session_id={self.session.session}",
+            header=server.headers,
+            timeout=PATIENCE,
+            http_no_proxy=["127.0.0.1"],
+        )
+
+    def send(self, channel, kind, **content):
+        message = self.session.msg(kind, content) | {"channel": channel}
+        self.socket.send(json.dumps(message, default=lambda date: date.isoformat()))
+        return Cell(message["msg_id"])
+
+    def start(self, code):
+        return self.send("shell", "execute_request", code=code, allow_stdin=True, silent=False)
+
+    def wait(self, cell, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition() and not (cell.reply and cell.idle):
+            assert time.monotonic() < deadline, f"gave up waiting: {cell}"
+            # Unlike recv, this returns after a ping too.
+            kind, data = self.socket.recv_data(control_frame=True)
+            message = json.loads(data) if kind == TEXT_FRAME else {"parent_header": {}}
+            if message["parent_header"].get("msg_id") != cell.msg_id:
+                continue
+            cell.prompts += message["msg_type"] == "input_request"
+            cell.idle |= message["content"].get("execution_state") == "idle"
+            cell.messages.append(message)
+            if message["msg_type"] == "execute_reply":
+                cell.reply = message["content"]
+        return cell
+
+    def run(self, code):
+        return self.wait(self.start(code), lambda: False)
+
+
+@pytest.fixture
+def gateway(tmp_path):
+    need_modules("kernel_gateway", "jupyter_server", "websocket")
+    options = ["--KernelGatewayApp.auth_token={token}", "--KernelGatewayApp.port_retries=0"]
+    with serving(tmp_path / "gpu-machine", "kernel_gateway", *options) as server:
+        yield server
+
+
+@pytest.fixture
+def laptop(tmp_path, gateway):
+    options = [f"--gateway-url={gateway.url}", f"--GatewayClient.auth_token={gateway.token}"]
+    with (
+        mock.patch.dict(os.environ, JUPYTER_PATH=str(tmp_path / "no-kernels")),
+        jupyter_server(tmp_path / "laptop", "jupyter_server", *options) as server,
+    ):
+        yield server
+
+
+def test_a_session_through_a_gateway(tmp_path, gateway, laptop):
+    with pytest.raises(urllib.error.HTTPError, match="40[13]"):
+        Server(gateway.port, "wrong").call("POST", "/api/kernels", {"name": "cuda-c"})
+    spec = laptop.call("GET", "/api/kernelspecs")["kernelspecs"]["cuda-c"]["spec"]
+    assert spec["display_name"] == "CUDA C"
+    remote = Remote(laptop)
+    assert remote.run("%pwd").displays == str(tmp_path / "gpu-machine")
+
+    top = "#include <notebook.h>\n#include <unistd.h>\n__global__ void k(float *y) { y[1] = 4; }"
+    body = """float *y; cudaMallocManaged(&y, 8); y[0] = 0; k<<<1, 1>>>(y); nb_plot(y, 2);
+    int n; scanf("%d", &n); printf("%g", n * y[1]); pause();"""
+    cell = remote.start(program(body, top))
+    remote.wait(cell, lambda: cell.prompts)
+    remote.send("stdin", "input_reply", value="3")
+    assert remote.wait(cell, lambda: cell.stdout).stdout == "12"
+    assert "image/svg+xml" in cell.contents("display_data")[-1]["data"]
+    laptop.call("POST", f"{remote.path}/interrupt")
+    assert remote.wait(cell, lambda: False).ename == "KeyboardInterrupt"
+
+    remote.run("%errors continue")
+    laptop.call("POST", f"{remote.path}/restart")
+    # As JupyterLab does: only on a new connection does the server wait for the kernel's output.
+    remote.socket.close()
+    remote.connect()
+    assert remote.run("%errors").displays == "stop"
+
+    # The shell's parent is the reaper, whose parent is the kernel.
+    pid = int(remote.run("!cut -d' ' -f4 /proc/$PPID/stat").stdout)
+    assert is_alive(pid)
+    remote.socket.close()
+    laptop.call("DELETE", remote.path)
+    wait_until(lambda: not is_alive(pid))
