@@ -272,7 +272,7 @@ kernelspec/kernel.json: kernelspec/kernel.json.in Makefile
 CLEANFILES = kernelspec/kernel.json
 
 install-data-local:
-	for file in $(runtime_files); do \
+	$(AM_V_at)for file in $(runtime_files); do \
 	  target="$(DESTDIR)$(supportdir)/$${file#src/}"; \
 	  $(MKDIR_P) "$${target%/*}" && $(INSTALL_DATA) "$(srcdir)/$$file" "$$target" || exit 1; \
 	done
@@ -302,6 +302,7 @@ check-local: all
 	rm -rf check-stage
 	$(MAKE) $(AM_MAKEFLAGS) -s install DESTDIR="$(abs_builddir)/check-stage" >/dev/null
 	JUPYTER_CUDA_TEST_PREFIX="$(abs_builddir)/check-stage$(prefix)" \
+	  JUPYTER_CUDA_TEST_BUILD="$(abs_builddir)" \
 	  XDG_CACHE_HOME="$${TEST_CACHE:-$(abs_builddir)/check-cache}" PYTHONDONTWRITEBYTECODE=1 \
 	  $(PYTHON) -m pytest --rootdir="$(abs_srcdir)" $(PYTEST_FLAGS) "$(abs_srcdir)/tests"
 

@@ -70,6 +70,17 @@ need_python() {
     touch "$stamp"
 }
 
+# Debian packages Chromium. Ubuntu has it only as a snap, so elsewhere Playwright fetches its own.
+need_browser() {
+    if command -v chromium >/dev/null; then
+        return
+    elif grep -qsx 'ID=debian' /etc/os-release; then
+        need_packages chromium fonts-dejavu-core
+    else
+        "$venv/bin/playwright" install chromium
+    fi
+}
+
 # build NAME [CONFIGURE_OPTION...]: builds in _build/NAME.
 build() {
     local folder=$root/_build/$1

@@ -44,8 +44,7 @@ def concerns_cuda(script: str) -> bool:
     script = COMMENT.sub("", script)
     words, commands = WORD.findall(script), COMMAND.findall(script)
     return (
-        "nvcc" in words
-        or "nvprof" in words
+        any(os.path.basename(word) in ("nvcc", "nvprof") for word in words)
         or "make" in commands
         or ("nvidia-smi" in commands and not shutil.which("nvidia-smi"))
         or runs_our_program(words)
