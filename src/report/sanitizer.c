@@ -130,7 +130,8 @@ static void add_race(struct reader *reader, const char *text)
     json_t *access = read_race_access(reader, text);
     const json_t *frame = json_array_get(json_object_get(access, "frames"), 0);
     const char *count = strrchr(text, '[');
-    char *actor = xasprintf("a thread in %s", json_get_text(frame, "function", "a kernel"));
+    const char *function = json_get_text(frame, "function", NULL);
+    char *actor = function ? xasprintf("a thread in %s()", function) : xstrdup("a thread");
 
     begin_finding(reader, "race");
     json_object_update(reader->finding, access);

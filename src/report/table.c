@@ -66,6 +66,17 @@ static void add_text_cell(struct buf *line, const char *text, enum table_style s
         buf_addf(line, "%s%*s  ", text, padding, "");
 }
 
+/* Code is all that can wrap, so without a floor a narrow window would squeeze it to a word. */
+static const char *cell_style(enum table_style style, const char *text)
+{
+    enum { LONGEST_UNBROKEN_CODE = 20 };
+
+    if (style != TABLE_CODE)
+        return ";white-space:nowrap";
+    return width_of(text) <= LONGEST_UNBROKEN_CODE ? ";font-family:monospace;white-space:nowrap"
+                                                   : ";font-family:monospace;min-width:14em";
+}
+
 static void add_html_cell(struct buf *html, const struct table *table, size_t index)
 {
     enum table_style style = table->styles[index % table->columns];
@@ -73,9 +84,7 @@ static void add_html_cell(struct buf *html, const struct table *table, size_t in
 
     buf_addf(html, "<%s style=\"text-align:%s%s\">%s", is_heading ? "th" : "td",
              style == TABLE_NUMBER ? "right" : "left",
-             is_heading            ? ""
-             : style == TABLE_CODE ? ";font-family:monospace"
-                                   : ";white-space:nowrap",
+             is_heading ? "" : cell_style(style, table->cells.items[index]),
              table->marks.items[index]);
     view_escape(html, table->cells.items[index]);
     buf_adds(html, is_heading ? "</th>" : "</td>");
