@@ -21,6 +21,12 @@ BAD_LAUNCH = program("k<<<1, 2048>>>();", "__global__ void k() {}")
 KERNEL_PID = "jupyter_cuda._loaded[get_ipython()]._kernel._process.pid"
 
 
+class PythonKernel(Kernel):
+    def send(self, code, **options):
+        """ipykernel 6 drops a request that does not say whether it is silent."""
+        return super().send(code, silent=False, **options)
+
+
 def start_python(folder, env):
     spec = folder / ".kernels" / "python" / "kernel.json"
     spec.parent.mkdir(parents=True)
@@ -29,7 +35,8 @@ def start_python(folder, env):
     specs = KernelSpecManager(kernel_dirs=[str(spec.parent.parent)])
     path = [str(PREFIX / "lib/jupyter-cuda/python"), os.environ.get("PYTHONPATH")]
     env = env | {"PYTHONPATH": ":".join(filter(None, path)), "IPYTHONDIR": str(folder / ".ipython")}
-    kernel = Kernel(folder, env, KernelManager(kernel_name="python", kernel_spec_manager=specs))
+    manager = KernelManager(kernel_name="python", kernel_spec_manager=specs)
+    kernel = PythonKernel(folder, env, manager)
     kernel.ok("%load_ext jupyter_cuda\nimport os, jupyter_cuda")
     return kernel
 
