@@ -99,6 +99,7 @@ def test_completion_after_a_scope(cpu_kernel):
     assert set(complete(cpu_kernel, "namespace own { struct Box {}; }\nown::")[0]) == {"Box"}
 
 
+@pytest.mark.slow
 def test_warm_answers_take_under_20_ms(host_kernel):
     cell = "".join(f"__global__ void k{i}(float *p) {{ p[{i}] = 1; }}\n" for i in range(200))
     for ask, code in ((complete, cell + "cudaM|"), (inspect, cell + "cudaMemcpy(a, |")):
