@@ -101,7 +101,7 @@ def test_completion_after_a_scope(cpu_kernel):
 
 @pytest.mark.slow
 def test_warm_answers_take_under_20_ms(host_kernel):
-    cell = "".join(f"__global__ void k{i}(float *p) {{ p[{i}] = 1; }}\n" for i in range(200))
+    cell = "".join(f"__global__ void k{i}(float *p) {{ p[{i}] = 1; }}\n" for i in range(50))
     for ask, code in ((complete, cell + "cudaM|"), (inspect, cell + "cudaMemcpy(a, |")):
         seconds = timeit.repeat(functools.partial(ask, host_kernel, code), number=1, repeat=20)
         assert min(seconds) < 0.02

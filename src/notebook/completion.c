@@ -409,10 +409,10 @@ static void offer_names_in_cell(struct search *search)
 
 static void complete_code(struct search *search, const char *line)
 {
-    const char *quote = memchr(line, '"', (size_t)(search->cursor - line));
+    const char *quote = strchr(line, '"');
     const char *start = name_start(line, search->cursor);
 
-    if (*line == '#' && quote &&
+    if (*line == '#' && quote && quote < search->cursor &&
         memmem(line, (size_t)(quote - line), "include", strlen("include"))) {
         begin_at(search, quote + 1);
         offer_files(search, false, false);

@@ -197,6 +197,9 @@ static bool inspect_word(struct notebook *notebook, const char *code, const char
     while (is_word_byte(*end, on_magic_line))
         end++;
 
+    if (start == end)
+        return false;
+
     const char *owner = start > code && start[-1] == '.' ? start - 1 : start;
     while (owner < start && owner > code && text_is_name_byte(owner[-1]))
         owner--;
@@ -207,11 +210,10 @@ static bool inspect_word(struct notebook *notebook, const char *code, const char
     char *member = xasprintf("%s.%s", type ? type : "", word);
     struct items own = reference_items_of(code);
     bool found =
-        *word &&
-        (describe_magic_or_option(word, false, text) ||
-         (*variable &&
-          describe_name(notebook, type && text_ends(type, "3") ? variable : member, text)) ||
-         describe_definitions(&own, word, false, text) || describe_name(notebook, word, text));
+        describe_magic_or_option(word, false, text) ||
+        (*variable &&
+         describe_name(notebook, type && text_ends(type, "3") ? variable : member, text)) ||
+        describe_definitions(&own, word, false, text) || describe_name(notebook, word, text);
     items_release(&own);
     free(member);
     free(type);
