@@ -14,7 +14,7 @@ PKG_CHECK_MODULES([ZMQ], [libzmq >= 4.2])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.10])
 PKG_CHECK_MODULES([CRYPTO], [libcrypto >= 1.1.1])
 PKG_CHECK_MODULES([PNG], [libpng >= 1.6.22])
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_NOTICE([make check needs cmocka])])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([log10], [m])
 
