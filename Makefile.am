@@ -285,7 +285,7 @@ EXTRA_DIST = $(runtime_files) $(logos) kernelspec/kernel.json.in README.md pypro
 # Whole folders, less whatever building and testing have left in them.
 dist-hook:
 	cd $(srcdir) && find bench docs notebooks scripts tests -type f ! -name '*.o' ! -name '*.pyc' \
-	  ! -path '*/.*' ! -name '*_test' ! -name '*.log' ! -name '*.trs' | \
+	  ! -path '*/.*' ! -path 'tests/unit/*[-_]test' ! -path 'tests/unit/*.log' ! -name '*.trs' | \
 	  tar cf - -T - | (cd "$(abs_builddir)/$(distdir)" && tar xf -)
 
 check_PROGRAMS = \
