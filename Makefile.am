@@ -26,6 +26,8 @@ src_libkernel_a_SOURCES = \
 	src/base/folders.h \
 	src/base/hash.c \
 	src/base/hash.h \
+	src/base/index.c \
+	src/base/index.h \
 	src/base/json.c \
 	src/base/json.h \
 	src/base/language.h \
@@ -54,6 +56,8 @@ src_libkernel_a_SOURCES = \
 	src/source/completeness.h \
 	src/source/compose.c \
 	src/source/compose.h \
+	src/source/composer.c \
+	src/source/composer.h \
 	src/source/declaration.c \
 	src/source/declaration.h \
 	src/source/flags.c \
@@ -68,6 +72,8 @@ src_libkernel_a_SOURCES = \
 	src/source/mistakes.h \
 	src/source/names.c \
 	src/source/names.h \
+	src/source/replacers.c \
+	src/source/replacers.h \
 	src/source/snippet.c \
 	src/source/snippet.h \
 	src/source/steps.c \
@@ -103,6 +109,8 @@ src_libkernel_a_SOURCES = \
 	src/build/nvcc.h \
 	src/build/runtime_library.c \
 	src/build/runtime_library.h \
+	src/build/shell_safety.c \
+	src/build/shell_safety.h \
 	src/build/target.c \
 	src/build/target.h \
 	src/build/toolkit.c \

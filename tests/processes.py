@@ -1,8 +1,10 @@
 """What /proc says of a process."""
 
+import ctypes
 import functools
 import os
 import re
+import time
 from pathlib import Path
 
 from client import PROGRAM
@@ -40,7 +42,9 @@ def _stat(pid):
 
 def cpu_seconds(pid):
     """Its own, without its children's."""
-    return sum(map(int, _stat(pid)[11:13])) / os.sysconf("SC_CLK_TCK")
+    clock = ctypes.c_int()
+    assert ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)) == 0
+    return time.clock_gettime(clock.value)
 
 
 def descendants(pid):

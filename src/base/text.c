@@ -31,12 +31,16 @@ const char *text_after(const char *text, const char *prefix)
 
 bool text_among(const char *word, size_t length, const char *words)
 {
-    while (*words) {
-        size_t candidate = strcspn(words, " ");
+    /* The parsers ask this of every token, so only words with its first byte are looked at. */
+    for (const char *at = words; length && *word && (at = strchr(at, *word)); at++) {
+        size_t same = 0;
 
-        if (candidate == length && memcmp(words, word, length) == 0)
+        if (at > words && at[-1] != ' ')
+            continue;
+        while (same < length && at[same] == word[same] && at[same] && at[same] != ' ')
+            same++;
+        if (same == length && (!at[same] || at[same] == ' '))
             return true;
-        words += candidate + (words[candidate] == ' ');
     }
     return false;
 }

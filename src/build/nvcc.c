@@ -3,31 +3,12 @@
 
 #include "base/files.h"
 #include "build/runtime_library.h"
+#include "build/shell_safety.h"
 #include "build/watcher.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static bool are_safe_in_shell(const struct flags *flags, struct error *err)
-{
-    for (size_t i = 0; i < flags->count; i++) {
-        const struct flag *flag = &flags->items[i];
-        /* It quotes most values, but not those for other tools or for -l. */
-        bool unquoted = flag->name && (flag->name[0] == 'X' || flag_is(flag, "l"));
-        const char *found =
-            flag->value ? strpbrk(flag->value, unquoted ? "`;&|<>()\n" : "`\n") : NULL;
-
-        if (!found && flag->value)
-            found = strstr(flag->value, "$(");
-        if (found)
-            return error_set(err,
-                             "nvcc passes its flags through a shell, which would act on the "
-                             "%c in %.200s. Leave it out, or use #define in the cell.",
-                             *found, flag->value);
-    }
-    return true;
-}
 
 static bool refuse_unknown_flag(const char *word, const char *name,
                                 const struct strv *other_spellings, struct error *err)
@@ -66,7 +47,7 @@ static bool is_in_help(const char *help, const char *name)
 bool nvcc_check_flags(const struct machine *machine, const struct flags *flags,
                       const struct strv *other_spellings, struct error *err)
 {
-    bool ok = are_safe_in_shell(flags, err);
+    bool ok = shell_safety_check(flags, err);
 
     if (flags_find(flags, "forward-unknown-opts") ||
         flags_find(flags, "forward-unknown-to-host-compiler"))

@@ -54,28 +54,24 @@ static void parts_release(struct parts *parts)
     composition_release(&parts->composition);
 }
 
-static bool defines(const struct items *items, const char *name)
-{
-    for (size_t i = 0; i < items->count; i++)
-        if (set_has(&items->items[i].defines, name))
-            return true;
-    return false;
-}
-
 /* A remembered variable looks as if it kept its value, once a second cell runs with it. */
 static void note_restarted_variables(const struct building *building, const struct parts *parts)
 {
     struct notebook *notebook = building->cell->notebook;
+    struct set own = {0};
 
     if (building->failure || building->options->compile_only)
         return;
+    for (size_t i = 0; i < parts->definitions.count; i++)
+        set_add_all(&own, &parts->definitions.items[i].defines);
     SET_FOREACH(&parts->composition.variables, name)
-        if (!set_add(&notebook->variables_run, name) && !defines(&parts->definitions, name) &&
+        if (!set_add(&notebook->variables_run, name) && !set_has(&own, name) &&
             set_add(&notebook->variables_noted, name))
             cell_note(building->cell,
                       "%s starts from its initial value again: each cell runs as a fresh "
                       "process, so what an earlier cell stored in it is gone.",
                       name);
+    set_release(&own);
 }
 
 static bool file_has_main(const char *path)

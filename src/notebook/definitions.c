@@ -2,6 +2,7 @@
 #include "notebook/definitions.h"
 
 #include "base/text.h"
+#include "source/replacers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,22 +33,14 @@ const struct item **definitions_visible(const struct definitions *definitions, c
     return visible;
 }
 
-static bool is_replaced_by(const struct item *old, const struct items *items)
-{
-    for (size_t i = 0; i < items->count; i++)
-        if (item_replaces(&items->items[i], old))
-            return true;
-    return false;
-}
-
 static bool is_displaced(const struct shelf *shelf, size_t index, const char *id,
-                         const struct items *items)
+                         struct replacers *newcomers)
 {
     const struct item *old = &shelf->all.items[index];
     /* Another cell's include stays, or editing this cell would take it from that one. */
     bool stays = old->kind <= ITEM_USING && *shelf->ids.items[index];
 
-    return is_from(shelf, index, id) || (!stays && is_replaced_by(old, items));
+    return is_from(shelf, index, id) || (!stays && replacers_have_one_for(newcomers, old));
 }
 
 /* Leaves the item empty. */
@@ -66,49 +59,52 @@ static void shelf_replace(struct shelf *shelf, struct shelf next)
 }
 
 /* An #undef has done its work by replacing the macro, unless its own cell defined that. */
-static bool is_worth_keeping(const struct items *items, size_t index)
+static bool is_worth_keeping(const struct item *item, struct set *macros_before)
 {
-    const struct item *item = &items->items[index];
+    bool is_undef = item->kind == ITEM_MACRO && item->is_declaration;
+    bool is_kept =
+        is_undef ? set_overlaps(&item->defines, macros_before) : item->kind > ITEM_ASSERTION;
 
-    if (item->kind != ITEM_MACRO || !item->is_declaration)
-        return item->kind > ITEM_ASSERTION;
-    for (size_t i = 0; i < index; i++)
-        if (items->items[i].kind == ITEM_MACRO && item_replaces(item, &items->items[i]))
-            return true;
-    return false;
+    if (item->kind == ITEM_MACRO)
+        set_add_all(macros_before, &item->defines);
+    return is_kept;
 }
 
 /* Brings back, newest first, what nothing replaces any more. */
 static void restore_shadowed(struct definitions *definitions, const char *id)
 {
     struct shelf *shadowed = &definitions->shadowed, still = {0};
+    struct replacers current = {.items = &definitions->current.all};
 
     for (size_t i = shadowed->all.count; i-- > 0;) {
         struct item *item = &shadowed->all.items[i];
 
-        if (!is_from(shadowed, i, id) && !is_replaced_by(item, &definitions->current.all))
+        if (!is_from(shadowed, i, id) && !replacers_have_one_for(&current, item))
             shelve(&definitions->current, item, shadowed->ids.items[i]);
     }
     for (size_t i = 0; i < shadowed->all.count; i++)
         if (shadowed->all.items[i].text && !is_from(shadowed, i, id))
             shelve(&still, &shadowed->all.items[i], shadowed->ids.items[i]);
     shelf_replace(shadowed, still);
+    replacers_release(&current);
 }
 
 void definitions_remember(struct definitions *definitions, const char *id, struct items *items)
 {
     struct shelf *current = &definitions->current, next = {0};
+    struct replacers newcomers = {.items = items}, shelved = {.items = &next.all};
+    struct set macros = {0};
     size_t count = current->all.count, place = count;
     bool *displaced = xcalloc(count, sizeof *displaced),
          *kept = xcalloc(items->count, sizeof *kept);
 
     for (size_t i = count; i-- > 0;) {
-        displaced[i] = is_displaced(current, i, id, items);
+        displaced[i] = is_displaced(current, i, id, &newcomers);
         if (displaced[i] && current->all.items[i].kind > ITEM_USING)
             place = i;
     }
     for (size_t i = 0; i < items->count; i++) {
-        kept[i] = is_worth_keeping(items, i);
+        kept[i] = is_worth_keeping(&items->items[i], &macros);
         set_remove_all(&definitions->lost, &items->items[i].defines);
     }
     for (size_t i = 0; i <= count; i++) {
@@ -118,11 +114,14 @@ void definitions_remember(struct definitions *definitions, const char *id, struc
         if (i < count && !displaced[i])
             shelve(&next, &current->all.items[i], current->ids.items[i]);
         else if (i < count && *current->ids.items[i] &&
-                 is_replaced_by(&current->all.items[i], &next.all))
+                 replacers_have_one_for(&shelved, &current->all.items[i]))
             shelve(&definitions->shadowed, &current->all.items[i], current->ids.items[i]);
     }
     shelf_replace(current, next);
     restore_shadowed(definitions, id);
+    replacers_release(&shelved);
+    replacers_release(&newcomers);
+    set_release(&macros);
     free(kept);
     free(displaced);
     items_release(items);

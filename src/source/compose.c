@@ -1,7 +1,8 @@
-/* Chooses the remembered definitions that a cell needs, and writes each before its first user. */
+/* Writes the definitions that were chosen for a cell, each before its first user. */
 #include "source/compose.h"
 
 #include "base/text.h"
+#include "source/composer.h"
 #include "source/snippet.h"
 
 #include <stdlib.h>
@@ -9,194 +10,38 @@
 
 #define GENERATED_FILE "(added by the notebook)"
 
-struct node {
-    const struct item *item;
-    bool is_own; /* from the cell itself */
-    bool is_hidden;
-    bool is_chosen;
-    bool is_visited;
-    bool is_written;
-};
-
-struct composer {
-    struct composition *composition;
-    struct node *nodes; /* the remembered, then the cell's own */
-    size_t count, known_count;
-    struct item main;   /* stands for a snippet's body */
-    struct set uses;    /* of everything chosen */
-    struct set defined; /* likewise */
-    struct set cells;   /* that something was chosen from */
-    struct set macros;  /* remembered ones that have been written */
-    struct buf text;
-};
-
-static bool provides(const struct item *item, const struct set *uses)
+static bool is_macro_from_elsewhere(const struct composer *composer, const char *name,
+                                    const struct node *user)
 {
-    if (item->kind <= ITEM_USING || item->kind == ITEM_OPERATOR || item->owner)
-        return false;
-    if (item->is_pasted && item->kind != ITEM_MACRO)
-        SET_FOREACH(uses, use)
-            SET_FOREACH(&item->defines, part)
-                if (strstr(use, part))
-                    return true;
-    return set_overlaps(&item->defines, uses);
-}
+    struct positions named = index_find(&composer->by_name, name);
 
-/* A macro stays for the definitions written against it, even if the cell has a variable so named.
- */
-static bool is_hidden_by(const struct item *old, const struct items *cell)
-{
-    for (size_t i = 0; i < cell->count; i++)
-        if (item_replaces(&cell->items[i], old) &&
-            (old->kind != ITEM_MACRO || cell->items[i].kind == ITEM_MACRO))
+    for (size_t i = 0; set_has(&composer->macros, name) && i < named.count; i++) {
+        const struct node *macro = &composer->nodes[named.items[i]];
+
+        if (!macro->is_own && macro->item->kind == ITEM_MACRO && macro->is_chosen &&
+            !text_equal(macro->item->cell.text, user->item->cell.text))
             return true;
-    return false;
-}
-
-/* Nothing names an operator, so it comes along once all the user's types in its signature have. */
-static bool operands_are_chosen(const struct composer *composer, const struct item *item)
-{
-    for (const struct node *node = composer->nodes; node < composer->nodes + composer->count;
-         node++)
-        if (node->item->kind == ITEM_TYPE && !node->is_chosen && !node->is_hidden)
-            SET_FOREACH(&node->item->defines, type)
-                if (item->signature && text_has_word(item->signature, type))
-                    return false;
-    return true;
-}
-
-/* A member defined outside its class is dropped once the class no longer declares it. */
-static bool owner_is_chosen(const struct composer *composer, const struct item *member)
-{
-    const char *name = set_next(&member->defines, NULL);
-
-    for (const struct node *node = composer->nodes; node < composer->nodes + composer->count;
-         node++) {
-        if (text_has_word(node->item->scope, member->owner) && set_has(&composer->uses, name))
-            return true;
-        if (node->is_chosen && node->item->kind == ITEM_TYPE &&
-            set_has(&node->item->defines, member->owner))
-            return member->kind == ITEM_OPERATOR ||
-                   text_has_word(node->item->text, name + (*name == '~'));
     }
     return false;
-}
-
-/* A macro written before an include may be a setting for it. */
-static bool configures_an_include(const struct composer *composer, const struct node *macro)
-{
-    for (const struct node *later = macro + 1;
-         later < composer->nodes + composer->known_count &&
-         text_equal(later->item->cell.text, macro->item->cell.text);
-         later++)
-        if (later->item->kind == ITEM_INCLUDE && later->is_chosen)
-            return true;
-    return false;
-}
-
-/* A type has to be able to change before its old operators and members can. */
-static bool serves_own_type(const struct composer *composer, const struct item *item)
-{
-    const struct items *cell = composer->composition->cell;
-    const char *types = item->kind == ITEM_OPERATOR && !item->owner ? item->signature : item->owner;
-
-    for (size_t i = 0; types && i < cell->count; i++)
-        if (cell->items[i].kind == ITEM_TYPE)
-            SET_FOREACH(&cell->items[i].defines, type)
-                if (text_has_word(types, type))
-                    return true;
-    return false;
-}
-
-static bool is_wanted(const struct composer *composer, const struct node *node)
-{
-    const struct item *item = node->item;
-    bool cell_is_used = set_has(&composer->cells, item->cell.text);
-
-    if (composer->composition->is_definitions && serves_own_type(composer, item))
-        return false;
-    if (item->owner)
-        return owner_is_chosen(composer, item);
-    switch (item->kind) {
-    case ITEM_PRAGMA:
-        return cell_is_used;
-    case ITEM_INCLUDE:
-        return cell_is_used ||
-               !snippet_can_do_without(set_next(&item->defines, NULL), &composer->uses);
-    case ITEM_USING:
-        return true;
-    case ITEM_OPERATOR:
-        return operands_are_chosen(composer, item);
-    default:
-        return provides(item, &composer->uses) ||
-               (item->kind == ITEM_MACRO && configures_an_include(composer, node));
-    }
-}
-
-static void take(struct composer *composer, struct node *node)
-{
-    node->is_chosen = true;
-    set_add_all(&composer->uses, &node->item->names.uses);
-    if (node->item->kind > ITEM_USING)
-        set_add_all(&composer->defined, &node->item->defines);
-    if (node->item->kind == ITEM_VARIABLE || node->item->kind == ITEM_DEVICE_VARIABLE)
-        set_add_all(&composer->composition->variables, &node->item->defines);
-    if (node->item->kind > ITEM_MACRO)
-        set_add(&composer->cells, node->item->cell.text);
-}
-
-static void choose(struct composer *composer)
-{
-    struct composition *composition = composer->composition;
-    struct set launched = {0};
-
-    for (struct node *own = composer->nodes + composer->known_count;
-         own < composer->nodes + composer->count; own++) {
-        take(composer, own);
-        set_add_all(&launched, &own->item->names.launches);
-    }
-    for (size_t i = 0; i < composition->cell->count; i++) {
-        const struct item *item = &composition->cell->items[i];
-
-        /* A prototype uses its own name; anything else that the cell defines is its own. */
-        if (item->kind > ITEM_USING && !item->is_declaration)
-            set_remove_all(&launched, &item->defines);
-    }
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (struct node *node = composer->nodes + composer->known_count;
-             node-- > composer->nodes;) {
-            if (node->is_chosen || node->is_hidden || !is_wanted(composer, node))
-                continue;
-            take(composer, node);
-            grew = composition->borrows = true;
-            composition->launches_borrowed |= set_overlaps(&node->item->defines, &launched);
-        }
-    }
-    set_release(&launched);
 }
 
 /* Keeps a remembered macro out of code from another cell that has its own use for the name. */
 static void shield(struct composer *composer, const struct node *node, bool begin)
 {
-    for (const struct node *macro = composer->nodes;
-         macro < composer->nodes + composer->known_count; macro++) {
-        const char *name = set_next(&macro->item->defines, NULL);
-        bool clashes = false;
+    struct set names = {0};
 
-        if (macro->item->kind != ITEM_MACRO || !macro->is_chosen ||
-            !set_has(&composer->macros, name) ||
-            text_equal(macro->item->cell.text, node->item->cell.text))
+    set_add_all(&names, &node->item->names.locals);
+    if (node->is_own)
+        set_add_all(&names, &composer->own_clashes);
+    SET_FOREACH(&names, name) {
+        if (!is_macro_from_elsewhere(composer, name, node))
             continue;
-        clashes = set_has(&node->item->names.locals, name);
-        for (size_t i = 0; node->is_own && i < composer->composition->cell->count; i++)
-            clashes |= set_has(&composer->composition->cell->items[i].defines, name) &&
-                       !composer->composition->cell->items[i].is_declaration;
-        if (clashes && begin)
+        if (begin)
             buf_addf(&composer->text, "#pragma push_macro(\"%s\")\n#undef %s\n", name, name);
-        else if (clashes)
+        else
             buf_addf(&composer->text, "#pragma pop_macro(\"%s\")\n", name);
     }
+    set_release(&names);
 }
 
 static void add_line_mark(struct buf *out, const struct item *item)
@@ -247,24 +92,18 @@ static void write_main(struct composer *composer)
     buf_adds(out, "}\n");
 }
 
-static bool is_same_cell(const struct node *node, const struct node *other)
-{
-    return node->is_own == other->is_own &&
-           (node->is_own || text_equal(node->item->cell.text, other->item->cell.text));
-}
-
 static bool must_precede(const struct node *first, const struct node *then)
 {
     const struct item *item = then->item;
 
-    if (is_same_cell(first, then))
+    if (composer_is_same_cell(first, then))
         return first < then;
     /* Overloads need no order, but a prototype and a primary template come first. */
     if (set_overlaps(&first->item->defines, &item->defines) && first->item->kind != ITEM_MACRO)
         return first->item->is_specialisation == item->is_specialisation
                    ? first->item->is_declaration || first < then
                    : item->is_specialisation;
-    return provides(first->item, &item->names.uses);
+    return composer_provides(first->item, &item->names.uses);
 }
 
 /* Once its prototype stands, a function can wait; that is how two come to call each other. */
@@ -273,17 +112,66 @@ static bool can_wait(const struct composer *composer, const struct node *functio
 {
     const struct item *item = function->item;
 
-    if (item->kind < ITEM_FUNCTION || item->is_declaration || is_same_cell(function, user) ||
-        text_has_word(item->text, "constexpr") ||
+    if (item->kind < ITEM_FUNCTION || item->is_declaration ||
+        composer_is_same_cell(function, user) || text_has_word(item->text, "constexpr") ||
         set_overlaps(&item->defines, &user->item->defines))
         return false;
-    for (const struct node *node = composer->nodes; node < composer->nodes + composer->count;
-         node++)
+
+    struct positions named = index_find(&composer->by_name, set_next(&item->defines, NULL));
+    for (size_t i = 0; i < named.count; i++) {
+        const struct node *node = &composer->nodes[named.items[i]];
+
         if (node->is_written && node->item->is_declaration &&
-            set_overlaps(&node->item->defines, &item->defines) &&
             text_equal(node->item->signature, item->signature))
             return !text_has_word(node->item->text, "auto");
+    }
     return false;
+}
+
+static void add_unvisited(const struct composer *composer, const struct node *user,
+                          struct positions more, struct positions *found)
+{
+    if (!more.count || (composer->nodes[more.items[0]].run == user->run &&
+                        composer->nodes[more.items[more.count - 1]].run == user->run))
+        return;
+    for (size_t i = 0; i < more.count; i++)
+        if (composer->nodes[more.items[i]].is_chosen && !composer->nodes[more.items[i]].is_visited)
+            *APPEND(found->items, found->count) = more.items[i];
+}
+
+static int compare_positions(const void *left, const void *right)
+{
+    return (*(const size_t *)left > *(const size_t *)right) -
+           (*(const size_t *)left < *(const size_t *)right);
+}
+
+/* In order, the nodes of other cells that may have to come before this one. To be freed. */
+static struct positions find_related(const struct composer *composer, const struct node *node)
+{
+    struct positions found = {0};
+
+    SET_FOREACH(&node->item->defines, name)
+        add_unvisited(composer, node, index_find(&composer->by_name, name), &found);
+    SET_FOREACH(&node->item->names.uses, name)
+        add_unvisited(composer, node, index_find(&composer->by_name, name), &found);
+    add_unvisited(composer, node, composer->pasted, &found);
+    if (found.count)
+        qsort(found.items, found.count, sizeof *found.items, compare_positions);
+    return found;
+}
+
+static void visit(struct composer *composer, struct node *node);
+
+/* Those that lie before both `node` and `end`. */
+static void visit_earlier_in_cell(struct composer *composer, const struct node *node,
+                                  const struct node *end)
+{
+    struct positions cell = index_find(&composer->by_cell, composer_cell_of(node));
+    size_t *passed = &composer->nodes[cell.items[0]].passed;
+
+    while (*passed < cell.count &&
+           composer->nodes + cell.items[*passed] < (node < end ? node : end))
+        visit(composer, &composer->nodes[cell.items[(*passed)++]]);
 }
 
 static void visit(struct composer *composer, struct node *node)
@@ -291,14 +179,17 @@ static void visit(struct composer *composer, struct node *node)
     if (!node->is_chosen || node->is_visited)
         return;
     node->is_visited = true;
-    /* What the cell has of its own is written in order, so there the one before is enough. */
-    for (struct node *other = composer->nodes; other < composer->nodes + composer->count; other++) {
-        if (node->is_own && other->is_own && node[-(node > other)].is_visited)
-            break;
-        if (other->is_chosen && !other->is_visited && other->item != &composer->main &&
-            must_precede(other, node) && !can_wait(composer, other, node))
+
+    struct positions related = find_related(composer, node);
+    for (size_t i = 0; i < related.count; i++) {
+        struct node *other = &composer->nodes[related.items[i]];
+
+        visit_earlier_in_cell(composer, node, other);
+        if (!other->is_visited && must_precede(other, node) && !can_wait(composer, other, node))
             visit(composer, other);
     }
+    free(related.items);
+    visit_earlier_in_cell(composer, node, node);
     shield(composer, node, true);
     if (node->item == &composer->main)
         write_main(composer);
@@ -344,59 +235,18 @@ static void write_all(struct composer *composer)
         visit(composer, own);
 }
 
-static void gather(struct composer *composer)
-{
-    const struct composition *composition = composer->composition;
-
-    for (size_t i = 0; i < composition->known_count; i++)
-        *APPEND(composer->nodes, composer->count) =
-            (struct node){.item = composition->known[i],
-                          .is_hidden = is_hidden_by(composition->known[i], composition->cell)};
-    composer->known_count = composer->count;
-    for (size_t i = 0; i < composition->cell->count; i++)
-        *APPEND(composer->nodes, composer->count) =
-            (struct node){.item = &composition->cell->items[i], .is_own = true};
-    if (!composition->body->count)
-        return;
-
-    struct names *names = &composer->main.names;
-    for (size_t i = 0; i < composition->body->count; i++) {
-        names_merge(names, &composition->body->items[i].names);
-        set_add_all(&names->locals, &composition->body->items[i].defines);
-    }
-    /* A loop's `i` in one statement does not hide a remembered `i` from the next. */
-    set_remove_all(&names->locals, &names->uses);
-    for (size_t i = 0; i < composition->body->count; i++) {
-        set_remove_all(&names->uses, &composition->body->items[i].defines);
-        set_add_all(&names->locals, &composition->body->items[i].defines);
-    }
-    composer->main.cell = composition->body->items[0].cell;
-    composer->main.scope = "";
-    *APPEND(composer->nodes, composer->count) =
-        (struct node){.item = &composer->main, .is_own = true};
-}
-
 void compose(struct composition *composition)
 {
     struct composer composer = {.composition = composition};
 
-    gather(&composer);
-    if (composer.nodes) {
-        choose(&composer);
+    composer_choose(&composer);
+    if (composer.nodes)
         write_all(&composer);
-    }
     buf_adds(&composition->source, "#line 1 \"" GENERATED_FILE "\"\n");
     set_remove_all(&composer.uses, &composer.defined);
     snippet_add_includes(&composer.uses, &composition->source);
     buf_adds(&composition->source, buf_text(&composer.text));
-
-    buf_release(&composer.text);
-    set_release(&composer.macros);
-    set_release(&composer.cells);
-    set_release(&composer.defined);
-    set_release(&composer.uses);
-    names_release(&composer.main.names);
-    free(composer.nodes);
+    composer_release(&composer);
 }
 
 void composition_release(struct composition *composition)

@@ -10,6 +10,9 @@
 
 #define EXPORTED "externally_visible, visibility(\"protected\")"
 
+/* No real program comes near it, and it keeps our stack and our time in proportion to the text. */
+enum { DEEPEST_NESTING = 1024 };
+
 struct rewriter {
     struct cpu_text text;
     const struct tokens *tokens;
@@ -19,8 +22,10 @@ struct rewriter {
     bool failed;
     struct cpu_declaration function; /* the latest outermost one that runs on the device */
     bool in_kernel;
-    size_t launch_bounds;  /* the parenthesis after __launch_bounds__, or 0 */
-    size_t declared_up_to; /* the variables before this token are recorded */
+    size_t launch_bounds;         /* the parenthesis after __launch_bounds__, or 0 */
+    size_t declared_up_to;        /* the variables before this token are recorded */
+    size_t searched_for_volatile; /* stays at the first in `function`, once that is found */
+    int depth;
 };
 
 static void rewrite_range(struct rewriter *rewriter, size_t first, size_t end);
@@ -397,12 +402,15 @@ static size_t rewrite_main(struct rewriter *rewriter, size_t name)
     return main.end;
 }
 
-static bool mentions_volatile_before(const struct rewriter *rewriter, size_t index)
+static bool mentions_volatile_before(struct rewriter *rewriter, size_t index)
 {
-    while (index > rewriter->function.first)
-        if (token_is(at(rewriter, --index), "volatile"))
-            return true;
-    return false;
+    size_t *searched = &rewriter->searched_for_volatile;
+
+    if (*searched < rewriter->function.first)
+        *searched = rewriter->function.first;
+    while (*searched < index && !token_is(at(rewriter, *searched), "volatile"))
+        ++*searched;
+    return *searched < index;
 }
 
 /* Code that relies on lockstep needs a warp's lanes to begin each turn of a loop together. */
@@ -493,8 +501,33 @@ static size_t rewrite_token(struct rewriter *rewriter, size_t index)
 
 static void rewrite_range(struct rewriter *rewriter, size_t first, size_t end)
 {
+    if (++rewriter->depth > DEEPEST_NESTING)
+        fail(rewriter, first, "launches are nested too deeply here");
     while (first < end && !rewriter->failed)
         first = rewrite_token(rewriter, first);
+    rewriter->depth--;
+}
+
+/* Each open bracket and each qualifier has us read ahead to the end of what it starts. */
+static void check_nesting(struct rewriter *rewriter)
+{
+    int brackets = 0, qualifiers = 0;
+
+    for (size_t i = 0; i < rewriter->tokens->count && !rewriter->failed; i++) {
+        const struct token *token = at(rewriter, i);
+
+        if (token->kind == TOKEN_PUNCTUATION) {
+            brackets += token_among(token, "( [ {") - (brackets && token_among(token, ") ] }"));
+            qualifiers = token_among(token, "; }") ? 0 : qualifiers;
+        } else if (token->text[0] == '_') {
+            qualifiers +=
+                token_among(token, "__global__ __device__ __shared__ __constant__ __managed__");
+        }
+        if (brackets > DEEPEST_NESTING)
+            fail(rewriter, i, "brackets are nested too deeply here; are some never closed?");
+        if (qualifiers > DEEPEST_NESTING)
+            fail(rewriter, i, "this declaration does not end; are semicolons missing?");
+    }
 }
 
 bool cpu_rewrite(const char *source, size_t length, enum cpu_pass pass, struct cpu_rewrite *result,
@@ -504,6 +537,7 @@ bool cpu_rewrite(const char *source, size_t length, enum cpu_pass pass, struct c
 
     cpu_text_open(&rewriter.text, source, length);
     rewriter.tokens = &rewriter.text.tokens;
+    check_nesting(&rewriter);
     rewrite_range(&rewriter, 0, rewriter.tokens->count);
     cpu_text_copy_before(&rewriter.text, rewriter.tokens->count);
     result->text = rewriter.text.out;

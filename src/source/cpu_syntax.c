@@ -27,9 +27,13 @@ static size_t after_group(const struct tokens *tokens, size_t open)
 /* Steps over <...> if it closes as template arguments do, and otherwise over the < alone. */
 static size_t after_angles(const struct tokens *tokens, size_t open)
 {
+    /* Keeps a long run of comparisons from being searched again at each <. */
+    enum { DEEPEST_TEMPLATE = 64 };
     size_t depth = 0;
 
-    for (size_t i = open; i < tokens->count && !token_among(at(tokens, i), "; ) ] }"); i++) {
+    for (size_t i = open;
+         i < tokens->count && depth < DEEPEST_TEMPLATE && !token_among(at(tokens, i), "; ) ] }");
+         i++) {
         if (token_among(at(tokens, i), "( [ {"))
             i = tokens_closer(tokens, i);
         else if (token_is(at(tokens, i), "<") && at(tokens, i - 1)->kind == TOKEN_NAME)

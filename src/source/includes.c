@@ -1,6 +1,7 @@
 /* What a source includes, and the libraries that follow from it. */
 #include "source/includes.h"
 
+#include "base/set.h"
 #include "base/support.h"
 
 #include <stdlib.h>
@@ -95,7 +96,10 @@ static bool is_driver_family(const struct token *token)
 void includes_scan(const char *text, size_t length, struct flags *flags, struct strv *quoted)
 {
     struct tokens tokens = tokens_read(text, length);
+    struct set listed = {0};
 
+    for (size_t i = 0; i < quoted->count; i++)
+        set_add(&listed, quoted->items[i]);
     for (const struct token *token = tokens.items; token->kind != TOKEN_END; token++) {
         bool is_quoted = false;
         char *header = includes_target(token, &is_quoted);
@@ -105,13 +109,14 @@ void includes_scan(const char *text, size_t length, struct flags *flags, struct 
                 add_once(flags, needs[i].option, needs[i].value);
         if (text_equal(header, "notebook.h"))
             add_notebook_header(flags);
-        if (header && is_quoted)
-            strv_push_unique(quoted, header);
+        if (header && is_quoted && set_add(&listed, header))
+            strv_push(quoted, header);
         if (token->kind == TOKEN_DIRECTIVE && is_openmp_pragma(token))
             add_once(flags, "Xcompiler", "-fopenmp");
         if (is_driver_call(token) && is_driver_family(token))
             add_once(flags, "l", "cuda");
         free(header);
     }
+    set_release(&listed);
     tokens_release(&tokens);
 }

@@ -16,7 +16,7 @@ struct splitter {
     const struct syntax *syntax;
     struct cursor code;
     struct cell_name cell;
-    const struct items *known;
+    json_t *defining_macros; /* from the name of each so far to whether it pastes */
     struct items *found;
     const char *scope;
     int depth;
@@ -38,8 +38,8 @@ static void add_text(const struct splitter *splitter, size_t start, size_t end, 
     buf_add(text, first->text, (size_t)(last->text + last->length - first->text));
 }
 
-static struct item *add_item(struct splitter *splitter, enum item_kind kind, size_t start,
-                             size_t end)
+static struct item *add_item_without_names(struct splitter *splitter, enum item_kind kind,
+                                           size_t start, size_t end)
 {
     struct item *item = APPEND(splitter->found->items, splitter->found->count);
     struct buf text = BUF_INIT;
@@ -51,6 +51,14 @@ static struct item *add_item(struct splitter *splitter, enum item_kind kind, siz
                       .line = splitter->code.line + syntax_at(splitter->syntax, start)->line - 1,
                       .text = buf_detach(&text),
                       .scope = xstrdup(splitter->scope)};
+    return item;
+}
+
+static struct item *add_item(struct splitter *splitter, enum item_kind kind, size_t start,
+                             size_t end)
+{
+    struct item *item = add_item_without_names(splitter, kind, start, end);
+
     names_collect(splitter->syntax, start, end, &item->names);
     return item;
 }
@@ -83,6 +91,13 @@ static size_t end_of_branch(const struct syntax *syntax, size_t at)
     return at;
 }
 
+static void note_defining_macro(json_t *macros, const struct item *item)
+{
+    if (item->is_defining)
+        json_object_set_new_nocheck(macros, set_next(&item->defines, NULL),
+                                    json_boolean(item->is_pasted));
+}
+
 static void add_macro(struct splitter *splitter, size_t at)
 {
     struct item *item = add_item(splitter, ITEM_MACRO, at, at + 1);
@@ -102,6 +117,7 @@ static void add_macro(struct splitter *splitter, size_t at)
         item->is_defining |= body.name_end && body.has_body;
         declaration_release(&body);
     }
+    note_defining_macro(splitter->defining_macros, item);
     syntax_release(&inner);
 }
 
@@ -119,12 +135,13 @@ static size_t add_conditional(struct splitter *splitter, size_t start, size_t en
     at += at < end;
 
     struct item *item = add_item(splitter, ITEM_USING, start, at);
-    size_t dead_end = end_of_branch(splitter->syntax, start);
+    bool is_off = directive_is(syntax_at(splitter->syntax, start), "if", "0");
+    size_t dead_end = is_off ? end_of_branch(splitter->syntax, start) : start;
     bool has_statement = false;
     for (size_t i = 0; i < parts.count; i++) {
         const struct item *part = &parts.items[i];
 
-        if (directive_is(syntax_at(splitter->syntax, start), "if", "0") &&
+        if (is_off &&
             part->line < splitter->code.line + syntax_at(splitter->syntax, dead_end)->line)
             continue;
         has_statement |= part->kind <= ITEM_RESULT;
@@ -262,16 +279,18 @@ static bool has_call(const struct syntax *syntax, const struct declarator *varia
 
 /* `const int A = 1, B = 2;` becomes two items, so that a new A leaves B alone. */
 static void add_variable(struct splitter *splitter, size_t start, const struct declaration *found,
-                         const struct declarator *variable)
+                         const struct declarator *variable, const struct names *shared)
 {
     const struct syntax *syntax = splitter->syntax;
     bool is_constant = found->is_constexpr ||
                        (found->is_const && !variable->is_pointer && !has_call(syntax, variable));
     enum item_kind kind = is_constant ? ITEM_CONSTANT : ITEM_VARIABLE;
     bool is_alone = found->variable_count == 1;
-    struct item *item = add_item(splitter, found->on_device ? ITEM_DEVICE_VARIABLE : kind, start,
-                                 is_alone ? found->end : found->specifiers_end);
+    struct item *item =
+        add_item_without_names(splitter, found->on_device ? ITEM_DEVICE_VARIABLE : kind, start,
+                               is_alone ? found->end : found->specifiers_end);
 
+    names_merge(&item->names, shared);
     define(item, syntax_at(syntax, variable->name));
     /* auto [a, b] = ... */
     for (size_t at = variable->name;
@@ -296,6 +315,17 @@ static void add_variable(struct splitter *splitter, size_t start, const struct d
     free(item->text);
     item->text = buf_detach(&text);
     names_collect(syntax, variable->name + 1, variable->end, &item->names);
+}
+
+static void add_variables(struct splitter *splitter, size_t start, const struct declaration *found)
+{
+    struct names shared = {0};
+
+    names_collect(splitter->syntax, start,
+                  found->variable_count == 1 ? found->end : found->specifiers_end, &shared);
+    for (size_t i = 0; i < found->variable_count; i++)
+        add_variable(splitter, start, found, &found->variables[i], &shared);
+    names_release(&shared);
 }
 
 static void add_type(struct splitter *splitter, size_t start, const struct declaration *found)
@@ -324,18 +354,9 @@ static size_t add_declaration(struct splitter *splitter, size_t start, struct de
     else if (found->types.members || found->has_body)
         add_type(splitter, start, found);
     else
-        for (size_t i = 0; i < found->variable_count; i++)
-            add_variable(splitter, start, found, &found->variables[i]);
+        add_variables(splitter, start, found);
     declaration_release(found);
     return end;
-}
-
-static const struct item *defining_macro(const struct items *items, const char *name)
-{
-    for (size_t i = items ? items->count : 0; i-- > 0;)
-        if (items->items[i].is_defining && set_has(&items->items[i].defines, name))
-            return &items->items[i];
-    return NULL;
 }
 
 /* DEFINE_KERNEL(add, +) defines something named after one of its arguments. Returns 0 if not so. */
@@ -343,16 +364,14 @@ static size_t add_macro_use(struct splitter *splitter, size_t start)
 {
     const struct syntax *syntax = splitter->syntax;
     char *name = token_text(syntax_at(syntax, start));
-    const struct item *macro = defining_macro(splitter->found, name);
+    const json_t *macro = json_object_get(splitter->defining_macros, name);
 
-    if (!macro)
-        macro = defining_macro(splitter->known, name);
     free(name);
     if (!macro)
         return 0;
 
     size_t end = syntax_skip(syntax, start + 1);
-    bool is_pasted = macro->is_pasted;
+    bool is_pasted = json_is_true(macro);
     struct item *item = add_item(splitter, ITEM_FUNCTION, start, end + syntax_is(syntax, end, ";"));
     const struct token *first = syntax_at(syntax, start), *last = syntax_at(syntax, start + 2);
 
@@ -421,13 +440,16 @@ struct items items_split(struct cursor code, struct cell_name cell, const struct
 {
     struct syntax syntax = syntax_of(tokens_read(code.at, strlen(code.at)));
     struct items found = {0};
-    struct splitter splitter = {&syntax, code, cell, known, &found, "", 0};
+    struct splitter splitter = {&syntax, code, cell, json_object(), &found, "", 0};
 
+    for (size_t i = 0; known && i < known->count; i++)
+        note_defining_macro(splitter.defining_macros, &known->items[i]);
     for (size_t at = 0; at < syntax.tokens.count;)
         at = split_one(&splitter, at, syntax.tokens.count);
     /* A comment that never ends has swallowed the rest, and the compiler should say so. */
     if (syntax.tokens.unfinished)
         add_unfinished_end(&splitter);
+    json_decref(splitter.defining_macros);
     syntax_release(&syntax);
     return found;
 }

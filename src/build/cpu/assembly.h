@@ -27,6 +27,7 @@ struct symbol {
     size_t use_count;
     char *new_name;   /* if set, what assembly_write_line() calls it; owned */
     unsigned visited; /* for whoever walks the uses */
+    size_t variable;  /* its number among a module's variables, counted from 1; or 0 */
 };
 
 enum line_kind {

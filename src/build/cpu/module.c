@@ -1,6 +1,7 @@
 /* What one .cu file puts on the device, checked against what a GPU would allow. */
 #include "build/cpu/module.h"
 
+#include "base/index.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -69,38 +70,61 @@ static bool declares(const struct cpu_variable *declared, const struct symbol *s
     return !is_compiler_made(symbol) && has_name(symbol->name, declared->name, true);
 }
 
+/* Whatever could be a name in the symbol, since a digit may also end the name before it. */
+static void add_possible_names(const char *symbol, struct strv *names)
+{
+    strv_push(names, symbol);
+    for (const char *at = symbol; text_starts(symbol, "_Z") && *at; at++) {
+        char *name;
+        size_t length = isdigit((unsigned char)*at) ? strtoul(at, &name, 10) : 0;
+
+        if (length)
+            strv_take(names, xstrndup(name, length));
+    }
+}
+
+/* The last declaration that fits wins. */
+static void consider(struct module_variable *variable, const struct cpu_variable *declared)
+{
+    if (declared == variable->declared || !declares(declared, variable->symbol))
+        return;
+    /* Overloaded kernels may each have an array of one name. */
+    if (variable->declared && variable->symbol->storage == STORAGE_THREAD)
+        variable->line_is_certain = false;
+    if (!variable->declared || declared > variable->declared) {
+        variable->declared = declared;
+        variable->kind = declared->kind;
+    }
+}
+
+/* `declarations` finds the rewrite's variables by their function's name, or else their own. */
 static void read_variable(struct module *module, struct symbol *symbol,
-                          const struct cpu_rewrite *rewrite)
+                          const struct cpu_rewrite *rewrite, const struct index *declarations)
 {
     struct module_variable variable = {symbol, .line_is_certain = true};
+    struct strv names = STRV_INIT;
 
-    for (size_t i = 0; i < rewrite->variable_count; i++) {
-        const struct cpu_variable *declared = &rewrite->variables[i];
+    add_possible_names(symbol->name, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        struct positions found = index_find(declarations, names.items[i]);
 
-        if (!declares(declared, symbol))
-            continue;
-        /* Overloaded kernels may each have an array of one name. */
-        if (variable.declared && symbol->storage == STORAGE_THREAD)
-            variable.line_is_certain = false;
-        variable.declared = declared;
-        variable.kind = declared->kind;
+        for (size_t j = 0; j < found.count; j++)
+            consider(&variable, &rewrite->variables[found.items[j]]);
     }
+    strv_release(&names);
     if (symbol->storage == STORAGE_THREAD)
         variable.kind = CPU_SHARED;
     if (variable.declared || symbol->storage == STORAGE_THREAD ||
-        (symbol->storage == STORAGE_WRITABLE && is_static_in_function(symbol)))
+        (symbol->storage == STORAGE_WRITABLE && is_static_in_function(symbol))) {
         *APPEND(module->variables, module->variable_count) = variable;
+        symbol->variable = module->variable_count;
+    }
 }
 
 const struct module_variable *module_variable_of(const struct module *module,
                                                  const struct symbol *symbol)
 {
-    if (!symbol || symbol->storage == STORAGE_CODE)
-        return NULL;
-    for (size_t i = 0; i < module->variable_count; i++)
-        if (module->variables[i].symbol == symbol)
-            return &module->variables[i];
-    return NULL;
+    return symbol && symbol->variable ? &module->variables[symbol->variable - 1] : NULL;
 }
 
 static void fail(struct walk *walk, struct source_line where, const char *message)
@@ -200,22 +224,30 @@ static void read_kernel(struct module *module, struct walk *walk, struct symbol 
         (struct module_kernel){kernel, walk->shared_bytes};
     check_total(walk, kernel, walk->shared_bytes, STATIC_SHARED_LIMIT,
                 "this kernel declares %zu bytes of __shared__ memory; a device allows %zu");
-    check_total(
-        walk, kernel, constant_bytes(module), CONSTANT_LIMIT,
-        "this kernel's file declares %zu bytes of __constant__ memory; a device allows %zu");
+    if (module->kernel_count == 1)
+        check_total(
+            walk, kernel, constant_bytes(module), CONSTANT_LIMIT,
+            "this kernel's file declares %zu bytes of __constant__ memory; a device allows %zu");
 }
 
 bool module_read(struct module *module, const struct assembly *device,
                  const struct cpu_rewrite *rewrite, struct buf *errors)
 {
     struct walk walk = {module, device, errors, .number = 1};
+    struct index declarations = {0};
 
+    for (size_t i = 0; i < rewrite->variable_count; i++) {
+        const struct cpu_variable *declared = &rewrite->variables[i];
+
+        index_add(&declarations, declared->function ? declared->function : declared->name, i);
+    }
     for (size_t i = 0; i < device->symbol_count; i++) {
         struct symbol *symbol = device->symbols[i];
 
         if (symbol->is_defined && symbol->storage != STORAGE_CODE)
-            read_variable(module, symbol, rewrite);
+            read_variable(module, symbol, rewrite, &declarations);
     }
+    index_release(&declarations);
     for (size_t i = 0; i < device->symbol_count; i++) {
         struct symbol *symbol = device->symbols[i];
 
