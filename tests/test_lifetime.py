@@ -2,10 +2,12 @@
 
 import os
 import signal
-from pathlib import Path
+import subprocess
+import sys
 
 import pytest
-from client import CPU, NVCC, is_alive, program, wait_until
+from client import CPU, NVCC, TESTS, is_alive, program, wait_until
+from processes import descendants, name_of
 
 HEADERS = "#include <signal.h>\n#include <unistd.h>"
 
@@ -26,14 +28,6 @@ def start_family(kernel):
     pids = [int(pid) for pid in cell.stdout.split()]
     assert all(map(is_alive, pids))
     return cell, pids
-
-
-def descendants(pid):
-    try:
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    except OSError:
-        return []
-    return [each for child in children for each in (int(child), *descendants(child))]
 
 
 def test_interrupt_stops_the_whole_family_and_keeps_output(cpu_kernel):
@@ -58,9 +52,7 @@ def test_interrupt_stops_the_build(host_kernel):
 
     def compilers():
         found = descendants(host_kernel.process.pid)
-        return [
-            p for p in found if is_alive(p) and "cc1plus" in Path(f"/proc/{p}/comm").read_text()
-        ]
+        return [pid for pid in found if is_alive(pid) and name_of(pid) == "cc1plus"]
 
     wait_until(compilers)
     pids = compilers()
@@ -108,20 +100,105 @@ def test_children_do_not_outlive_main(cpu_kernel):
     assert not any(map(is_alive, pids))
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
-def test_no_descendant_outlives_the_kernel(start_kernel, tmp_path_factory, number):
+def end(kernel, how):
+    """Ends it, and waits until nothing is left of all that it had started."""
+    started = descendants(kernel.process.pid)
+    if how == "shutdown":
+        kernel.ask("shutdown_request", "control")
+    else:
+        os.killpg(kernel.process.pid, getattr(signal, how))
+    kernel.process.wait(20)
+    wait_until(lambda: not any(map(is_alive, started)))
+    return started
+
+
+@pytest.mark.parametrize("how", ["shutdown", "SIGTERM", "SIGKILL"])
+def test_no_descendant_or_temporary_file_outlives_the_kernel(start_kernel, tmp_path_factory, how):
     temporary = tmp_path_factory.mktemp("t")
     env = CPU | {"TMPDIR": str(temporary)}
     kernel = start_kernel(env)
+    kernel.ok("%%writefile mine.cu\nint mine;")
+    kernel.ok("!seq 700000")
     _, pids = start_family(kernel)
-    (scratch,) = temporary.iterdir()
-    assert scratch.stat().st_mode & 0o777 == 0o700
-    os.killpg(kernel.process.pid, number)
-    kernel.process.wait(20)
-    wait_until(lambda: not any(map(is_alive, pids)))
-    if number == signal.SIGKILL:
+    left = list(temporary.iterdir())
+    assert left
+    assert set(pids) <= set(end(kernel, how))
+    if how == "SIGKILL":
         start_kernel(env)
-    assert not scratch.exists()
+    assert not any(path.exists() for path in left)
+    assert sorted(path.name for path in kernel.folder.iterdir()) == ["mine.cu", "ready"]
+
+
+def test_nothing_outlives_the_server(tmp_path_factory):
+    temporary = tmp_path_factory.mktemp("t")
+    serve = (
+        "import sys, time, client, test_lifetime;"
+        "kernel = client.Kernel(sys.argv[1], client.CPU | {'TMPDIR': sys.argv[2]});"
+        "test_lifetime.start_family(kernel); print(flush=True); time.sleep(600)"
+    )
+    command = [sys.executable, "-c", serve, tmp_path_factory.mktemp("n"), temporary]
+    with subprocess.Popen(command, cwd=TESTS, stdout=subprocess.PIPE) as server:
+        server.stdout.readline()
+        started = descendants(server.pid)
+        server.kill()
+    assert len(started) >= 5
+    wait_until(lambda: not any(map(is_alive, started)))
+    assert list(temporary.iterdir()) == []
+
+
+def test_no_compiler_outlives_a_killed_kernel(host_kernel):
+    host_kernel.ok(program(f"// {host_kernel.folder}"))
+    os.mkfifo(host_kernel.folder / "never.h")
+    host_kernel.send('#include "never.h"\n' + program(""))
+    wait_until(lambda: "cc1plus" in map(name_of, descendants(host_kernel.process.pid)))
+    assert end(host_kernel, "SIGKILL")
+
+
+def holders_of_the_gpu():
+    return subprocess.check_output(
+        ["nvidia-smi", "--query-compute-apps=pid", "--format=csv,noheader"], text=True
+    ).split()
+
+
+@pytest.mark.gpu
+def test_nothing_holds_the_gpu_after_the_kernel_is_killed(start_kernel):
+    kernel = start_kernel(NVCC)
+    body = """signal(SIGINT, SIG_IGN); signal(SIGTERM, SIG_IGN); signal(SIGHUP, SIG_IGN);
+        int *flags; cudaMallocHost(&flags, 8); flags[0] = flags[1] = 0;
+        spin<<<2, 64>>>(flags);
+        while (!((volatile int *)flags)[1]) cudaStreamQuery(0);
+        printf("%d\\n", getpid());
+        cudaDeviceSynchronize();"""
+    top = "\n__global__ void spin(volatile int *flags) { while (!flags[0]) flags[1] = 1; }"
+    cell = kernel.send(program(body, HEADERS + top))
+    kernel.wait(lambda: cell.stdout.endswith("\n") or cell.reply)
+    assert int(cell.stdout) in end(kernel, "SIGKILL")
+    wait_until(lambda: cell.stdout.strip() not in holders_of_the_gpu())
+    top = '__global__ void k() { printf("free"); }'
+    again = program("k<<<1, 1>>>(); cudaDeviceSynchronize();", top)
+    assert start_kernel(NVCC).ok(again).stdout == "free"
+
+
+def test_cleaning_up_spares_what_is_in_use_or_the_users(start_kernel, tmp_path, tmp_path_factory):
+    temporary = tmp_path_factory.mktemp("t")
+    env = CPU | {"TMPDIR": str(temporary)}
+    lookalike = temporary / "jupyter-cuda-master"
+    lookalike.mkdir()
+    lookalike.chmod(0o755)
+    (temporary / "jupyter-cuda-linked").symlink_to(tmp_path)
+    for folder in (lookalike, tmp_path):
+        (folder / "locked").touch()
+    first = start_kernel(env)
+    first.ok('!ln -s "$PWD" "$(dirname "$JUPYTER_CUDA_EVENTS")"/../link')
+    (link,) = temporary.glob("*/link")
+    start_kernel(env)
+    assert link.exists()
+    for group in ("..", "../link", str(tmp_path), ".", "''"):
+        first.run(f"%cuda_group_delete -g {group}")
+    end(first, "shutdown")
+    assert not link.parent.exists()
+    assert (lookalike / "locked").exists()
+    assert (tmp_path / "locked").exists()
 
 
 @pytest.mark.nvcc

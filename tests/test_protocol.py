@@ -1,16 +1,13 @@
 """The Jupyter protocol, on the real sockets."""
 
 import json
-import os
 import queue
-import signal
-import subprocess
-import sys
-import time
+import random
+from socket import create_connection
 
 import pytest
 import zmq
-from client import CPU, PATIENCE, PROGRAM, cli, is_alive, program, wait_until
+from client import CPU, PATIENCE, cli, program
 from jupyter_client import KernelManager
 from jupyter_client.session import Session
 
@@ -126,6 +123,64 @@ def test_signed_request_that_cannot_be_read_gets_a_reply(cpu_kernel, content, me
         assert json.loads(shell.recv_multipart()[5])["status"] == status
 
 
+def test_nothing_unsigned_is_acted_on_and_no_garbage_stops_a_socket(cpu_kernel):
+    session, noise = cpu_kernel.client.session, random.Random(1)
+    waiting = cpu_kernel.send("!read line; echo $line", allow_stdin=True)
+    cpu_kernel.wait(lambda: waiting.prompts)
+    content = b'{"code": "!touch hit", "value": "forged"}'
+    for port in ("shell_port", "control_port", "stdin_port"):
+        with connect(cpu_kernel, zmq.DEALER, port) as socket:
+            for kind in ("execute_request", "shutdown_request", "interrupt_request", "input_reply"):
+                delimiter, signature, *parts = signed(session, kind, content)
+                for wrong in (b"", signature[:-1], signature + b"0", signature[:16], b"\0" * 64):
+                    socket.send_multipart([delimiter, wrong, *parts])
+                socket.send_multipart([delimiter, signature, *parts[:3], content + b" "])
+                socket.send_multipart([signature, *parts])
+            for count in range(1, 10):
+                socket.send_multipart([b"<IDS|MSG>", *(noise.randbytes(9) for _ in range(count))])
+            for header in (b"", b"[]", b'{"msg_type": 5}', b"{" * 100000, b"\xff"):
+                parts = [header, b"{}", b"{}", content]
+                socket.send_multipart([b"<IDS|MSG>", session.sign(parts), *parts])
+            if port == "control_port":
+                socket.send_multipart(signed(session, "kernel_info_request", b"{}"))
+                assert json.loads(socket.recv_multipart()[2])["msg_type"] == "kernel_info_reply"
+            socket.linger = PATIENCE * 1000
+    with create_connection((cpu_kernel.manager.ip, cpu_kernel.manager.shell_port)) as stranger:
+        stranger.sendall(b"GET / HTTP/1.1\r\n\r\n" + noise.randbytes(1000))
+    cpu_kernel.client.input("true")
+    assert cpu_kernel.finish(waiting).stdout == "true\n"
+    assert cpu_kernel.ok("!ls").reply["execution_count"] == 2
+    assert list(cpu_kernel.folder.iterdir()) == []
+
+
+def test_any_member_of_any_request_may_have_any_type(cpu_kernel):
+    members = """code cursor_pos detail_level silent store_history user_expressions allow_stdin
+        stop_on_error hist_access_type session start stop n pattern unique output target_name"""
+    values = [None, True, -(2**63), 2**63 - 1, 1e308, "%errors", [[]], {"a": {"b": 1}}]
+    for kind in ("execute", "complete", "inspect", "is_complete", "history", "comm_info"):
+        for value in values:
+            for code in ({}, {"code": "%errors"}):
+                content = dict.fromkeys(members.split(), value) | code
+                assert cpu_kernel.ask(f"{kind}_request", **content)["status"]
+    assert cpu_kernel.ok("%errors").displays == "stop"
+
+
+@pytest.mark.parametrize("size", [(16 << 20) + 1, 64 << 20])
+def test_cell_over_16_mb_is_refused_unread_and_not_sent_back(cpu_kernel, size):
+    cell = cpu_kernel.fails("UsageError", "!touch hit\n".ljust(size))
+    assert "larger than the limit of 16 MB" in cell.traceback
+    assert not cell.contents("execute_input")
+    assert cpu_kernel.ask("history_request", hist_access_type="tail", n=5)["history"] == []
+    assert cpu_kernel.ok("!ls").stdout == ""
+
+
+def test_cell_of_16_mb_is_taken_however_long_its_json(cpu_kernel):
+    head = "%%writefile a\n"
+    body = "x\n" * (((16 << 20) - len(head)) // 2)
+    cpu_kernel.ok(head + body)
+    assert (cpu_kernel.folder / "a").stat().st_size == len(body)
+
+
 def test_every_subscriber_is_welcomed(cpu_kernel):
     for topic in (b"", b"", b"status"):
         with connect(cpu_kernel, zmq.SUB, "iopub_port") as iopub:
@@ -227,19 +282,3 @@ def test_restart_during_a_cell_starts_afresh(cpu_kernel):
     assert cpu_kernel.process.returncode == 0
     cell = cpu_kernel.ok("%errors")
     assert (cell.displays, cell.reply["execution_count"]) == ("stop", 1)
-
-
-def test_kernel_ends_with_its_server(tmp_path):
-    launch = (
-        "import time; from jupyter_client import KernelManager;"
-        "m = KernelManager(kernel_name='cuda-c'); m.start_kernel(); m.client().wait_for_ready;"
-        "c = m.client(); c.start_channels(); c.wait_for_ready(60);"
-        "print(m.provisioner.pid, flush=True); time.sleep(600)"
-    )
-    with subprocess.Popen([sys.executable, "-c", launch], stdout=subprocess.PIPE) as server:
-        pid = int(server.stdout.readline())
-        assert os.path.samefile(f"/proc/{pid}/exe", PROGRAM)
-        time.sleep(1.2)
-        assert is_alive(pid)
-        server.send_signal(signal.SIGKILL)
-    wait_until(lambda: not is_alive(pid))

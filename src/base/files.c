@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,18 +24,28 @@ void file_close(int *fd)
     errno = saved;
 }
 
-bool file_read(const char *path, struct buf *out)
+bool file_read_waiting(const char *path, size_t most, struct buf *out)
 {
     char chunk[65536];
     int fd = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t got;
+    ssize_t got = 0;
 
     if (fd < 0)
         return false;
-    while ((got = read(fd, chunk, sizeof chunk)) > 0 || (got < 0 && errno == EINTR))
+    while (out->length <= most &&
+           ((got = read(fd, chunk, sizeof chunk)) > 0 || (got < 0 && errno == EINTR)))
         buf_add(out, chunk, got > 0 ? (size_t)got : 0);
     file_close(&fd);
-    return got == 0;
+    return got >= 0;
+}
+
+bool file_read(const char *path, struct buf *out)
+{
+    struct stat status;
+
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return true;
+    return file_read_waiting(path, SIZE_MAX, out);
 }
 
 bool file_write_all(int fd, const void *bytes, size_t length)

@@ -6,8 +6,10 @@
 
 #include <sys/types.h>
 
-/* Appends the file's contents. */
+/* Appends the file's contents. A pipe or a device may never end, so it counts as empty. */
 bool file_read(const char *path, struct buf *out);
+/* Waits for a pipe or a device too, and stops once it has more than `most` bytes. */
+bool file_read_waiting(const char *path, size_t most, struct buf *out);
 /* Replaces the file in one step, so that no reader ever finds half of it. Follows links. */
 bool file_write(const char *path, const void *bytes, size_t length);
 bool file_copy(const char *from, const char *to);

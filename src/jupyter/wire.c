@@ -180,8 +180,7 @@ static json_t *parse_object(const struct buf *frame, char **problem)
 {
     if (is_too_large(frame)) {
         if (problem)
-            *problem = xasprintf("it has %zu MB, and the limit is %d MB", frame->length >> 20,
-                                 LARGEST_CELL >> 20);
+            *problem = xasprintf("it is larger than the limit of %d MB", LARGEST_CELL >> 20);
         return NULL;
     }
 

@@ -53,8 +53,8 @@ static bool is_readable(const struct execution *execution, struct outcome *outco
     int line = 1;
 
     if (execution->length > LARGEST_CELL)
-        return outcome_fail(outcome, FAILURE_USAGE, "This cell has %zu bytes; the limit is %d MB.",
-                            execution->length, LARGEST_CELL >> 20);
+        return outcome_fail(outcome, FAILURE_USAGE, "This cell is larger than the limit of %d MB.",
+                            LARGEST_CELL >> 20);
     if (length == execution->length)
         return true;
     if (text_starts(execution->code, "\xFF\xFE") || text_starts(execution->code, "\xFE\xFF"))
@@ -153,7 +153,7 @@ void notebook_run_file(struct notebook *notebook, const struct strv *words, stru
         outcome_fail(outcome, FAILURE_USAGE, "%s", err.message);
     else if (!(path = take_file(&options)))
         outcome_fail(outcome, FAILURE_USAGE, "Name the file to run: jupyter-cuda run FILE.cu");
-    else if (!file_read(path, &contents))
+    else if (!file_read_waiting(path, LARGEST_CELL, &contents))
         outcome_fail(outcome, FAILURE_USAGE, "Cannot read %s: %s.", path, strerror(errno));
     else if (strspn(buf_text(&contents), " \t\r\n") == contents.length)
         outcome_fail(outcome, FAILURE_USAGE, "%s is empty.", path);

@@ -241,6 +241,10 @@ bool diagnostics_say_undefined(const char *messages, const char *name)
 
 void diagnostics_advise(const char *messages, struct buf *out)
 {
+    /* Each tool has its own way to say so, and not all of them call it an error. */
+    if (strstr(messages, "No space left on device"))
+        buf_adds(out, "Make room in the temporary folder, or start Jupyter with TMPDIR set to a "
+                      "larger one.\n");
     for (size_t i = 0; i < COUNT_OF(known_errors); i++) {
         char *line = diagnostics_find_error(messages, known_errors[i].name);
 

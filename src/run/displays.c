@@ -2,6 +2,7 @@
 #include "run/displays.h"
 
 #include "base/support.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,13 +52,25 @@ static char *id_of(struct displays *displays, const char *name)
     return xasprintf("%s-%s", displays->prefix, name);
 }
 
+/* Anything else would make the saved notebook invalid. */
+static bool is_bundle(json_t *data)
+{
+    const char *type;
+    json_t *content;
+
+    json_object_foreach(data, type, content)
+        if (!strchr(type, '/') || (!json_is_string(content) && !text_ends(type, "json")))
+            return false;
+    return json_object_size(data) > 0;
+}
+
 void displays_show(struct displays *displays, struct output *output, const json_t *event)
 {
     json_t *data = json_object_get(event, "data");
     const char *name = json_get_text(event, "id", NULL);
     bool is_first = !name || !strv_contains(&displays->names, name);
 
-    if (!json_is_object(data) || (is_first && !has_room(displays, output, data)))
+    if (!is_bundle(data) || (is_first && !has_room(displays, output, data)))
         return;
     if (!name || !output->update) {
         output->display(output, json_incref(data), false);
