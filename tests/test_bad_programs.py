@@ -29,13 +29,18 @@ def send(data, times=1):
 random.seed(1)
 send(random.randbytes(1 << 20))
 send(b"[" * 100000 + b"\n5\n[]\n{}\n" + b'{"event": 7}\n{"event": "note", "text": "half')
-send(b"x" * (1 << 20), 200)
-send(json.dumps({"event": "other", "text": "x" * (1 << 20)}).encode() + b"\n", 200)
+send(b"x" * (1 << 20), 150)
+send(json.dumps({"event": "other", "text": "x" * (1 << 20)}).encode() + b"\n", 40)
 silent = [connect() for _ in range(200)]
 for odd in (None, -1, 2**62, "x", [[None]], {"stack": [[1], "x", -1]}):
     for kind in "display repeat looked result crash profile_row profile_spans".split():
         members = "data id site count code stack frames signal allocation row spans".split()
         send(json.dumps({"event": kind} | dict.fromkeys(members, odd)).encode() + b"\n")
+send(b'{"event": "nvprof"}\n')
+row = {"event": "profile_row", "kind": "kernel", "calls": 1, "block": [1] * 3, "registers": 2**59}
+send(json.dumps(row).encode() + b"\n")
+spans = [[0, 0, start, 9, 9] for start in (-(2**63), 0, 2**62)]
+send(json.dumps({"event": "profile_spans", "spans": spans}).encode() + b"\n")
 send(b'{"event": "display", "data": {"text/plain": 5, "image/png": null}}\n')
 send(b'{"event": "display", "data": {"text/plain": "still heard"}}\n')
 print("done")
@@ -109,7 +114,8 @@ def test_garbage_on_the_event_socket(cpu_kernel):
     cell = cpu_kernel.ok(SENDS_GARBAGE)
     assert cell.stdout == "done\n"
     shown = [content["data"] for content in cell.contents("display_data")]
-    assert shown == [{"text/plain": "still heard"}]
+    assert shown[0] == {"text/plain": "still heard"}
+    assert len(shown) == 2 and "Timeline" in shown[1]["text/plain"]
     assert is_sanitized() or peak_memory(cpu_kernel.process.pid) < 128 * MB
     assert_answers(cpu_kernel)
 

@@ -40,3 +40,11 @@ long long json_get_integer(const json_t *object, const char *key, long long othe
 
     return json_is_integer(value) ? json_integer_value(value) : otherwise;
 }
+
+long long json_get_count(const json_t *object, const char *key)
+{
+    const long long most = 1LL << 48;
+    long long count = json_get_integer(object, key, 1);
+
+    return count < 1 ? 1 : count < most ? count : most;
+}

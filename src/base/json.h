@@ -13,5 +13,7 @@ json_t *json_text(const char *text);
 const char *json_get_text(const json_t *object, const char *key, const char *otherwise);
 bool json_get_bool(const json_t *object, const char *key, bool otherwise);
 long long json_get_integer(const json_t *object, const char *key, long long otherwise);
+/* At least 1, and small enough for thousands to be added up. */
+long long json_get_count(const json_t *object, const char *key);
 
 #endif

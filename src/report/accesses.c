@@ -69,13 +69,13 @@ static void add_event(struct lines *lines, const json_t *event)
 static int in_source_order(const void *one, const void *other)
 {
     const struct line *left = one, *right = other;
-    long long apart = json_get_integer(place_of(left->event), "line", 0) -
-                      json_get_integer(place_of(right->event), "line", 0);
+    long long left_line = json_get_integer(place_of(left->event), "line", 0);
+    long long right_line = json_get_integer(place_of(right->event), "line", 0);
 
     if (left->kernel_order != right->kernel_order)
         return left->kernel_order < right->kernel_order ? -1 : 1;
-    if (apart)
-        return apart < 0 ? -1 : 1;
+    if (left_line != right_line)
+        return left_line < right_line ? -1 : 1;
     return strcmp(text_of(left->event, "action"), text_of(right->event, "action"));
 }
 

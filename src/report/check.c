@@ -361,7 +361,7 @@ static void collect(struct findings *findings, const json_t *event)
         finding->event = event;
     }
     if (finding)
-        finding->count = json_get_integer(event, "count", 1);
+        finding->count = json_get_count(event, "count");
 }
 
 static bool agree_on(const json_t *left, const json_t *right, const char *key)

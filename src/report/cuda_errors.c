@@ -254,7 +254,7 @@ static struct finding *gather(const json_t *events, size_t *count)
             known++;
         if (known == *count)
             *APPEND(findings, *count) = (struct finding){failure, 0, looked};
-        findings[known].count += (int)json_get_integer(failure, "count", 1);
+        findings[known].count += json_get_count(failure, "count");
     }
     return findings;
 }

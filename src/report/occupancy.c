@@ -3,6 +3,9 @@
 
 #include "base/alloc.h"
 
+#include <limits.h>
+#include <stdbool.h>
+
 enum { WARP = 32, PARTITIONS = 4, REGISTERS_PER_PARTITION = 16384, REGISTER_GRAIN = 256 };
 
 static const struct multiprocessor {
@@ -47,7 +50,9 @@ static struct occupancy occupancy_on(const struct multiprocessor *processor, lon
 
 struct occupancy occupancy_of(int arch, long long threads, long long registers, long long shared)
 {
-    for (size_t i = 0; i < COUNT_OF(multiprocessors) && threads > 0; i++)
+    bool is_possible = threads > 0 && threads < INT_MAX && registers < INT_MAX && shared < INT_MAX;
+
+    for (size_t i = 0; i < COUNT_OF(multiprocessors) && is_possible; i++)
         if (multiprocessors[i].arch == arch)
             return occupancy_on(&multiprocessors[i], (threads + WARP - 1) / WARP, registers,
                                 shared);

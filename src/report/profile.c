@@ -8,6 +8,8 @@
 #include "report/table.h"
 #include "report/timeline.h"
 
+#include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { ROWS_SHOWN = 30, COLOURED_ROWS = 8, SHARE_BAR = 50, SWATCH = 9 };
@@ -17,14 +19,23 @@ static bool is_kind(const json_t *event, const char *kind)
     return text_equal(json_get_text(event, "event", ""), kind);
 }
 
+/* A program that has damaged its own memory sends any numbers, and two of them must still add up.
+ */
+static long long amount(const json_t *value)
+{
+    long long read = json_integer_value(value);
+
+    return read > 0 && read < LLONG_MAX / 2 ? read : 0;
+}
+
 static long long item(const json_t *array, size_t index)
 {
-    return json_integer_value(json_array_get(array, index));
+    return amount(json_array_get(array, index));
 }
 
 static long long number(const struct profile_row *row, const char *key)
 {
-    return json_get_integer(row->event, key, 0);
+    return amount(json_object_get(row->event, key));
 }
 
 static void read_row(struct profile *profile, const json_t *event)
@@ -47,9 +58,10 @@ static void read_spans(struct profile *profile, const json_t *event)
 
         for (size_t row = 0; row < profile->row_count; row++)
             if (number(&profile->rows[row], "row") == item(span, 1) &&
-                number(&profile->rows[row], "pid") == json_get_integer(event, "pid", 0))
-                *APPEND(profile->spans, profile->span_count) = (struct profile_span){
-                    item(span, 0), row, item(span, 2), item(span, 3), item(span, 4)};
+                number(&profile->rows[row], "pid") == amount(json_object_get(event, "pid")))
+                *APPEND(profile->spans, profile->span_count) =
+                    (struct profile_span){json_integer_value(json_array_get(span, 0)), row,
+                                          item(span, 2), item(span, 3), item(span, 4)};
     }
 }
 
@@ -74,7 +86,7 @@ struct profile profile_read(const json_t *events)
         else if (is_kind(event, "profile_begin"))
             profile.is_of_cpu = text_equal(json_get_text(event, "device", ""), "cpu");
         else if (is_kind(event, "profile_end"))
-            profile.lost += json_get_integer(event, "lost", 0);
+            profile.lost += amount(json_object_get(event, "lost")) % INT_MAX;
         else if (is_kind(event, "profile_failed"))
             profile.failure = json_get_text(event, "text", "");
     }
@@ -128,9 +140,9 @@ static void add_size(struct table *table, long long bytes)
 static void add_occupancy(struct table *table, const struct profile_row *row, int arch)
 {
     const json_t *block = json_object_get(row->event, "block");
-    struct occupancy occupancy =
-        occupancy_of(arch, item(block, 0) * item(block, 1) * item(block, 2),
-                     number(row, "registers"), number(row, "shared"));
+    double threads = (double)item(block, 0) * (double)item(block, 1) * (double)item(block, 2);
+    struct occupancy occupancy = occupancy_of(arch, (long long)fmin(threads, INT_MAX),
+                                              number(row, "registers"), number(row, "shared"));
 
     if (has_one_shape(row) && occupancy.share >= 0)
         table_cell(table, "%.0f%%", 100 * occupancy.share);
@@ -201,7 +213,8 @@ void profile_report_gpu(const struct profile *profile, const char *gpu, int arch
 
 static int first_seen_first(const void *one, const void *other)
 {
-    return (int)(number(one, "row") - number(other, "row"));
+    return (number(one, "row") > number(other, "row")) -
+           (number(one, "row") < number(other, "row"));
 }
 
 void profile_report_cpu(const struct profile *profile, struct view *view)

@@ -72,6 +72,44 @@ static void show_profiles(const json_t *events)
     profile_release(&profile);
 }
 
+/* Changing bytes mostly breaks the JSON, so every other mutation swaps one value for an odd one. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
+{
+    static const char *const odd_values[] = {"0",
+                                             "-1",
+                                             "1",
+                                             "33",
+                                             "2147483648",
+                                             "9223372036854775807",
+                                             "-9223372036854775808",
+                                             "1e308",
+                                             "null",
+                                             "true",
+                                             "\"\"",
+                                             "\"%n<\\n\"",
+                                             "[]",
+                                             "[[]]",
+                                             "{}"};
+    const char *odd = odd_values[seed / 2 % COUNT_OF(odd_values)];
+    size_t start = size ? seed / 2 / COUNT_OF(odd_values) % size : 0;
+
+    while (start < size && !strchr(":[,", data[start++]))
+        continue;
+
+    json_error_t read;
+    json_t *old = json_loadb((char *)data + start, size - start,
+                             JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &read);
+    size_t end = start + (size_t)read.position, length = strlen(odd);
+    bool fits = old && end < size && data[end] != ':' && size + length <= most;
+
+    json_decref(old);
+    if (seed % 2 || !fits)
+        return LLVMFuzzerMutate(data, size, most);
+    memmove(data + start + length, data + end, size - end);
+    memcpy(data + start, odd, length); /* NOLINT(bugprone-not-null-terminated-result) */
+    return size - (end - start) + length;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct error err;

@@ -13,6 +13,7 @@
 #define FUZZ_SEPARATOR "\f"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 
 /* The input up to any NUL, which the kernel refuses before it parses. To be freed. */
 static inline char *fuzz_text(const uint8_t *data, size_t size)
