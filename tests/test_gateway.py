@@ -2,12 +2,13 @@
 
 import json
 import os
+import pwd
 import time
 import urllib.error
 from unittest import mock
 
 import pytest
-from client import PATIENCE, Cell, is_alive, program, wait_until
+from client import CPU, PATIENCE, Cell, is_alive, program, wait_until
 from jupyter_client.session import Session
 from servers import Server, jupyter_server, need_modules, serving
 
@@ -67,8 +68,13 @@ class Remote:
 @pytest.fixture
 def gateway(tmp_path):
     need_modules("kernel_gateway", "jupyter_server", "websocket")
-    options = ["--KernelGatewayApp.auth_token={token}", "--KernelGatewayApp.port_retries=0"]
-    with serving(tmp_path / "gpu-machine", "kernel_gateway", *options) as server:
+    passed_on = ",".join([*CPU, "XDG_CACHE_HOME"])
+    with (
+        mock.patch.dict(os.environ, KG_ENV_PROCESS_WHITELIST=passed_on, KG_PORT_RETRIES="0"),
+        serving(
+            tmp_path / "gpu-machine", "kernel_gateway", "--KernelGatewayApp.auth_token={token}"
+        ) as server,
+    ):
         yield server
 
 
@@ -89,6 +95,9 @@ def test_a_session_through_a_gateway(tmp_path, gateway, laptop):
     assert spec["display_name"] == "CUDA C"
     remote = Remote(laptop)
     assert remote.run("%pwd").displays == str(tmp_path / "gpu-machine")
+    assert remote.run("%env JUPYTER_CUDA_DEVICE").displays == "cpu"
+    # The gateway withholds it, and the cache is found through it.
+    assert remote.run("%env HOME").displays == pwd.getpwuid(os.getuid()).pw_dir
 
     top = "#include <notebook.h>\n#include <unistd.h>\n__global__ void k(float *y) { y[1] = 4; }"
     body = """float *y; cudaMallocManaged(&y, 8); y[0] = 0; k<<<1, 1>>>(y); nb_plot(y, 2);

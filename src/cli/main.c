@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 
 #include <fcntl.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -83,6 +84,15 @@ static void fill_standard_descriptors(void)
             abort();
 }
 
+/* A Kernel Gateway passes on only PATH, and with no home there would be no lasting cache. */
+static void fill_home(void)
+{
+    const struct passwd *user = getenv("HOME") ? NULL : getpwuid(getuid());
+
+    if (user)
+        setenv("HOME", user->pw_dir, 0);
+}
+
 static command_function *stand_in_for(const char *program)
 {
     if (text_equal(path_name(program), "nvcc"))
@@ -107,6 +117,7 @@ static int run_with_words(command_function *stand_in, char **argv)
 int main(int argc, char **argv)
 {
     fill_standard_descriptors();
+    fill_home();
     if (argc > 0 && stand_in_for(argv[0]))
         return run_with_words(stand_in_for(argv[0]), argv);
     if (argc < 2 || asks_for_help(argv[1])) {
