@@ -93,7 +93,9 @@ def test_a_session_in_jupyterlab(tmp_path):
         check_highlighting(lab)
         if file := os.environ.get("JUPYTER_CUDA_TEST_SCREENSHOT"):
             lab.wait_until_idle()
-            lab.page.screenshot(path=file)
+            last = lab.panel.locator(".jp-OutputArea").nth(2).bounding_box()
+            shown = {"x": 0, "y": 0, "width": 900, "height": last["y"] + last["height"] + 8}
+            lab.page.screenshot(path=file, clip=shown)
         check_arch_and_completion(lab)
         check_streaming_input_and_interrupt(lab)
         check_restart(lab)
