@@ -135,6 +135,22 @@ def test_other_commands_stay_with_ipython(python):
     assert python.ok("said").result == repr("nvcc\n")
 
 
+@pytest.mark.parametrize(
+    ("command", "ours"),
+    [
+        ("/usr/local/cuda/bin/nvcc a.cu", True),
+        ("cd src && CC=gcc time make -j", True),
+        ("(nvprof ./a)", True),
+        ("CUDACXX=/usr/local/cuda/bin/nvcc cmake ..", False),
+        ("nvcc -V && python -m pip install flash-attn", False),
+        ("apt-get install make; cat nvcc.log; make-ssl-cert", False),
+        ("/bin/ls /dev/stdin /", False),
+    ],
+)
+def test_which_commands_go_to_the_kernel(shared_python, command, ours):
+    assert shared_python.ok(f"jupyter_cuda.commands.concerns_cuda({command!r})").result == str(ours)
+
+
 def test_every_magic_of_the_kernel_is_forwarded_or_is_ipythons(python, cpu_kernel):
     table = set(re.findall(r"%+\w+", cpu_kernel.ok("%lsmagic").displays))
     forwarded = python.ok("print(*jupyter_cuda.extension.MAGICS.values())").stdout.split()

@@ -43,8 +43,10 @@ def runs_our_program(words: list[str]) -> bool:
 def concerns_cuda(script: str) -> bool:
     script = COMMENT.sub("", script)
     words, commands = WORD.findall(script), COMMAND.findall(script)
-    return (
-        any(os.path.basename(word) in ("nvcc", "nvprof") for word in words)
+    # A path after = only tells some other build where the toolkit is.
+    names = {os.path.basename(word) for word in words if "=" not in word}
+    return names.isdisjoint({"pip", "pip3"}) and (
+        not names.isdisjoint({"nvcc", "nvprof"})
         or "make" in commands
         or ("nvidia-smi" in commands and not shutil.which("nvidia-smi"))
         or runs_our_program(words)
