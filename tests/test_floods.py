@@ -1,5 +1,6 @@
 """More output than a notebook can hold."""
 
+import contextlib
 import filecmp
 import re
 import subprocess
@@ -10,6 +11,8 @@ import pytest
 import zmq
 from client import CPU, PATIENCE, PROGRAM, program, wait_until
 from processes import MB, is_sanitized, peak_memory
+from servers import jupyter_server, need_modules
+from test_gateway import Remote
 
 COUNTS = r'for (int i = 1; i <= 700000; i++) printf("%d\n", i);'
 ENDLESS = r'for (;;) puts("again and again and again and again");'
@@ -81,6 +84,20 @@ def test_exactly_2_mb_arrive_whole_even_if_they_must_be_paced(cpu_kernel):
     cell = cpu_kernel.ok(f"!yes | head -c {2 * MB}")
     assert (cell.stdout == "y\n" * MB, cell.stderr) == (True, "")
     assert_within_rate_limits(cell)
+
+
+@pytest.mark.slow
+def test_a_real_server_drops_nothing(tmp_path):
+    need_modules("jupyter_server", "websocket")
+    with jupyter_server(tmp_path, "jupyter_server") as server:
+        remote = Remote(server)
+        with contextlib.closing(remote.socket):
+            whole = remote.run(f"!yes | head -c {2 * MB}")
+            cut = remote.run("%%bash\nhead -c 9000000 /dev/zero | tee /dev/stderr; echo end")
+    assert (whole.stdout == "y\n" * MB, whole.stderr) == (True, "")
+    assert cut.stdout.endswith("\0end\n")
+    assert "left out here" in cut.stderr
+    assert "IOPub" not in cut.stderr
 
 
 def test_past_256_mb_the_program_is_stopped(cpu_kernel):
