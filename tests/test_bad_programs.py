@@ -1,5 +1,6 @@
 """Programs, compilers and folders that misbehave. After each, the next cell must run."""
 
+import contextlib
 import os
 import resource
 import shutil
@@ -159,7 +160,8 @@ def test_compiler_that_dies_is_reported(host_kernel, number):
     def has_ended():
         # A build may have several, or try again.
         for pid in compilers(host_kernel):
-            subprocess.run(["kill", f"-{number}", str(pid)], check=False, capture_output=True)
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, number)
         return cell.reply
 
     with pipe:

@@ -35,6 +35,7 @@ SHAPES = {
         lambda n: "__global__ void k() {" + "for (; 0;) {}\n" * n + "}" + MAIN,
         None,
     ),
+    "warnings": (lambda n: repeated("#warning w@\n", n) + MAIN, None),
     "nested brackets": (lambda n: "int x = " + "(" * 9 * n + ")" * 9 * n + ";", "CompileError"),
     "unclosed functions": (lambda n: "__device__ void f() {\n" * n, "CompileError"),
     "nested launches": (lambda n: "k<<<" * n + "1, 1" + ">>>()" * n + ";", "CompileError"),

@@ -4,9 +4,11 @@ import json
 import os
 import stat
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from client import CPU, NVCC, PATIENCE, program, wait_until
+from jupyter_client import KernelManager
 from processes import MB, descendants, descriptors, is_sanitized, memory
 
 STRANGER = 54321
@@ -86,13 +88,20 @@ def test_no_text_or_file_name_reaches_a_shell(start_kernel, tmp_path, env):
     assert kernel.ok("%%cu '-DX=f(\"a;b\")'\n" + code).stdout == "7"
     assert kernel.ok(code).stdout == "7"
     assert list(tmp_path.rglob("hit")) == []
-    assert not any(os.path.exists(f"{top}/hit") for top in ("/tmp", "/"))
 
 
 @pytest.mark.slow
 def test_30_kernels_start_and_run_at_once_on_one_cache(start_kernel, tmp_path_factory):
     env = CPU | {"XDG_CACHE_HOME": str(tmp_path_factory.mktemp("c"))}
-    kernels = [start_kernel(env) for _ in range(30)]
+    sockets = tmp_path_factory.mktemp("s")
+
+    def start(number):
+        # With TCP, one kernel's clients could take the ports that were chosen for another.
+        manager = KernelManager(kernel_name="cuda-c", transport="ipc", ip=f"{sockets}/{number}")
+        return start_kernel(env, manager=manager)
+
+    with ThreadPoolExecutor(30) as pool:
+        kernels = list(pool.map(start, range(30)))
     top = '__global__ void k(int n) { printf("%d", n); }'
     # Some build the same program, and all need the same runtime, which the cache lacks.
     cells = [

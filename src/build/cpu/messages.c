@@ -248,6 +248,15 @@ static void unwrap_parameter_types(struct buf *text)
     }
 }
 
+/* Only the first messages are ever shown, so thousands more need not be searched. */
+static bool is_repeat(const struct buf *messages, const char *line)
+{
+    enum { MOST_SEARCHED = 65536 };
+    size_t length = messages->length < MOST_SEARCHED ? messages->length : MOST_SEARCHED;
+
+    return memmem(buf_text(messages), length, line, strlen(line)) != NULL;
+}
+
 void messages_from_compiler(const char *output, const char *source, struct buf *messages)
 {
     char *runtime = support_path("runtime/");
@@ -274,7 +283,7 @@ void messages_from_compiler(const char *output, const char *source, struct buf *
         bool is_note = text_starts(diagnostic.verdict, ": note");
         /* Both passes warn about the code that they share. */
         bool shows = is_worth_showing(&diagnostic, runtime, showing) &&
-                     (is_note || !strstr(buf_text(messages), diagnostic.line));
+                     (is_note || !is_repeat(messages, diagnostic.line));
         if (shows)
             add_diagnostic(&diagnostic, runtime, messages);
         /* The notes after a candidate of ours explain that candidate. */
