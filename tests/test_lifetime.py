@@ -1,5 +1,6 @@
 """Interrupts, timeouts, and what is left when a cell or the kernel ends."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -177,6 +178,23 @@ def test_nothing_holds_the_gpu_after_the_kernel_is_killed(start_kernel):
     top = '__global__ void k() { printf("free"); }'
     again = program("k<<<1, 1>>>(); cudaDeviceSynchronize();", top)
     assert start_kernel(NVCC).ok(again).stdout == "free"
+
+
+def test_at_no_moment_is_there_half_a_file(cpu_kernel):
+    try:
+        os.close(os.open(cpu_kernel.folder, os.O_TMPFILE | os.O_WRONLY))
+        names = "*"
+    except OSError:
+        names = "a"
+    cells = [cpu_kernel.send("%%writefile a\n" + "x" * (4 << 20)) for _ in range(3)]
+    cells.append(cpu_kernel.send("%mkdir done"))
+    sizes = set()
+    while not (cpu_kernel.folder / "done").exists():
+        assert cpu_kernel.process.poll() is None
+        with contextlib.suppress(FileNotFoundError):
+            sizes |= {f.stat().st_size for f in cpu_kernel.folder.glob(names) if f.name != "done"}
+    assert [cpu_kernel.finish(cell).reply["status"] for cell in cells] == ["ok"] * 4
+    assert sizes == {(4 << 20) + 1}
 
 
 def test_cleaning_up_spares_what_is_in_use_or_the_users(start_kernel, tmp_path, tmp_path_factory):

@@ -70,6 +70,40 @@ static bool write_in_place(const char *path, const void *bytes, size_t length)
     return ok;
 }
 
+/* `old` is the file whose mode it takes, or NULL. */
+static bool fill(int fd, const void *bytes, size_t length, const struct stat *old)
+{
+    if (fd >= 0 && old)
+        fchmod(fd, old->st_mode & 07777);
+    return fd >= 0 && file_write_all(fd, bytes, length);
+}
+
+/* Gets its name only when it is whole, so that not even a SIGKILL leaves half of it. */
+static bool write_unseen(const char *path, const void *bytes, size_t length, const struct stat *old)
+{
+    char *folder = path_parent(path);
+    int fd = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    char *unnamed = xasprintf("/proc/self/fd/%d", fd);
+    bool ok = fill(fd, bytes, length, old) &&
+              linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+
+    file_close(&fd);
+    free(unnamed);
+    free(folder);
+    return ok;
+}
+
+/* For file systems without O_TMPFILE, such as NFS, which tells of a full disk only at close(). */
+static bool write_new(const char *path, const void *bytes, size_t length, const struct stat *old)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+
+    if (fill(fd, bytes, length, old))
+        return close(fd) == 0;
+    file_close(&fd);
+    return false;
+}
+
 bool file_write(const char *path, const void *bytes, size_t length)
 {
     struct stat old;
@@ -86,14 +120,9 @@ bool file_write(const char *path, const void *bytes, size_t length)
     char *draft = xasprintf("%s/.jupyter-cuda-%ld.tmp", folder, (long)getpid());
 
     unlink(draft);
-    int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    bool ok = fd >= 0 && file_write_all(fd, bytes, length);
-    if (ok && replacing)
-        fchmod(fd, old.st_mode & 07777);
-    /* NFS tells of a full disk or quota only now. */
-    if (fd >= 0 && close(fd) != 0)
-        ok = false;
-    ok = ok && rename(draft, target) == 0;
+    bool ok = (write_unseen(draft, bytes, length, replacing ? &old : NULL) ||
+               write_new(draft, bytes, length, replacing ? &old : NULL)) &&
+              rename(draft, target) == 0;
 
     int saved = errno;
     if (!ok)
