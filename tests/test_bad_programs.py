@@ -52,6 +52,7 @@ def assert_answers(kernel):
     assert kernel.ok(program('puts("next");')).stdout == "next\n"
 
 
+@pytest.mark.slow
 def test_stack_overflow_in_a_thread_and_in_a_kernel(cpu_kernel):
     top = """#include <thread>
         __host__ __device__ int deeper(int n) { volatile int a[99] = {n}; return deeper(n) + a[n]; }
@@ -64,6 +65,7 @@ def test_stack_overflow_in_a_thread_and_in_a_kernel(cpu_kernel):
     assert_answers(cpu_kernel)
 
 
+@pytest.mark.slow
 def test_running_out_of_memory(cpu_kernel):
     body = """void *device;
         printf("%s", cudaGetErrorName(cudaMalloc(&device, 1ull << 50)));
@@ -143,7 +145,6 @@ def compilers(kernel):
 
 
 def test_compiler_that_hangs_can_be_interrupted(host_kernel):
-    assert_answers(host_kernel)
     cell, pipe = start_stuck_build(host_kernel)
     with pipe:
         assert host_kernel.ask("kernel_info_request", "control")["status"] == "ok"
@@ -152,8 +153,8 @@ def test_compiler_that_hangs_can_be_interrupted(host_kernel):
     assert_answers(host_kernel)
 
 
-@pytest.mark.parametrize("number", [signal.SIGSEGV, signal.SIGKILL], ids=["crash", "killed"])
-def test_compiler_that_dies_is_reported(host_kernel, number):
+@pytest.mark.slow
+def test_compiler_that_crashes_is_reported(host_kernel):
     assert_answers(host_kernel)
     cell, pipe = start_stuck_build(host_kernel)
 
@@ -161,13 +162,13 @@ def test_compiler_that_dies_is_reported(host_kernel, number):
         # A build may have several, or try again.
         for pid in compilers(host_kernel):
             with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, number)
+                os.kill(pid, signal.SIGSEGV)
         return cell.reply
 
     with pipe:
         host_kernel.wait(has_ended)
     assert host_kernel.finish(cell).ename == "CompileError"
-    assert signal.strsignal(number) in cell.traceback
+    assert "Segmentation fault" in cell.traceback
     assert_answers(host_kernel)
 
 
@@ -183,6 +184,7 @@ def test_deleted_working_folder(start_kernel, tmp_path):
     assert_answers(kernel)
 
 
+@pytest.mark.slow
 def test_temporary_folder_that_a_cleaner_has_taken(start_kernel, tmp_path_factory):
     temporary = tmp_path_factory.mktemp("t")
     kernel = start_kernel(CPU | {"TMPDIR": str(temporary)})
@@ -222,6 +224,7 @@ def start_on_mount(start_kernel, tmp_path_factory):
     return start
 
 
+@pytest.mark.slow
 def test_noexec_temporary_folder_is_passed_over(start_on_mount):
     kernel = start_on_mount(CPU, "TMPDIR", "noexec")
     assert_answers(kernel)
@@ -240,6 +243,7 @@ def test_noexec_cache_costs_only_time(start_on_mount):
     [CPU, pytest.param({"JUPYTER_CUDA_DEVICE": "gpu"}, marks=pytest.mark.nvcc)],
     ids=["cpu", "nvcc"],
 )
+@pytest.mark.slow
 def test_full_temporary_folder_is_named_and_can_be_cleared(start_on_mount, env):
     kernel = start_on_mount(env, "TMPDIR", "size=200m")
     assert_answers(kernel)

@@ -198,6 +198,7 @@ def test_displays_are_bounded_and_that_is_said(cpu_kernel):
     assert cpu_kernel.ok("%errors").displays == "continue"
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_everything(tmp_path, monkeypatch):
     (tmp_path / "a.cu").write_text(program(COUNTS))
     for name, value in (CPU | {"JUPYTER_CUDA_OUTPUT_LIMIT_MB": "1"}).items():

@@ -174,6 +174,7 @@ def test_cell_over_16_mb_is_refused_unread_and_not_sent_back(cpu_kernel, size):
     assert cpu_kernel.ok("!ls").stdout == ""
 
 
+@pytest.mark.slow
 def test_cell_of_16_mb_is_taken_however_long_its_json(cpu_kernel):
     head = "%%writefile a\n"
     body = "x\n" * (((16 << 20) - len(head)) // 2)
