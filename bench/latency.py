@@ -1,0 +1,143 @@
+#!/usr/bin/env python3
+"""Times a cell from its request to idle, beside `nvcc cell.cu -o a && ./a` in the same run.
+
+Needs the CUDA C kernel registered with Jupyter, and nvcc on PATH. Uses a cache of its own.
+"""
+
+import argparse
+import itertools
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from driver import Session, median, session
+
+CELLS = Path(__file__).parent / "cells"
+PAUSES = {"hello": 2, "matmul": 2, "thrust": 5}
+DEVICES = {
+    "gpu": {"JUPYTER_CUDA_DEVICE": "gpu"},
+    "cpu": {"JUPYTER_CUDA_DEVICE": "cpu"},
+    "cpu-only": {"JUPYTER_CUDA_DEVICE": "cpu", "JUPYTER_CUDA_NVCC": "none"},
+}
+MEASURES = ["edited", "unchanged", "restarted", "unseen"]
+numbers = itertools.count(1001)
+
+
+@dataclass
+class Bench:
+    folder: Path
+    env: Mapping[str, str]
+    arch: str
+    runs: int
+
+    def kernel(self) -> AbstractContextManager[Session]:
+        return session("cuda-c", self.folder, self.env)
+
+
+def edit(name: str) -> tuple[str, str]:
+    """The cell with a new number in its kernel and in its host code, and what it then prints."""
+    number = next(numbers)
+    return (CELLS / f"{name}.cu").read_text().replace("1000", str(number)), f"host {number}\n"
+
+
+def timed(kernel: Session, cell: tuple[str, str]) -> float:
+    seconds, printed = kernel.run_all([cell[0]])
+    if cell[1] not in printed:
+        raise RuntimeError(f"expected {cell[1]!r}, but the cell printed {printed!r}")
+    return seconds
+
+
+def baseline(bench: Bench, name: str) -> float:
+    (bench.folder / "cell.cu").write_text(edit(name)[0])
+    start = time.perf_counter()
+    subprocess.run(
+        ["nvcc", f"-arch={bench.arch}", "cell.cu", "-o", "a"], cwd=bench.folder, check=True
+    )
+    subprocess.run(["./a"], cwd=bench.folder, capture_output=True, check=False)
+    return time.perf_counter() - start
+
+
+def in_new_kernel(bench: Bench, cell: tuple[str, str]) -> float:
+    with bench.kernel() as kernel:
+        return timed(kernel, cell)
+
+
+def after_pause(kernel: Session, pause: float, cell: tuple[str, str]) -> float:
+    time.sleep(pause)
+    return timed(kernel, cell)
+
+
+def measure_cell(bench: Bench, name: str, wanted: list[str]) -> None:
+    plain = median(bench.runs, lambda: baseline(bench, name))
+    first = edit(name)
+    times = {}
+    with bench.kernel() as kernel:
+        timed(kernel, first)
+        if "edited" in wanted:
+            times["edited"] = median(
+                bench.runs, lambda: after_pause(kernel, PAUSES[name], edit(name))
+            )
+        if "unchanged" in wanted:
+            times["unchanged"] = median(bench.runs, lambda: after_pause(kernel, 0.5, first))
+    if "restarted" in wanted:
+        times["restarted"] = median(bench.runs, lambda: in_new_kernel(bench, first))
+    if "unseen" in wanted:
+        times["unseen"] = median(bench.runs, lambda: in_new_kernel(bench, edit(name)))
+    print(f"{name}: nvcc {plain * 1000:.0f} ms")
+    for measure, seconds in times.items():
+        print(f"  {measure:10} {seconds * 1000:6.0f} ms {plain / seconds:6.1f}x", flush=True)
+
+
+def eight_programs() -> list[str]:
+    """Each has another first header, as programs that have nothing to do with each other do."""
+    headers = ["math", "stdlib", "string", "stdint", "time", "float", "limits", "assert"]
+    return [
+        f"#include <{header}.h>\n{edit(name)[0]}"
+        for header, name in zip(headers, itertools.cycle(["hello", "matmul"]))
+    ]
+
+
+def measure_run_all(bench: Bench) -> None:
+    together, singly = [], []
+    for _ in range(bench.runs):
+        with bench.kernel() as kernel:
+            together.append(kernel.run_all(eight_programs())[0])
+        with bench.kernel() as kernel:
+            singly.append(sum(kernel.run(cell) for cell in eight_programs()))
+    queued, one_by_one = statistics.median(together), statistics.median(singly)
+    print(f"eight programs: {queued:.2f} s queued, {one_by_one:.2f} s one by one", end="")
+    print(f", {queued / one_by_one:.2f} of the time", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", choices=DEVICES, default="gpu")
+    parser.add_argument("--arch", default="sm_75", help="for both; name the GPU's own")
+    parser.add_argument("--cells", nargs="*", choices=PAUSES, default=list(PAUSES))
+    parser.add_argument("--measures", nargs="+", choices=MEASURES, default=MEASURES)
+    parser.add_argument("--run-all", action="store_true", help="also time eight queued programs")
+    parser.add_argument("--runs", type=int, default=7)
+    options = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as top:
+        folder = Path(top, "notebook")
+        folder.mkdir()
+        own = {"XDG_CACHE_HOME": top, "JUPYTER_CUDA_ARCH": options.arch}
+        bench = Bench(
+            folder, os.environ | DEVICES[options.device] | own, options.arch, options.runs
+        )
+        print(f"first cell on an empty cache: {in_new_kernel(bench, edit('hello')):.2f} s")
+        for name in options.cells:
+            measure_cell(bench, name, options.measures)
+        if options.run_all:
+            measure_run_all(bench)
+
+
+if __name__ == "__main__":
+    main()
