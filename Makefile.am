@@ -228,7 +228,8 @@ runtime_files = \
 	src/runtime/common/status.c \
 	src/runtime/common/status.h \
 	src/runtime/common/streams.c \
-	src/runtime/input/announce.c \
+	src/runtime/input/read.c \
+	src/runtime/input/stream.c \
 	src/runtime/gpu/allocations.c \
 	src/runtime/gpu/allocations.h \
 	src/runtime/gpu/cuda.h \
@@ -252,7 +253,8 @@ runtime_checked = \
 	src/runtime/common/stack.c \
 	src/runtime/common/status.c \
 	src/runtime/common/streams.c \
-	src/runtime/input/announce.c \
+	src/runtime/input/read.c \
+	src/runtime/input/stream.c \
 	src/runtime/gpu/allocations.c \
 	src/runtime/gpu/kernels.c \
 	src/runtime/gpu/launches.c \
@@ -279,11 +281,15 @@ kernelspec/kernel.json: kernelspec/kernel.json.in Makefile
 
 CLEANFILES = kernelspec/kernel.json
 
+# Whole folders of it are compiled, so no file of an older release may stay.
 install-data-local:
+	rm -rf "$(DESTDIR)$(supportdir)/runtime"
 	$(AM_V_at)for file in $(runtime_files); do \
 	  target="$(DESTDIR)$(supportdir)/$${file#src/}"; \
 	  $(MKDIR_P) "$${target%/*}" && $(INSTALL_DATA) "$(srcdir)/$$file" "$$target" || exit 1; \
 	done
+	(cd $(srcdir) && cat $(runtime_files)) | sha256sum >"$(DESTDIR)$(supportdir)/runtime/version"
+	chmod 644 "$(DESTDIR)$(supportdir)/runtime/version"
 
 uninstall-local:
 	rm -rf "$(DESTDIR)$(supportdir)/runtime"
@@ -320,5 +326,6 @@ clean-local:
 include src/cpu-core.am
 include src/cpu-libs.am
 include src/ship.am
+include src/speed.am
 include src/views.am
 include tests/fuzz/fuzz.am

@@ -57,6 +57,11 @@ def is_alive(pid):
         return False
 
 
+def is_status_line(message):
+    """Any build may be slow on a busy machine, so tests see this line apart from the output."""
+    return message["content"].get("transient", {}).get("display_id", "").startswith("status-")
+
+
 @dataclass
 class Cell:
     """One execute request, and what has come back so far."""
@@ -64,6 +69,7 @@ class Cell:
     msg_id: str
     messages: list = field(default_factory=list)
     reply: dict = field(default_factory=dict)
+    status: list = field(default_factory=list)
     prompts: int = 0
     idle: bool = False
 
@@ -147,6 +153,10 @@ class Kernel:
             cell.reply = message["content"]
         elif cell and message["msg_type"] == "input_request":
             cell.prompts += 1
+        elif cell and message["msg_type"] == "clear_output":
+            cell.status.append("clear_output")
+        elif cell and is_status_line(message):
+            cell.status.append(message["content"]["data"]["text/plain"])
         elif cell:
             cell.messages.append(message)
             cell.idle |= message["content"].get("execution_state") == "idle"

@@ -63,13 +63,30 @@ def nvcc_kernel(start_kernel):
     return start_kernel(NVCC)
 
 
-@pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
+WAYS = {"cpu": CPU, "gpu": NVCC, "nvcc": NVCC, "plain": NVCC | {"JUPYTER_CUDA_BUILD": "plain"}}
+
+
+@pytest.fixture(
+    params=["cpu", *(pytest.param(way, marks=pytest.mark.gpu) for way in ("gpu", "plain"))]
+)
 def kernel(request, start_kernel):
-    """Once on each device."""
-    return start_kernel(CPU if request.param == "cpu" else NVCC)
+    """Once on the CPU device, and on the GPU by each build path."""
+    return start_kernel(WAYS[request.param])
 
 
 @pytest.fixture(params=["cpu", pytest.param("nvcc", marks=pytest.mark.nvcc)])
 def host_kernel(request, start_kernel):
     """Once with each back end, for programs that need no device."""
-    return start_kernel(CPU if request.param == "cpu" else NVCC)
+    return start_kernel(WAYS[request.param])
+
+
+@pytest.fixture(
+    params=[
+        "cpu",
+        pytest.param("nvcc", marks=pytest.mark.nvcc),
+        pytest.param("plain", marks=[pytest.mark.nvcc, pytest.mark.slow]),
+    ]
+)
+def any_kernel(request, start_kernel):
+    """As host_kernel, and with plain nvcc too: for each way in which a cell can end."""
+    return start_kernel(WAYS[request.param])

@@ -178,8 +178,11 @@ def test_all_failures_are_shown_and_the_gravest_is_named(kernel):
 
 
 @pytest.mark.no_gpu
-@pytest.mark.parametrize("flags", ["", "-O2 --default-stream per-thread"])
-def test_launch_without_a_driver(nvcc_kernel, flags):
+@pytest.mark.parametrize(
+    ("path", "flags"), [("", ""), ("", "-O2 --default-stream per-thread"), ("plain", "")]
+)
+def test_launch_without_a_driver(nvcc_kernel, path, flags):
+    nvcc_kernel.ok(f"%env JUPYTER_CUDA_BUILD={path}", store_history=False)
     code = f"%%cu --device gpu {flags}\n" + program(
         "k<<<1, 1>>>();\ncudaDeviceSynchronize();", PRINTS
     )

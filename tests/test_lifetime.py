@@ -46,19 +46,19 @@ def test_program_that_gets_the_interrupt_first_counts_as_interrupted(cpu_kernel)
     assert cpu_kernel.finish(cell).ename == "KeyboardInterrupt"
 
 
-def test_interrupt_stops_the_build(host_kernel):
-    host_kernel.ok(program(""))
-    os.mkfifo(host_kernel.folder / "never.h")
-    cell = host_kernel.send("#include <never.h>\n".join(["%%cu -I.\n", program("")]))
+def test_interrupt_stops_the_build(any_kernel):
+    any_kernel.ok(program(""))
+    os.mkfifo(any_kernel.folder / "never.h")
+    cell = any_kernel.send("#include <never.h>\n".join(["%%cu -I.\n", program("")]))
 
     def compilers():
-        found = descendants(host_kernel.process.pid)
+        found = descendants(any_kernel.process.pid)
         return [pid for pid in found if is_alive(pid) and name_of(pid) == "cc1plus"]
 
     wait_until(compilers)
     pids = compilers()
-    host_kernel.manager.interrupt_kernel()
-    assert host_kernel.finish(cell).ename == "KeyboardInterrupt"
+    any_kernel.manager.interrupt_kernel()
+    assert any_kernel.finish(cell).ename == "KeyboardInterrupt"
     assert "build" in cell.traceback
     wait_until(lambda: not any(map(is_alive, pids)))
 
@@ -88,9 +88,9 @@ def test_interrupt_ends_an_endless_printing_loop(cpu_kernel):
     assert cpu_kernel.finish(cell).ename == "KeyboardInterrupt"
 
 
-def test_timeout_keeps_output(host_kernel):
+def test_timeout_keeps_output(any_kernel):
     code = "%%cu --timeout 0.3\n" + program('printf("so far"); pause();', HEADERS)
-    cell = host_kernel.fails("Timeout", code)
+    cell = any_kernel.fails("Timeout", code)
     assert cell.stdout == "so far"
     assert "0.3 s" in cell.traceback
 

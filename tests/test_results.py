@@ -11,34 +11,34 @@ def assert_no_temporary_path(cell):
         assert sign not in cell.shown
 
 
-def test_success_shows_only_output_and_warnings(host_kernel):
-    cell = host_kernel.ok("%%cu\n" + HELLO)
+def test_success_shows_only_output_and_warnings(any_kernel):
+    cell = any_kernel.ok("%%cu\n" + HELLO)
     assert (cell.stdout, cell.stderr) == ("hello\n", "")
-    cell = host_kernel.ok("%%cu\n#warning mind the gap\n" + HELLO)
+    cell = any_kernel.ok("%%cu\n#warning mind the gap\n" + HELLO)
     assert cell.stderr.count("warning: ") == 1
     assert "In[2]:2:" in cell.stderr and "mind the gap" in cell.stderr
     assert cell.displays == ""
 
 
-def test_compile_error_is_at_the_gutters_line(host_kernel):
+def test_compile_error_is_at_the_gutters_line(any_kernel):
     code = "\n// first\n%%cu\n" + program("return missing_name;")
-    cell = host_kernel.fails("CompileError", code)
+    cell = any_kernel.fails("CompileError", code)
     assert cell.reply["evalue"].startswith(f"In[1]:{line_of(code, 'missing_name')}:")
     assert "missing_name" in cell.reply["evalue"]
     assert "return missing_name;" in cell.traceback
     assert_no_temporary_path(cell)
 
 
-def test_link_error_has_a_line(host_kernel):
-    cell = host_kernel.fails("CompileError", program("absent();", "void absent();"))
+def test_link_error_has_a_line(any_kernel):
+    cell = any_kernel.fails("CompileError", program("absent();", "void absent();"))
     assert cell.reply["evalue"].startswith("In[1]:4: ")
     assert "undefined reference" in cell.reply["evalue"] and "absent()" in cell.reply["evalue"]
     assert_no_temporary_path(cell)
 
 
-def test_crash_has_words_and_a_backtrace(host_kernel):
+def test_crash_has_words_and_a_backtrace(any_kernel):
     code = program('printf("before"); store(0);', "void store(volatile int *p) { *p = 1; }")
-    cell = host_kernel.fails("Crash", code)
+    cell = any_kernel.fails("Crash", code)
     assert cell.stdout == "before"
     assert "segmentation fault" in cell.reply["evalue"] and "null pointer" in cell.reply["evalue"]
     assert "at In[1]:2 in store" in cell.traceback
@@ -63,9 +63,9 @@ def test_kinds_of_crash(cpu_kernel, top, body, words):
     assert_no_temporary_path(cell)
 
 
-def test_large_local_array(host_kernel):
+def test_large_local_array(any_kernel):
     code = program("volatile char big[1 << 28]; big[0] = 1; return big[argc];")
-    assert "stack overflow" in host_kernel.fails("Crash", code).reply["evalue"]
+    assert "stack overflow" in any_kernel.fails("Crash", code).reply["evalue"]
 
 
 def test_endless_recursion_is_one_frame(cpu_kernel):
@@ -79,8 +79,8 @@ def test_death_without_a_handler_is_still_a_crash(cpu_kernel):
     assert "SIGKILL" in cell.traceback
 
 
-def test_exit_status(host_kernel):
-    cell = host_kernel.fails("ExitStatus", program('printf("out"); return 3;'))
+def test_exit_status(any_kernel):
+    cell = any_kernel.fails("ExitStatus", program('printf("out"); return 3;'))
     assert "status 3" in cell.reply["evalue"]
     assert cell.stdout == "out"
 
@@ -150,7 +150,9 @@ def test_magics_and_commands_among_code_are_explained(cpu_kernel):
     assert "'absent'" in cpu_kernel.fails("CompileError", "int x = 7\n% absent;").traceback
 
 
-def test_value_that_nvcc_refuses_is_a_usage_error(nvcc_kernel):
+@pytest.mark.parametrize("path", ["", "plain"])
+def test_value_that_nvcc_refuses_is_a_usage_error(nvcc_kernel, path):
+    nvcc_kernel.ok(f"%env JUPYTER_CUDA_BUILD={path}")
     assert "c++99" in nvcc_kernel.fails("UsageError", "%%cu -std=c++99\n" + HELLO).traceback
 
 

@@ -15,6 +15,9 @@ struct execution {
     const char *cell_id;    /* NULL if the client sends none */
     const json_t *metadata; /* the request's; may be NULL */
     struct output *output;
+    /* Optional: the code of the request that waits at that place behind this one, or NULL. */
+    const char *(*queued)(const void *queue, size_t place);
+    const void *queue;
 };
 
 struct completions {

@@ -34,6 +34,8 @@ struct output {
     void (*update)(struct output *output, json_t *data, const char *id, bool is_first);
     /* Once this has a message, the writer must be stopped. NULL where there is no limit. */
     const struct error *overflow;
+    /* Optional: shows one line, until it is called again with NULL. */
+    void (*status)(struct output *output, const char *text);
 };
 
 #endif

@@ -10,12 +10,15 @@ struct builder {
     struct loop *loop;
     const char *scratch; /* a private folder that lasts as long as the process */
     const char *cache;   /* a private, writable folder; inside `scratch` if there is no other */
+    struct workshop *workshop; /* NULL in a process that builds once, and so prepares nothing */
 };
 
 struct host_compiler {
     char *path;    /* the C++ driver; NULL if there is none */
     char *version; /* the first line of --version */
     int major;
+    struct strv include_folders; /* its own search paths */
+    struct strv library_folders;
 };
 
 enum build_product { BUILD_PROGRAM, BUILD_OBJECT, BUILD_SHARED_LIBRARY };
@@ -42,7 +45,19 @@ struct build_spec {
     enum check_level checks;
     const char *check_tool; /* the TOOL of --check=TOOL, or NULL */
     bool announce_input;    /* link the runtime's way of saying that it waits for stdin */
+    bool may_be_loadable;   /* the caller can run a program through the launcher */
 };
+
+struct build_result {
+    enum tool_result status;
+    struct buf messages; /* as a build_function words them */
+    bool is_loadable;    /* the output is a shared object for the launcher, not an executable */
+};
+
+bool build_is_linker_input(const char *input);
+bool build_is_cuda_source(const struct flags *flags, const char *input);
+/* False for /dev/null and the like, which must be neither replaced nor read back. */
+bool build_output_is_file(const struct build_spec *spec);
 
 /*
  * A back end has this shape. It appends warnings and errors to `messages` as the compiler words

@@ -4,8 +4,10 @@
 #include "base/files.h"
 #include "base/folders.h"
 #include "base/support.h"
+#include "build/cache/products.h"
 #include "build/cpu/build.h"
 #include "build/nvcc.h"
+#include "build/staged/staged.h"
 #include "source/includes.h"
 
 #include <stdlib.h>
@@ -55,6 +57,9 @@ static const struct {
     TAKES_EDGE_DATA("cudaGraphNodeGetDependentNodes"),
     TAKES_EDGE_DATA("cudaGraphAddNode"),
 };
+
+static const char *const signs_of_device[] = {"<<<",        "cudaMalloc", "cudaMem",
+                                              "cudaLaunch", "thrust",     "cublas"};
 
 /* How nvcc says that device code must be relocatable. The last is only a warning. */
 static const char *const separate_compilation_signs[] = {
@@ -111,6 +116,9 @@ static void scan_sources(struct compilation *compilation)
         file_read(files.items[i], &text);
         includes_scan(buf_text(&text), text.length, flags, &quoted);
         compilation->has_kernels |= text_has_word(buf_text(&text), "__global__");
+        compilation->chooses_device |= text_has_word(buf_text(&text), "cudaSetDevice");
+        for (size_t j = 0; j < COUNT_OF(signs_of_device); j++)
+            compilation->mentions_device |= strstr(buf_text(&text), signs_of_device[j]) != NULL;
         for (size_t j = 0; j < COUNT_OF(restored_calls); j++)
             if (text_has_word(buf_text(&text), restored_calls[j].name))
                 strv_push_unique(&compilation->changed_calls, restored_calls[j].name);
@@ -128,75 +136,142 @@ static void scan_sources(struct compilation *compilation)
     strv_release(&files);
 }
 
-/* nvcc has the last word on what is CUDA, so when it fails, its messages are the ones shown. */
-static enum tool_result build_for_cpu(struct compilation *compilation)
+static void build_for_gpu(const struct compilation *compilation, struct build_result *result)
 {
-    const struct machine *machine = compilation->machine;
-    struct build_spec check_spec = compilation->spec;
-    struct buf unused = BUF_INIT;
-    struct tool nvcc = {0};
-    struct error err;
-    char *check_folder = scratch_subfolder(compilation->builder->scratch, &err);
+    const struct builder *builder = compilation->builder;
 
-    check_spec.folder = check_folder;
-    bool checking = check_folder && machine->toolkit.nvcc &&
-                    !machine_compiler_problem(machine, &unused) &&
-                    nvcc_start_check(compilation->builder, machine, &check_spec, &nvcc);
-    enum tool_result result =
-        cpu_build(compilation->builder, &compilation->spec, &compilation->messages);
-
-    if (checking) {
-        enum tool_result checked = tool_wait(&nvcc);
-
-        if (checked != TOOL_OK || result == TOOL_OK) {
-            buf_truncate(&compilation->messages, 0);
-            buf_adds(&compilation->messages, buf_text(&nvcc.output));
-        }
-        if (checked != TOOL_OK)
-            unlink(compilation->spec.output);
-        result = checked > result ? checked : result;
-    }
-    tool_release(&nvcc);
-    if (check_folder)
-        folder_remove(check_folder);
-    free(check_folder);
-    buf_release(&unused);
-    return result;
+    if (!staged_finish(staged_start(builder, compilation->machine, &compilation->spec), result))
+        result->status =
+            nvcc_build(builder, compilation->machine, &compilation->spec, &result->messages);
 }
 
-static enum tool_result build_once(struct compilation *compilation)
+/* nvcc's verdict on a build for the CPU device, reached while that build runs. */
+struct second_opinion {
+    struct build_spec spec;
+    char *object;
+    struct staged *staged;
+    struct tool nvcc;
+};
+
+static bool ask_nvcc(const struct compilation *compilation, struct second_opinion *opinion)
+{
+    const struct machine *machine = compilation->machine;
+    struct buf problem = BUF_INIT;
+    bool can = machine->toolkit.nvcc && !machine_compiler_problem(machine, &problem);
+
+    buf_release(&problem);
+    opinion->spec = compilation->spec;
+    opinion->spec.product = BUILD_OBJECT;
+    opinion->spec.output = opinion->object = path_join(compilation->spec.folder, "checked.o");
+    opinion->staged = can ? staged_start(compilation->builder, machine, &opinion->spec) : NULL;
+    return opinion->staged ||
+           (can && nvcc_start_check(compilation->builder, machine, &opinion->spec, &opinion->nvcc));
+}
+
+static void hear_nvcc(const struct compilation *compilation, struct second_opinion *opinion,
+                      struct build_result *verdict)
+{
+    if (staged_finish(opinion->staged, verdict))
+        return;
+    if (opinion->staged)
+        nvcc_start_check(compilation->builder, compilation->machine, &opinion->spec,
+                         &opinion->nvcc);
+    verdict->status = tool_wait(&opinion->nvcc);
+    buf_adds(&verdict->messages, buf_text(&opinion->nvcc.output));
+}
+
+/* nvcc has the last word on what is CUDA, so when it fails, its messages are the ones shown. */
+static void build_for_cpu(const struct compilation *compilation, struct build_result *result)
+{
+    struct second_opinion opinion = {0};
+    struct build_result verdict = {0};
+    bool was_asked = ask_nvcc(compilation, &opinion);
+
+    result->status = cpu_build(compilation->builder, &compilation->spec, &result->messages);
+    if (was_asked) {
+        hear_nvcc(compilation, &opinion, &verdict);
+        if (verdict.status != TOOL_OK || result->status == TOOL_OK) {
+            buf_truncate(&result->messages, 0);
+            buf_adds(&result->messages, buf_text(&verdict.messages));
+        }
+        if (verdict.status != TOOL_OK && build_output_is_file(&compilation->spec))
+            unlink(compilation->spec.output);
+        result->status = verdict.status > result->status ? verdict.status : result->status;
+    }
+    buf_release(&verdict.messages);
+    tool_release(&opinion.nvcc);
+    free(opinion.object);
+}
+
+static bool needs_separate_compilation(const char *messages)
+{
+    for (size_t i = 0; i < COUNT_OF(separate_compilation_signs); i++)
+        if (strstr(messages, separate_compilation_signs[i]))
+            return true;
+    return false;
+}
+
+/* Only failures that a second try follows, and that no missing header or full disk can be behind.
+ */
+static bool is_worth_keeping(const struct build_result *result)
+{
+    const char *messages = buf_text(&result->messages);
+
+    if (result->status != TOOL_FAILED)
+        return result->status == TOOL_OK;
+    return (needs_separate_compilation(messages) || strstr(messages, "\" is undefined") ||
+            strstr(messages, "was not declared in this scope")) &&
+           !strstr(messages, "fatal error") && !strcasestr(messages, "catastrophic");
+}
+
+static void build_anew(struct compilation *compilation, const struct product *product,
+                       struct build_result *result)
 {
     struct error err;
     char *folder = scratch_subfolder(compilation->builder->scratch, &err);
 
-    buf_truncate(&compilation->messages, 0);
     if (!folder) {
-        buf_addf(&compilation->messages, "error: %s\n", err.message);
-        return TOOL_FAILED;
+        buf_addf(&result->messages, "error: %s\n", err.message);
+        result->status = TOOL_FAILED;
+        return;
     }
+    if (compilation->on_compiling)
+        compilation->on_compiling(compilation->context);
     compilation->spec.folder = folder;
-
-    enum tool_result result = compilation->target->cpu
-                                  ? build_for_cpu(compilation)
-                                  : nvcc_build(compilation->builder, compilation->machine,
-                                               &compilation->spec, &compilation->messages);
+    if (compilation->target->cpu)
+        build_for_cpu(compilation, result);
+    else
+        build_for_gpu(compilation, result);
+    if (is_worth_keeping(result))
+        product_keep(product, result);
     compilation->spec.folder = NULL;
     folder_remove(folder);
     free(folder);
-    return result;
+}
+
+static enum tool_result build_once(struct compilation *compilation)
+{
+    struct build_result result = {0};
+    struct product product;
+
+    product_begin(&product, compilation->builder, compilation->machine, &compilation->spec,
+                  compilation->target->cpu);
+    if (!product_recall(&product, &result))
+        build_anew(compilation, &product, &result);
+    product_end(&product);
+    buf_release(&compilation->messages);
+    compilation->messages = result.messages;
+    compilation->is_loadable = result.is_loadable;
+    return result.status;
 }
 
 static bool enable_separate_compilation(struct compilation *compilation)
 {
-    if (flags_find(&compilation->spec.flags, "rdc"))
+    if (flags_find(&compilation->spec.flags, "rdc") ||
+        !needs_separate_compilation(buf_text(&compilation->messages)))
         return false;
-    for (size_t i = 0; i < COUNT_OF(separate_compilation_signs); i++) {
-        if (strstr(buf_text(&compilation->messages), separate_compilation_signs[i])) {
-            flags_add(&compilation->spec.flags, "rdc", "true");
-            return true;
-        }
-    }
-    return false;
+    flags_add(&compilation->spec.flags, "rdc", "true");
+    return true;
 }
 
 /* Only after a failure, so that a program with its own stand-in for an old call is left alone. */

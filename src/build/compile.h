@@ -12,10 +12,15 @@ struct compilation {
     const struct machine *machine;
     const struct target *target;
     struct build_spec spec; /* its flags end up as they were used */
+    /* Optional: called before a compiler starts, which is not for a build that the cache has. */
+    void (*on_compiling)(void *context);
+    void *context;
 
     struct buf messages; /* as the compilers gave them; or the sentence of a FAILURE_USAGE */
     struct strv notes;
+    bool is_loadable; /* as in build_result */
     bool has_kernels;
+    bool mentions_device, chooses_device;
     struct strv changed_calls; /* those in the sources that CUDA 13 removed or changed */
     bool used_compatibility;   /* jc_compat.h was needed */
 };

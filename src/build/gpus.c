@@ -1,10 +1,14 @@
 /* Runs the GPU probe and reads its answer. */
 #include "build/gpus.h"
 
+#include "base/files.h"
 #include "base/support.h"
 #include "base/text.h"
+#include "build/cache/answers.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 static void read_gpu(const char *text, struct gpu *gpu)
 {
@@ -16,13 +20,45 @@ static void read_gpu(const char *text, struct gpu *gpu)
     gpu->name = xstrdup(rest + (*rest == ' '));
 }
 
-bool gpus_probe(struct loop *loop, struct gpus *gpus)
+/* Cards and the driver stay until the next boot. A container or a batch job may see only some. */
+static void describe_circumstances(struct buf *text)
+{
+    struct strv nodes = STRV_INIT;
+    char host[256] = "";
+
+    gethostname(host, sizeof host - 1);
+    buf_addf(text, "%s\n", host);
+    file_read("/proc/sys/kernel/random/boot_id", text);
+    file_read("/proc/driver/nvidia/version", text);
+    file_read("/proc/self/cgroup", text);
+    folder_glob("/dev", "{nvidia*,dxg}", &nodes);
+    strv_join(&nodes, "\n", text);
+    for (char **entry = environ; *entry; entry++)
+        if (text_starts(*entry, "CUDA_") || text_starts(*entry, "NVIDIA_"))
+            buf_addf(text, "\n%s", *entry);
+    strv_release(&nodes);
+}
+
+/* Starting the driver is what takes time, and a problem may be mended at any moment. */
+static bool are_lasting(const struct tool *probe, struct strv *files)
+{
+    (void)files;
+    return strstr(buf_text(&probe->output), "\ngpu ") &&
+           !strstr(buf_text(&probe->output), "error ");
+}
+
+bool gpus_probe(const struct builder *builder, bool afresh, struct gpus *gpus)
 {
     struct tool probe = {0};
     struct strv lines = STRV_INIT;
+    struct buf circumstances = BUF_INIT;
 
     strv_take(&probe.argv, support_path("gpu-probe"));
-    enum tool_result result = tool_run(loop, &probe);
+    describe_circumstances(&circumstances);
+
+    enum tool_result result = answers_get(
+        builder, &(struct questions){&probe, 1, circumstances.data, are_lasting, afresh});
+    buf_release(&circumstances);
     strv_split(&lines, buf_text(&probe.output), "\n");
     for (size_t i = 0; i < lines.count; i++) {
         const char *rest;

@@ -2,7 +2,7 @@
 #ifndef BUILD_GPUS_H
 #define BUILD_GPUS_H
 
-#include "run/tool.h"
+#include "build/build.h"
 
 struct gpu {
     char *name;
@@ -19,7 +19,7 @@ struct gpus {
 };
 
 /* Returns false if it was interrupted. */
-bool gpus_probe(struct loop *loop, struct gpus *gpus);
+bool gpus_probe(const struct builder *builder, bool afresh, struct gpus *gpus);
 void gpus_release(struct gpus *gpus);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "build/arch.h"
+#include "build/host_compiler.h"
 #include "build/toolkit_search.h"
 
 #include <stdlib.h>
@@ -11,41 +12,6 @@
 #define CUDA_VERSION(version) (version) / 1000, (version) % 1000 / 10
 
 enum { OLDEST_TOOLKIT = 12000, OLDEST_GCC = 9 };
-
-static char *find_compiler(void)
-{
-    const char *const names[] = {getenv("CXX"), "g++", "c++"};
-    char *found = NULL;
-
-    for (size_t i = 0; i < COUNT_OF(names) && !found; i++)
-        if (names[i] && *names[i])
-            found = path_find_program(names[i]);
-    return found;
-}
-
-static bool probe_compiler(const struct builder *builder, struct host_compiler *compiler)
-{
-    struct tool tools[2] = {{.folder = "/"}, {.folder = "/"}};
-    enum tool_result result = TOOL_FAILED;
-
-    compiler->path = find_compiler();
-    if (compiler->path) {
-        strv_push_all(&tools[0].argv, compiler->path, "--version", NULL);
-        strv_push_all(&tools[1].argv, compiler->path, "-dumpversion", NULL);
-        result = tool_run_all(builder->loop, tools, COUNT_OF(tools));
-    }
-    if (result == TOOL_OK) {
-        const char *banner = buf_text(&tools[0].output);
-
-        compiler->version = xstrndup(banner, strcspn(banner, "\n"));
-        compiler->major = (int)strtol(buf_text(&tools[1].output), NULL, 10);
-    } else {
-        xreplace(&compiler->path, NULL);
-    }
-    tool_release(&tools[0]);
-    tool_release(&tools[1]);
-    return result != TOOL_INTERRUPTED;
-}
 
 static bool compiler_is_too_new(const struct machine *machine)
 {
@@ -83,10 +49,11 @@ bool machine_probe(struct machine *machine, const struct builder *builder)
 {
     if (machine->probed && !something_appeared(machine))
         return true;
+    bool afresh = machine->probe_afresh;
     machine_release(machine);
-    machine->probed = toolkit_probe(builder->loop, builder->scratch, &machine->toolkit) &&
-                      probe_compiler(builder, &machine->compiler) &&
-                      gpus_probe(builder->loop, &machine->gpus);
+    machine->probed = toolkit_probe(builder, afresh, &machine->toolkit) &&
+                      host_compiler_probe(builder, afresh, &machine->compiler) &&
+                      gpus_probe(builder, afresh, &machine->gpus);
     if (compiler_is_too_new(machine))
         machine->nvcc_compiler = find_older_compiler(machine->toolkit.newest_gcc);
     return machine->probed;
@@ -96,8 +63,7 @@ void machine_release(struct machine *machine)
 {
     toolkit_release(&machine->toolkit);
     gpus_release(&machine->gpus);
-    free(machine->compiler.path);
-    free(machine->compiler.version);
+    host_compiler_release(&machine->compiler);
     free(machine->nvcc_compiler);
     *machine = (struct machine){0};
 }

@@ -9,6 +9,7 @@
 /* A zeroed machine has not been probed. */
 struct machine {
     bool probed;
+    bool probe_afresh; /* the next probe is to ignore what the cache remembers */
     struct toolkit toolkit;
     struct gpus gpus;
     struct host_compiler compiler;

@@ -2,10 +2,12 @@
 #include "build/nvcc.h"
 
 #include "base/files.h"
+#include "build/cache/includes.h"
 #include "build/runtime_library.h"
 #include "build/shell_safety.h"
 #include "build/watcher.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -87,14 +89,14 @@ static void add_common(const struct machine *machine, const struct build_spec *s
     strv_release(&host);
 }
 
-/* A link in the build folder has a name that is safe in nvcc's shell, whatever the target's is. */
-static char *link_into(const char *folder, const char *target, const char *name)
+static void link_into(const char *folder, const char *target, const char *name)
 {
     char *path = path_join(folder, name);
 
+    /* If it fails, the linker says which library it lacks. */
     if (symlink(target, path) != 0)
-        xreplace(&path, target);
-    return path;
+        errno = 0;
+    free(path);
 }
 
 /* NVIDIA's pip packages have libcublas.so.13 but no libcublas.so, and are not on ld.so's path. */
@@ -113,7 +115,7 @@ static void add_toolkit_libraries(const struct toolkit *toolkit, const struct bu
         char *found = toolkit_find_library(toolkit, versions);
 
         if (found && !text_ends(found, plain))
-            free(link_into(spec->folder, found, plain));
+            link_into(spec->folder, found, plain);
         free(found);
         free(versions);
         free(plain);
@@ -125,7 +127,7 @@ static void add_toolkit_libraries(const struct toolkit *toolkit, const struct bu
             continue;
         strv_pushf(argv, "-L%s", folder);
         if (names.count && !strpbrk(folder, " ,"))
-            strv_pushf(argv, "-Xlinker=-rpath=%s", folder);
+            strv_pushf(argv, "-Wl,-rpath=%s", folder);
     }
     strv_pushf(argv, "-L%s", spec->folder);
     strv_release(&names);
@@ -140,35 +142,52 @@ static void add_driver_library(const struct toolkit *toolkit, const struct build
     if (!stub)
         folder_glob("/usr", "{lib/*,lib64,lib/wsl/lib,local/nvidia/lib64}/libcuda.so.1", &drivers);
     if (drivers.count)
-        free(link_into(spec->folder, drivers.items[0], "libcuda.so"));
+        link_into(spec->folder, drivers.items[0], "libcuda.so");
     strv_release(&drivers);
     free(stub);
 }
 
-static enum tool_result add_runtime(const struct builder *builder, const struct machine *machine,
-                                    const struct build_spec *spec, struct strv *argv,
-                                    struct buf *messages)
+enum tool_result nvcc_link_words(const struct builder *builder, const struct machine *machine,
+                                 const struct build_spec *spec, bool is_loadable,
+                                 struct strv *words, struct buf *messages)
 {
-    struct strv link = STRV_INIT;
-    enum tool_result result = runtime_library_common(builder, spec, &link, messages);
+    enum tool_result result = runtime_library_common(builder, spec, is_loadable, words, messages);
 
+    add_toolkit_libraries(&machine->toolkit, spec, words);
+    add_driver_library(&machine->toolkit, spec);
     if (result == TOOL_OK && !text_equal(flags_value(&spec->flags, "cudart"), "none"))
-        result = watcher_link(builder, &machine->toolkit, spec->compiler, &link, messages);
-    for (size_t i = 0; i < link.count; i++) {
-        const char *item = link.items[i];
-
-        if (text_starts(item, "-Wl,")) {
-            strv_pushf(argv, "-Xlinker=%s", item + strlen("-Wl,"));
-        } else if (item[0] != '-') {
-            char *object = link_into(spec->folder, item, path_name(item));
-
-            /* Past nvcc, which after -x cu would take it for a source. */
-            strv_pushf(argv, "-Xlinker=%s", object);
-            free(object);
-        }
-    }
-    strv_release(&link);
+        result = watcher_link(builder, &machine->toolkit, spec->compiler, words, messages);
     return result;
+}
+
+static enum tool_result add_link_words(const struct builder *builder, const struct machine *machine,
+                                       const struct build_spec *spec, struct strv *argv,
+                                       struct buf *messages)
+{
+    struct strv words = STRV_INIT;
+    enum tool_result result = nvcc_link_words(builder, machine, spec, false, &words, messages);
+
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+
+        if (text_starts(word, "-L"))
+            strv_push(argv, word);
+        else if (text_starts(word, "-Wl,"))
+            strv_pushf(argv, "-Xlinker=%s", word + strlen("-Wl,"));
+        else if (word[0] != '-') /* Past nvcc, which after -x cu would take it for a source. */
+            strv_pushf(argv, "-Xlinker=%s", word);
+    }
+    strv_release(&words);
+    return result;
+}
+
+void nvcc_add_options(const struct machine *machine, const struct build_spec *spec,
+                      struct tool *tool)
+{
+    add_common(machine, spec, tool);
+    for (size_t i = 0; i < spec->flags.count; i++)
+        if (spec->flags.items[i].kind != FLAG_INPUT)
+            flags_to_words(&(struct flags){&spec->flags.items[i], 1}, &tool->argv);
 }
 
 enum tool_result nvcc_build(const struct builder *builder, const struct machine *machine,
@@ -178,17 +197,15 @@ enum tool_result nvcc_build(const struct builder *builder, const struct machine 
     enum tool_result result = TOOL_OK;
 
     add_common(machine, spec, &nvcc);
+    includes_trace(&nvcc, spec->folder);
     flags_to_words(&spec->flags, &nvcc.argv);
     strv_push_all(&nvcc.argv, "-o", spec->output, NULL);
-    if (spec->product == BUILD_OBJECT) {
+    if (spec->product == BUILD_SHARED_LIBRARY)
+        strv_push(&nvcc.argv, "-shared");
+    if (spec->product == BUILD_OBJECT)
         strv_push(&nvcc.argv, "-c");
-    } else {
-        if (spec->product == BUILD_SHARED_LIBRARY)
-            strv_push(&nvcc.argv, "-shared");
-        add_toolkit_libraries(&machine->toolkit, spec, &nvcc.argv);
-        add_driver_library(&machine->toolkit, spec);
-        result = add_runtime(builder, machine, spec, &nvcc.argv, messages);
-    }
+    else
+        result = add_link_words(builder, machine, spec, &nvcc.argv, messages);
     if (result == TOOL_OK)
         result = tool_run(builder->loop, &nvcc);
     buf_adds(messages, buf_text(&nvcc.output));
@@ -199,14 +216,14 @@ enum tool_result nvcc_build(const struct builder *builder, const struct machine 
 bool nvcc_start_check(const struct builder *builder, const struct machine *machine,
                       const struct build_spec *spec, struct tool *tool)
 {
-    bool all_cuda = text_equal(flags_value(&spec->flags, "x"), "cu"), any = false;
+    bool any = false;
     struct flags flags = {0};
 
     for (size_t i = 0; i < spec->flags.count; i++) {
         struct flag *flag = &spec->flags.items[i];
         bool is_input = flag->kind == FLAG_INPUT;
 
-        if (is_input && !all_cuda && !text_ends(flag->value, ".cu"))
+        if (is_input && !build_is_cuda_source(&spec->flags, flag->value))
             continue;
         flags_extend(&flags, &(struct flags){flag, 1});
         any |= is_input;
@@ -214,6 +231,7 @@ bool nvcc_start_check(const struct builder *builder, const struct machine *machi
     if (any) {
         add_common(machine, spec, tool);
         flags_to_words(&flags, &tool->argv);
+        includes_trace(tool, spec->folder);
         strv_push_all(&tool->argv, "-c", "-odir", spec->folder, NULL);
         tool_start(builder->loop, tool);
     }

@@ -8,6 +8,15 @@
 enum tool_result nvcc_build(const struct builder *builder, const struct machine *machine,
                             const struct build_spec *spec, struct buf *messages);
 
+/* Starts the tool's command: nvcc, and every option of the spec and of ours, with no input. */
+void nvcc_add_options(const struct machine *machine, const struct build_spec *spec,
+                      struct tool *tool);
+
+/* Appends what a link gets beyond nvcc's own words, as the host compiler takes them. */
+enum tool_result nvcc_link_words(const struct builder *builder, const struct machine *machine,
+                                 const struct build_spec *spec, bool is_loadable,
+                                 struct strv *words, struct buf *messages);
+
 /* Starts nvcc compiling the spec's CUDA sources for their messages alone. False if it has none. */
 bool nvcc_start_check(const struct builder *builder, const struct machine *machine,
                       const struct build_spec *spec, struct tool *tool);

@@ -56,43 +56,23 @@ static char *find_cupti(const struct toolkit *toolkit)
     return path;
 }
 
-static enum tool_result link_library(const struct builder *builder,
-                                     const struct host_compiler *compiler, const char *library,
-                                     struct buf *messages)
-{
-    struct runtime_recipe recipe = {.name = "profiler", .sources = "profile/*.c common/event.c"};
-    struct tool link = {0};
-    char *object;
-    enum tool_result result = runtime_library(builder, compiler, &recipe, &object, messages);
-
-    /* -Bsymbolic, because the program has an event sender of its own. */
-    strv_push_all(&link.argv, compiler->path, "-shared", "-pthread", "-nodefaultlibs",
-                  "-Wl,-Bsymbolic", object, "-o", library, "-ldl", "-lc", "-lgcc", NULL);
-    if (result == TOOL_OK)
-        result = tool_run(builder->loop, &link);
-    buf_adds(messages, buf_text(&link.output));
-    if (result != TOOL_OK)
-        folder_remove(library);
-    tool_release(&link);
-    free(object);
-    return result;
-}
-
 enum tool_result profiler_add_environment(const struct builder *builder,
                                           const struct machine *machine, struct strv *env,
                                           struct buf *messages)
 {
-    char *library = path_join(builder->scratch, "profiler.so");
-    char *cupti = find_cupti(&machine->toolkit);
+    /* -Bsymbolic, because the program has an event sender of its own. */
+    static const struct runtime_recipe recipe = {"profiler", "profile/*.c common/event.c",
+                                                 .link = "-shared -Wl,-Bsymbolic"};
+    char *library = NULL, *cupti = find_cupti(&machine->toolkit);
     enum tool_result result = TOOL_OK;
 
     if (!machine->compiler.path) {
         machine_compiler_problem(machine, messages);
         result = TOOL_FAILED;
-    } else if (!file_exists(library)) {
-        result = link_library(builder, &machine->compiler, library, messages);
+    } else {
+        result = runtime_library(builder, &machine->compiler, &recipe, &library, messages);
+        strv_pushf(env, "CUDA_INJECTION64_PATH=%s", library);
     }
-    strv_pushf(env, "CUDA_INJECTION64_PATH=%s", library);
     strv_pushf(env, "JUPYTER_CUDA_CUPTI=%s", cupti);
     free(cupti);
     free(library);

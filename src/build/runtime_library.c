@@ -1,66 +1,55 @@
-/* Builds parts of the installed runtime into the cache. */
+/* Builds parts of the installed runtime into the cache, and hands out private copies. */
 #include "build/runtime_library.h"
 
 #include "base/files.h"
+#include "base/folders.h"
 #include "base/hash.h"
 #include "base/support.h"
+#include "build/cache/store.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 
-static void add_tree(const char *folder, struct buf *contents)
-{
-    struct strv paths = STRV_INIT;
-
-    folder_glob(folder, "*", &paths);
-    for (size_t i = 0; i < paths.count; i++) {
-        buf_adds(contents, path_name(paths.items[i]));
-        if (!file_read(paths.items[i], contents))
-            add_tree(paths.items[i], contents);
-    }
-    strv_release(&paths);
-}
+static const double TURN_PATIENCE = 180, TURN_LOOK = 0.05;
 
 const char *runtime_library_version(void)
 {
     static struct hash version;
 
     if (!version.hex[0]) {
-        struct buf contents = BUF_INIT;
-        char *runtime = support_path("runtime");
+        char *path = support_path("runtime/version");
+        struct buf text = BUF_INIT;
 
-        add_tree(runtime, &contents);
-        version = hash_of(buf_text(&contents), contents.length);
-        free(runtime);
-        buf_release(&contents);
+        file_read(path, &text);
+        version = hash_of(buf_text(&text), text.length);
+        buf_release(&text);
+        free(path);
     }
     return version.hex;
 }
 
-static char *cached_path(const struct builder *builder, const struct host_compiler *compiler,
-                         const struct runtime_recipe *recipe)
+static void describe(const struct host_compiler *compiler, const struct runtime_recipe *recipe,
+                     struct buf *key)
 {
-    struct buf key = BUF_INIT;
     struct strv patterns = STRV_INIT;
 
-    buf_addf(&key, "%s\n%s\n%s\n%s\n%s\n", PACKAGE_VERSION, runtime_library_version(),
-             compiler->path, compiler->version, recipe->identity ? recipe->identity : "");
+    buf_addf(key, "%s\n%s\n%s\n%s\n%s\n", PACKAGE_VERSION, runtime_library_version(),
+             compiler->path, compiler->version, recipe->link ? recipe->link : "");
     strv_split(&patterns, recipe->sources, " ");
     for (size_t i = 0; i < patterns.count; i++) {
         if (patterns.items[i][0] == '/')
-            file_read(patterns.items[i], &key);
+            file_read(patterns.items[i], key);
         else
-            buf_addf(&key, "%s\n", patterns.items[i]);
+            buf_addf(key, "%s\n", patterns.items[i]);
     }
     if (recipe->flags)
-        strv_join(recipe->flags, "\n", &key);
-
-    char *path = xasprintf("%s/%s-%.32s.o", builder->cache, recipe->name,
-                           hash_of(buf_text(&key), key.length).hex);
+        strv_join(recipe->flags, "\n", key);
     strv_release(&patterns);
-    buf_release(&key);
-    return path;
 }
 
 static void list_sources(const char *runtime, const char *sources, struct strv *paths)
@@ -87,7 +76,7 @@ static enum tool_result compile(const struct builder *builder, const char *compi
 
     list_sources(runtime, recipe->sources, &sources);
     struct tool *tools = xcalloc(sources.count, sizeof *tools);
-    strv_push_all(&link.argv, compiler, "-r", "-nostdlib", "-o", "whole.o", NULL);
+    strv_push_all(&link.argv, compiler, "-o", "whole", NULL);
     for (size_t i = 0; i < sources.count; i++) {
         bool is_assembly = text_ends(sources.items[i], ".S");
 
@@ -100,6 +89,11 @@ static enum tool_result compile(const struct builder *builder, const char *compi
         if (recipe->flags)
             strv_extend(&tools[i].argv, recipe->flags);
     }
+    strv_split(&link.argv, recipe->link ? recipe->link : "-r -nostdlib", " ");
+    /* The compiler is a C++ driver, and would bring libstdc++. */
+    if (recipe->link)
+        strv_push_all(&link.argv, "-pthread", "-nodefaultlibs", "-ldl", "-lpthread", "-lc", "-lgcc",
+                      NULL);
 
     enum tool_result result = tool_run_all(builder->loop, tools, sources.count);
     if (result == TOOL_OK)
@@ -119,41 +113,91 @@ static enum tool_result compile(const struct builder *builder, const char *compi
     return result;
 }
 
-/* Builds in the scratch folder, where the object stays if the cache will not take it. */
-static enum tool_result build_missing(const struct builder *builder, const char *compiler,
-                                      const struct runtime_recipe *recipe, char **object,
-                                      struct buf *messages)
+static enum tool_result build(const struct builder *builder, const char *compiler,
+                              const struct runtime_recipe *recipe, struct buf *contents,
+                              struct buf *messages)
 {
-    char *folder = path_join(builder->scratch, path_name(*object));
-    char *built = path_join(folder, "whole.o");
-    enum tool_result result = TOOL_OK;
+    struct error err;
+    char *folder = scratch_subfolder(builder->scratch, &err);
 
-    if (!folder_create(folder, 0700)) {
-        buf_addf(messages, "error: cannot create a temporary folder: %s\n", strerror(errno));
-        result = TOOL_FAILED;
-    } else if (!file_exists(built)) {
-        result = compile(builder, compiler, recipe, folder, messages);
+    if (!folder) {
+        buf_addf(messages, "error: %s\n", err.message);
+        return TOOL_FAILED;
     }
-    if (result == TOOL_OK && !file_copy(built, *object))
-        xreplace(object, built);
-    else
-        folder_remove(folder);
+
+    char *built = path_join(folder, "whole");
+    enum tool_result result = compile(builder, compiler, recipe, folder, messages);
+    if (result == TOOL_OK && !file_read(built, contents))
+        result = TOOL_FAILED;
+    folder_remove(folder);
     free(built);
     free(folder);
     return result;
 }
 
+/* When a class starts its kernels together, one builds and the others wait for it. */
+static int await_turn(const struct builder *builder, const char *name)
+{
+    char *path = xasprintf("%s/%s.lock", builder->cache, name);
+    int lock = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    double deadline = loop_now() + TURN_PATIENCE;
+
+    while (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+           !loop_interrupted(builder->loop) && loop_now() < deadline)
+        loop_step(builder->loop, TURN_LOOK);
+    free(path);
+    return lock;
+}
+
+static bool recall(const struct builder *builder, const struct buf *key, struct buf *contents)
+{
+    json_t *entry = store_get(builder->cache, key, contents);
+
+    json_decref(entry);
+    return entry != NULL;
+}
+
+static enum tool_result obtain(const struct builder *builder, const char *compiler,
+                               const struct runtime_recipe *recipe, const struct buf *key,
+                               struct buf *contents, struct buf *messages)
+{
+    if (recall(builder, key, contents))
+        return TOOL_OK;
+
+    int lock = await_turn(builder, recipe->name);
+    enum tool_result result = TOOL_OK;
+
+    if (!recall(builder, key, contents)) {
+        result = build(builder, compiler, recipe, contents, messages);
+        if (result == TOOL_OK)
+            store_put(builder->cache, key, json_object(), contents);
+    }
+    file_close(&lock);
+    return result;
+}
+
 enum tool_result runtime_library(const struct builder *builder,
                                  const struct host_compiler *compiler,
-                                 const struct runtime_recipe *recipe, char **object,
+                                 const struct runtime_recipe *recipe, char **path,
                                  struct buf *messages)
 {
-    *object = cached_path(builder, compiler, recipe);
-    if (file_exists(*object))
-        return TOOL_OK;
-    /* The cache is always safe to delete, even under a running kernel. */
-    folder_create(builder->cache, 0700);
-    return build_missing(builder, compiler->path, recipe, object, messages);
+    struct buf key = BUF_INIT, contents = BUF_INIT;
+    enum tool_result result = TOOL_OK;
+
+    describe(compiler, recipe, &key);
+    *path = xasprintf("%s/%s-%.16s%s", builder->scratch, recipe->name,
+                      hash_of(key.data, key.length).hex, recipe->link ? "" : ".o");
+    if (!file_exists(*path)) {
+        result = obtain(builder, compiler->path, recipe, &key, &contents, messages);
+        if (result == TOOL_OK &&
+            (!file_write(*path, buf_text(&contents), contents.length) || chmod(*path, 0700) != 0)) {
+            buf_addf(messages, "error: cannot write a temporary file: %s\n", strerror(errno));
+            result = TOOL_FAILED;
+        }
+    }
+    buf_release(&contents);
+    buf_release(&key);
+    return result;
 }
 
 static enum tool_result add_object(const struct builder *builder, const struct build_spec *spec,
@@ -168,11 +212,12 @@ static enum tool_result add_object(const struct builder *builder, const struct b
 }
 
 enum tool_result runtime_library_common(const struct builder *builder,
-                                        const struct build_spec *spec, struct strv *link,
-                                        struct buf *messages)
+                                        const struct build_spec *spec, bool is_loadable,
+                                        struct strv *link, struct buf *messages)
 {
     static const struct runtime_recipe common = {.name = "common", .sources = "common/*.c"};
-    static const struct runtime_recipe input = {.name = "input", .sources = "input/*.c"};
+    /* Only an executable can replace stdin in time, so the launcher does that part. */
+    struct runtime_recipe input = {"input", .sources = is_loadable ? "input/read.c" : "input/*.c"};
     enum tool_result result = add_object(builder, spec, &common, link, messages);
 
     strv_push_all(link, "-Wl,--wrap=_ZNSt8ios_base15sync_with_stdioEb", "-pthread", NULL);
@@ -181,6 +226,19 @@ enum tool_result runtime_library_common(const struct builder *builder,
         strv_push(link, "-Wl,--wrap=read");
     }
     return result;
+}
+
+enum tool_result runtime_library_launcher(const struct builder *builder,
+                                          const struct build_spec *spec, char **path,
+                                          struct buf *messages)
+{
+    static const struct runtime_recipe plain = {"launcher", "launcher/launcher.c common/event.c",
+                                                .link = ""};
+    static const struct runtime_recipe announcing = {
+        "launcher", "launcher/launcher.c common/event.c input/*.c", .link = "-Wl,--wrap=read"};
+
+    return runtime_library(builder, spec->compiler, spec->announce_input ? &announcing : &plain,
+                           path, messages);
 }
 
 void runtime_library_trace_flags(struct strv *flags)

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "build/cache/answers.h"
 #include "build/toolkit_search.h"
 
 #include <ctype.h>
@@ -85,12 +86,23 @@ static void add_below(struct strv *folders, const char *root, const char *patter
     strv_release(&paths);
 }
 
+static char *read_programs_folder(const char *plan)
+{
+    static const char LABEL[] = "#$ _HERE_=";
+    const char *start = strstr(plan, LABEL);
+
+    return start ? xstrndup(start + strlen(LABEL), strcspn(start + strlen(LABEL), "\n")) : NULL;
+}
+
 static void read_layout(const char *plan, struct toolkit *toolkit)
 {
     struct strv includes = STRV_INIT;
     char *bin = path_parent(toolkit->nvcc);
 
     toolkit->root = path_parent(bin);
+    toolkit->programs = read_programs_folder(plan);
+    if (!toolkit->programs)
+        toolkit->programs = xstrdup(bin);
     read_folders(plan, "#$ INCLUDES=", "-I", &includes);
     read_folders(plan, "#$ LIBRARIES=", "-L", &toolkit->library_folders);
     /* The pip packages and Debian's keep their files where nvcc's own settings do not say. */
@@ -117,21 +129,30 @@ static int read_newest_gcc(const char *include_folder)
     return newest;
 }
 
-static bool ask_nvcc(struct loop *loop, const char *scratch, struct toolkit *toolkit)
+static bool are_lasting(const struct tool *tools, struct strv *files)
+{
+    char *programs = read_programs_folder(buf_text(&tools[ASK_PLAN].output));
+
+    if (programs)
+        folder_glob(programs, "{nvcc,nvcc.profile}", files);
+    free(programs);
+    return files->count > 0;
+}
+
+static bool ask_nvcc(const struct builder *builder, bool afresh, struct toolkit *toolkit)
 {
     struct tool tools[QUESTION_COUNT] = {0};
-    bool interrupted = false;
+    struct questions questions = {tools, QUESTION_COUNT, NULL, are_lasting, afresh};
 
     strv_push_all(&tools[ASK_VERSION].argv, toolkit->nvcc, "--version", NULL);
     strv_push_all(&tools[ASK_HELP].argv, toolkit->nvcc, "--help", NULL);
     strv_push_all(&tools[ASK_PLAN].argv, toolkit->nvcc, "--dryrun", "-E", "cell.cu", NULL);
     for (int i = 0; i < QUESTION_COUNT; i++) {
-        tools[i].folder = scratch;
-        strv_pushf(&tools[i].env, "TMPDIR=%s", scratch);
-        tool_start(loop, &tools[i]);
+        tools[i].folder = builder->scratch;
+        strv_pushf(&tools[i].env, "TMPDIR=%s", builder->scratch);
     }
-    for (int i = 0; i < QUESTION_COUNT; i++)
-        interrupted |= tool_wait(&tools[i]) == TOOL_INTERRUPTED;
+
+    bool interrupted = answers_get(builder, &questions) == TOOL_INTERRUPTED;
 
     const char *answer = buf_text(&tools[ASK_VERSION].output);
     read_version(answer, toolkit);
@@ -150,14 +171,14 @@ static bool ask_nvcc(struct loop *loop, const char *scratch, struct toolkit *too
     return !interrupted;
 }
 
-bool toolkit_probe(struct loop *loop, const char *scratch, struct toolkit *toolkit)
+bool toolkit_probe(const struct builder *builder, bool afresh, struct toolkit *toolkit)
 {
     struct buf why_not = BUF_INIT;
 
     toolkit->nvcc = toolkit_search(&why_not);
     if (!toolkit->nvcc)
         toolkit->why_not = buf_detach(&why_not);
-    else if (!ask_nvcc(loop, scratch, toolkit))
+    else if (!ask_nvcc(builder, afresh, toolkit))
         return false;
     if (!toolkit->archs.count)
         strv_split(&toolkit->archs, BUILT_IN_ARCHS, " ");
@@ -182,6 +203,7 @@ void toolkit_release(struct toolkit *toolkit)
     free(toolkit->why_not);
     free(toolkit->release);
     free(toolkit->root);
+    free(toolkit->programs);
     free(toolkit->help);
     free(toolkit->include_folder);
     strv_release(&toolkit->library_folders);

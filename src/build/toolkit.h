@@ -2,7 +2,7 @@
 #ifndef BUILD_TOOLKIT_H
 #define BUILD_TOOLKIT_H
 
-#include "run/tool.h"
+#include "build/build.h"
 
 struct toolkit {
     char *nvcc;    /* NULL if there is none that works */
@@ -10,6 +10,7 @@ struct toolkit {
     int version;   /* 13000 for 13.0 */
     char *release; /* "13.0.88" */
     char *root;
+    char *programs; /* the folder of the real nvcc, which the one above may be a script for */
     char *include_folder;
     struct strv library_folders;
     struct strv archs; /* "sm_75" and so on, in order; a built-in list if there is no nvcc */
@@ -17,8 +18,8 @@ struct toolkit {
     int newest_gcc;    /* 0 if it does not say */
 };
 
-/* Returns false if it was interrupted. */
-bool toolkit_probe(struct loop *loop, const char *scratch, struct toolkit *toolkit);
+/* Returns false if it was interrupted. `afresh` ignores what the cache remembers. */
+bool toolkit_probe(const struct builder *builder, bool afresh, struct toolkit *toolkit);
 
 /* The first file in its library folders that matches the pattern, to be freed; or NULL. */
 char *toolkit_find_library(const struct toolkit *toolkit, const char *pattern);

@@ -69,6 +69,14 @@ static void write_display(struct output *output, json_t *data, bool is_result)
     json_decref(data);
 }
 
+static void write_status(struct output *output, const char *text)
+{
+    char *line = xasprintf("\r\033[K%s", text ? text : "");
+
+    write_stream(output, STREAM_ERR, line, strlen(line));
+    free(line);
+}
+
 static bool is_never_congested(struct output *output)
 {
     (void)output;
@@ -96,7 +104,8 @@ static int run_file(struct loop *loop, struct notebook *notebook, const struct s
     struct terminal terminal = {{.stream = write_stream,
                                  .display = write_display,
                                  .congested = is_never_congested,
-                                 .input = INPUT_INHERITED},
+                                 .input = INPUT_INHERITED,
+                                 .status = isatty(STDERR_FILENO) ? write_status : NULL},
                                 loop};
     struct outcome outcome = {0};
     struct buf shown = BUF_INIT;
@@ -158,6 +167,22 @@ int command_nvidia_smi(const struct strv *words)
 int command_nvprof(const struct strv *words)
 {
     return with_notebook(act_as_nvprof, words);
+}
+
+static int build_ahead(struct loop *loop, struct notebook *notebook, const struct strv *words)
+{
+    struct buf cell = BUF_INIT;
+    bool ok = words->count == 2 && file_read(words->items[0], &cell) &&
+              notebook_build_ahead(notebook, buf_text(&cell), text_equal(words->items[1], "asked"));
+
+    (void)loop;
+    buf_release(&cell);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int command_build_ahead(const struct strv *words)
+{
+    return with_notebook(build_ahead, words);
 }
 
 int command_kernel(const struct strv *words)

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "notebook/notebook.h"
 
 #include <fcntl.h>
 #include <pwd.h>
@@ -63,6 +64,8 @@ static int dispatch(const char *name, const struct strv *words)
 {
     struct nearest nearest = {.typed = name};
 
+    if (text_equal(name, AHEAD_COMMAND))
+        return command_build_ahead(words);
     for (const struct command *each = commands; each < commands + COUNT_OF(commands); each++) {
         nearest_offer(&nearest, each->name);
         if (!text_equal(each->name, name))

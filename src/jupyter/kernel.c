@@ -64,6 +64,15 @@ static void abort_waiting(struct kernel *kernel, const struct request *failed)
         each->aborted = text_equal(each->message->type, "execute_request");
 }
 
+static const char *queued_code(const void *queue, size_t place)
+{
+    for (const struct request *each = ((const struct kernel *)queue)->waiting; each;
+         each = each->next)
+        if (text_equal(each->message->type, "execute_request") && place-- == 0)
+            return json_get_text(each->message->content, "code", "");
+    return NULL;
+}
+
 static void run_code(struct kernel *kernel, const struct message *message, const json_t *code,
                      bool silent, struct outcome *outcome, char **result)
 {
@@ -82,7 +91,9 @@ static void run_code(struct kernel *kernel, const struct message *message, const
                                                  ? json_get_text(message->metadata, "cellId", NULL)
                                                  : NULL,
                                   .metadata = message->metadata,
-                                  .output = publisher_output(kernel->publisher)};
+                                  .output = publisher_output(kernel->publisher),
+                                  .queued = queued_code,
+                                  .queue = kernel};
 
     kernel->language->execute(kernel->language->context, &execution, outcome);
     publisher_finish(kernel->publisher);

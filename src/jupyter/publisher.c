@@ -6,6 +6,7 @@
 #include "jupyter/pace.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 static const double BATCH_SECONDS = 0.04;
 
@@ -39,6 +40,8 @@ struct publisher {
     struct flood flood;
     bool line_is_open[STREAM_COUNT];
     size_t displays;
+    size_t published;
+    char *status_id;
     struct pace pace;
     struct watch timer;
     char *result;
@@ -53,6 +56,7 @@ static void publish(struct publisher *publisher, const char *type, json_t *conte
     size_t size =
         channels_publish(publisher->spec.channels, publisher->spec.request, type, content);
 
+    publisher->published++;
     /* The server limits only the bytes of streams. A picture's count for less, so animations flow.
      */
     pace_record(&publisher->pace, loop_now(),
@@ -311,6 +315,25 @@ static void on_update(struct output *output, json_t *data, const char *id, bool 
     schedule(publisher);
 }
 
+/* Clearing takes everything, so beside other output the line can only be emptied. */
+static void on_status(struct output *output, const char *text)
+{
+    static unsigned long count;
+    struct publisher *publisher = (struct publisher *)output;
+
+    if (text) {
+        free(publisher->status_id);
+        publisher->status_id = xasprintf("status-%ld-%lu", (long)time(NULL), count++);
+        on_update(output, json_pack("{ss}", "text/plain", text), publisher->status_id, true);
+    } else if (publisher->published == 1 && !publisher->count) {
+        publish(publisher, "clear_output", json_pack("{sb}", "wait", false));
+        publisher->published = 0;
+    } else {
+        on_update(output, json_pack("{ss}", "text/plain", ""), publisher->status_id, false);
+    }
+    send_waiting(publisher, false);
+}
+
 static bool is_congested(struct output *output)
 {
     return ((struct publisher *)output)->backlog >= BACKLOG_LIMIT;
@@ -365,6 +388,7 @@ struct publisher *publisher_new(const struct publisher_spec *spec)
                                         .ask = on_ask,
                                         .answer = on_answer,
                                         .update = on_update,
+                                        .status = on_status,
                                         .overflow = &publisher->flood.overflow};
     flood_begin(&publisher->flood, spec->flood_files);
     publisher->timer = (struct watch){.fd = -1, .callback = on_timer, .context = publisher};
@@ -420,5 +444,6 @@ void publisher_free(struct publisher *publisher)
     buf_release(&publisher->line);
     free(publisher->items);
     free(publisher->result);
+    free(publisher->status_id);
     free(publisher);
 }

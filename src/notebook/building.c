@@ -2,7 +2,9 @@
 #include "notebook/building.h"
 
 #include "base/files.h"
+#include "base/hash.h"
 #include "notebook/inspecting.h"
+#include "notebook/status.h"
 #include "notebook/viewing.h"
 #include "report/diagnostics.h"
 #include "run/readers.h"
@@ -35,13 +37,18 @@ static bool prepare(struct building *building, struct error *err)
     return building->folder != NULL;
 }
 
-/* Through a link, whose name is safe in nvcc's shell whatever the folder is called. */
+/* Through a link, whose name is safe in nvcc's shell and the same in every build. */
 void building_search_headers_in(struct building *building, const char *folder, bool angled_too)
 {
-    char *link = xasprintf("%s/headers-%zu", building->folder, building->flags.count);
-    char *option = xasprintf("-iquote%s", link), *target = realpath(folder, NULL);
+    char *target = realpath(folder, NULL);
 
-    if (target && symlink(target, link) == 0)
+    if (!target)
+        return;
+
+    char *link = xasprintf("%s/headers-%.16s", building->cell->notebook->scratch.path,
+                           hash_of(target, strlen(target)).hex);
+    char *option = xasprintf("-iquote%s", link);
+    if (symlink(target, link) == 0 || errno == EEXIST)
         flags_add(&building->flags, angled_too ? "I" : "Xcompiler", angled_too ? link : option);
     free(target);
     free(option);
@@ -89,9 +96,15 @@ static void add_flags(struct building *building, enum build_product product)
             flags_extend(flags, &(struct flags){&building->flags.items[i], 1});
 }
 
+static void on_compiling(void *building)
+{
+    launching_start_early(building);
+}
+
 enum failure building_try(struct building *building, const char *source, enum build_product product)
 {
     struct notebook *notebook = building->cell->notebook;
+    struct status status;
 
     compilation_release(&building->compilation);
     building->compilation = (struct compilation){
@@ -103,12 +116,17 @@ enum failure building_try(struct building *building, const char *source, enum bu
                  .checks = building->options->checks,
                  .check_tool = building->options->check_tool,
                  .announce_input =
-                     building->cell->output.input == INPUT_ASKED && !readers_are_visible()},
+                     building->cell->output.input == INPUT_ASKED && !readers_are_visible(),
+                 .may_be_loadable = product == BUILD_PROGRAM && launching_may_load(building)},
+        .on_compiling = on_compiling,
+        .context = building,
     };
     building->failure = FAILURE_COMPILE;
     if (!source || write_source(building, source)) {
         add_flags(building, product);
+        status_begin(&status, notebook->builder.loop, building->cell->client);
         building->failure = compilation_run(&building->compilation);
+        status_end(&status);
     }
     return building->failure;
 }
@@ -173,6 +191,7 @@ bool building_report(struct building *building, struct cursor code)
 
 void building_end(struct building *building)
 {
+    launching_release(&building->launching);
     compilation_release(&building->compilation);
     flags_release(&building->flags);
     folder_remove(building->folder);

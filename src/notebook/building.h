@@ -4,6 +4,7 @@
 
 #include "build/compile.h"
 #include "notebook/cell.h"
+#include "notebook/launching.h"
 #include "notebook/options.h"
 #include "source/steps.h"
 
@@ -16,6 +17,8 @@ struct building {
     char *folder;
     char *program;
     bool is_plain_cpp; /* the next source to be tried is not CUDA */
+    bool is_for_later; /* another process is to find it in the cache, and run it */
+    struct launching launching;
     /* Of the latest try. */
     struct compilation compilation;
     enum failure failure;

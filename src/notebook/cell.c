@@ -63,7 +63,7 @@ void cell_begin(struct cell *cell, struct notebook *notebook, const struct execu
 {
     *cell = (struct cell){
         .output = {on_stream, on_display, is_congested, execution->output->input, on_ask, on_answer,
-                   execution->output->update ? on_update : NULL, execution->output->overflow},
+                   execution->output->update ? on_update : NULL, execution->output->overflow, NULL},
         .client = execution->output,
         .notebook = notebook,
         .outcome = outcome,

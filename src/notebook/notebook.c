@@ -2,6 +2,7 @@
 #include "notebook/notebook.h"
 
 #include "base/files.h"
+#include "build/staged/workshop.h"
 #include "notebook/completion.h"
 #include "notebook/cu.h"
 #include "notebook/help.h"
@@ -26,12 +27,14 @@ struct notebook *notebook_new(struct loop *loop, struct error *err)
     if (!notebook->start_folder)
         notebook->start_folder = xstrdup(".");
     notebook->cache = cache_folder(notebook->scratch.path);
-    notebook->builder = (struct builder){loop, notebook->scratch.path, notebook->cache};
+    notebook->builder = (struct builder){loop, notebook->scratch.path, notebook->cache, NULL};
     return notebook;
 }
 
 void notebook_free(struct notebook *notebook)
 {
+    ahead_release(notebook);
+    workshop_free(notebook->builder.workshop);
     machine_release(&notebook->machine);
     settings_release(&notebook->settings);
     labels_release(&notebook->labels);
@@ -85,6 +88,7 @@ static void settle_failure(struct cell *cell)
 
 static void execute(void *context, const struct execution *execution, struct outcome *outcome)
 {
+    struct notebook *notebook = context;
     struct cell cell;
 
     if (!is_readable(execution, outcome))
@@ -94,8 +98,12 @@ static void execute(void *context, const struct execution *execution, struct out
     char *label = xasprintf("In[%d]", host_follow(context, execution));
 
     cell_begin(&cell, context, execution, text, label, outcome);
+    workshop_wake(notebook->builder.workshop);
+    ahead_begin_cell(notebook, execution);
     magics_run_steps(&cell, (struct cursor){text, 1}, NULL);
     settle_failure(&cell);
+    ahead_end_cell(notebook, !outcome->failure);
+    workshop_rest(notebook->builder.workshop);
     cell_end(&cell);
     free(label);
     free(text);
@@ -167,6 +175,7 @@ void notebook_run_file(struct notebook *notebook, const struct strv *words, stru
 int notebook_describe_machine(struct notebook *notebook, struct buf *out)
 {
     machine_release(&notebook->machine);
+    notebook->machine.probe_afresh = true;
     if (!machine_probe(&notebook->machine, &notebook->builder))
         return 0;
 
@@ -188,6 +197,8 @@ static json_t *describe(void *context)
 
 struct language notebook_language(struct notebook *notebook)
 {
+    if (!notebook->builder.workshop)
+        notebook->builder.workshop = workshop_new(&notebook->builder);
     return (struct language){notebook,        describe,     execute,
                              completion_find, help_inspect, completeness_of};
 }

@@ -138,7 +138,7 @@ static void run_first(struct building *building, const struct program_spec *plai
         if (viewing_uses_sanitizer(building))
             sanitizing_run(building, &spec, replay, ending);
         else
-            program_run(cell->notebook->builder.loop, &spec, ending);
+            launching_run(building, &spec, ending);
         judge(cell, rules, ending);
         if (has_own_profile && ending->kind != ENDING_INTERRUPTED)
             profiling_show(cell, &building->target, ending->events);
@@ -172,11 +172,11 @@ bool running_built_program(struct building *building, bool is_snippet)
     struct cell *cell = building->cell;
     const struct machine *machine = &cell->notebook->machine;
     const struct flags *flags = &building->compilation.spec.flags;
-    struct strv argv = STRV_INIT, env = STRV_INIT;
-    struct program_spec spec = {.argv = &argv,
-                                .env = &env,
-                                .folder = building->folder,
-                                .timeout = building->options->timeout};
+    struct program_spec spec;
+
+    if (!launching_describe(building, &spec))
+        return false;
+
     char *no_gpu = no_gpu_cause(building);
     struct verdict_rules rules = {.is_snippet = is_snippet, .no_gpu_cause = no_gpu};
     struct error wrong_arch;
@@ -184,9 +184,6 @@ bool running_built_program(struct building *building, bool is_snippet)
 
     if (!target_runs(&building->target, machine, flags, &wrong_arch))
         rules.wrong_arch_cause = wrong_arch.message;
-    strv_push(&argv, building->program);
-    strv_extend(&argv, &building->options->arguments);
-    target_add_environment(&building->target, &env);
     tell_of_device(building, &spec);
 
     if (no_gpu && !machine->gpus.driver_version && links_driver(flags))
@@ -196,7 +193,5 @@ bool running_built_program(struct building *building, bool is_snippet)
         run_with_views(building, &spec, &rules, &ending);
     json_decref(ending.events);
     free(no_gpu);
-    strv_release(&env);
-    strv_release(&argv);
     return !cell->outcome->failure;
 }

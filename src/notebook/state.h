@@ -4,6 +4,7 @@
 
 #include "base/folders.h"
 #include "build/machine.h"
+#include "notebook/ahead.h"
 #include "notebook/definitions.h"
 #include "notebook/export.h"
 #include "notebook/labels.h"
@@ -14,6 +15,7 @@ struct notebook {
     struct scratch scratch;
     struct builder builder;
     struct machine machine;
+    struct ahead ahead;
     struct settings settings;
     struct labels labels;
     struct definitions definitions;

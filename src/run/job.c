@@ -22,6 +22,11 @@
 /* A killed program can spend a while in the GPU driver. Its reaper sees to it without us. */
 static const double STOP_PATIENCE = 0.3;
 
+static const double STRAGGLER_PATIENCE = 3, STRAGGLER_LOOK = 0.002;
+
+/* Mild, because a user may come to wait for such a job, and only root can raise it again. */
+static const char BACKGROUND_NICENESS[] = "5";
+
 enum { CHUNK_SIZE = 65536, CHILD_FD_COUNT = REAPER_SOCKET + 1 };
 
 struct outlet {
@@ -112,6 +117,8 @@ static void finish(struct job *job)
     job_drain(job);
     close_all(job);
     job->finished = true;
+    if (job->spec.wake)
+        job->spec.wake->deadline = loop_now();
 }
 
 static void on_report(void *context)
@@ -251,6 +258,7 @@ static bool spawn_reaper(struct job *job, const int theirs[CHILD_FD_COUNT], stru
 
     strv_take(&argv, support_path("reaper"));
     strv_push(&argv, job->spec.folder ? job->spec.folder : ".");
+    strv_push(&argv, job->spec.background ? BACKGROUND_NICENESS : "0");
     strv_extend(&argv, job->spec.argv);
     merge_environment(job->spec.env, &env);
 
@@ -354,9 +362,25 @@ void job_stop(struct job *job)
 
 void job_free(struct job *job)
 {
+    if (job)
+        job_stop(job);
+    job_abandon(job);
+}
+
+void job_await_stragglers(struct loop *loop)
+{
+    double deadline = loop_now() + STRAGGLER_PATIENCE;
+
+    for (collect_stragglers(); straggler_count && !loop_interrupted(loop) && loop_now() < deadline;
+         collect_stragglers())
+        loop_step(loop, STRAGGLER_LOOK);
+}
+
+void job_abandon(struct job *job)
+{
     if (!job)
         return;
-    job_stop(job);
+    close_all(job);
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         loop_remove(job->loop, &job->outlets[stream].watch);
     loop_remove(job->loop, &job->input);

@@ -22,6 +22,8 @@ struct job_spec {
     enum job_input input;
     bool merge_streams; /* stderr arrives as STREAM_OUT, in order with stdout */
     bool terminal;      /* stdout is a raw terminal, so that programs do not hold back lines */
+    bool background;    /* it yields the cores to other work */
+    struct watch *wake; /* optional: its deadline is set once the job has finished */
     void (*on_output)(void *context, enum stream stream, const char *bytes, size_t length);
     void *context;
 };
@@ -55,5 +57,9 @@ ino_t job_starved_input(const struct job *job);
 void job_stop(struct job *job);
 /* Stops the job if need be. Accepts NULL. */
 void job_free(struct job *job);
+/* Frees it without waiting, as a callback must; its reaper does the killing. Accepts NULL. */
+void job_abandon(struct job *job);
+/* Waits briefly for the processes of freed jobs to go, and with them what they held. */
+void job_await_stragglers(struct loop *loop);
 
 #endif

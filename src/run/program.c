@@ -7,20 +7,28 @@
 #include "run/events.h"
 #include "run/readers.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* Looking for a blocked read starts eagerly, and slows down while none is found. */
 static const double FIRST_LOOK = 0.005, SLOWEST_LOOK = 0.1;
 
 enum { EVENT_LIMIT = 4096, EVENT_BYTES_LIMIT = 16 << 20 };
 
-struct running {
+struct program {
     struct loop *loop;
     const struct program_spec *spec;
     struct ending *ending;
     struct job *job;
+    struct events *events;
+    struct program_spec early_spec; /* what `spec` points to until it runs */
+    struct ending early_ending;
+    int gate;        /* the launcher waits for a byte here */
+    bool has_exited; /* by the launcher's word, with the status in `ending` */
     struct displays displays;
     bool was_stopped;
     size_t event_bytes;
@@ -34,10 +42,10 @@ struct running {
 
 static void on_output(void *context, enum stream stream, const char *bytes, size_t length)
 {
-    struct running *running = context;
+    struct program *program = context;
 
-    running->bytes_out += stream == STREAM_OUT ? length : 0;
-    running->spec->output->stream(running->spec->output, stream, bytes, length);
+    program->bytes_out += stream == STREAM_OUT ? length : 0;
+    program->spec->output->stream(program->spec->output, stream, bytes, length);
 }
 
 static bool same_member(const json_t *left, const json_t *right, const char *key)
@@ -58,71 +66,79 @@ static void count_repeat(json_t *events, const json_t *repeat)
     }
 }
 
-static void keep_event(struct running *running, json_t *event)
+static void keep_event(struct program *program, json_t *event)
 {
     size_t size = json_dumpb(event, NULL, 0, JSON_COMPACT);
 
-    if (json_array_size(running->ending->events) < EVENT_LIMIT &&
-        running->event_bytes + size <= EVENT_BYTES_LIMIT) {
-        running->event_bytes += size;
-        json_array_append(running->ending->events, event);
+    if (json_array_size(program->ending->events) < EVENT_LIMIT &&
+        program->event_bytes + size <= EVENT_BYTES_LIMIT) {
+        program->event_bytes += size;
+        json_array_append(program->ending->events, event);
     }
+}
+
+static void note_exit(struct program *program, const json_t *event)
+{
+    program->has_exited = true;
+    program->ending->value = (int)(json_get_integer(event, "status", 0) & 0xFF);
 }
 
 static void on_event(void *context, json_t *event)
 {
-    struct running *running = context;
-    json_t *events = running->ending->events;
+    struct program *program = context;
+    json_t *events = program->ending->events;
     const char *kind = json_get_text(event, "event", "");
 
-    if (json_get_bool(event, "wait", false) && running->job)
-        job_drain(running->job);
+    if (json_get_bool(event, "wait", false) && program->job)
+        job_drain(program->job);
     if (text_equal(kind, "input"))
-        running->input_announced = true;
+        program->input_announced = true;
+    else if (text_equal(kind, "exited") && program->spec->launcher)
+        note_exit(program, event);
     else if (text_equal(kind, "display"))
-        displays_show(&running->displays, running->spec->output, event);
+        displays_show(&program->displays, program->spec->output, event);
     else if (text_equal(kind, "repeat"))
         count_repeat(events, event);
     else if (text_equal(kind, "exit_wait"))
-        running->bytes_before_exit_wait = running->bytes_out;
+        program->bytes_before_exit_wait = program->bytes_out;
     else if (text_equal(kind, "exit_waited") &&
-             running->bytes_out == running->bytes_before_exit_wait)
+             program->bytes_out == program->bytes_before_exit_wait)
         return;
     else
-        keep_event(running, event);
+        keep_event(program, event);
 }
 
-static void look_again_soon(struct running *running)
+static void look_again_soon(struct program *program)
 {
-    running->look_interval = FIRST_LOOK;
-    running->next_look = loop_now() + FIRST_LOOK;
+    program->look_interval = FIRST_LOOK;
+    program->next_look = loop_now() + FIRST_LOOK;
 }
 
-static bool wants_input(struct running *running)
+static bool wants_input(struct program *program)
 {
-    bool announced = running->input_announced;
+    bool announced = program->input_announced;
 
-    if (!announced && loop_now() < running->next_look)
+    if (!announced && loop_now() < program->next_look)
         return false;
-    running->input_announced = false;
-    if (running->look_interval < SLOWEST_LOOK)
-        running->look_interval *= 1.5;
-    running->next_look = loop_now() + running->look_interval;
+    program->input_announced = false;
+    if (program->look_interval < SLOWEST_LOOK)
+        program->look_interval *= 1.5;
+    program->next_look = loop_now() + program->look_interval;
 
     /* Asked in this order, an empty pipe proves that the read cannot return by itself. */
-    ino_t pipe = job_starved_input(running->job);
-    return pipe && (announced || readers_are_waiting(job_root(running->job), pipe));
+    ino_t pipe = job_starved_input(program->job);
+    return pipe && (announced || readers_are_waiting(job_root(program->job), pipe));
 }
 
-static void serve_input(struct running *running)
+static void serve_input(struct program *program)
 {
-    struct output *output = running->spec->output;
+    struct output *output = program->spec->output;
     struct buf line = BUF_INIT;
 
-    if (!running->asking) {
-        running->asking = wants_input(running);
-        if (running->asking) {
-            job_drain(running->job);
+    if (!program->asking) {
+        program->asking = wants_input(program);
+        if (program->asking) {
+            job_drain(program->job);
             output->ask(output);
         }
         return;
@@ -131,12 +147,12 @@ static void serve_input(struct running *running)
     enum answer answer = output->answer(output, &line);
     if (answer == ANSWER_LINE) {
         buf_addc(&line, '\n');
-        job_send_input(running->job, line.data, line.length);
+        job_send_input(program->job, line.data, line.length);
     } else if (answer == ANSWER_END_OF_FILE) {
-        job_close_input(running->job);
+        job_close_input(program->job);
     }
-    running->asking = answer == ANSWER_PENDING;
-    look_again_soon(running);
+    program->asking = answer == ANSWER_PENDING;
+    look_again_soon(program);
     buf_release(&line);
 }
 
@@ -147,14 +163,15 @@ static double sooner(double wait, double other)
     return wait < 0 || other < wait ? other : wait;
 }
 
-static void supervise(struct running *running)
+static void supervise(struct program *program)
 {
-    const struct program_spec *spec = running->spec;
-    struct ending *ending = running->ending;
+    const struct program_spec *spec = program->spec;
+    struct ending *ending = program->ending;
     bool interactive = spec->output->input == INPUT_ASKED, slow_pending = spec->on_slow != NULL;
 
-    look_again_soon(running);
-    while (!job_finished(running->job) && !loop_interrupted(running->loop)) {
+    look_again_soon(program);
+    while (!job_finished(program->job) && !program->has_exited &&
+           !loop_interrupted(program->loop)) {
         double before = loop_now(), wait = -1;
 
         if (spec->timeout > 0 && ending->seconds >= spec->timeout) {
@@ -167,80 +184,146 @@ static void supervise(struct running *running)
             return;
         }
         if (spec->should_stop && *spec->should_stop) {
-            running->was_stopped = true;
+            program->was_stopped = true;
             return;
         }
         if (slow_pending && ending->seconds >= spec->slow_after) {
             slow_pending = false;
             spec->on_slow(spec->context);
         }
-        if (interactive && !running->asking)
-            wait = sooner(wait, running->next_look - before);
-        if (spec->timeout > 0 && !running->asking)
+        if (interactive && !program->asking)
+            wait = sooner(wait, program->next_look - before);
+        if (spec->timeout > 0 && !program->asking)
             wait = sooner(wait, spec->timeout - ending->seconds);
-        if (slow_pending && !running->asking)
+        if (slow_pending && !program->asking)
             wait = sooner(wait, spec->slow_after - ending->seconds);
-        job_pause_output(running->job, spec->output->congested(spec->output));
-        loop_step(running->loop, wait);
-        ending->seconds += running->asking ? 0 : loop_now() - before;
-        if (interactive && !job_finished(running->job))
-            serve_input(running);
+        job_pause_output(program->job, spec->output->congested(spec->output));
+        loop_step(program->loop, wait);
+        ending->seconds += program->asking ? 0 : loop_now() - before;
+        if (interactive && !job_finished(program->job))
+            serve_input(program);
     }
 }
 
-static void read_status(const struct running *running)
+static void read_status(const struct program *program)
 {
-    struct ending *ending = running->ending;
-    int status = job_status(running->job);
+    struct ending *ending = program->ending;
+    int status = job_status(program->job);
 
     /* VS Code interrupts each descendant itself, perhaps before it tells us. */
-    if (loop_interrupted(running->loop) || (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT)) {
+    if (loop_interrupted(program->loop) || (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT)) {
         ending->kind = ENDING_INTERRUPTED;
-    } else if (!job_started(running->job, &ending->error)) {
+    } else if (!job_started(program->job, &ending->error)) {
         ending->kind = ENDING_NOT_STARTED;
-    } else if (running->was_stopped) {
+    } else if (program->was_stopped || program->has_exited) {
         ending->kind = ENDING_EXITED;
     } else if (ending->kind != ENDING_TIMED_OUT && ending->kind != ENDING_FLOODED) {
         ending->kind = WIFSIGNALED(status) ? ENDING_SIGNALLED : ENDING_EXITED;
         ending->value = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-        ending->left_others_running = job_left_others_running(running->job);
+        ending->left_others_running = job_left_others_running(program->job);
     }
 }
 
-void program_run(struct loop *loop, const struct program_spec *spec, struct ending *ending)
+/* Open for writing as well, so that neither side's open() waits and no byte is lost. */
+static bool add_launcher(struct program *program, struct strv *argv)
+{
+    const struct program_spec *spec = program->spec;
+    char *gate = path_join(spec->folder, "gate");
+
+    unlink(gate);
+    if (mkfifo(gate, 0600) == 0)
+        program->gate = open(gate, O_RDWR | O_CLOEXEC);
+    if (program->gate < 0)
+        error_set_errno(&program->ending->error, "cannot make a pipe in the temporary folder");
+    strv_push_all(argv, spec->launcher, gate, spec->wants_context ? "context" : "none", NULL);
+    free(gate);
+    return program->gate >= 0;
+}
+
+struct program *program_start(struct loop *loop, const struct program_spec *spec)
 {
     static const enum job_input inputs[] = {[INPUT_NONE] = JOB_INPUT_NONE,
                                             [INPUT_ASKED] = JOB_INPUT_PIPE,
                                             [INPUT_INHERITED] = JOB_INPUT_INHERITED};
-    struct running running = {.loop = loop, .spec = spec, .ending = ending};
-    struct strv env = STRV_INIT;
-    char *socket = path_join(spec->folder, "events");
-
-    *ending = (struct ending){
-        .kind = ENDING_NOT_STARTED, .events = json_array(), .timeout = spec->timeout};
-    strv_pushf(&env, "JUPYTER_CUDA_EVENTS=%s", socket);
-    displays_add_environment(spec->output, &env);
-    if (spec->env)
-        strv_extend(&env, spec->env);
-
-    struct job_spec job = {.argv = spec->argv,
+    struct program *program = xcalloc(1, sizeof *program);
+    struct error *err = &program->early_ending.error;
+    struct strv argv = STRV_INIT, env = STRV_INIT;
+    struct job_spec job = {.argv = &argv,
                            .env = &env,
                            .input = inputs[spec->output->input],
                            .terminal = spec->terminal,
                            .on_output = on_output,
-                           .context = &running};
-    struct events *events = events_listen(loop, socket, on_event, &running, &ending->error);
-    running.job = events ? job_start(loop, &job, &ending->error) : NULL;
-    if (running.job) {
-        supervise(&running);
-        job_stop(running.job);
-        events_drain(events);
-        read_status(&running);
-    }
-    if (events)
-        events_free(events);
-    job_free(running.job);
-    displays_release(&running.displays);
+                           .context = program};
+    char *socket = path_join(spec->folder, "events");
+
+    *program =
+        (struct program){.loop = loop,
+                         .spec = &program->early_spec,
+                         .ending = &program->early_ending,
+                         .early_spec = *spec,
+                         .early_ending = {.kind = ENDING_NOT_STARTED, .events = json_array()},
+                         .gate = -1};
+    strv_pushf(&env, "JUPYTER_CUDA_EVENTS=%s", socket);
+    displays_add_environment(spec->output, &env);
+    if (spec->env)
+        strv_extend(&env, spec->env);
+    if (!spec->launcher || add_launcher(program, &argv))
+        program->events = events_listen(loop, socket, on_event, program, err);
+    strv_extend(&argv, spec->argv);
+    if (program->events)
+        program->job = job_start(loop, &job, err);
+    strv_release(&argv);
     strv_release(&env);
     free(socket);
+    return program;
+}
+
+/* Whoever ran last may still be giving back the GPU's memory, which this one may want. */
+static void open_gate(struct program *program)
+{
+    job_await_stragglers(program->loop);
+    if (!loop_interrupted(program->loop))
+        file_write_all(program->gate, "", 1);
+}
+
+void program_finish(struct program *program, const struct program_spec *spec, struct ending *ending)
+{
+    *ending = program->early_ending;
+    ending->timeout = spec->timeout;
+    program->early_ending.events = NULL;
+    program->ending = ending;
+    program->spec = spec;
+    if (program->job) {
+        if (program->gate >= 0)
+            open_gate(program);
+        supervise(program);
+        /* After exit, the driver takes a while to tear the context down, and nobody need wait. */
+        if (program->has_exited)
+            job_drain(program->job);
+        else
+            job_stop(program->job);
+        events_drain(program->events);
+        read_status(program);
+    }
+    program_cancel(program);
+}
+
+void program_cancel(struct program *program)
+{
+    if (!program)
+        return;
+    if (program->events)
+        events_free(program->events);
+    job_abandon(program->job);
+    file_close(&program->gate);
+    displays_release(&program->displays);
+    json_decref(program->early_ending.events);
+    free(program);
+}
+
+void program_run(struct loop *loop, const struct program_spec *spec, struct ending *ending)
+{
+    if (!spec->launcher)
+        job_await_stragglers(loop);
+    program_finish(program_start(loop, spec), spec, ending);
 }

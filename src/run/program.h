@@ -18,7 +18,22 @@ struct program_spec {
     double slow_after;
     /* Optional: once a callback on the loop sets it, the program is stopped, as if it had ended. */
     const bool *should_stop;
+    /* Optional: the program is a shared object, which this runs. See runtime/launcher. */
+    const char *launcher;
+    bool wants_context; /* the launcher is to set up the GPU beforehand */
 };
+
+/*
+ * A program whose launcher has started, and waits. Its file need not exist yet. The spec's argv,
+ * env, folder and launcher are used at once; its output must last.
+ */
+struct program;
+struct program *program_start(struct loop *loop, const struct program_spec *spec);
+/* Lets it run, as program_run() does, and frees it. */
+void program_finish(struct program *program, const struct program_spec *spec,
+                    struct ending *ending);
+/* Frees it unrun. Accepts NULL. */
+void program_cancel(struct program *program);
 
 /* Runs in the current folder. The caller releases `ending`. */
 void program_run(struct loop *loop, const struct program_spec *spec, struct ending *ending);

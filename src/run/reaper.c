@@ -12,6 +12,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -28,6 +29,20 @@ static void report(int kind, int value)
     struct reaper_report message = {kind, value, left_running};
 
     send(REAPER_SOCKET, &message, sizeof message, MSG_NOSIGNAL);
+}
+
+/* On a desktop, each session is scheduled as a group, which has a niceness of its own. */
+static void lower_priority(const char *niceness)
+{
+    int amount = (int)strtol(niceness, NULL, 10);
+    FILE *group = amount ? fopen("/proc/self/autogroup", "we") : NULL;
+
+    if (group) {
+        fputs(niceness, group);
+        fclose(group);
+    }
+    if (amount)
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + amount);
 }
 
 static _Noreturn void become_program(const char *folder, char **argv)
@@ -98,7 +113,7 @@ int main(int argc, char **argv)
     sigset_t all, child_only;
     int status = 0;
 
-    if (argc < 3 || fcntl(REAPER_SOCKET, F_SETFD, FD_CLOEXEC) != 0) {
+    if (argc < 4 || fcntl(REAPER_SOCKET, F_SETFD, FD_CLOEXEC) != 0) {
         fputs("This program is a part of jupyter-cuda, which starts it.\n", stderr);
         return 2;
     }
@@ -110,13 +125,15 @@ int main(int argc, char **argv)
     int child_signals = signalfd(-1, &child_only, SFD_NONBLOCK | SFD_CLOEXEC);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
+    lower_priority(argv[2]);
+
     pid_t program = fork();
     if (program < 0) {
         report(REAPER_NO_PROGRAM, errno);
         return NOT_STARTED;
     }
     if (program == 0)
-        become_program(argv[1], argv + 2);
+        become_program(argv[1], argv + 3);
     for (int stream = 0; stream < REAPER_SOCKET; stream++)
         close(stream);
 

@@ -3,7 +3,7 @@
 #define RUN_REAPER_H
 
 /*
- * Usage: reaper FOLDER PROGRAM [ARGUMENT...]
+ * Usage: reaper FOLDER NICENESS PROGRAM [ARGUMENT...]
  *
  * This descriptor is a socket to the kernel. The reaper sends one report on it and closes it once
  * no descendant is left. When the kernel's end closes, for whatever reason, all are killed.

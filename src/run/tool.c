@@ -24,7 +24,10 @@ void tool_start(struct loop *loop, struct tool *tool)
     struct job_spec spec = {.argv = &tool->argv,
                             .env = &tool->env,
                             .folder = tool->folder,
+                            .input = tool->gated ? JOB_INPUT_PIPE : JOB_INPUT_NONE,
                             .merge_streams = true,
+                            .background = tool->background,
+                            .wake = tool->wake,
                             .on_output = collect,
                             .context = tool};
     struct error err;
@@ -37,9 +40,15 @@ void tool_start(struct loop *loop, struct tool *tool)
         buf_addf(&tool->output, "%s\n", err.message);
 }
 
-static bool is_running(const struct tool *tool)
+bool tool_is_running(const struct tool *tool)
 {
     return tool->job && !job_finished(tool->job);
+}
+
+void tool_open_gate(struct tool *tool)
+{
+    if (tool->job)
+        job_close_input(tool->job);
 }
 
 static enum tool_result judge(struct tool *tool)
@@ -64,7 +73,7 @@ static enum tool_result judge(struct tool *tool)
 
 enum tool_result tool_wait(struct tool *tool)
 {
-    while (is_running(tool) && !loop_interrupted(tool->loop))
+    while (tool_is_running(tool) && !loop_interrupted(tool->loop))
         loop_step(tool->loop, -1);
 
     enum tool_result result = loop_interrupted(tool->loop) ? TOOL_INTERRUPTED : judge(tool);
@@ -79,7 +88,7 @@ enum tool_result tool_run(struct loop *loop, struct tool *tool)
     return tool_wait(tool);
 }
 
-static size_t core_count(void)
+size_t tool_core_count(void)
 {
     cpu_set_t allowed;
 
@@ -89,14 +98,14 @@ static size_t core_count(void)
 enum tool_result tool_run_all(struct loop *loop, struct tool *tools, size_t count)
 {
     enum tool_result worst = TOOL_OK;
-    size_t cores = core_count(), started = 0, judged = 0;
+    size_t cores = tool_core_count(), started = 0, judged = 0;
 
     while (judged < started || (started < count && worst == TOOL_OK)) {
         size_t running = 0;
 
         for (size_t i = judged; i < started; i++)
-            running += is_running(&tools[i]);
-        if (judged < started && (!is_running(&tools[judged]) || loop_interrupted(loop))) {
+            running += tool_is_running(&tools[i]);
+        if (judged < started && (!tool_is_running(&tools[judged]) || loop_interrupted(loop))) {
             enum tool_result result = tool_wait(&tools[judged++]);
 
             worst = result > worst ? result : worst;
@@ -111,7 +120,14 @@ enum tool_result tool_run_all(struct loop *loop, struct tool *tools, size_t coun
 
 void tool_release(struct tool *tool)
 {
-    job_free(tool->job);
+    if (tool->job)
+        job_stop(tool->job);
+    tool_abandon(tool);
+}
+
+void tool_abandon(struct tool *tool)
+{
+    job_abandon(tool->job);
     strv_release(&tool->argv);
     strv_release(&tool->env);
     buf_release(&tool->output);

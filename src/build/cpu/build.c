@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "build/cache/includes.h"
 #include "build/cpu/headers.h"
 #include "build/cpu/join.h"
 #include "build/cpu/messages.h"
@@ -159,6 +160,7 @@ static enum tool_result run_step(const struct build *build, step_function *step)
         strv_push(&tools[count].argv, build->spec->compiler->path);
         if (step(build, &build->units[i], &tools[count].argv)) {
             headers_clean_environment(&tools[count].env);
+            includes_trace(&tools[count], build->spec->folder);
             units[count++] = &build->units[i];
         } else {
             strv_release(&tools[count].argv);
@@ -296,7 +298,7 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
     strv_take(argv, object);
     strv_release(&flags);
     if (result == TOOL_OK)
-        result = runtime_library_common(build->builder, build->spec, argv, build->messages);
+        result = runtime_library_common(build->builder, build->spec, false, argv, build->messages);
     return result;
 }
 
@@ -358,9 +360,9 @@ enum tool_result cpu_build(const struct builder *builder, const struct build_spe
     }
     list_units(&build);
 
-    enum tool_result result = headers_system_path(builder, spec, &build.system_path, messages);
-    if (result == TOOL_OK)
-        result = compile_units(&build);
+    enum tool_result result = headers_system_path(spec, &build.system_path, messages)
+                                  ? compile_units(&build)
+                                  : TOOL_FAILED;
     if (result == TOOL_OK)
         result = link_output(&build);
     for (size_t i = 0; i < build.unit_count; i++) {

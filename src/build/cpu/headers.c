@@ -97,58 +97,27 @@ static bool link_all_but_toolkit(const char *folder, const char *copy)
     return ok;
 }
 
-/* The compiler's own search path, asked for once. It lists one folder a line, after a space. */
-static enum tool_result default_path(const struct builder *builder, const char *compiler,
-                                     const struct strv **folders)
+bool headers_system_path(const struct build_spec *spec, struct strv *options, struct buf *messages)
 {
-    static struct strv known;
-    static char *known_for;
-    struct tool tool = {0};
-    struct strv lines = STRV_INIT;
-
-    *folders = &known;
-    if (text_equal(known_for, compiler))
-        return TOOL_OK;
-    strv_push_all(&tool.argv, compiler, "-E", "-Wp,-v", "-x", "c++", "/dev/null", NULL);
-    strv_push_all(&tool.env, "CPATH=", "CPLUS_INCLUDE_PATH=", NULL);
-
-    enum tool_result result = tool_run(builder->loop, &tool);
-    strv_split(&lines, buf_text(&tool.output), "\n");
-    strv_release(&known);
-    for (size_t i = 0; i < lines.count; i++)
-        if (text_starts(lines.items[i], " /"))
-            strv_push(&known, lines.items[i] + 1);
-    xreplace(&known_for, result == TOOL_OK ? compiler : NULL);
-    strv_release(&lines);
-    tool_release(&tool);
-    return result;
-}
-
-enum tool_result headers_system_path(const struct builder *builder, const struct build_spec *spec,
-                                     struct strv *options, struct buf *messages)
-{
-    const struct strv *folders;
-    bool is_mixed = false;
+    const struct strv *folders = &spec->compiler->include_folders;
+    bool is_mixed = false, ok = true;
 
     for (size_t i = 0; i < COUNT_OF(system_folders); i++)
         is_mixed |= holds_toolkit(system_folders[i]);
     if (!is_mixed)
-        return TOOL_OK;
-
-    enum tool_result result = default_path(builder, spec->compiler->path, &folders);
+        return true;
     strv_push(options, "-nostdinc");
-    for (size_t i = 0; result == TOOL_OK && i < folders->count; i++) {
+    for (size_t i = 0; ok && i < folders->count; i++) {
         char *copy = xasprintf("%s/system-headers-%zu", spec->folder, i);
         bool needs_copy = holds_toolkit(folders->items[i]);
 
-        if (needs_copy && !link_all_but_toolkit(folders->items[i], copy))
-            result = TOOL_FAILED;
+        ok = !needs_copy || link_all_but_toolkit(folders->items[i], copy);
         strv_push_all(options, "-idirafter", needs_copy ? copy : folders->items[i], NULL);
         free(copy);
     }
-    if (result == TOOL_FAILED)
+    if (!ok)
         buf_adds(
             messages,
             "error: cannot set the compiler's search path apart from the CUDA toolkit's headers\n");
-    return result;
+    return ok;
 }

@@ -14,7 +14,6 @@ void headers_clean_environment(struct strv *env);
  * Some systems have the toolkit's headers among their own. There, appends options that replace the
  * compiler's search path with one that lacks them; they go after all other include options.
  */
-enum tool_result headers_system_path(const struct builder *builder, const struct build_spec *spec,
-                                     struct strv *options, struct buf *messages);
+bool headers_system_path(const struct build_spec *spec, struct strv *options, struct buf *messages);
 
 #endif

@@ -25,9 +25,9 @@ enum language options_language(const struct build_spec *spec, const char *input)
 {
     const char *extension = path_extension(input), *forced = flags_value(&spec->flags, "x");
 
-    if (text_among(extension, strlen(extension), ".o .obj .a .so") || strstr(input, ".so."))
+    if (build_is_linker_input(input))
         return LANGUAGE_LINKER_INPUT;
-    if (forced ? text_equal(forced, "cu") : text_equal(extension, ".cu"))
+    if (build_is_cuda_source(&spec->flags, input))
         return LANGUAGE_CUDA;
     return (forced ? text_equal(forced, "c") : text_equal(extension, ".c")) ? LANGUAGE_C
                                                                             : LANGUAGE_CXX;

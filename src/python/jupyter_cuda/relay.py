@@ -33,6 +33,7 @@ class Relay:
         self._state = "sent"
         self._reply: Message | None = None
         self._prompting = False
+        self._latest_display: Message | None = None
         self.interrupted = False
 
     def execute(self, code: str, metadata: Message) -> Message:
@@ -85,6 +86,10 @@ class Relay:
                 transient=content.get("transient"),
                 update=kind == "update_display_data",
             )
+            self._latest_display = content.get("transient")
+        elif kind == "clear_output":
+            # It means the kernel's status line, and must spare what Python has printed.
+            self._displays.publish({"text/plain": ""}, transient=self._latest_display, update=True)
         elif kind == "input_request" and not self.interrupted:
             self._answer(content["prompt"])
 

@@ -1,0 +1,30 @@
+/* What a build's flags and environment amount to, as far as reusing work is concerned. */
+#ifndef BUILD_CACHE_RECIPE_H
+#define BUILD_CACHE_RECIPE_H
+
+#include "build/machine.h"
+
+/* JUPYTER_CUDA_BUILD=plain: every build is one run of the compiler, and none is reused. */
+bool recipe_plain_is_forced(void);
+
+/*
+ * Whether each flag, with those in nvcc's own variables, is known to read only the files that we
+ * trace and to write only the product. Any other build is left to the compiler as it is.
+ */
+bool recipe_is_understood(const struct flags *flags);
+
+/* Appends the tools and the environment that a build depends on. */
+void recipe_describe_tools(const struct machine *machine, const struct flags *flags,
+                           struct buf *key);
+
+/* Appends the folders that the flags and the environment add to each search. */
+void recipe_include_folders(const struct flags *flags, struct strv *folders);
+void recipe_library_folders(const struct flags *flags, struct strv *folders);
+
+/* Appends the items of every option of that name. */
+void recipe_values(const struct flags *flags, const char *name, struct strv *values);
+
+/* Whether it is a cell's source, or a file that a build wrote for itself. */
+bool recipe_is_generated(const char *scratch, const char *path);
+
+#endif

@@ -1,0 +1,33 @@
+/*
+ * During Run All, builds the programs that wait in the queue on the spare cores. Each is built into
+ * the cache by a process of its own, so if a file or setting changes meanwhile it is merely a miss.
+ */
+#ifndef NOTEBOOK_AHEAD_H
+#define NOTEBOOK_AHEAD_H
+
+#include "base/hash.h"
+#include "base/language.h"
+#include "run/tool.h"
+
+struct notebook;
+
+struct ahead_build {
+    struct hash code;
+    struct tool tool; /* never started for a cell that is no program */
+};
+
+/* A zeroed value is valid. */
+struct ahead {
+    const struct execution *execution; /* of the cell that is running */
+    struct ahead_build **builds;
+    size_t count;
+    struct watch look;
+};
+
+/* Call them around each cell. The first waits if that very cell is being built. */
+void ahead_begin_cell(struct notebook *notebook, const struct execution *execution);
+void ahead_end_cell(struct notebook *notebook, bool run_goes_on);
+
+void ahead_release(struct notebook *notebook);
+
+#endif
