@@ -81,8 +81,10 @@ def test_no_text_or_file_name_reaches_a_shell(start_kernel, tmp_path, env):
             cell = kernel.run(f"{line.format(quoted(name))}\n{code}")
             assert cell.stdout == "7" or "shell" in cell.traceback, cell
         kernel.run(f"%%cuda_group_save -n {quoted(name + '.cu')} -g g\n{code}")
+        kernel.run("%cuda_group_run -g g")
     kernel.ok("%%writefile other.cu\nint other;")
     kernel.ok("%%cuda --name plain.cu\nint main() {}")
+    assert "Rename that file or folder" in kernel.fails("UsageError", "%%cuda_run\n").traceback
     for word in ("other.cu", "-e=k;touch hit;", r"-DX=$\(touch hit)", r'-DX=\\";touch hit;\\"'):
         assert "shell" in kernel.fails("UsageError", f"%%cu {quoted(word)}\n{code}").traceback
     assert kernel.ok("%%cu '-DX=f(\"a;b\")'\n" + code).stdout == "7"

@@ -7,6 +7,7 @@
 #include "build/cache/products.h"
 #include "build/cpu/build.h"
 #include "build/nvcc.h"
+#include "build/shell_safety.h"
 #include "build/staged/staged.h"
 #include "source/includes.h"
 
@@ -319,7 +320,9 @@ static enum failure prepare(struct compilation *compilation)
     struct flags *flags = &compilation->spec.flags;
     struct error err;
 
-    if (!arch_resolve_flags(&target->archs, flags, &compilation->notes, &err)) {
+    /* Again, because the files of a group join after the cell's own flags were checked. */
+    if (!shell_safety_check(flags, &err) ||
+        !arch_resolve_flags(&target->archs, flags, &compilation->notes, &err)) {
         buf_adds(&compilation->messages, err.message);
         return FAILURE_USAGE;
     }
