@@ -100,15 +100,15 @@ def test_a_real_server_drops_nothing(tmp_path):
     assert "IOPub" not in cut.stderr
 
 
-def test_past_256_mb_the_program_is_stopped(cpu_kernel):
+def test_past_256_mb_the_program_is_stopped(host_kernel):
     code = program("static char zeros[65536]; for (;;) fwrite(zeros, 1, sizeof zeros, stdout);")
-    cell = cpu_kernel.fails("OutputLimit", code)
+    cell = host_kernel.fails("OutputLimit", code)
     assert "passed 256 MB" in cell.traceback
     assert "JUPYTER_CUDA_OUTPUT_LIMIT_MB" in cell.traceback
     assert 256 * MB < named_file(cell).stat().st_size < 260 * MB
-    assert is_sanitized() or peak_memory(cpu_kernel.process.pid) < 64 * MB
+    assert is_sanitized() or peak_memory(host_kernel.process.pid) < 64 * MB
     assert_within_rate_limits(cell)
-    assert cpu_kernel.ok("!echo next").stdout == "next\n"
+    assert host_kernel.ok("!echo next").stdout == "next\n"
 
 
 def test_both_limits_are_settings_and_count_for_the_whole_cell(start_kernel):
