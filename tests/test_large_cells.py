@@ -39,7 +39,7 @@ SHAPES = {
     "nested brackets": (lambda n: "int x = " + "(" * 9 * n + ")" * 9 * n + ";", "CompileError"),
     "unclosed functions": (lambda n: "__device__ void f() {\n" * n, "CompileError"),
     "nested launches": (lambda n: "k<<<" * n + "1, 1" + ">>>()" * n + ";", "CompileError"),
-    "only qualifiers": (lambda n: "__device__ " * n + MAIN, "CompileError"),
+    "only qualifiers": (lambda n: "__device__ " * 2 * n + MAIN, "CompileError"),
     "magics": (lambda n: "%errors stop\n" * 10 * n, None),
     "a file": (lambda n: "%%writefile a.cu\n" + "int\u00a0x;\n" * 10 * n, None),
     "a script": (lambda n: "%%bash\n" + ": /content/a\n" * 10 * n, None),
