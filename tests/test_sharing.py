@@ -146,11 +146,11 @@ def test_10000_cells_leave_memory_and_descriptors_flat(start_kernel, tmp_path_fa
         kernel.ok("!true")
         return memory(pid), descriptors(pid), len(list(temporary.rglob("*")))
 
-    size, open_files, files = run(0, 2000)
+    size, open_files, files = run(0, 4000)
     children = len(descendants(pid))
-    later_size, later_open_files, later_files = run(2000, 10000)
+    later_size, later_open_files, later_files = run(4000, 10000)
     print(f"\n{size / MB:.1f} MB to {later_size / MB:.1f} MB, {open_files} descriptors")
-    assert later_size - size < 1.5 * MB
+    assert later_size - size < MB
     assert later_open_files <= open_files
     assert later_files <= files
     wait_until(lambda: len(descendants(pid)) <= children)
