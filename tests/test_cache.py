@@ -185,3 +185,9 @@ def test_it_is_bounded_and_the_longest_unused_goes_first(tmp_path_factory, start
         kernel.ok(codes[number])
     assert sum(entry.stat().st_size for entry in cache.builds.iterdir()) <= limit
     assert [cache.run(kernel, codes[number])[1] for number in (0, 3, 1)] == [True, True, False]
+
+
+@pytest.mark.parametrize("setting", ["BUILD=plan", "CACHE_MB=2GB", "PREPARE_SECONDS=-1"])
+def test_a_bad_setting_is_named(cpu_kernel, setting):
+    cell = cpu_kernel.fails("UsageError", f"%env JUPYTER_CUDA_{setting}\n" + program(""))
+    assert "In JUPYTER_CUDA_" + setting.replace("=", ": ") in cell.traceback

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/support.h"
-#include "build/cache/recipe.h"
+#include "build/tuning.h"
 #include "notebook/building.h"
 #include "notebook/notebook.h"
 #include "notebook/status.h"
@@ -153,7 +153,7 @@ void ahead_begin_cell(struct notebook *notebook, const struct execution *executi
     struct loop *loop = notebook->builder.loop;
     bool unused;
 
-    if (!execution->queued || execution->length >= LONGEST_CELL || recipe_plain_is_forced() ||
+    if (!execution->queued || execution->length >= LONGEST_CELL || tuning_forces_plain() ||
         path_below(notebook->cache, notebook->scratch.path) ||
         !is_only_code(execution->code, &unused))
         return;

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "build/tuning.h"
 #include "notebook/inspecting.h"
 #include "notebook/status.h"
 #include "notebook/viewing.h"
@@ -21,7 +22,7 @@ static bool prepare(struct building *building, struct error *err)
     const struct options *options = building->options;
     bool go_on;
 
-    if (!settings_continue_on_error(&notebook->settings, &go_on, err) ||
+    if (!tuning_check(err) || !settings_continue_on_error(&notebook->settings, &go_on, err) ||
         !settings_target(&notebook->settings, &notebook->machine, options->device,
                          &building->target, err) ||
         !settings_flags(&notebook->settings, &options->flags, &building->flags, err) ||

@@ -10,6 +10,7 @@
 #include "build/cache/recipe.h"
 #include "build/cache/store.h"
 #include "build/runtime_library.h"
+#include "build/tuning.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -50,7 +51,7 @@ static void describe_spec(const struct build_spec *spec, bool for_cpu, struct bu
 void product_begin(struct product *product, const struct builder *builder,
                    const struct machine *machine, const struct build_spec *spec, bool for_cpu)
 {
-    bool ok = !recipe_plain_is_forced() && recipe_is_understood(&spec->flags);
+    bool ok = !tuning_forces_plain() && recipe_is_understood(&spec->flags);
     struct buf *key = &product->key;
 
     *product = (struct product){builder, machine, spec, .start = facts_now()};

@@ -32,11 +32,6 @@ static const char *const profile_variables[] = {"INCLUDES",    "SYSTEM_INCLUDES"
                                                 "LIBRARIES",   "CUDAFE_FLAGS",
                                                 "PTXAS_FLAGS", "DEPENDENCIES_OUTPUT"};
 
-bool recipe_plain_is_forced(void)
-{
-    return text_equal(getenv("JUPYTER_CUDA_BUILD"), "plain");
-}
-
 static bool add_from_environment(struct flags *flags)
 {
     struct error unused;

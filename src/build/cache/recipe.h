@@ -4,9 +4,6 @@
 
 #include "build/machine.h"
 
-/* JUPYTER_CUDA_BUILD=plain: every build is one run of the compiler, and none is reused. */
-bool recipe_plain_is_forced(void);
-
 /*
  * Whether each flag, with those in nvcc's own variables, is known to read only the files that we
  * trace and to write only the product. Any other build is left to the compiler as it is.

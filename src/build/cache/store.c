@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "build/cache/facts.h"
+#include "build/tuning.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEFAULT_MEGABYTES = 2048, HASH_LINE = sizeof(struct hash), TRIMS_PER_FILL = 64 };
+enum { HASH_LINE = sizeof(struct hash), TRIMS_PER_FILL = 64 };
 
 struct entry {
     const char *path;
@@ -53,16 +54,6 @@ json_t *store_get(const char *cache, const struct buf *key, struct buf *contents
     return description;
 }
 
-static double byte_limit(void)
-{
-    const char *setting = getenv("JUPYTER_CUDA_CACHE_MB");
-    char *end = NULL;
-    double megabytes = setting ? strtod(setting, &end) : 0;
-
-    return (setting && end > setting && !*end && megabytes >= 0 ? megabytes : DEFAULT_MEGABYTES) *
-           (1 << 20);
-}
-
 static int newest_first(const void *left, const void *right)
 {
     double difference = ((const struct entry *)right)->used - ((const struct entry *)left)->used;
@@ -99,7 +90,7 @@ static void trim(const char *folder, double limit)
 static void keep_in_bounds(const char *folder, double added)
 {
     static double room;
-    double limit = byte_limit();
+    double limit = tuning_cache_bytes();
 
     room -= added;
     if (room < 0 || room > limit / TRIMS_PER_FILL) {

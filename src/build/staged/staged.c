@@ -11,6 +11,7 @@
 #include "build/staged/loadable.h"
 #include "build/staged/preprocess.h"
 #include "build/staged/workshop.h"
+#include "build/tuning.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +46,7 @@ static const char *only_source(const struct build_spec *spec)
 
 static bool is_recognised(const struct machine *machine, const struct build_spec *spec)
 {
-    return !recipe_plain_is_forced() && recipe_is_understood(&spec->flags) &&
+    return !tuning_forces_plain() && recipe_is_understood(&spec->flags) &&
            spec->product != BUILD_SHARED_LIBRARY &&
            machine->toolkit.version >= OLDEST_KNOWN_TOOLKIT &&
            machine->toolkit.version < FIRST_UNKNOWN_TOOLKIT &&

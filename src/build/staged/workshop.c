@@ -3,11 +3,12 @@
 
 #include "build/cache/facts.h"
 #include "build/runtime_library.h"
+#include "build/tuning.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const double DEFAULT_PATIENCE = 600, LOOK_SECONDS = 0.02;
+static const double LOOK_SECONDS = 0.02;
 
 enum {
     /* Enough for a notebook's definitions, snippets and programs to take turns. */
@@ -83,17 +84,13 @@ static void clear(void *context)
 
 struct workshop *workshop_new(const struct builder *builder)
 {
-    const char *setting = getenv("JUPYTER_CUDA_PREPARE_SECONDS");
-    char *end = NULL;
-    double patience = setting ? strtod(setting, &end) : 0;
+    double patience = tuning_prepare_seconds();
 
-    if (!setting || end == setting || *end)
-        patience = DEFAULT_PATIENCE;
-    if (!(patience > 0))
+    if (patience == 0)
         return NULL;
 
     struct workshop *workshop = xcalloc(1, sizeof *workshop);
-    *workshop = (struct workshop){builder, patience < 1e9 ? patience : 1e9, .step = PRIMED,
+    *workshop = (struct workshop){builder, patience, .step = PRIMED,
                                   .look = {.fd = -1, .callback = prepare, .context = workshop},
                                   .expiry = {.fd = -1, .callback = clear, .context = workshop}};
     loop_add(builder->loop, &workshop->look);
