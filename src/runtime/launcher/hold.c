@@ -111,7 +111,9 @@ static FILE *open_held(const char *path)
     return stream;
 }
 
-FILE *fopen(const char *path, const char *mode)
+FILE *open_stream(const char *path, const char *mode) __asm__("fopen");
+
+FILE *open_stream(const char *path, const char *mode)
 {
     FILE *(*next)(const char *, const char *) = dlsym(RTLD_NEXT, "fopen");
     const char *extension = strstr(path, ".held.ii");
