@@ -25,7 +25,7 @@ DEVICES = {
     "cpu": {"JUPYTER_CUDA_DEVICE": "cpu"},
     "cpu-only": {"JUPYTER_CUDA_DEVICE": "cpu", "JUPYTER_CUDA_NVCC": "none"},
 }
-MEASURES = ["edited", "unchanged", "restarted", "unseen"]
+MEASURES = ["edited", "unchanged", "profiled", "restarted", "unseen"]
 numbers = itertools.count(1001)
 
 
@@ -84,7 +84,11 @@ def measure_cell(bench: Bench, name: str, wanted: list[str]) -> None:
                 bench.runs, lambda: after_pause(kernel, PAUSES[name], edit(name))
             )
         if "unchanged" in wanted:
-            times["unchanged"] = median(bench.runs, lambda: after_pause(kernel, 0.5, first))
+            times["unchanged"] = median(bench.runs, lambda: after_pause(kernel, 1, first))
+        if "profiled" in wanted and name == "hello":
+            profiled = ("%%cu --profile\n" + first[0], first[1])
+            timed(kernel, profiled)
+            times["profiled"] = median(bench.runs, lambda: after_pause(kernel, 1, profiled))
     if "restarted" in wanted:
         times["restarted"] = median(bench.runs, lambda: in_new_kernel(bench, first))
     if "unseen" in wanted:

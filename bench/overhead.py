@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares the kernel's own costs with ipykernel's, and times a flood of output.
+"""Compares the kernel's own costs with ipykernel's, and times a flood of output and help.
 
 Needs both kernels registered with Jupyter.
 """
@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from driver import median, session
+from driver import PATIENCE, Session, median, session
 
 RUNS = 9
 FLOOD_MEGABYTES = 200
@@ -36,6 +36,19 @@ def costs(name: str, folder: Path) -> list[float]:
     return [statistics.median(column) for column in zip(*rows, strict=True)]
 
 
+def help_milliseconds(kernel: Session, is_completion: bool) -> float:
+    code = "".join(f"__global__ void k{i}(float *p) {{ p[{i}] = 1; }}\n" for i in range(50))
+    start = time.perf_counter()
+    if is_completion:
+        kernel.client.complete(code + "cudaM")
+    else:
+        kernel.client.inspect(code + "cudaMemcpy(a, ")
+    content = kernel.client.get_shell_msg(timeout=PATIENCE)["content"]
+    if not content.get("matches") and not content.get("found"):
+        raise RuntimeError(f"no help came: {content}")
+    return (time.perf_counter() - start) * 1000
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as top:
         ours, theirs = costs("cuda-c", Path(top)), costs("python3", Path(top))
@@ -45,7 +58,9 @@ def main() -> None:
         with session("cuda-c", Path(top), os.environ) as kernel:
             kernel.run(FLOOD)
             seconds = median(RUNS, lambda: kernel.run(FLOOD))
-        print(f"output: {FLOOD_MEGABYTES / seconds:.0f} MB/s, for the whole cell")
+            print(f"output: {FLOOD_MEGABYTES / seconds:.0f} MB/s, for the whole cell")
+            print(f"Tab: {median(50, lambda: help_milliseconds(kernel, True)):.1f} ms")
+            print(f"Shift-Tab: {median(50, lambda: help_milliseconds(kernel, False)):.1f} ms")
 
 
 if __name__ == "__main__":

@@ -226,8 +226,9 @@ def test_nothing_has_the_gpu_open_between_cells(nvcc_kernel):
         return b"/dev/nvidia" in listing.stdout
 
     launch = program("k<<<1, 1>>>(); cudaDeviceSynchronize();", "__global__ void k() {}")
-    for code in (unique(launch), unique(launch + "mistake")):
-        nvcc_kernel.run(code)
+    for codes in ([launch], [launch + "mistake"], [launch] * 3):
+        for cell in [nvcc_kernel.send(unique(code)) for code in codes]:
+            nvcc_kernel.finish(cell)
         await_primed(nvcc_kernel)
         everyone = [nvcc_kernel.process.pid, *descendants(nvcc_kernel.process.pid)]
         assert [name_of(pid) for pid in everyone if has_it_open(pid)] == []

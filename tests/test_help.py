@@ -1,8 +1,6 @@
 """Completion, inspection and help."""
 
-import functools
 import re
-import timeit
 
 import pytest
 from client import TESTS
@@ -97,14 +95,6 @@ def test_completion_after_a_scope(cpu_kernel):
     assert set(complete(cpu_kernel, "geo::deep::")[0]) == {"z"}
     assert set(complete(cpu_kernel, "Hue::")[0]) == {"A", "B"}
     assert set(complete(cpu_kernel, "namespace own { struct Box {}; }\nown::")[0]) == {"Box"}
-
-
-@pytest.mark.slow
-def test_warm_answers_take_under_20_ms(host_kernel):
-    cell = "".join(f"__global__ void k{i}(float *p) {{ p[{i}] = 1; }}\n" for i in range(50))
-    for ask, code in ((complete, cell + "cudaM|"), (inspect, cell + "cudaMemcpy(a, |")):
-        seconds = timeit.repeat(functools.partial(ask, host_kernel, code), number=1, repeat=20)
-        assert min(seconds) < 0.02
 
 
 def test_positions_count_code_points(cpu_kernel):

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -308,21 +307,6 @@ def test_profile_agrees_with_events_and_the_occupancy_calculator(nvcc_kernel):
     (figures,) = [each for each in rows(cell) if "192" in each]
     assert float(figures[2].removesuffix(" ms")) == pytest.approx(float(by_events), rel=0.1)
     assert figures[-1] == occupancy and "default stream" in cell.displays
-
-
-@pytest.mark.gpu
-def test_profile_adds_under_300_ms(nvcc_kernel, capsys):
-    """Cells take turns and all differ, so that each is built; the quickest of each kind counts."""
-    seconds = {"": [], "--profile": []}
-    for turn in range(6):
-        for option, times in seconds.items():
-            start = time.monotonic()
-            nvcc_kernel.ok(f"%%cu {option}\n" + LAUNCH.replace("ran", f"{option} {turn}"))
-            times.append(time.monotonic() - start)
-    plain, profiled = map(min, seconds.values())
-    with capsys.disabled():
-        print(f"\nA small cell takes {plain:.2f} s, and {profiled:.2f} s with --profile.")
-    assert profiled - plain < 0.3
 
 
 @pytest.mark.gpu

@@ -3,6 +3,7 @@
  *   driver VERSION | missing REASON
  *   error NAME
  *   gpu CAPABILITY BYTES MULTIPROCESSORS NAME
+ * It then keeps the driver open until its stdin ends.
  */
 #include <dlfcn.h>
 #include <stdio.h>
@@ -63,5 +64,8 @@ int main(void)
         printf("error %s\n", name);
     else
         printf("error %d\n", status);
+    fflush(stdout);
+    while (getchar() != EOF)
+        continue;
     return 0;
 }

@@ -95,6 +95,19 @@ static void start(struct notebook *notebook, struct ahead_build *build, const ch
     free(path);
 }
 
+/* A driver that nobody has open shuts its cards down, and the next program pays to start them. */
+static void keep_driver_open(struct notebook *notebook)
+{
+    struct tool *keeper = &notebook->ahead.driver_keeper;
+
+    if (keeper->argv.count || !notebook->machine.probed || !notebook->machine.gpus.count ||
+        text_equal(settings_get(&notebook->settings, SETTING_DEVICE), "cpu"))
+        return;
+    strv_take(&keeper->argv, support_path("gpu-probe"));
+    keeper->gated = true;
+    tool_start(notebook->builder.loop, keeper);
+}
+
 static size_t running_count(const struct ahead *ahead)
 {
     size_t count = 0;
@@ -114,6 +127,8 @@ static void look_at_queue(void *context)
     const char *cell;
     bool is_program;
 
+    if (ahead->count > 1)
+        keep_driver_open(notebook);
     for (size_t i = 0; i < FURTHEST && running_count(ahead) < room &&
                        (cell = ahead->execution->queued(ahead->execution->queue, i));
          i++) {
@@ -178,12 +193,17 @@ void ahead_begin_cell(struct notebook *notebook, const struct execution *executi
 void ahead_end_cell(struct notebook *notebook, bool run_goes_on)
 {
     struct ahead *ahead = &notebook->ahead;
-    struct ahead_build *own = ahead->execution ? find(ahead, ahead->execution->code) : NULL;
+    const struct execution *execution = ahead->execution;
+    struct ahead_build *own = execution ? find(ahead, execution->code) : NULL;
+
+    run_goes_on &= execution && execution->queued(execution->queue, 0);
 
     if (own)
         drop(notebook, own);
     while (!run_goes_on && ahead->count)
         drop(notebook, ahead->builds[0]);
+    if (!ahead->count)
+        tool_abandon(&ahead->driver_keeper);
     loop_remove(notebook->builder.loop, &ahead->look);
     ahead->execution = NULL;
 }

@@ -22,6 +22,7 @@ struct ahead {
     struct ahead_build **builds;
     size_t count;
     struct watch look;
+    struct tool driver_keeper;
 };
 
 /* Call them around each cell. The first waits if that very cell is being built. */
