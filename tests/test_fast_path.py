@@ -32,7 +32,8 @@ __attribute__((constructor)) static void keep_own_file() {
     if (getenv("ONLY_KEEP")) exit(0);
 }
 """
-IS_LOADED = 'printf("%d", !!strstr(fgets(line, 999, fopen("/proc/self/maps", "r")), "launcher"));'
+IS_LOADED = """sprintf(line, "/proc/%d/maps", getpid());
+printf("%d", !!strstr(fgets(line, 999, fopen(line, "r")), "launcher"));"""
 
 
 def unique(code):
@@ -110,13 +111,16 @@ def test_same_messages_and_macros_as_plain_nvcc(start_kernel, nvcc):
         "int main() { std::vector<int> v; for (int i = 0; i < v.size(); i++) assert(v[i]); }",
         "__global__ void k() { std::vector<int> v; }\nint main() {}",
         "__global__ void k(int *p) { __shared__ int big[1 << 20]; *p = big[*p]; }\nint main() {}",
-        "int main() { std::vector<int> v; v.push_back(v); }",
+        "int main() { std::vector<int> v; v.push_back(1, 2);\n\nstd::max(1, 2.0);\n}",
+        # Quoting the earlier line makes a front end read its input twice at once.
+        "#define N 4\n#include <map>\n__global__ void k(int *a) {\nint unused;\n*a = 1;\n}\n"
+        'int main() {\nputs("hi");\n}',
     ]
     plain, fast = start_kernel(PLAIN), start_kernel(nvcc.env)
     for kernel in plain, fast:
         kernel.ok(top + "#include <stdio.h>\nint main() {}")
-    await_primed(fast)
     for body in bodies:
+        await_primed(fast)
         cells = [kernel.run(f"{top}#include <stdio.h>\n{body}") for kernel in (plain, fast)]
         shown = [re.sub(r"Compile time = \S+", "", cell.shown) for cell in cells]
         assert shown[1] == shown[0] and shown[0].strip()
@@ -134,6 +138,19 @@ def test_a_header_that_was_read_ahead_may_change_or_come_again(start_kernel, nvc
     header.write_text("#pragma once\nint value = 2;\n")
     assert kernel.ok(code).stdout == "2 0"
     assert kernel.ok(code + "#include <own.h>\n").stdout == "2 0"
+
+
+@pytest.mark.slow
+def test_what_a_header_leaves_behind_reaches_the_cell(start_kernel, nvcc, tmp_path):
+    (tmp_path / "packed.h").write_text("#pragma pack(1)\nstruct P { char c; int i; };\n")
+    (tmp_path / "text.h").write_text('const char *text = R"(\n#define TILE 16\n)";\n')
+    kernel = start_kernel(nvcc.env)
+    packed = program(
+        'struct Q { char c; int i; }; printf("%zu", sizeof(Q));', '#include "packed.h"'
+    )
+    assert run_primed(kernel, nvcc, packed).stdout == "5"
+    quoted = "%%cu -I.\n" + program('printf("%s", text);', "#include <text.h>")
+    assert kernel.ok(quoted).stdout == "\n#define TILE 16\n"
 
 
 @pytest.mark.slow
@@ -156,12 +173,14 @@ def test_what_is_not_recognised_goes_to_plain_nvcc(start_kernel, tmp_path, line,
 
 @pytest.mark.slow
 def test_only_a_program_that_cannot_tell_is_loaded(nvcc_kernel):
-    top = "#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\nchar line[999];"
+    top = "#include <pthread.h>\n#include <string.h>\n#include <unistd.h>\nchar line[999];"
     for extra, is_loaded in [
         ("", "1"),
         ("if (argc > 9) fork();", "0"),
         ('setenv("CUDA_LAUNCH_BLOCKING", "1", 1);', "0"),
         ("if (argc > 9) cudaSetDeviceFlags(0);", "0"),
+        ("if (argc > 9) pthread_create(0, 0, 0, 0);", "0"),
+        ('access("/proc/self/exe", F_OK);', "0"),
     ]:
         assert nvcc_kernel.ok(program(extra + IS_LOADED, top)).stdout == is_loaded
 

@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from pathlib import Path
 
 import pytest
 from client import CPU, program, wait_until
@@ -79,3 +80,26 @@ def test_a_long_build_shows_one_line_that_goes_away(start_kernel, tmp_path, befo
     kernel.finish(cell)
     assert cell.stdout == ("earlier\nran\n" if before else "ran\n")
     assert cell.status == ["Building...", "" if before else "clear_output"]
+
+
+@needs_spare_core
+@pytest.mark.nvcc
+def test_a_cell_that_never_runs_writes_no_file(nvcc_kernel, tmp_path):
+    first = nvcc_kernel.send(WAIT_FOR_FILE.replace("}", "return 1; }"), stop_on_error=True)
+    second = nvcc_kernel.send("%%cu --keep\n" + program(""))
+    nvcc_kernel.send(program('fclose(fopen("go", "w"));') + f"// {uuid.uuid4()}")
+    pid = nvcc_kernel.process.pid
+    seen = set()
+
+    def third_is_being_built():
+        seen.update(c for c in map(command_of, descendants(pid)) if b"build-queued" in c)
+        return any(b"fclose" in text_of(command) for command in seen)
+
+    def text_of(command):
+        return Path(next(w for w in command.split(b"\0") if b"/queued-" in w).decode()).read_bytes()
+
+    wait_until(third_is_being_built, 200)
+    (tmp_path / "go").touch()
+    assert nvcc_kernel.finish(first).ename == "ExitStatus"
+    assert nvcc_kernel.finish(second).reply["status"] == "aborted"
+    assert os.listdir(tmp_path) == ["go"]

@@ -45,6 +45,7 @@ struct build_spec {
     enum check_level checks;
     const char *check_tool; /* the TOOL of --check=TOOL, or NULL */
     bool announce_input;    /* link the runtime's way of saying that it waits for stdin */
+    bool only_into_cache;   /* if the cache cannot take it, it fails unbuilt */
     bool may_be_loadable;   /* the caller can run a program through the launcher */
 };
 

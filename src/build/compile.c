@@ -257,7 +257,9 @@ static enum tool_result build_once(struct compilation *compilation)
 
     product_begin(&product, compilation->builder, compilation->machine, &compilation->spec,
                   compilation->target->cpu);
-    if (!product_recall(&product, &result))
+    if (compilation->spec.only_into_cache && !product.key.length)
+        result.status = TOOL_FAILED;
+    else if (!product_recall(&product, &result))
         build_anew(compilation, &product, &result);
     product_end(&product);
     buf_release(&compilation->messages);

@@ -118,6 +118,7 @@ enum failure building_try(struct building *building, const char *source, enum bu
                  .check_tool = building->options->check_tool,
                  .announce_input =
                      building->cell->output.input == INPUT_ASKED && !readers_are_visible(),
+                 .only_into_cache = building->is_for_later,
                  .may_be_loadable = product == BUILD_PROGRAM && launching_may_load(building)},
         .on_compiling = on_compiling,
         .context = building,

@@ -123,8 +123,28 @@ static void restore_macros(const char *defined, const json_t *origins, struct bu
     strv_release(&lines);
 }
 
+/* Its lines could pass for directives. */
+static bool has_long_raw_string(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "R\"")); at++) {
+        size_t delimiter = strcspn(at + 2, "(\"\n ");
+
+        if (at[2 + delimiter] != '(')
+            continue;
+
+        char *closer = xasprintf(")%.*s\"", (int)delimiter, at + 2);
+        bool is_closed = memmem(at, strcspn(at, "\n"), closer, strlen(closer)) != NULL;
+        free(closer);
+        if (!is_closed)
+            return true;
+    }
+    return false;
+}
+
 bool prelude_digest(const char *traced, const char *defined, struct buf *text, struct buf *macros)
 {
+    if (has_long_raw_string(traced))
+        return false;
     json_t *origins = json_object();
 
     read_trace(traced, text, origins, macros);

@@ -8,14 +8,17 @@
 #include <elf.h>
 #include <string.h>
 
-/* They start processes, look at their own, or must act before the driver and its threads start. */
+/*
+ * They start processes, look at their own, or must act before the driver and its threads start. A
+ * thread that a constructor waits for could need the lock that dlopen() holds meanwhile.
+ */
 static const char CALLS_THAT_NEED_A_PROCESS[] =
     "fork vfork _Fork forkpty clone daemon system popen posix_spawn posix_spawnp wordexp "
     "execl execle execlp execv execve execvp execvpe fexecve readlink readlinkat getauxval "
     "setenv putenv unsetenv clearenv environ __environ sigprocmask pthread_sigmask sigwait "
     "signalfd sched_setaffinity setrlimit setrlimit64 mlockall unshare setuid pthread_exit "
     "cudaSetDeviceFlags cudaInitDevice cudaSetValidDevices cudaGetDriverEntryPoint "
-    "cudaGetDriverEntryPointByVersion";
+    "cudaGetDriverEntryPointByVersion pthread_create thrd_create argp_parse";
 
 /* Only an executable's own take the place of libc's. */
 static const char REPLACEMENTS[] = "malloc calloc realloc free";
@@ -34,7 +37,8 @@ static bool is_harmless(const Elf64_Sym *symbol, const char *name)
 
     if (symbol->st_shndx != SHN_UNDEF)
         return !is_among(name, REPLACEMENTS);
-    return !is_driver_call && !is_among(name, CALLS_THAT_NEED_A_PROCESS);
+    return !is_driver_call && !strstr(name, "6thread15_M_start_thread") &&
+           !is_among(name, CALLS_THAT_NEED_A_PROCESS);
 }
 
 /* Copies item `index` of the array at `offset`, if the file is long enough to have it. */
@@ -82,9 +86,16 @@ static bool symbols_are_safe(const struct buf *file)
 
 bool loadable_is_safe(const char *object, const struct flags *flags)
 {
-    struct strv libraries = STRV_INIT;
+    static const char OWN_FILE[] = "/proc/self/";
+    struct strv libraries = STRV_INIT, host = STRV_INIT;
     struct buf file = BUF_INIT;
-    bool ok = file_read(object, &file) && symbols_are_safe(&file);
+    bool ok = file_read(object, &file) && symbols_are_safe(&file) &&
+              !memmem(buf_text(&file), file.length, OWN_FILE, strlen(OWN_FILE));
+
+    /* From gcc 13, these flush denormals to zero only in an executable. */
+    recipe_values(flags, "Xcompiler", &host);
+    ok &= !strv_contains(&host, "-ffast-math") && !strv_contains(&host, "-Ofast");
+    strv_release(&host);
 
     recipe_values(flags, "l", &libraries);
     for (size_t i = 0; i < libraries.count; i++)

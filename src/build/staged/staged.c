@@ -53,12 +53,29 @@ static bool is_recognised(const struct machine *machine, const struct build_spec
            !strstr(machine->compiler.version, "clang") && file_is_folder("/proc/self/fd");
 }
 
-/* Before gcc 15, a precompiled header forgets which warnings it turned off. */
-static void repeat_diagnostic_pragmas(const char *text, const char *end, struct buf *out)
+static bool starts_with_one_of(const char *text, const char *const *prefixes)
 {
-    for (const char *at = text; (at = strstr(at, "\n#pragma GCC diagnostic ")) && at < end; at++)
-        buf_add(out, at, 1 + strcspn(at + 1, "\n"));
+    while (*prefixes && !text_starts(text, *prefixes))
+        prefixes++;
+    return *prefixes != NULL;
+}
+
+/* A precompiled header forgets what its pragmas have set. False if we cannot set that again. */
+static bool repeat_pragmas(const char *text, const char *end, struct buf *out)
+{
+    static const char LINE[] = "\n#pragma ";
+    static const char *const lasting[] = {"GCC diagnostic ", "GCC visibility ", "pack", NULL};
+    static const char *const passing[] = {
+        "unroll", "GCC unroll", "GCC system_header", "nv_", "hd_warning_disable", "diag_", NULL};
+
+    for (const char *at = text; (at = strstr(at, LINE)) && at < end; at++) {
+        if (starts_with_one_of(at + strlen(LINE), lasting))
+            buf_add(out, at, 1 + strcspn(at + 1, "\n"));
+        else if (!starts_with_one_of(at + strlen(LINE), passing))
+            return false;
+    }
     buf_addc(out, '\n');
+    return true;
 }
 
 /* Returns where the text goes on after what a precompiled header stands in for. */
@@ -70,14 +87,17 @@ static const char *use_precompiled(struct staged *staged, const char *text, stru
     while (end && end > text && end[-1] != '\n')
         end--;
 
-    char *header = end ? groundwork_precompiled(groundwork, text, (size_t)(end - text)) : NULL;
-    if (!header)
-        return text;
-    buf_addf(out, "#include \"%s\"\n", header);
-    repeat_diagnostic_pragmas(text, end, out);
-    staged->uses_precompiled = true;
+    struct buf pragmas = BUF_INIT;
+    char *header = end && repeat_pragmas(text, end, &pragmas)
+                       ? groundwork_precompiled(groundwork, text, (size_t)(end - text))
+                       : NULL;
+
+    staged->uses_precompiled = header != NULL;
+    if (header)
+        buf_addf(out, "#include \"%s\"%s", header, pragmas.data);
+    buf_release(&pragmas);
     free(header);
-    return end;
+    return staged->uses_precompiled ? end : text;
 }
 
 static bool start_compiler(struct staged *staged)

@@ -93,21 +93,35 @@ static int seek_input(void *cookie, off64_t *offset, int whence)
     return 0;
 }
 
+static int close_input(void *cookie)
+{
+    struct input *input = cookie;
+
+    close(input->headers);
+    if (input->body >= 0)
+        close(input->body);
+    free(input);
+    return 0;
+}
+
+/* To quote an earlier line, the tool opens its input a second time while it is still reading. */
 static FILE *open_held(const char *path)
 {
-    /* It lasts as long as the tool. */
-    static struct input input;
+    cookie_io_functions_t functions = {
+        .read = read_input, .seek = seek_input, .close = close_input};
+    struct input *input = calloc(1, sizeof *input);
 
-    snprintf(input.path, sizeof input.path, "%s", path);
-    input.headers = open_beside(&input, "headers", O_RDONLY);
-    input.body = -1;
-    input.position = 0;
-    input.header_bytes = lseek(input.headers, 0, SEEK_END);
+    if (!input)
+        _exit(EXIT_FAILURE);
+    snprintf(input->path, sizeof input->path, "%s", path);
+    input->headers = open_beside(input, "headers", O_RDONLY);
+    input->body = -1;
+    input->header_bytes = lseek(input->headers, 0, SEEK_END);
 
-    cookie_io_functions_t functions = {.read = read_input, .seek = seek_input};
-    FILE *stream = input.header_bytes > 0 ? fopencookie(&input, "r", functions) : NULL;
-    if (stream)
-        setvbuf(stream, input.buffer, _IOFBF, sizeof input.buffer);
+    FILE *stream = input->header_bytes > 0 ? fopencookie(input, "r", functions) : NULL;
+    if (!stream)
+        _exit(EXIT_FAILURE);
+    setvbuf(stream, input->buffer, _IOFBF, sizeof input->buffer);
     return stream;
 }
 

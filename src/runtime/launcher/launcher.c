@@ -17,7 +17,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-enum { NOT_STARTED = 127 };
+enum { NOT_STARTED = 127, WIPED_STACK = 512 << 10 };
 
 static void *program;
 
@@ -69,11 +69,20 @@ static void report_exit(int status, void *unused)
 
     (void)unused;
     run_destructors();
-    fflush(NULL);
+    /* As exit() flushes: fflush(NULL) would wait for a thread that is blocked in a read. */
+    fcloseall();
     jc_event_begin(&event, "exited");
     jc_event_integer(&event, "status", status);
     jc_event_send(&event);
     _exit(status);
+}
+
+/* A forgotten initialiser should find what it would in a new process, not the driver's litter. */
+__attribute__((noinline)) static void wipe_stack(void)
+{
+    char used[WIPED_STACK];
+
+    explicit_bzero(used, sizeof used);
 }
 
 int main(int argc, char **argv)
@@ -97,6 +106,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "%s\n", dlerror());
         return NOT_STARTED;
     }
+    wipe_stack();
     errno = 0;
     return program_main(argc, argv, environ);
 }
