@@ -123,8 +123,8 @@ static void restore_macros(const char *defined, const json_t *origins, struct bu
     strv_release(&lines);
 }
 
-/* Its lines could pass for directives. */
-static bool has_long_raw_string(const char *text)
+/* Such a line would pass for a directive. */
+static bool has_hash_in_raw_string(const char *text)
 {
     for (const char *at = text; (at = strstr(at, "R\"")); at++) {
         size_t delimiter = strcspn(at + 2, "(\"\n ");
@@ -133,9 +133,9 @@ static bool has_long_raw_string(const char *text)
             continue;
 
         char *closer = xasprintf(")%.*s\"", (int)delimiter, at + 2);
-        bool is_closed = memmem(at, strcspn(at, "\n"), closer, strlen(closer)) != NULL;
+        const char *end = strstr(at, closer);
         free(closer);
-        if (!is_closed)
+        if (!end || memmem(at, (size_t)(end - at), "\n#", 2))
             return true;
     }
     return false;
@@ -143,7 +143,7 @@ static bool has_long_raw_string(const char *text)
 
 bool prelude_digest(const char *traced, const char *defined, struct buf *text, struct buf *macros)
 {
-    if (has_long_raw_string(traced))
+    if (has_hash_in_raw_string(traced))
         return false;
     json_t *origins = json_object();
 
