@@ -54,7 +54,7 @@ def main() -> None:
         ours, theirs = costs("cuda-c", Path(top)), costs("python3", Path(top))
         labels = ["ready, ms", "idle memory, MB", "empty cell, ms"]
         for label, own, other in zip(labels, ours, theirs, strict=True):
-            print(f"{label:16} {own:7.1f}  ipykernel {other:7.1f}  ratio {own / other:.2f}")
+            print(f"{label:16} {own:7.1f}  ipykernel {other:7.1f}  ratio {own / other:.3f}")
         with session("cuda-c", Path(top), os.environ) as kernel:
             kernel.run(FLOOD)
             seconds = median(RUNS, lambda: kernel.run(FLOOD))

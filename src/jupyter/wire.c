@@ -105,6 +105,9 @@ static bool set_key(struct wire *wire, const char *scheme, const char *key)
     struct buf nothing[FRAME_COUNT - HEADER] = {0};
     struct signature trial;
 
+    /* Neither is used, and setting them up takes a twentieth of an idle kernel's memory. */
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CRYPTO_STRINGS | OPENSSL_INIT_NO_ADD_ALL_CIPHERS,
+                        NULL);
     wire->digest = find_digest(scheme);
     wire->key =
         EVP_PKEY_new_raw_private_key(EVP_PKEY_HMAC, NULL, (const unsigned char *)key, strlen(key));

@@ -265,6 +265,10 @@ static bool link_program(struct staged *staged, const char *object, bool *is_loa
     /* Without -Bsymbolic, a global named error or step would be taken for libc's. */
     if (*is_loadable)
         strv_push_all(&linker->argv, "-shared", "-Wl,-Bsymbolic,-z,defs", NULL);
+    /* These two take a third of the link, and a program that never leaves the notebook needs
+     * neither. */
+    if (*is_loadable)
+        strv_push_all(&linker->argv, "-fno-use-linker-plugin", "-Wl,--build-id=none", NULL);
     ok = ok && runs_quietly(stand, linker);
     buf_release(&unused);
     strv_release(&planned);
