@@ -4,6 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
 jobs=$(nproc)
+# A test spends a part of its time waiting for a kernel to start or stop.
+export pytest_parallel="-n $((jobs + 1)) --dist worksteal"
 
 build_packages=(build-essential autoconf automake pkg-config libzmq3-dev libjansson-dev libssl-dev
     libpng-dev python3 python3-venv)

@@ -11,6 +11,8 @@ for name in [name for name in os.environ if name.startswith("JUPYTER_CUDA_")]:
         del os.environ[name]
 os.environ["JUPYTER_PATH"] = str(PREFIX / "share" / "jupyter")
 os.environ["JUPYTER_PLATFORM_DIRS"] = "1"
+# A library that is preloaded into a compiler passes through the instrumented reaper on its way.
+os.environ["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
 
 
 @functools.cache
@@ -74,7 +76,7 @@ def kernel(request, start_kernel):
     return start_kernel(WAYS[request.param])
 
 
-@pytest.fixture(params=["cpu", pytest.param("nvcc", marks=pytest.mark.nvcc)])
+@pytest.fixture(params=["cpu", pytest.param("nvcc", marks=[pytest.mark.nvcc, pytest.mark.slow])])
 def host_kernel(request, start_kernel):
     """Once with each back end, for programs that need no device."""
     return start_kernel(WAYS[request.param])

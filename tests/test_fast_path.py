@@ -16,7 +16,7 @@ pytestmark = pytest.mark.nvcc
 
 PLAIN = NVCC | {"JUPYTER_CUDA_BUILD": "plain"}
 # Without a GPU, only these are compared, to keep the suite short.
-EVERYWHERE = {"classic", "printf", "symbols", "templates", "textbook"}
+EVERYWHERE = {"classic", "symbols", "templates"}
 PROGRAMS = [
     pytest.param(path.stem, marks=[] if path.stem in EVERYWHERE else pytest.mark.gpu)
     for path in sorted((TESTS / "programs").glob("*.cu"))

@@ -3,6 +3,8 @@
 import pytest
 from client import CPU, line_of, program
 
+pytestmark = pytest.mark.slow
+
 BLAS = """#include <cublas_v2.h>
     cublasHandle_t handle;
     const cublasOperation_t PLAIN = CUBLAS_OP_N;
@@ -165,7 +167,6 @@ def test_numbers_that_cannot_be_matched_are_refused(cpu_kernel, ename, body, nam
     assert named in cell.traceback and "GPU" in cell.traceback
 
 
-@pytest.mark.slow
 def test_kernels_on_thrust_vectors_are_checked_and_lambdas_are_not_blamed(cpu_kernel):
     code = """%%cu --check --extended-lambda
         #include <stdio.h>

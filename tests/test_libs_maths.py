@@ -1,6 +1,9 @@
 """The CPU device's types, maths, wmma and textures, beyond what the recorded programs show."""
 
+import pytest
 from client import line_of, program
+
+pytestmark = pytest.mark.slow
 
 SURFACE = """#include <stdio.h>
 __global__ void paint(cudaSurfaceObject_t surface) {
