@@ -232,8 +232,10 @@ def test_noexec_temporary_folder_is_passed_over(start_on_mount):
 
 
 @pytest.mark.slow
-def test_noexec_cache_costs_only_time(start_on_mount):
-    kernel = start_on_mount(CPU, "XDG_CACHE_HOME", "noexec")
+@pytest.mark.nvcc
+@pytest.mark.parametrize("options", ["noexec", "size=16k", "ro"])
+def test_noexec_full_or_read_only_cache_costs_only_time(start_on_mount, options):
+    kernel = start_on_mount({"JUPYTER_CUDA_DEVICE": "gpu"}, "XDG_CACHE_HOME", options)
     for _ in range(2):
         assert_answers(kernel)
 

@@ -6,7 +6,7 @@ import subprocess
 import time
 
 import pytest
-from client import CPU, program
+from client import CPU, TESTS, line_of, program
 from speed import BACK_ENDS, Cache, WatchedNvcc
 
 BOTH = ["cpu", pytest.param("nvcc", marks=[pytest.mark.nvcc, pytest.mark.slow])]
@@ -132,6 +132,19 @@ def test_a_header_that_is_only_asked_about_counts(cached, tmp_path):
     assert cached[1].ok(code).stdout == ""
     (tmp_path / "later.h").touch()
     assert cached[1].ok(code).stdout == "there\n"
+
+
+def test_a_fault_reads_the_same_when_built_cached_or_plain(cached):
+    cache, kernel = cached
+    code = (TESTS / "faults" / "global_oob.cu").read_text()
+    reports = [kernel.fails("CheckError", code, store_history=False)]
+    built = cache.products()
+    reports.append(kernel.fails("CheckError", code, store_history=False))
+    kernel.ok("%env JUPYTER_CUDA_BUILD=plain", store_history=False)
+    reports.append(kernel.fails("CheckError", code, store_history=False))
+    assert built and cache.products() == built
+    assert len({cell.reply["evalue"] for cell in reports}) == 1
+    assert all(f"]:{line_of(code, '// BUG')}" in cell.traceback for cell in reports)
 
 
 def test_nvcc_in_the_shell_uses_it(cached, tmp_path):

@@ -46,6 +46,7 @@ struct job {
     struct reaper_report report;
     bool reported;
     bool finished;
+    bool reaper_has_exited;
 };
 
 /* Reapers that were still at work when their job was freed. */
@@ -131,6 +132,7 @@ static void on_report(void *context)
         job->report = report;
         job->reported = true;
     } else if (got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR)) {
+        job->reaper_has_exited = got == 0 && job->reported && job->report.kind == REAPER_ENDED;
         finish(job);
     }
 }
@@ -385,7 +387,11 @@ void job_abandon(struct job *job)
         loop_remove(job->loop, &job->outlets[stream].watch);
     loop_remove(job->loop, &job->input);
     loop_remove(job->loop, &job->socket);
-    *APPEND(stragglers, straggler_count) = job->reaper;
+    /* Its socket closes a moment before it can be collected. */
+    if (job->reaper_has_exited)
+        waitpid(job->reaper, NULL, 0);
+    else
+        *APPEND(stragglers, straggler_count) = job->reaper;
     collect_stragglers();
     buf_release(&job->unsent);
     free(job->program);
