@@ -1,4 +1,4 @@
-"""What /proc says of a process."""
+"""What /proc says of a process, and a build that stays to be looked at."""
 
 import ctypes
 import functools
@@ -7,7 +7,7 @@ import re
 import time
 from pathlib import Path
 
-from client import PROGRAM
+from client import PROGRAM, program, wait_until
 
 MB = 1 << 20
 
@@ -61,3 +61,24 @@ def name_of(pid):
         return Path(f"/proc/{pid}/comm").read_text().strip()
     except OSError:
         return ""
+
+
+def start_stuck_build(kernel):
+    """The compiler waits for a header that is a pipe. The kernel must not wait there too."""
+    os.mkfifo(kernel.folder / "never.h")
+    cell = kernel.send('#include "never.h"\n' + program(""))
+    writer = []
+
+    def has_reader():
+        try:
+            writer.append(os.open(kernel.folder / "never.h", os.O_WRONLY | os.O_NONBLOCK))
+        except OSError:
+            return False
+        return True
+
+    wait_until(has_reader, 240)
+    return cell, os.fdopen(writer[0], "w")
+
+
+def compilers(kernel):
+    return [pid for pid in descendants(kernel.process.pid) if name_of(pid) == "cc1plus"]

@@ -10,7 +10,13 @@ import subprocess
 import pytest
 from client import CPU, is_alive, program, wait_until
 from jupyter_client import KernelManager
-from processes import MB, descendants, is_sanitized, name_of, peak_memory
+from processes import (
+    MB,
+    compilers,
+    is_sanitized,
+    peak_memory,
+    start_stuck_build,
+)
 
 POSIX = "#include <fcntl.h>\n#include <signal.h>\n#include <sys/resource.h>\n#include <unistd.h>"
 
@@ -121,27 +127,6 @@ def test_garbage_on_the_event_socket(cpu_kernel):
     assert len(shown) == 2 and "Timeline" in shown[1]["text/plain"]
     assert is_sanitized() or peak_memory(cpu_kernel.process.pid) < 128 * MB
     assert_answers(cpu_kernel)
-
-
-def start_stuck_build(kernel):
-    """The compiler waits for a header that is a pipe. The kernel must not wait there too."""
-    os.mkfifo(kernel.folder / "never.h")
-    cell = kernel.send('#include "never.h"\n' + program(""))
-    writer = []
-
-    def has_reader():
-        try:
-            writer.append(os.open(kernel.folder / "never.h", os.O_WRONLY | os.O_NONBLOCK))
-        except OSError:
-            return False
-        return True
-
-    wait_until(has_reader, 240)
-    return cell, os.fdopen(writer[0], "w")
-
-
-def compilers(kernel):
-    return [pid for pid in descendants(kernel.process.pid) if name_of(pid) == "cc1plus"]
 
 
 def test_compiler_that_hangs_can_be_interrupted(host_kernel):

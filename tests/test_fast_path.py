@@ -1,7 +1,9 @@
 """nvcc's stages, run side by side and started early, give what plain nvcc gives."""
 
+import contextlib
 import os
 import re
+import signal
 import struct
 import subprocess
 import uuid
@@ -233,7 +235,8 @@ def test_work_done_ahead_ends_when_idle_and_survives_being_killed(start_kernel):
     kernel.ok(unique(program("")))
     wait_until(lambda: front_ends(kernel))
     for pid in front_ends(kernel):
-        os.kill(pid, 2)
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGINT)
         wait_until(lambda pid=pid: not is_alive(pid))
     assert kernel.ok(unique(program('puts("ran");'))).stdout == "ran\n"
 

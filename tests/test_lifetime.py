@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from client import CPU, NVCC, TESTS, is_alive, program, wait_until
-from processes import descendants, name_of
+from processes import compilers, descendants, start_stuck_build
 
 HEADERS = "#include <signal.h>\n#include <unistd.h>"
 
@@ -48,19 +48,13 @@ def test_program_that_gets_the_interrupt_first_counts_as_interrupted(cpu_kernel)
 
 def test_interrupt_stops_the_build(any_kernel):
     any_kernel.ok(program(""))
-    os.mkfifo(any_kernel.folder / "never.h")
-    cell = any_kernel.send("#include <never.h>\n".join(["%%cu -I.\n", program("")]))
-
-    def compilers():
-        found = descendants(any_kernel.process.pid)
-        return [pid for pid in found if is_alive(pid) and name_of(pid) == "cc1plus"]
-
-    wait_until(compilers)
-    pids = compilers()
-    any_kernel.manager.interrupt_kernel()
-    assert any_kernel.finish(cell).ename == "KeyboardInterrupt"
-    assert "build" in cell.traceback
-    wait_until(lambda: not any(map(is_alive, pids)))
+    cell, pipe = start_stuck_build(any_kernel)
+    with pipe:
+        pids = compilers(any_kernel)
+        any_kernel.manager.interrupt_kernel()
+        assert any_kernel.finish(cell).ename == "KeyboardInterrupt"
+        wait_until(lambda: not any(map(is_alive, pids)))
+    assert pids and "build" in cell.traceback
 
 
 def test_interrupt_stops_a_spinning_kernel(kernel):
@@ -149,10 +143,9 @@ def test_nothing_outlives_the_server(tmp_path_factory):
 
 def test_no_compiler_outlives_a_killed_kernel(host_kernel):
     host_kernel.ok(program(f"// {host_kernel.folder}"))
-    os.mkfifo(host_kernel.folder / "never.h")
-    host_kernel.send('#include "never.h"\n' + program(""))
-    wait_until(lambda: "cc1plus" in map(name_of, descendants(host_kernel.process.pid)))
-    assert end(host_kernel, "SIGKILL")
+    _, pipe = start_stuck_build(host_kernel)
+    with pipe:
+        assert set(compilers(host_kernel)) & set(end(host_kernel, "SIGKILL"))
 
 
 def holders_of_the_gpu():

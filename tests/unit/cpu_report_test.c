@@ -1,7 +1,10 @@
 /* How findings are merged and worded, from events that any tool might send. */
+#include "base/support.h"
+#include "build/cpu/messages.h"
 #include "report/check.h"
 
 #include <setjmp.h>
+#include <stdlib.h>
 
 /* It needs the headers above. */
 #include <cmocka.h>
@@ -59,9 +62,23 @@ static void a_race_seen_from_both_ends_is_one_finding(void **state)
         "atomicAdd.\n");
 }
 
+static void a_compiler_crash_in_our_own_header_is_shown(void **state)
+{
+    char *output = support_path("runtime/a.h:3:1: internal compiler error: Segmentation fault\n");
+    struct buf messages = BUF_INIT;
+
+    (void)state;
+    messages_from_compiler(output, NULL, &messages);
+    assert_string_equal(buf_text(&messages),
+                        "cuda_runtime.h: internal compiler error: Segmentation fault\n");
+    buf_release(&messages);
+    free(output);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_compiler_crash_in_our_own_header_is_shown),
         cmocka_unit_test(a_kind_alone_is_enough),
         cmocka_unit_test(later_events_replace_a_finding_and_its_count),
         cmocka_unit_test(a_race_seen_from_both_ends_is_one_finding),

@@ -23,8 +23,12 @@ struct diagnostic {
 
 static const char *verdict_in(const char *line)
 {
-    static const char *const verdicts[] = {
-        ": error: ", ": fatal error: ", ": warning: ", ": note: "};
+    static const char *const verdicts[] = {": error: ",
+                                           ": fatal error: ",
+                                           ": warning: ",
+                                           ": note: ",
+                                           ": internal compiler error: ",
+                                           ": sorry, unimplemented: "};
     const char *first = NULL;
 
     for (size_t i = 0; line[0] != ' ' && i < COUNT_OF(verdicts); i++) {
@@ -62,8 +66,8 @@ static struct diagnostic read_diagnostic(const struct strv *lines, size_t *next)
 
 static bool is_error(const struct diagnostic *diagnostic)
 {
-    return text_starts(diagnostic->verdict, ": error") ||
-           text_starts(diagnostic->verdict, ": fatal");
+    return !text_starts(diagnostic->verdict, ": warning") &&
+           !text_starts(diagnostic->verdict, ": note");
 }
 
 static bool is_in_library(const char *place, const char *runtime)
