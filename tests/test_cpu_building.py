@@ -6,6 +6,7 @@ import pytest
 from client import CPU, TESTS, cli, line_of, program
 
 
+@pytest.mark.slow
 def test_options_reach_both_passes(cpu_kernel):
     (cpu_kernel.folder / "my headers").mkdir()
     (cpu_kernel.folder / "my headers" / "a.h").write_text("#define FROM_PATH 3\n")
@@ -100,6 +101,7 @@ int from_cpp() { float *p; return cudaMalloc(&p, 4) + 8; }
     assert done.stdout == expected, done.stderr
 
 
+@pytest.mark.slow
 def test_objects_and_shared_libraries_link_and_run(cpu_kernel):
     (cpu_kernel.folder / "part.cu").write_text("""__constant__ int scale = 2;
 __global__ void k(int *p) {

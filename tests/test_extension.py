@@ -12,6 +12,8 @@ from client import CPU, NVCC, PREFIX, Kernel, is_alive, program, wait_until
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 
+pytestmark = pytest.mark.slow
+
 pytest.importorskip("ipykernel", reason="needs ipykernel")
 
 HELLO = program(

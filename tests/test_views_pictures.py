@@ -174,6 +174,7 @@ def test_a_snippet_needs_no_include_and_timeit_draws_once(cpu_kernel):
     assert cell.displays.count("A plot of") == 1
 
 
+@pytest.mark.slow
 def test_a_flood_of_pictures_is_cut_off(cpu_kernel):
     cell = cpu_kernel.ok(program('for (int i = 0; i < 503; i++) nb_markdown("x");', HEADER))
     assert len(bundles(cell)) == 500 and cell.stderr.count("first 500 pictures") == 1
