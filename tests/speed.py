@@ -5,7 +5,7 @@ import shutil
 import time
 from pathlib import Path
 
-from client import CPU, NVCC, Kernel, cli, program, wait_until
+from client import NVCC, Kernel, cli, program, wait_until
 from processes import descendants, name_of
 
 FRONT_ENDS = ("cicc", "cudafe++")
@@ -97,6 +97,3 @@ def await_primed(kernel):
 
     wait_until(is_settled, 200)
     return front_ends(kernel)
-
-
-BACK_ENDS = {"cpu": CPU, "nvcc": NVCC}

@@ -7,7 +7,8 @@ import time
 
 import pytest
 from client import CPU, TESTS, line_of, program
-from speed import BACK_ENDS, Cache, WatchedNvcc
+from conftest import WAYS
+from speed import Cache, WatchedNvcc
 
 BOTH = ["cpu", pytest.param("nvcc", marks=[pytest.mark.nvcc, pytest.mark.slow])]
 SHOW = program('printf("%d", VALUE);', '#include "value.h"')
@@ -15,7 +16,7 @@ SHOW = program('printf("%d", VALUE);', '#include "value.h"')
 
 @pytest.fixture
 def cached(request, tmp_path_factory, start_kernel):
-    cache = Cache(tmp_path_factory.mktemp("own"), BACK_ENDS[getattr(request, "param", "cpu")])
+    cache = Cache(tmp_path_factory.mktemp("own"), WAYS[getattr(request, "param", "cpu")])
     return cache, start_kernel(cache.env)
 
 

@@ -10,13 +10,13 @@ import uuid
 
 import pytest
 from client import NVCC, TESTS, is_alive, program, wait_until
-from conftest import has_gpu
+from conftest import WAYS, has_gpu
 from processes import MB, descendants, memory, name_of
 from speed import WatchedNvcc, await_primed, front_ends
 
 pytestmark = pytest.mark.nvcc
 
-PLAIN = NVCC | {"JUPYTER_CUDA_BUILD": "plain"}
+PLAIN = WAYS["plain"]
 # Without a GPU, only these are compared, to keep the suite short.
 EVERYWHERE = {"classic", "symbols", "templates"}
 PROGRAMS = [

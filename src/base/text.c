@@ -45,6 +45,11 @@ bool text_among(const char *word, size_t length, const char *words)
     return false;
 }
 
+bool text_is_among(const char *word, const char *words)
+{
+    return text_among(word, strlen(word), words);
+}
+
 bool text_is_name_byte(char byte)
 {
     return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;

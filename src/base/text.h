@@ -13,6 +13,8 @@ bool text_ends(const char *text, const char *suffix);
 const char *text_after(const char *text, const char *prefix);
 /* Whether the `length` bytes at `word` are one of the space-separated `words`. */
 bool text_among(const char *word, size_t length, const char *words);
+/* The same, for a whole string. */
+bool text_is_among(const char *word, const char *words);
 /* A letter, digit or underscore, or a byte of a non-ASCII character. */
 bool text_is_name_byte(char byte);
 /* Whether `word` occurs with no name byte on either side. */

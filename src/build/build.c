@@ -10,7 +10,7 @@ bool build_is_linker_input(const char *input)
 {
     const char *extension = path_extension(input);
 
-    return text_among(extension, strlen(extension), ".o .obj .a .so") || strstr(input, ".so.");
+    return text_is_among(extension, ".o .obj .a .so") || strstr(input, ".so.");
 }
 
 bool build_is_cuda_source(const struct flags *flags, const char *input)

@@ -97,7 +97,7 @@ static bool is_source(const struct flag *flag)
 {
     const char *extension = flag->kind == FLAG_INPUT ? path_extension(flag->value) : "";
 
-    return text_among(extension, strlen(extension), SOURCE_EXTENSIONS);
+    return text_is_among(extension, SOURCE_EXTENSIONS);
 }
 
 /* Reads the sources and the user's own headers, and adds the libraries that they call for. */

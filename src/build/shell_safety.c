@@ -8,8 +8,8 @@ static const char QUOTED_OPTIONS[] = "D U I L isystem include o odir MF MT keep-
 
 static bool stays_in_quotes(const struct flag *flag, const char *value)
 {
-    bool is_quoted = flag->kind == FLAG_INPUT ||
-                     (flag->name && text_among(flag->name, strlen(flag->name), QUOTED_OPTIONS));
+    bool is_quoted =
+        flag->kind == FLAG_INPUT || (flag->name && text_is_among(flag->name, QUOTED_OPTIONS));
 
     /* nvcc takes backslashes and quotes out before it quotes, and escapes only a macro's. */
     return is_quoted && !strpbrk(value, flag_is(flag, "D") ? "\\" : "\\\"");

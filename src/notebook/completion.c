@@ -76,7 +76,7 @@ static void offer_files(struct search *search, bool folders_only, bool escape)
 
     for (const struct dirent *entry; listing && (entry = readdir(listing));)
         if (text_starts(entry->d_name, stem) && (entry->d_name[0] != '.' || *stem) &&
-            !text_among(entry->d_name, strlen(entry->d_name), ". ..") && names.count < MATCH_LIMIT)
+            !text_is_among(entry->d_name, ". ..") && names.count < MATCH_LIMIT)
             strv_pushf(&names, "%s%s", folder, entry->d_name);
     if (listing)
         closedir(listing);

@@ -22,7 +22,7 @@ static bool is_source(const struct flag *flag)
 {
     const char *extension = flag->kind == FLAG_INPUT ? path_extension(flag->value) : "";
 
-    return text_among(extension, strlen(extension), ".cu .c .cpp .cc .cxx");
+    return text_is_among(extension, ".cu .c .cpp .cc .cxx");
 }
 
 static bool is_header_link(const struct flag *flag)

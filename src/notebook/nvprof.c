@@ -30,9 +30,9 @@ static size_t skip_options(const struct strv *words)
     while (index < words->count && words->items[index][0] == '-') {
         const char *word = words->items[index++];
 
-        if (!text_among(word, strlen(word), IMPLIED))
+        if (!text_is_among(word, IMPLIED))
             buf_addf(&ignored, " %s", word);
-        index += text_among(word, strlen(word), WITH_VALUE);
+        index += text_is_among(word, WITH_VALUE);
     }
     if (ignored.length && index < words->count)
         fprintf(stderr,

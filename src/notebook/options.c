@@ -209,7 +209,7 @@ static bool names_library(const struct strv *words, size_t index)
     const char *word = words->items[index];
     const char *value = text_equal(word, "-l") ? words->items[index + 1] : text_after(word, "-l=");
 
-    return text_starts(word, "-l") && !(value && text_among(value, strlen(value), PROFILERS));
+    return text_starts(word, "-l") && !(value && text_is_among(value, PROFILERS));
 }
 
 static bool was_quoted(const char *line, const char *word)
@@ -305,7 +305,7 @@ bool options_check_flags(const struct machine *machine, const struct flags *flag
          flag++) {
         if (flag->kind == FLAG_INPUT && !file_exists(flag->value))
             return refuse_input(flag->value, err);
-        if (flag->name && text_among(flag->name, strlen(flag->name), NOT_A_PROGRAM))
+        if (flag->name && text_is_among(flag->name, NOT_A_PROGRAM))
             return error_set(err,
                              "nvcc's -%s does not apply to a cell, which is built into a "
                              "temporary program. Use --compile-only, or %%%%writefile and !nvcc.",

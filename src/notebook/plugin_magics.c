@@ -51,7 +51,7 @@ static bool save_in(struct cell *cell, const char *folder, const char *name, con
 
     if (!is_plain_name(cell, name, "file", "--name"))
         return false;
-    if (!text_among(extension, strlen(extension), GROUP_EXTENSIONS))
+    if (!text_is_among(extension, GROUP_EXTENSIONS))
         return cell_usage_error(cell, "%.200s must end in one of: %s", name, GROUP_EXTENSIONS);
     if (!folder_create(folder, 0777))
         return cell_usage_error(cell, "Cannot create %s: %s.", folder, strerror(errno));
@@ -224,7 +224,7 @@ bool magic_load_ext(struct cell *cell, const struct magic_call *call)
 
     if (!name)
         return cell_usage_error(cell, "Name the extension: %s NAME", call->magic->name);
-    if (text_among(name, strlen(name), PLUGIN_NAMES))
+    if (text_is_among(name, PLUGIN_NAMES))
         cell_say(cell, "Skipped loading %s: this kernel has its magics built in.", name);
     else
         cell_note(cell, "%.200s was not loaded: this is a CUDA kernel, and that extends IPython.",

@@ -273,9 +273,9 @@ bool magic_script(struct cell *cell, const struct magic_call *call)
         ok = cell_usage_error(
             cell, "Name the program first: %s %s. Of IPython's options, only %s works here.",
             call->magic->name, call->magic->usage, FORGIVE);
-    else if (text_among(alone, strlen(alone), "bash sh"))
+    else if (text_is_among(alone, "bash sh"))
         ok = run_body_in_shell(cell, &bare, alone);
-    else if (text_among(alone, strlen(alone), "python python3"))
+    else if (text_is_among(alone, "python python3"))
         ok = magic_python(cell, &bare);
     else
         ok = run_interpreter(cell, &command, call->body.at, command.count < call->words.count);

@@ -124,8 +124,7 @@ static bool is_understood(const struct flags *flags)
     for (size_t i = 0; i < flags->count; i++) {
         const struct flag *flag = &flags->items[i];
 
-        if (flag->kind == FLAG_UNKNOWN ||
-            (flag->name && text_among(flag->name, strlen(flag->name), NOT_UNDERSTOOD)))
+        if (flag->kind == FLAG_UNKNOWN || (flag->name && text_is_among(flag->name, NOT_UNDERSTOOD)))
             return false;
         inputs += flag->kind == FLAG_INPUT;
     }
@@ -148,8 +147,7 @@ static bool inputs_suit_device(const struct command *command, struct error *err)
 
         if (flag->kind == FLAG_INPUT && !file_exists(flag->value))
             return error_set(err, "%s: No such file or directory", flag->value);
-        if (text_among(extension, strlen(extension), ".o .a .so") &&
-            file_read(flag->value, &contents) &&
+        if (text_is_among(extension, ".o .a .so") && file_read(flag->value, &contents) &&
             (cpu ? holds(&contents, ".nv_fatbin") || holds(&contents, "__nv_relfatbin")
                  : holds(&contents, CPU_OBJECT_MARK)))
             ok = error_set(err,
@@ -212,8 +210,7 @@ static int build(const struct command *command, enum build_product product, cons
     for (size_t i = 0; i < command->flags.count; i++) {
         struct flag *flag = &command->flags.items[i];
 
-        if (flag->kind == FLAG_INPUT ? !only_input
-                                     : !text_among(flag->name, strlen(flag->name), OWN_CONCERN))
+        if (flag->kind == FLAG_INPUT ? !only_input : !text_is_among(flag->name, OWN_CONCERN))
             flags_extend(&compilation.spec.flags, &(struct flags){flag, 1});
     }
     if (only_input)

@@ -15,18 +15,13 @@
 
 static const char WORD_SEPARATORS[] = " \t\"'`()$\\";
 
-static bool is_among(const char *word, const char *words)
-{
-    return text_among(word, strlen(word), words);
-}
-
 /* The word that names the program, past sudo, xargs, their options and any assignments. */
 static size_t find_program(const struct strv *words)
 {
     size_t at = 0;
 
     while (at + 1 < words->count &&
-           (is_among(words->items[at], COMMAND_PREFIXES) || words->items[at][0] == '-' ||
+           (text_is_among(words->items[at], COMMAND_PREFIXES) || words->items[at][0] == '-' ||
             strchr(words->items[at], '=') || strspn(words->items[at], "0123456789{}") > 0))
         at++;
     return at;
@@ -86,7 +81,7 @@ static bool any_word(const struct strv *words, size_t from, bool (*holds)(const 
 
 static bool changes_packages(const char *word)
 {
-    return is_among(word, PACKAGE_CHANGES);
+    return text_is_among(word, PACKAGE_CHANGES);
 }
 
 /* The toolkit's own folder or a glob of it, rather than some file inside. */
@@ -104,14 +99,14 @@ static bool endangers(const struct strv *words, const struct strv *line_words, b
     size_t at = find_program(words);
     const char *program = path_name(words->items[at]);
 
-    if (is_among(program, PACKAGE_TOOLS))
+    if (text_is_among(program, PACKAGE_TOOLS))
         return any_word(words, at, changes_packages) &&
                any_word(is_fed ? line_words : words, 0, names_cuda_package);
-    if (is_among(program, "rm unlink mv"))
+    if (text_is_among(program, "rm unlink mv"))
         return any_word(words, at, is_toolkit_folder);
     if (text_equal(program, "ln"))
         return is_toolkit_folder(words->items[words->count - 1]);
-    return is_among(program, "cuda-uninstaller nvidia-uninstall ubuntu-drivers") ||
+    return text_is_among(program, "cuda-uninstaller nvidia-uninstall ubuntu-drivers") ||
            (names_cuda_package(program) &&
             (text_ends(program, ".run") || text_ends(program, "-run")));
 }

@@ -105,7 +105,7 @@ void includes_scan(const char *text, size_t length, struct flags *flags, struct 
         char *header = includes_target(token, &is_quoted);
 
         for (size_t i = 0; header && i < COUNT_OF(needs); i++)
-            if (text_among(header, strlen(header), needs[i].headers))
+            if (text_is_among(header, needs[i].headers))
                 add_once(flags, needs[i].option, needs[i].value);
         if (text_equal(header, "notebook.h"))
             add_notebook_header(flags);

@@ -59,15 +59,10 @@ void recipe_values(const struct flags *flags, const char *name, struct strv *val
     flags_release(&all);
 }
 
-static bool is_among(const char *word, const char *words)
-{
-    return text_among(word, strlen(word), words);
-}
-
 /* -Wl, -Wa and -Wp pass on whatever follows their comma. */
 static bool is_understood_by_host(const char *option)
 {
-    return is_among(option, UNDERSTOOD_FOR_HOST) || text_starts(option, "-iquote/") ||
+    return text_is_among(option, UNDERSTOOD_FOR_HOST) || text_starts(option, "-iquote/") ||
            (text_starts(option, "-W") && strlen(option) > strlen("-Wl"));
 }
 
@@ -81,7 +76,7 @@ static bool passes_on_only_understood(const struct flags *flags)
     for (size_t i = 0; i < host.count; i++)
         ok &= is_understood_by_host(host.items[i]) && !strchr(host.items[i], '\\');
     for (size_t i = 0; i < ptxas.count; i++)
-        ok &= is_among(ptxas.items[i], UNDERSTOOD_FOR_PTXAS);
+        ok &= text_is_among(ptxas.items[i], UNDERSTOOD_FOR_PTXAS);
     strv_release(&ptxas);
     strv_release(&host);
     return ok;
@@ -101,7 +96,7 @@ bool recipe_is_understood(const struct flags *flags)
         const struct flag *flag = &all.items[i];
 
         ok &= flag->kind == FLAG_INPUT ||
-              (flag->kind == FLAG_OPTION && is_among(flag->name, UNDERSTOOD_OPTIONS));
+              (flag->kind == FLAG_OPTION && text_is_among(flag->name, UNDERSTOOD_OPTIONS));
         /* nvcc's shell would expand it, and __TIME__ may hide in a macro. */
         ok &= !flag->value || (!strchr(flag->value, '$') && !strstr(flag->value, "__TIME") &&
                                !strstr(flag->value, "__DATE__"));

@@ -26,19 +26,14 @@ static const char REPLACEMENTS[] = "malloc calloc realloc free";
 static const char KNOWN_LIBRARIES[] =
     "m pthread rt dl gomp stdc++ cudadevrt cublas cublasLt curand cufft cufftw cusparse cusolver";
 
-static bool is_among(const char *word, const char *words)
-{
-    return text_among(word, strlen(word), words);
-}
-
 static bool is_harmless(const Elf64_Sym *symbol, const char *name)
 {
     bool is_driver_call = text_starts(name, "cu") && isupper((unsigned char)name[2]);
 
     if (symbol->st_shndx != SHN_UNDEF)
-        return !is_among(name, REPLACEMENTS);
+        return !text_is_among(name, REPLACEMENTS);
     return !is_driver_call && !strstr(name, "6thread15_M_start_thread") &&
-           !is_among(name, CALLS_THAT_NEED_A_PROCESS);
+           !text_is_among(name, CALLS_THAT_NEED_A_PROCESS);
 }
 
 /* Copies item `index` of the array at `offset`, if the file is long enough to have it. */
@@ -99,7 +94,7 @@ bool loadable_is_safe(const char *object, const struct flags *flags)
 
     recipe_values(flags, "l", &libraries);
     for (size_t i = 0; i < libraries.count; i++)
-        ok &= is_among(libraries.items[i], KNOWN_LIBRARIES);
+        ok &= text_is_among(libraries.items[i], KNOWN_LIBRARIES);
     strv_release(&libraries);
     buf_release(&file);
     return ok;

@@ -262,13 +262,12 @@ static bool link_program(struct staged *staged, const char *object, bool *is_loa
     }
     if (gold)
         strv_push(&linker->argv, "-fuse-ld=gold");
-    /* Without -Bsymbolic, a global named error or step would be taken for libc's. */
-    if (*is_loadable)
+    if (*is_loadable) {
+        /* Without -Bsymbolic, a global named error or step would be taken for libc's. */
         strv_push_all(&linker->argv, "-shared", "-Wl,-Bsymbolic,-z,defs", NULL);
-    /* These two take a third of the link, and a program that never leaves the notebook needs
-     * neither. */
-    if (*is_loadable)
+        /* These take a third of the link, and the program never leaves the notebook. */
         strv_push_all(&linker->argv, "-fno-use-linker-plugin", "-Wl,--build-id=none", NULL);
+    }
     ok = ok && runs_quietly(stand, linker);
     buf_release(&unused);
     strv_release(&planned);
