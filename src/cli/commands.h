@@ -10,8 +10,8 @@ typedef int command_function(const struct strv *words);
 
 command_function command_kernel, command_run, command_doctor, command_install, command_uninstall;
 
-/* Not for users: see AHEAD_COMMAND. */
-command_function command_build_ahead;
+/* Not for users: see PREBUILD_COMMAND. */
+command_function command_prebuild;
 
 /* What the program does when the notebook's shell calls it by these names. */
 command_function command_nvcc, command_nvprof, command_nvidia_smi;

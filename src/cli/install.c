@@ -1,7 +1,7 @@
 /* Registers the kernel with Jupyter, and takes it off again. */
 #include "base/files.h"
+#include "base/installed.h"
 #include "base/json.h"
-#include "base/support.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "jupyter/channels.h"
@@ -90,7 +90,7 @@ static bool write_kernel_json(const char *from, const char *to)
 {
     json_t *spec = json_load_file(from, 0, NULL);
 
-    json_array_set_new(json_object_get(spec, "argv"), 0, json_text(support_program()));
+    json_array_set_new(json_object_get(spec, "argv"), 0, json_text(installed_program()));
     if (!channels_support_curve())
         json_object_del(json_object_get(spec, "metadata"), "supported_encryption");
 
@@ -103,7 +103,7 @@ static bool write_kernel_json(const char *from, const char *to)
 
 static bool copy_kernelspec(const char *folder, struct error *err)
 {
-    char *originals = support_path("kernelspec");
+    char *originals = installed_path("kernelspec");
     bool ok = folder_create(folder, 0777) || error_set_errno(err, "cannot create %s", folder);
 
     for (size_t i = 0; ok && i < COUNT_OF(kernelspec_files); i++) {

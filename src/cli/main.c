@@ -64,8 +64,8 @@ static int dispatch(const char *name, const struct strv *words)
 {
     struct nearest nearest = {.typed = name};
 
-    if (text_equal(name, AHEAD_COMMAND))
-        return command_build_ahead(words);
+    if (text_equal(name, PREBUILD_COMMAND))
+        return command_prebuild(words);
     for (const struct command *each = commands; each < commands + COUNT_OF(commands); each++) {
         nearest_offer(&nearest, each->name);
         if (!text_equal(each->name, name))

@@ -5,8 +5,8 @@
 #ifndef JUPYTER_FLOOD_H
 #define JUPYTER_FLOOD_H
 
-#include "base/folders.h"
-#include "base/output.h"
+#include "base/scratch.h"
+#include "frontend/output.h"
 
 /* The files of a kernel's latest floods. A zeroed value has none. */
 struct flood_files {

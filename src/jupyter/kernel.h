@@ -3,8 +3,8 @@
 #define JUPYTER_KERNEL_H
 
 #include "base/error.h"
-#include "base/language.h"
 #include "base/loop.h"
+#include "frontend/language.h"
 
 /* Returns after a shutdown request, a quit of the loop, or the death of the Jupyter server. */
 bool kernel_serve(struct loop *loop, const char *connection_file, const struct language *language,

@@ -3,7 +3,7 @@
 #ifndef JUPYTER_PUBLISHER_H
 #define JUPYTER_PUBLISHER_H
 
-#include "base/output.h"
+#include "frontend/output.h"
 #include "jupyter/channels.h"
 #include "jupyter/flood.h"
 

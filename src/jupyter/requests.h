@@ -2,7 +2,7 @@
 #ifndef JUPYTER_REQUESTS_H
 #define JUPYTER_REQUESTS_H
 
-#include "base/language.h"
+#include "frontend/language.h"
 
 /* Each returns the reply's new content. */
 json_t *requests_kernel_info(const struct language *language, const json_t *request);

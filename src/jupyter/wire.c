@@ -2,8 +2,8 @@
 #include "jupyter/wire.h"
 
 #include "base/hash.h"
-#include "base/language.h"
 #include "base/text.h"
+#include "frontend/language.h"
 
 #include <openssl/crypto.h>
 #include <openssl/evp.h>

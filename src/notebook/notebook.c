@@ -2,14 +2,14 @@
 #include "notebook/notebook.h"
 
 #include "base/files.h"
-#include "build/staged/workshop.h"
-#include "notebook/completion.h"
-#include "notebook/cu.h"
-#include "notebook/help.h"
-#include "notebook/host.h"
-#include "notebook/magics.h"
-#include "source/characters.h"
-#include "source/completeness.h"
+#include "device/gpu/staged/warm_pool.h"
+#include "notebook/assist/completion.h"
+#include "notebook/assist/help.h"
+#include "notebook/magics/cu.h"
+#include "notebook/magics/dispatch.h"
+#include "notebook/state/python_host.h"
+#include "source/cell/characters.h"
+#include "source/cell/completeness.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -27,14 +27,14 @@ struct notebook *notebook_new(struct loop *loop, struct error *err)
     if (!notebook->start_folder)
         notebook->start_folder = xstrdup(".");
     notebook->cache = cache_folder(notebook->scratch.path);
-    notebook->builder = (struct builder){loop, notebook->scratch.path, notebook->cache, NULL};
+    notebook->workspace = (struct workspace){loop, notebook->scratch.path, notebook->cache, NULL};
     return notebook;
 }
 
 void notebook_free(struct notebook *notebook)
 {
-    ahead_release(notebook);
-    workshop_free(notebook->builder.workshop);
+    prebuild_release(notebook);
+    warm_pool_free(notebook->workspace.warm_pool);
     machine_release(&notebook->machine);
     settings_release(&notebook->settings);
     labels_release(&notebook->labels);
@@ -42,7 +42,7 @@ void notebook_free(struct notebook *notebook)
     set_release(&notebook->variables_run);
     set_release(&notebook->variables_noted);
     export_release(&notebook->last_program);
-    api_release(&notebook->api);
+    header_index_release(&notebook->api);
     scratch_remove(&notebook->scratch);
     free(notebook->groups_folder);
     free(notebook->start_folder);
@@ -95,15 +95,15 @@ static void execute(void *context, const struct execution *execution, struct out
         return;
 
     char *text = characters_unify_lines(execution->code);
-    char *label = xasprintf("In[%d]", host_follow(context, execution));
+    char *label = xasprintf("In[%d]", python_host_follow(context, execution));
 
     cell_begin(&cell, context, execution, text, label, outcome);
-    workshop_wake(notebook->builder.workshop);
-    ahead_begin_cell(notebook, execution);
-    magics_run_steps(&cell, (struct cursor){text, 1}, NULL);
+    warm_pool_wake(notebook->workspace.warm_pool);
+    prebuild_begin_cell(notebook, execution);
+    dispatch_steps(&cell, (struct cursor){text, 1}, NULL);
     settle_failure(&cell);
-    ahead_end_cell(notebook, !outcome->failure);
-    workshop_rest(notebook->builder.workshop);
+    prebuild_end_cell(notebook, !outcome->failure);
+    warm_pool_rest(notebook->workspace.warm_pool);
     cell_end(&cell);
     free(label);
     free(text);
@@ -176,7 +176,7 @@ int notebook_describe_machine(struct notebook *notebook, struct buf *out)
 {
     machine_release(&notebook->machine);
     notebook->machine.probe_afresh = true;
-    if (!machine_probe(&notebook->machine, &notebook->builder))
+    if (!machine_probe(&notebook->machine, &notebook->workspace))
         return 0;
 
     int problems = machine_describe(&notebook->machine, out);
@@ -197,8 +197,8 @@ static json_t *describe(void *context)
 
 struct language notebook_language(struct notebook *notebook)
 {
-    if (!notebook->builder.workshop)
-        notebook->builder.workshop = workshop_new(&notebook->builder);
+    if (!notebook->workspace.warm_pool)
+        notebook->workspace.warm_pool = warm_pool_new(&notebook->workspace);
     return (struct language){notebook,        describe,     execute,
                              completion_find, help_inspect, completeness_of};
 }

@@ -3,8 +3,8 @@
 #define NOTEBOOK_NOTEBOOK_H
 
 #include "base/error.h"
-#include "base/language.h"
 #include "base/loop.h"
+#include "frontend/language.h"
 
 struct notebook;
 
@@ -18,9 +18,9 @@ struct language notebook_language(struct notebook *notebook);
 void notebook_run_file(struct notebook *notebook, const struct strv *words, struct output *output,
                        struct outcome *outcome);
 
-/* A kernel runs `jupyter-cuda AHEAD_COMMAND FILE asked|none` to have a queued cell built. */
-#define AHEAD_COMMAND "build-queued-cell"
-bool notebook_build_ahead(struct notebook *notebook, const char *cell_text, bool input_is_asked);
+/* A kernel runs `jupyter-cuda PREBUILD_COMMAND FILE asked|none` to have a queued cell built. */
+#define PREBUILD_COMMAND "build-queued-cell"
+bool prebuild_cell(struct notebook *notebook, const char *cell_text, bool input_is_asked);
 
 /* What these commands do in the notebook's shell. Each returns the exit status. */
 int notebook_act_as_nvcc(struct notebook *notebook, const struct strv *words);

@@ -1,7 +1,7 @@
 /* Shows a program's pictures, each either new or in place of an earlier one. */
 #include "run/displays.h"
 
-#include "base/support.h"
+#include "base/installed.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -13,7 +13,7 @@ enum { MOST_DISPLAYS = 500, MOST_BYTES = 100 << 20 };
 
 void displays_add_environment(const struct output *output, struct strv *env)
 {
-    char *draw = support_path("draw");
+    char *draw = installed_path("draw");
 
     strv_pushf(env, "JUPYTER_CUDA_DRAW=%s", draw);
     strv_pushf(env, "JUPYTER_CUDA_PICTURES=%s", output->update ? "events" : "files");

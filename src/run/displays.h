@@ -2,8 +2,8 @@
 #ifndef RUN_DISPLAYS_H
 #define RUN_DISPLAYS_H
 
-#include "base/output.h"
 #include "base/strv.h"
+#include "frontend/output.h"
 
 /* A zeroed value has shown nothing. */
 struct displays {

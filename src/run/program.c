@@ -1,11 +1,12 @@
-/* Runs a user's program or command to its end. Leaves judging that end to report/verdict.c. */
+/* Runs a user's program or command to its end. Leaves judging that end to report/failure/verdict.c.
+ */
 #include "run/program.h"
 
 #include "base/files.h"
 #include "base/text.h"
+#include "events/listener.h"
+#include "process/stdin_probe.h"
 #include "run/displays.h"
-#include "run/events.h"
-#include "run/readers.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -24,11 +25,11 @@ struct program {
     const struct program_spec *spec;
     struct ending *ending;
     struct job *job;
-    struct events *events;
+    struct listener *events;
     struct program_spec early_spec; /* what `spec` points to until it runs */
     struct ending early_ending;
-    int gate;        /* the launcher waits for a byte here */
-    bool has_exited; /* by the launcher's word, with the status in `ending` */
+    int gate;        /* the loader waits for a byte here */
+    bool has_exited; /* by the loader's word, with the status in `ending` */
     struct displays displays;
     bool was_stopped;
     size_t event_bytes;
@@ -127,7 +128,7 @@ static bool wants_input(struct program *program)
 
     /* Asked in this order, an empty pipe proves that the read cannot return by itself. */
     ino_t pipe = job_starved_input(program->job);
-    return pipe && (announced || readers_are_waiting(job_root(program->job), pipe));
+    return pipe && (announced || stdin_probe_finds_reader(job_root(program->job), pipe));
 }
 
 static void serve_input(struct program *program)
@@ -268,7 +269,7 @@ struct program *program_start(struct loop *loop, const struct program_spec *spec
     if (spec->env)
         strv_extend(&env, spec->env);
     if (!spec->launcher || add_launcher(program, &argv))
-        program->events = events_listen(loop, socket, on_event, program, err);
+        program->events = listener_open(loop, socket, on_event, program, err);
     strv_extend(&argv, spec->argv);
     if (program->events)
         program->job = job_start(loop, &job, err);
@@ -302,7 +303,7 @@ void program_finish(struct program *program, const struct program_spec *spec, st
             job_drain(program->job);
         else
             job_stop(program->job);
-        events_drain(program->events);
+        listener_drain(program->events);
         read_status(program);
     }
     program_cancel(program);
@@ -313,7 +314,7 @@ void program_cancel(struct program *program)
     if (!program)
         return;
     if (program->events)
-        events_free(program->events);
+        listener_close(program->events);
     job_abandon(program->job);
     file_close(&program->gate);
     displays_release(&program->displays);

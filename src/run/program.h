@@ -2,8 +2,8 @@
 #ifndef RUN_PROGRAM_H
 #define RUN_PROGRAM_H
 
-#include "report/ending.h"
-#include "run/job.h"
+#include "events/ending.h"
+#include "process/job.h"
 
 struct program_spec {
     const struct strv *argv;
@@ -18,14 +18,14 @@ struct program_spec {
     double slow_after;
     /* Optional: once a callback on the loop sets it, the program is stopped, as if it had ended. */
     const bool *should_stop;
-    /* Optional: the program is a shared object, which this runs. See runtime/launcher. */
+    /* Optional: the program is a shared object, which this runs. See runtime/loader. */
     const char *launcher;
-    bool wants_context; /* the launcher is to set up the GPU beforehand */
+    bool wants_context; /* the loader is to set up the GPU beforehand */
 };
 
 /*
- * A program whose launcher has started, and waits. Its file need not exist yet. The spec's argv,
- * env, folder and launcher are used at once; its output must last.
+ * A program whose loader has started, and waits. Its file need not exist yet. The spec's argv,
+ * env, folder and loader are used at once; its output must last.
  */
 struct program;
 struct program *program_start(struct loop *loop, const struct program_spec *spec);

@@ -2,8 +2,8 @@
 #ifndef RUN_REPLAY_H
 #define RUN_REPLAY_H
 
-#include "base/output.h"
 #include "base/strv.h"
+#include "frontend/output.h"
 
 /* Must not move. */
 struct replay {

@@ -1,12 +1,12 @@
 /* A notebook's cells of code: split, composed and remembered, completed and inspected. */
 #include "fuzz.h"
 #include "notebook/notebook.h"
-#include "notebook/state.h"
-#include "source/characters.h"
-#include "source/compose.h"
-#include "source/includes.h"
-#include "source/mistakes.h"
-#include "source/snippet.h"
+#include "notebook/state/state.h"
+#include "source/cell/characters.h"
+#include "source/cell/mistakes.h"
+#include "source/compose/compose.h"
+#include "source/compose/snippet.h"
+#include "source/cxx/includes.h"
 
 static struct loop *loop;
 static struct notebook *notebook;

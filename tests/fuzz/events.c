@@ -1,11 +1,11 @@
 /* Whatever a program writes to the event socket, from the socket to the words under the cell. */
-#include "run/events.h"
 #include "base/files.h"
-#include "base/folders.h"
+#include "base/scratch.h"
+#include "events/listener.h"
 #include "fuzz.h"
-#include "report/accesses.h"
-#include "report/timing.h"
-#include "report/verdict.h"
+#include "report/failure/verdict.h"
+#include "report/profile/accesses.h"
+#include "report/profile/timing.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -33,13 +33,13 @@ static json_t *pass_through_socket(const uint8_t *data, size_t size)
 
     snprintf(address.sun_path, sizeof address.sun_path, "%s/events", scratch.path);
 
-    struct events *events = events_listen(loop, address.sun_path, collect, received, &err);
+    struct listener *events = listener_open(loop, address.sun_path, collect, received, &err);
     int sender = socket(AF_UNIX, SOCK_STREAM, 0);
     assert(events && connect(sender, (struct sockaddr *)&address, sizeof address) == 0);
     send(sender, data, size, MSG_DONTWAIT);
-    events_drain(events);
+    listener_drain(events);
     file_close(&sender);
-    events_free(events);
+    listener_close(events);
     loop_free(loop);
     return received;
 }

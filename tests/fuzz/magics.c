@@ -1,12 +1,12 @@
 /* Magics and shell lines, parsed and never run. */
 #include "base/text.h"
 #include "fuzz.h"
-#include "notebook/options.h"
-#include "source/characters.h"
-#include "source/commands.h"
-#include "source/completeness.h"
-#include "source/steps.h"
-#include "source/words.h"
+#include "notebook/state/options.h"
+#include "source/cell/characters.h"
+#include "source/cell/completeness.h"
+#include "source/cell/shell_script.h"
+#include "source/cell/steps.h"
+#include "source/cell/words.h"
 
 static void check_quoting_keeps_words(const struct strv *words)
 {
@@ -49,8 +49,8 @@ static void parse_arguments(const char *line)
     strv_release(&words);
     for (int dialect = OPTIONS_CU; dialect <= OPTIONS_CPP; dialect *= 2)
         parse_options(line, dialect);
-    commands_endanger_cuda(line);
-    free(commands_without_plugin(line));
+    shell_script_endanger_cuda(line);
+    free(shell_script_without_plugin(line));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -59,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct cursor cursor = {text, 1};
 
     completeness_of(raw);
-    free(commands_redirect_content(text, "CONTENT"));
+    free(shell_script_redirect_content(text, "CONTENT"));
     for (bool more = true; more;) {
         struct step step = steps_next(&cursor);
 

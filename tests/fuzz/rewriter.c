@@ -1,6 +1,6 @@
 /* The CPU device's rewriter of launches and qualifiers, on text that no compiler would accept. */
+#include "device/cpu/rewrite/rewrite.h"
 #include "fuzz.h"
-#include "source/cpu_rewrite.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,5 +1,5 @@
 /* Spellings of archs, and which GPU runs which, for GPUs that no test machine has. */
-#include "build/arch.h"
+#include "toolchain/arch.h"
 #include "unit.h"
 
 static char *names[] = {"sm_75", "sm_80", "sm_86", "sm_90", "sm_90a", "sm_100", "sm_100f", NULL};

@@ -1,7 +1,7 @@
 /* The CPU device's rewriter, on text that no compiler has to accept. */
 #include "base/text.h"
-#include "source/cpu_rewrite.h"
-#include "source/cpu_text.h"
+#include "device/cpu/rewrite/rewrite.h"
+#include "device/cpu/rewrite/token_editor.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -24,15 +24,15 @@ static void assert_becomes(const char *source, enum cpu_pass pass, const char *p
 {
     struct cpu_rewrite result = rewritten(source, pass);
     struct buf joined = BUF_INIT;
-    struct cpu_text text;
+    struct token_editor text;
 
-    cpu_text_open(&text, buf_text(&result.text), result.text.length);
+    token_editor_open(&text, buf_text(&result.text), result.text.length);
     for (size_t i = 0; i < text.tokens.count; i++)
         buf_add(&joined, text.tokens.items[i].text, text.tokens.items[i].length);
     if (!strstr(buf_text(&joined), part))
         fail_msg("%s\nbecame\n%s\nwhich lacks\n%s", source, buf_text(&joined), part);
     buf_release(&joined);
-    cpu_text_release(&text);
+    token_editor_release(&text);
     cpu_rewrite_release(&result);
 }
 
@@ -112,7 +112,7 @@ static void variables_are_told_from_functions(void **state)
     cpu_rewrite_release(&result);
 }
 
-static size_t column_of(const struct cpu_text *text, size_t index)
+static size_t column_of(const struct token_editor *text, size_t index)
 {
     const char *token = text->tokens.items[index].text, *start = token;
 
@@ -129,19 +129,19 @@ static void tokens_keep_their_lines_and_columns(void **state)
                                           "void f() { at_8_11<<<at_8_21,\n"
                                           "  1>>>(at_9_7); at_9_16; }",
                                           CPU_PASS_DEVICE);
-    struct cpu_text text;
+    struct token_editor text;
     int found = 0;
 
     (void)state;
-    cpu_text_open(&text, buf_text(&result.text), result.text.length);
+    token_editor_open(&text, buf_text(&result.text), result.text.length);
     for (size_t i = 0; i < text.tokens.count; i++) {
-        char *place = xasprintf("at_%d_%zu", cpu_text_line(&text, i), column_of(&text, i));
+        char *place = xasprintf("at_%d_%zu", token_editor_line(&text, i), column_of(&text, i));
 
         found += token_is(&text.tokens.items[i], place);
         free(place);
     }
     assert_int_equal(found, 5);
-    cpu_text_release(&text);
+    token_editor_release(&text);
     cpu_rewrite_release(&result);
 }
 

@@ -3,14 +3,14 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "build/staged/plan.h"
-#include "source/prelude.h"
+#include "device/gpu/staged/plan.h"
+#include "source/cxx/prelude.h"
 
 static bool recognises(const char *version, const char *old_text, const char *new_text,
                        struct plan *plan)
 {
     const char *sources = getenv("srcdir") ? getenv("srcdir") : ".";
-    char *path = xasprintf("%s/tests/recorded/plan-%s.txt", sources, version);
+    char *path = xasprintf("%s/tests/data/recorded/plan-%s.txt", sources, version);
     struct buf text = BUF_INIT;
 
     assert_true(file_read(path, &text));

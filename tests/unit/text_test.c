@@ -1,10 +1,10 @@
 /* Bytes, words and magic lines. */
 #include "base/utf8.h"
-#include "source/commands.h"
-#include "source/flags.h"
-#include "source/lexer.h"
-#include "source/steps.h"
-#include "source/words.h"
+#include "source/cell/shell_script.h"
+#include "source/cell/steps.h"
+#include "source/cell/words.h"
+#include "source/cxx/lexer.h"
+#include "toolchain/flags.h"
 #include "unit.h"
 
 #define BAD "\xEF\xBF\xBD"
@@ -135,10 +135,10 @@ TEST(steps_end_where_code_begins)
 TEST(content_is_redirected_under_any_quoting)
 {
     char *script =
-        commands_redirect_content("a /content \"/content/b\" '/content' -I/content", "C");
+        shell_script_redirect_content("a /content \"/content/b\" '/content' -I/content", "C");
 
     assert_string_equal(script, "a \"${C}\" \"${C}/b\" ''\"${C}\"'' -I\"${C}\"");
-    assert_null(commands_redirect_content("ls /contents ./content http://a/content", "C"));
+    assert_null(shell_script_redirect_content("ls /contents ./content http://a/content", "C"));
     free(script);
 }
 

@@ -32,7 +32,7 @@ void jc_event_close(struct jc_event *event);
 
 /*
  * Adds the member "stack". The kernel puts "frames" beside it: objects with "function", "file",
- * "line", and "own", which is true in the user's code. report/place.h reads them.
+ * "line", and "own", which is true in the user's code. events/place.h reads them.
  */
 void jc_event_stack(struct jc_event *event, const struct jc_stack *stack);
 

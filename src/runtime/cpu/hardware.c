@@ -2,7 +2,7 @@
  */
 #include "cpu/hardware.h"
 
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -3,7 +3,7 @@
 #ifndef JC_CPU_HARDWARE_H
 #define JC_CPU_HARDWARE_H
 
-#include "cpu/kernel/launch.h"
+#include "cpu/executor/launch.h"
 
 enum { JC_LIMIT_COUNT = cudaLimitPersistingL2CacheSize + 1, JC_REGISTERS_PER_THREAD = 32 };
 

@@ -1,4 +1,5 @@
-/* The kernels and variables of each .cu file. build/cpu/join.c writes these tables, word by word.
+/* The kernels and variables of each .cu file. device/cpu/assembly/join.c writes these tables, word
+ * by word.
  */
 #ifndef JC_CPU_MODULE_H
 #define JC_CPU_MODULE_H

@@ -1,6 +1,6 @@
 /*
- * Sums up what a device did, in bounded memory, as the events that report/profile.h describes.
- * Both devices use it. Any thread may record.
+ * Sums up what a device did, in bounded memory, as the events that report/profile/profile.h
+ * describes. Both devices use it. Any thread may record.
  */
 #ifndef JC_PROFILE_RECORD_H
 #define JC_PROFILE_RECORD_H

@@ -3,9 +3,9 @@
 
 #include "common/launch.h"
 #include "common/status.h"
-#include "cpu/kernel/block.h"
-#include "cpu/kernel/fault.h"
-#include "cpu/kernel/output.h"
+#include "cpu/executor/block.h"
+#include "cpu/executor/fault.h"
+#include "cpu/executor/output.h"
 
 #include <pthread.h>
 #include <stdarg.h>

@@ -2,9 +2,9 @@
 #ifndef JC_CPU_API_CALL_H
 #define JC_CPU_API_CALL_H
 
+#include "cpu/executor/launch.h"
 #include "cpu/include/cuda_runtime_api.h"
 #include "cpu/include/jc/library.h"
-#include "cpu/kernel/launch.h"
 
 /* Returns from the calling function unless `status` is success. */
 #define JC_TRY(status)                                                                             \

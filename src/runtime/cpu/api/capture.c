@@ -2,7 +2,7 @@
 #include "cpu/api/capture.h"
 
 #include "cpu/api/event.h"
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #include "cpu/api/copy.h"
 
 #include "cpu/api/stream.h"
-#include "cpu/libs/array.h"
-#include "cpu/support.h"
+#include "cpu/libs/texture/array.h"
+#include "cpu/util.h"
 
 static const char *const kind_names[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                          "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice",

@@ -1,9 +1,9 @@
 /* The one device: choosing it, asking about it, its limits and settings, waiting and resetting. */
 #include "cpu/api/capture.h"
 #include "cpu/api/pool.h"
+#include "cpu/executor/output.h"
 #include "cpu/hardware.h"
 #include "cpu/include/cuda_profiler_api.h"
-#include "cpu/kernel/output.h"
 #include "cpu/memory/arena.h"
 #include "cpu/memory/heap.h"
 

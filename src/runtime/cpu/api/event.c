@@ -3,8 +3,8 @@
 
 #include "cpu/api/capture.h"
 #include "cpu/api/handle.h"
-#include "cpu/kernel/block.h"
-#include "cpu/support.h"
+#include "cpu/executor/block.h"
+#include "cpu/util.h"
 
 cudaError_t jc_event_check(cudaEvent_t event)
 {

@@ -1,7 +1,7 @@
 /* A kernel's attributes, and its occupancy. Every kernel is said to use the same few registers. */
-#include "cpu/api/launching.h"
+#include "cpu/api/launch.h"
 #include "cpu/hardware.h"
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 struct function {
     struct jc_kernel_entry *kernel;

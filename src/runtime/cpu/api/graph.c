@@ -2,7 +2,7 @@
 #include "cpu/api/graph.h"
 
 #include "cpu/api/handle.h"
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 #include <errno.h>
 #include <stdio.h>

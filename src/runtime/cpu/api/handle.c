@@ -1,7 +1,7 @@
 /* The objects that a program holds pointers to. */
 #include "cpu/api/handle.h"
 
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 #include <pthread.h>
 #include <search.h>

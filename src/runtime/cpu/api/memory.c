@@ -3,11 +3,11 @@
 
 #include "cpu/api/capture.h"
 #include "cpu/api/pool.h"
+#include "cpu/executor/block.h"
 #include "cpu/hardware.h"
-#include "cpu/kernel/block.h"
 #include "cpu/memory/arena.h"
 #include "cpu/memory/heap.h"
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 enum { PITCH_ALIGNMENT = 512 };
 

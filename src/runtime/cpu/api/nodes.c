@@ -2,7 +2,7 @@
 #include "cpu/api/copy.h"
 #include "cpu/api/event.h"
 #include "cpu/api/executable.h"
-#include "cpu/api/launching.h"
+#include "cpu/api/launch.h"
 #include "cpu/api/memory.h"
 
 #include <stdlib.h>

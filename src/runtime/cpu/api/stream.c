@@ -3,9 +3,9 @@
 
 #include "cpu/api/capture.h"
 #include "cpu/api/handle.h"
-#include "cpu/kernel/block.h"
-#include "cpu/kernel/fault.h"
-#include "cpu/kernel/output.h"
+#include "cpu/executor/block.h"
+#include "cpu/executor/fault.h"
+#include "cpu/executor/output.h"
 
 #include <stdatomic.h>
 

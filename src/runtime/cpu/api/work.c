@@ -5,12 +5,12 @@
 #include "cpu/api/graph.h"
 #include "cpu/check/finding.h"
 #include "cpu/check/shadow.h"
-#include "cpu/kernel/fault.h"
-#include "cpu/kernel/grid.h"
-#include "cpu/kernel/output.h"
+#include "cpu/executor/fault.h"
+#include "cpu/executor/grid.h"
+#include "cpu/executor/output.h"
 #include "cpu/memory/arena.h"
 #include "cpu/profile/activity.h"
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "cpu/check/race.h"
 #include "cpu/check/shadow.h"
 #include "cpu/check/shared.h"
-#include "cpu/kernel/fault.h"
+#include "cpu/executor/fault.h"
 #include "cpu/memory/arena.h"
 #include "cpu/profile/sampling.h"
 

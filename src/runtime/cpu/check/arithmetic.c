@@ -3,7 +3,7 @@
  * These are the calls that -fsanitize=float-cast-overflow,shift-exponent,unreachable puts in.
  */
 #include "common/event.h"
-#include "cpu/kernel/block.h"
+#include "cpu/executor/block.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "cpu/check/finding.h"
 
 #include "cpu/check/shared.h"
-#include "cpu/kernel/block.h"
+#include "cpu/executor/block.h"
 
 #include <pthread.h>
 

@@ -1,7 +1,7 @@
 /* The calls that -fsanitize=thread puts before each access. They pass the common cases quickly. */
 #include "cpu/check/access.h"
 #include "cpu/check/race.h"
-#include "cpu/kernel/output.h"
+#include "cpu/executor/output.h"
 #include "cpu/memory/arena.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))

@@ -8,8 +8,8 @@
 #ifndef JC_CPU_CHECK_RACE_H
 #define JC_CPU_CHECK_RACE_H
 
-#include "cpu/kernel/block.h"
-#include "cpu/support.h"
+#include "cpu/executor/block.h"
+#include "cpu/util.h"
 
 void jc_race_begin_grid(uint64_t block_count);
 void jc_race_begin_block(struct jc_block *block);

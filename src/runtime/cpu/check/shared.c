@@ -3,7 +3,7 @@
 
 #include "cpu/memory/allocation.h"
 #include "cpu/profile/sampling.h"
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef JC_CPU_CHECK_SHARED_H
 #define JC_CPU_CHECK_SHARED_H
 
-#include "cpu/kernel/block.h"
+#include "cpu/executor/block.h"
 
 /* Finds the calling thread's regions, for the launch that the block is set up for. */
 void jc_shared_enter(struct jc_block *block);

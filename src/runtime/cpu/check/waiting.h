@@ -2,7 +2,7 @@
 #ifndef JC_CPU_CHECK_WAITING_H
 #define JC_CPU_CHECK_WAITING_H
 
-#include "cpu/kernel/block.h"
+#include "cpu/executor/block.h"
 
 /* The running thread has come to another barrier than the one where `first` waits. */
 void jc_waiting_report_divergence(const struct jc_block *block, const struct jc_thread *first);

@@ -2,11 +2,11 @@
 #include "cpu/memory/allocation.h"
 
 #include "cpu/check/shadow.h"
-#include "cpu/kernel/block.h"
+#include "cpu/executor/block.h"
 #include "cpu/memory/arena.h"
 #include "cpu/memory/heap.h"
 #include "cpu/profile/sampling.h"
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "cpu/hardware.h"
 #include "cpu/memory/guard.h"
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 #include <pthread.h>
 #include <stdlib.h>

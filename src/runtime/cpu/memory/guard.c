@@ -3,7 +3,7 @@
 
 #include "cpu/include/jc/library.h"
 #include "cpu/module.h"
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -4,7 +4,7 @@
 #include "cpu/check/finding.h"
 #include "cpu/hardware.h"
 #include "cpu/memory/arena.h"
-#include "cpu/support.h"
+#include "cpu/util.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /*
  * Works out what a few blocks' memory accesses would cost on a GPU, as the events that
- * report/accesses.h describes. It sees the accesses through the checks, so needs those on.
+ * report/profile/accesses.h describes. It sees the accesses through the checks, so needs those on.
  */
 #ifndef JC_CPU_PROFILE_SAMPLING_H
 #define JC_CPU_PROFILE_SAMPLING_H

@@ -1,4 +1,4 @@
-/* How notebook.h gathers a call's data, in the form that report/picture/drawing.h reads. */
+/* How notebook.h gathers a call's data, in the form that helpers/draw/drawing.h reads. */
 #ifndef JUPYTER_CUDA_DRAWING_H
 #define JUPYTER_CUDA_DRAWING_H
 

@@ -1,0 +1,7 @@
+bin_PROGRAMS = jupyter-cuda
+jupyter_cuda_LDADD = $(kernel_libs)
+jupyter_cuda_SOURCES = \
+	src/cli/commands.h \
+	src/cli/install.c \
+	src/cli/main.c \
+	src/cli/notebook_commands.c

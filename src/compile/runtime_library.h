@@ -1,0 +1,40 @@
+/* The runtime that lives inside users' programs is installed as source, and built here, once. */
+#ifndef COMPILE_RUNTIME_LIBRARY_H
+#define COMPILE_RUNTIME_LIBRARY_H
+
+#include "compile/spec.h"
+
+struct runtime_recipe {
+    const char *name;
+    /* Shell patterns below the installed runtime folder, separated by spaces; or absolute paths. */
+    const char *sources;
+    const struct strv *flags; /* beyond -O2 -fPIC and the runtime's include path; may be NULL */
+    const char *link; /* flags for a program or a library, perhaps none; NULL for an object */
+};
+
+/*
+ * Stores in `*path` the one file, in the scratch folder, that holds all the recipe's sources. It
+ * comes from the cache if it is there. The caller frees the path.
+ */
+enum tool_result runtime_library(const struct workspace *workspace,
+                                 const struct host_compiler *compiler,
+                                 const struct runtime_recipe *recipe, char **path,
+                                 struct buf *messages);
+
+/* Appends to `link` the objects and linker flags that programs of both devices need. */
+enum tool_result runtime_library_common(const struct workspace *workspace,
+                                        const struct build_spec *spec, bool is_loadable,
+                                        struct strv *link, struct buf *messages);
+
+/* As runtime_library(), for the program that runs a loadable one built to that spec. */
+enum tool_result runtime_library_loader(const struct workspace *workspace,
+                                        const struct build_spec *spec, char **path,
+                                        struct buf *messages);
+
+/* Appends the host compiler flags that let the runtime trace a call to the user's line. */
+void runtime_library_trace_flags(struct strv *flags);
+
+/* Differs whenever anything in the installed runtime folder does. */
+const char *runtime_library_version(void);
+
+#endif

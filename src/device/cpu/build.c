@@ -1,0 +1,377 @@
+/*
+ * The CPU device's back end. Each .cu file is preprocessed, rewritten and compiled in two passes,
+ * whose assembly is joined; each step runs for all files and passes at once.
+ */
+#include "device/cpu/build.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "compile/include_trace.h"
+#include "compile/runtime_library.h"
+#include "device/cpu/assembly/join.h"
+#include "device/cpu/gcc_options.h"
+#include "device/cpu/header_path.h"
+#include "device/cpu/messages.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { OLDEST_GCC = 11, LARGE_FRAME = 2048 };
+
+/* One run of the compiler over one source: a pass over a .cu file, or a whole C or C++ file. */
+struct unit {
+    const struct flag *input;
+    enum language language;
+    enum cpu_pass pass;
+    char *stem; /* of its intermediate files */
+    struct cpu_rewrite rewrite;
+};
+
+/* The device pass of a .cu file comes right before its host pass. */
+struct build {
+    const struct workspace *workspace;
+    const struct build_spec *spec;
+    struct buf *messages;
+    struct unit *units;
+    size_t unit_count;
+    struct strv system_path; /* options that replace the compiler's own search path */
+};
+
+/* Adds the unit's arguments for one step, or returns false if the step is not for it. */
+typedef bool step_function(const struct build *build, const struct unit *unit, struct strv *argv);
+
+static void add_unit(struct build *build, const struct flag *input, enum language language,
+                     enum cpu_pass pass)
+{
+    struct unit *unit = APPEND(build->units, build->unit_count);
+
+    *unit = (struct unit){input, language, .pass = pass};
+    unit->stem = xasprintf("%s/%zu-%s%s", build->spec->folder, build->unit_count,
+                           path_name(input->value), pass == CPU_PASS_DEVICE ? ".device" : "");
+}
+
+static void list_units(struct build *build)
+{
+    for (size_t i = 0; i < build->spec->flags.count; i++) {
+        const struct flag *flag = &build->spec->flags.items[i];
+
+        if (flag->kind != FLAG_INPUT)
+            continue;
+
+        enum language language = gcc_options_language(build->spec, flag->value);
+        if (language == LANGUAGE_CUDA)
+            add_unit(build, flag, language, CPU_PASS_DEVICE);
+        if (language != LANGUAGE_LINKER_INPUT)
+            add_unit(build, flag, language, CPU_PASS_HOST);
+    }
+}
+
+static bool read_intermediate(const struct build *build, const struct unit *unit,
+                              const char *extension, struct buf *out)
+{
+    char *path = xasprintf("%s%s", unit->stem, extension);
+    bool ok = file_read(path, out);
+
+    if (!ok)
+        buf_addf(build->messages, "error: cannot read the compiler's output: %s\n",
+                 strerror(errno));
+    free(path);
+    return ok;
+}
+
+static bool write_intermediate(const struct build *build, const struct unit *unit,
+                               const char *extension, const struct buf *text)
+{
+    char *path = xasprintf("%s%s", unit->stem, extension);
+    bool ok = file_write(path, buf_text(text), text->length);
+
+    if (!ok)
+        buf_addf(build->messages, "error: cannot write a temporary file: %s\n", strerror(errno));
+    free(path);
+    return ok;
+}
+
+static void add_files(const struct unit *unit, const char *input, const char *output,
+                      struct strv *argv)
+{
+    if (input)
+        strv_pushf(argv, "%s%s", unit->stem, input);
+    else
+        strv_push(argv, unit->input->value);
+    strv_push(argv, "-o");
+    strv_pushf(argv, "%s%s", unit->stem, output);
+}
+
+static bool preprocess(const struct build *build, const struct unit *unit, struct strv *argv)
+{
+    if (unit->language != LANGUAGE_CUDA)
+        return false;
+    gcc_options_preprocess(build->spec, unit->pass, argv);
+    strv_extend(argv, &build->system_path);
+    add_files(unit, NULL, ".ii", argv);
+    return true;
+}
+
+static bool compile(const struct build *build, const struct unit *unit, struct strv *argv)
+{
+    if (unit->language == LANGUAGE_CUDA) {
+        gcc_options_compile(build->spec, unit->pass, &unit->rewrite, argv);
+        add_files(unit, ".ii", ".s", argv);
+    } else {
+        gcc_options_plain_source(build->spec, unit->language, argv);
+        strv_extend(argv, &build->system_path);
+        add_files(unit, NULL, ".o", argv);
+    }
+    return true;
+}
+
+static bool assemble(const struct build *build, const struct unit *unit, struct strv *argv)
+{
+    (void)build;
+    strv_push(argv, "-c");
+    add_files(unit, ".s", ".o", argv);
+    return unit->language == LANGUAGE_CUDA;
+}
+
+/* The device pass sees all of a file, so once it has failed the host pass has nothing to add. */
+static void report_step(const struct build *build, const struct tool *tools,
+                        const struct unit **units, size_t count)
+{
+    const struct flag *failed = NULL;
+
+    for (size_t i = 0; i < count; i++) {
+        const char *output = buf_text(&tools[i].output);
+
+        if (units[i]->input != failed)
+            messages_from_compiler(output, units[i]->rewrite.text.data, build->messages);
+        if (strstr(output, "error: "))
+            failed = units[i]->input;
+    }
+}
+
+static enum tool_result run_step(const struct build *build, step_function *step)
+{
+    struct tool *tools = xcalloc(build->unit_count + 1, sizeof *tools);
+    const struct unit **units = xcalloc(build->unit_count + 1, sizeof(struct unit *));
+    size_t count = 0;
+
+    for (size_t i = 0; i < build->unit_count; i++) {
+        strv_push(&tools[count].argv, build->spec->compiler->path);
+        if (step(build, &build->units[i], &tools[count].argv)) {
+            header_path_clean_environment(&tools[count].env);
+            include_trace_start(&tools[count], build->spec->folder);
+            units[count++] = &build->units[i];
+        } else {
+            strv_release(&tools[count].argv);
+        }
+    }
+
+    enum tool_result result = tool_run_all(build->workspace->loop, tools, count);
+    if (result != TOOL_INTERRUPTED)
+        report_step(build, tools, units, count);
+    for (size_t i = 0; i < count; i++)
+        tool_release(&tools[i]);
+    free(units);
+    free(tools);
+    return result;
+}
+
+static bool rewrite(const struct build *build, struct unit *unit)
+{
+    struct buf source = BUF_INIT;
+    bool ok = read_intermediate(build, unit, ".ii", &source) &&
+              cpu_rewrite(buf_text(&source), source.length, unit->pass, &unit->rewrite,
+                          build->messages) &&
+              write_intermediate(build, unit, ".ii", &unit->rewrite.text);
+
+    buf_release(&source);
+    return ok;
+}
+
+/* Each line of the compiler's list is "FUNCTION <tab> BYTES <tab> KIND". */
+static size_t large_frame_bytes(const struct unit *device)
+{
+    char *path = xasprintf("%s.su", device->stem);
+    struct buf list = BUF_INIT;
+    size_t total = 0;
+
+    file_read(path, &list);
+    for (const char *tab = buf_text(&list); (tab = strchr(tab, '\t')); tab++) {
+        size_t bytes = strtoul(tab + 1, NULL, 10);
+
+        total += bytes >= LARGE_FRAME ? bytes : 0;
+    }
+    buf_release(&list);
+    free(path);
+    return total;
+}
+
+static bool read_assembly(const struct build *build, const struct unit *unit,
+                          struct assembly *assembly)
+{
+    struct buf text = BUF_INIT;
+    bool ok = read_intermediate(build, unit, ".s", &text);
+
+    assembly_read(assembly, buf_detach(&text));
+    return ok;
+}
+
+/* The same source may be built into several objects of one program, with different macros. */
+static struct hash tag_of(const struct build *build, const struct unit *device)
+{
+    struct hash text = hash_of(buf_text(&device->rewrite.text), device->rewrite.text.length);
+    char *key = xasprintf("%s %s %s", text.hex, path_name(device->stem),
+                          build->spec->product == BUILD_OBJECT ? build->spec->output : "");
+    struct hash tag = hash_of(key, strlen(key));
+
+    tag.hex[16] = '\0';
+    free(key);
+    return tag;
+}
+
+static bool join(const struct build *build, const struct unit *device, const struct unit *host)
+{
+    struct assembly host_assembly = {0}, device_assembly = {0};
+    struct module module = {0};
+    struct buf host_text = BUF_INIT, device_text = BUF_INIT;
+    bool ok = read_assembly(build, device, &device_assembly) &&
+              read_assembly(build, host, &host_assembly) &&
+              module_read(&module, &device_assembly, &device->rewrite, build->messages);
+
+    if (ok) {
+        struct hash tag = tag_of(build, device);
+        struct join parts = {
+            .host = &host_assembly,
+            .device = &device_assembly,
+            .module = &module,
+            .tag = tag.hex,
+            .arch = build->spec->arch,
+            .checks = build->spec->checks,
+            .frame_bytes = large_frame_bytes(device),
+            .share_variables = host->rewrite.uses_thrust,
+        };
+
+        join_passes(&parts, &host_text, &device_text);
+        ok = write_intermediate(build, host, ".s", &host_text) &&
+             write_intermediate(build, device, ".s", &device_text);
+    }
+    buf_release(&host_text);
+    buf_release(&device_text);
+    module_release(&module);
+    assembly_release(&host_assembly);
+    assembly_release(&device_assembly);
+    return ok;
+}
+
+static enum tool_result compile_units(const struct build *build)
+{
+    enum tool_result result = run_step(build, preprocess);
+
+    for (size_t i = 0; result == TOOL_OK && i < build->unit_count; i++)
+        if (build->units[i].language == LANGUAGE_CUDA && !rewrite(build, &build->units[i]))
+            result = TOOL_FAILED;
+    if (result == TOOL_OK)
+        result = run_step(build, compile);
+    for (size_t i = 0; result == TOOL_OK && i < build->unit_count; i++)
+        if (build->units[i].pass == CPU_PASS_DEVICE &&
+            !join(build, &build->units[i], &build->units[i + 1]))
+            result = TOOL_FAILED;
+    return result == TOOL_OK ? run_step(build, assemble) : result;
+}
+
+static enum tool_result add_runtime(const struct build *build, struct strv *argv)
+{
+    bool is_program = build->spec->product == BUILD_PROGRAM;
+    struct strv flags = STRV_INIT;
+    struct runtime_recipe recipe = {"cpu", "cpu/*.c cpu/*/*.c cpu/*/*/*.c profile/record.c",
+                                    .flags = &flags};
+    char *object;
+
+    /* Thread-local state is reached faster from a program than from a library. */
+    if (is_program)
+        strv_push_all(&flags, "-fPIE", "-ftls-model=local-exec", NULL);
+    strv_push_all(&flags, "-fno-semantic-interposition", "-momit-leaf-frame-pointer",
+                  "-ffp-contract=off", NULL);
+
+    enum tool_result result =
+        runtime_library(build->workspace, build->spec->compiler, &recipe, &object, build->messages);
+    strv_take(argv, object);
+    strv_release(&flags);
+    if (result == TOOL_OK)
+        result =
+            runtime_library_common(build->workspace, build->spec, false, argv, build->messages);
+    return result;
+}
+
+static void add_link_inputs(const struct build *build, struct strv *argv)
+{
+    size_t next_unit = 0;
+
+    for (size_t i = 0; i < build->spec->flags.count; i++) {
+        const struct flag *flag = &build->spec->flags.items[i];
+        size_t first_unit = next_unit;
+
+        while (next_unit < build->unit_count && build->units[next_unit].input == flag)
+            strv_pushf(argv, "%s.o", build->units[next_unit++].stem);
+        if (next_unit == first_unit && flag->kind == FLAG_INPUT)
+            gcc_options_linker_input(flag, argv);
+    }
+    /* nvcc puts the libraries last, wherever they were named. */
+    for (size_t i = 0; build->spec->product != BUILD_OBJECT && i < build->spec->flags.count; i++)
+        if (flag_is(&build->spec->flags.items[i], "l"))
+            gcc_options_linker_input(&build->spec->flags.items[i], argv);
+}
+
+static enum tool_result link_output(const struct build *build)
+{
+    const struct build_spec *spec = build->spec;
+    struct tool linker = {0};
+    enum tool_result result = TOOL_OK;
+
+    strv_push_all(&linker.argv, spec->compiler->path, "-o", spec->output, NULL);
+    if (spec->product == BUILD_OBJECT) {
+        strv_push_all(&linker.argv, "-r", "-nostdlib", NULL);
+        add_link_inputs(build, &linker.argv);
+    } else {
+        gcc_options_link(spec, &linker.argv);
+        result = add_runtime(build, &linker.argv);
+        add_link_inputs(build, &linker.argv);
+        strv_push_all(&linker.argv, "-lm", "-ldl", NULL);
+    }
+    if (result == TOOL_OK)
+        result = tool_run(build->workspace->loop, &linker);
+    if (result != TOOL_INTERRUPTED)
+        messages_from_linker(buf_text(&linker.output), spec->folder, build->messages);
+    tool_release(&linker);
+    return result;
+}
+
+enum tool_result cpu_build(const struct workspace *workspace, const struct build_spec *spec,
+                           struct buf *messages)
+{
+    struct build build = {workspace, spec, .messages = messages};
+
+    if (!spec->compiler->path || strstr(spec->compiler->version, "clang") ||
+        spec->compiler->major < OLDEST_GCC) {
+        buf_addf(messages,
+                 "error: the CPU device needs g++ %d or newer; install it, and name it in CXX if "
+                 "it is not the default\n",
+                 OLDEST_GCC);
+        return TOOL_FAILED;
+    }
+    list_units(&build);
+
+    enum tool_result result = header_path_replace_system(spec, &build.system_path, messages)
+                                  ? compile_units(&build)
+                                  : TOOL_FAILED;
+    if (result == TOOL_OK)
+        result = link_output(&build);
+    for (size_t i = 0; i < build.unit_count; i++) {
+        free(build.units[i].stem);
+        cpu_rewrite_release(&build.units[i].rewrite);
+    }
+    free(build.units);
+    strv_release(&build.system_path);
+    return result;
+}

@@ -1,0 +1,5 @@
+src_libkernel_a_SOURCES += \
+	src/frontend/language.h \
+	src/frontend/outcome.c \
+	src/frontend/outcome.h \
+	src/frontend/output.h

@@ -1,0 +1,43 @@
+/* How a cell ended. A zeroed outcome is a success. */
+#ifndef FRONTEND_OUTCOME_H
+#define FRONTEND_OUTCOME_H
+
+#include "base/buf.h"
+
+#include <stdbool.h>
+
+enum failure {
+    FAILURE_NONE,
+    FAILURE_INTERRUPT,
+    FAILURE_TIMEOUT,
+    FAILURE_OUTPUT,
+    FAILURE_CHECK,
+    FAILURE_CRASH,
+    FAILURE_CUDA,
+    FAILURE_EXIT_STATUS,
+    FAILURE_COMPILE,
+    FAILURE_USAGE,
+};
+
+struct outcome {
+    enum failure failure; /* the first that was added */
+    struct buf text;      /* all of them, as whole lines */
+    struct buf summary;   /* one line, where the first of `text` will not do */
+    int exit_status;      /* the program's own, for a terminal to pass on; else 0 */
+};
+
+/* Adds a failure. Returns false, so that a step can end with `return outcome_fail(...)`. */
+bool outcome_fail(struct outcome *outcome, enum failure failure, const char *format, ...)
+    PRINTF_LIKE(3);
+
+/* "CompileError" and so on. */
+const char *outcome_name(const struct outcome *outcome);
+/* The caller frees it. */
+char *outcome_summary(const struct outcome *outcome);
+/* Appends the name and the text, as a user should see them. */
+void outcome_show(const struct outcome *outcome, struct buf *out);
+
+/* Leaves a success. */
+void outcome_release(struct outcome *outcome);
+
+#endif

@@ -1,0 +1,24 @@
+/* Turns a call of notebook.h into what a notebook shows, and into a file for where there is none.
+ */
+#ifndef HELPERS_DRAW_PICTURE_H
+#define HELPERS_DRAW_PICTURE_H
+
+#include "helpers/draw/drawing.h"
+#include "report/layout/view.h"
+
+struct picture {
+    struct view view; /* what a painter adds to */
+    struct buf png;
+    json_t *data;          /* from MIME type to content */
+    char *id;              /* of the display that it replaces; or NULL */
+    struct buf file;       /* empty if the plain text says it all */
+    const char *extension; /* of the file */
+};
+
+typedef void picture_painter(const struct drawing *drawing, struct picture *picture);
+
+/* False if the call is unknown. The caller releases the picture either way. */
+bool picture_paint(const struct drawing *drawing, struct picture *picture);
+void picture_release(struct picture *picture);
+
+#endif

@@ -1,0 +1,25 @@
+support_PROGRAMS = draw gpu-probe reaper
+
+gpu_probe_LDADD =
+gpu_probe_SOURCES = src/helpers/gpu_probe.c
+
+reaper_LDADD =
+reaper_SOURCES = src/helpers/reaper.c src/process/process_tree.c
+
+# Only this program needs libpng.
+draw_CPPFLAGS = $(AM_CPPFLAGS) $(PNG_CFLAGS)
+draw_LDADD = src/libkernel.a $(JANSSON_LIBS) $(PNG_LIBS)
+draw_SOURCES = \
+	src/helpers/draw/axis.c \
+	src/helpers/draw/axis.h \
+	src/helpers/draw/bars.c \
+	src/helpers/draw/bars.h \
+	src/helpers/draw/drawing.c \
+	src/helpers/draw/drawing.h \
+	src/helpers/draw/image.c \
+	src/helpers/draw/image.h \
+	src/helpers/draw/main.c \
+	src/helpers/draw/picture.c \
+	src/helpers/draw/picture.h \
+	src/helpers/draw/plot.c \
+	src/helpers/draw/plot.h

@@ -1,0 +1,15 @@
+/* What Shift-Tab, NAME? and %help show. */
+#ifndef NOTEBOOK_ASSIST_HELP_H
+#define NOTEBOOK_ASSIST_HELP_H
+
+#include "notebook/magics/dispatch.h"
+
+magic_function magic_help, magic_lsmagic;
+
+/* For NAME? and %help NAME; an empty topic gives the overview. */
+bool help_show(struct cell *cell, const char *topic);
+
+/* As a language's `inspect`; the context is the notebook. */
+bool help_inspect(void *context, const char *code, size_t cursor, struct buf *text);
+
+#endif

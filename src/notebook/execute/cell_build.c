@@ -1,0 +1,203 @@
+/* Builds a cell's source with the notebook's settings, and shows what came of it. */
+#include "notebook/execute/cell_build.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "cache/reuse.h"
+#include "notebook/modes/listing.h"
+#include "notebook/modes/nsight.h"
+#include "notebook/state/busy_line.h"
+#include "process/stdin_probe.h"
+#include "report/failure/diagnostics.h"
+#include "source/cell/mistakes.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool prepare(struct cell_build *build, struct error *err)
+{
+    struct notebook *notebook = build->cell->notebook;
+    const struct options *options = build->options;
+    bool go_on;
+
+    if (!reuse_check_settings(err) ||
+        !settings_continue_on_error(&notebook->settings, &go_on, err) ||
+        !settings_target(&notebook->settings, &notebook->machine, options->device, &build->target,
+                         err) ||
+        !settings_flags(&notebook->settings, &options->flags, &build->flags, err) ||
+        !options_check_flags(&notebook->machine, &build->flags, err) ||
+        !viewing_prepare(build, err))
+        return false;
+
+    char *here = getcwd(NULL, 0);
+    free(here);
+    if (!here)
+        return error_set(err, "The notebook's folder no longer exists. Choose another with %%cd.");
+    build->folder = scratch_subfolder(notebook->scratch.path, err);
+    return build->folder != NULL;
+}
+
+/* Through a link, whose name is safe in nvcc's shell and the same in every build. */
+void cell_build_search_headers_in(struct cell_build *build, const char *folder, bool angled_too)
+{
+    char *target = realpath(folder, NULL);
+
+    if (!target)
+        return;
+
+    char *link = xasprintf("%s/headers-%.16s", build->cell->notebook->scratch.path,
+                           hash_of(target, strlen(target)).hex);
+    char *option = xasprintf("-iquote%s", link);
+    if (symlink(target, link) == 0 || errno == EEXIST)
+        flags_add(&build->flags, angled_too ? "I" : "Xcompiler", angled_too ? link : option);
+    free(target);
+    free(option);
+    free(link);
+}
+
+bool cell_build_begin(struct cell_build *build, struct cell *cell, const struct options *options)
+{
+    struct error err;
+
+    *build = (struct cell_build){.cell = cell, .options = options};
+    if (!cell_probe_machine(cell))
+        return false;
+    if (!prepare(build, &err)) {
+        flags_release(&build->flags);
+        return cell_usage_error(cell, "%s", err.message);
+    }
+    build->program = path_join(build->folder, "program");
+    if (options->header_folder)
+        cell_build_search_headers_in(build, options->header_folder, false);
+    return true;
+}
+
+static bool write_source(struct cell_build *build, const char *source)
+{
+    char *path = xasprintf("%s/%s.%s", build->folder, build->cell->name.text,
+                           build->is_plain_cpp ? "cpp" : "cu");
+    bool ok = file_write(path, source, strlen(source));
+
+    if (ok)
+        flags_add_input(&build->compilation.spec.flags, path);
+    else
+        buf_addf(&build->compilation.messages, "error: cannot write to the temporary folder: %s\n",
+                 strerror(errno));
+    free(path);
+    return ok;
+}
+
+static void add_flags(struct cell_build *build, enum build_product product)
+{
+    struct flags *flags = &build->compilation.spec.flags;
+
+    for (size_t i = 0; i < build->flags.count; i++)
+        if (product == BUILD_PROGRAM || build->flags.items[i].kind != FLAG_INPUT)
+            flags_extend(flags, &(struct flags){&build->flags.items[i], 1});
+}
+
+static void on_compiling(void *build)
+{
+    launching_start_early(build);
+}
+
+enum failure cell_build_try(struct cell_build *build, const char *source,
+                            enum build_product product)
+{
+    struct notebook *notebook = build->cell->notebook;
+    struct busy_line status;
+
+    compilation_release(&build->compilation);
+    build->compilation = (struct compilation){
+        .workspace = &notebook->workspace,
+        .machine = &notebook->machine,
+        .target = &build->target,
+        .spec = {.product = product,
+                 .output = build->program,
+                 .checks = build->options->checks,
+                 .check_tool = build->options->check_tool,
+                 .announce_input = build->cell->output.input == INPUT_ASKED && !stdin_probe_works(),
+                 .only_into_cache = build->is_for_later,
+                 .may_be_loadable = product == BUILD_PROGRAM && launching_may_load(build)},
+        .on_compiling = on_compiling,
+        .context = build,
+    };
+    build->failure = FAILURE_COMPILE;
+    if (!source || write_source(build, source)) {
+        add_flags(build, product);
+        busy_line_begin(&status, notebook->workspace.loop, build->cell->client);
+        build->failure = compilation_run(&build->compilation);
+        busy_line_end(&status);
+    }
+    return build->failure;
+}
+
+static bool fail_to_compile(struct cell *cell, const char *messages, struct cursor code)
+{
+    struct buf text = BUF_INIT, lookalike = BUF_INIT;
+    int line = mistakes_lookalike(code.at, &lookalike);
+
+    if (mistakes_is_python(code.at)) {
+        buf_adds(&text,
+                 "This looks like Python, but this is a CUDA kernel: its cells are CUDA C++. "
+                 "To run Python here, start the cell with %%python. To mix the two, pick the "
+                 "Python kernel and run %load_ext jupyter_cuda, which gives it %%cu.\n");
+    } else {
+        if (line)
+            buf_addf(&text, "%s:%d: error: %s\n", cell->name.text, code.line + line - 1,
+                     lookalike.data);
+        buf_adds(&text, *messages ? messages : "The compiler failed without a message.\n");
+        diagnostics_advise(messages, &text);
+    }
+
+    char *first_error = diagnostics_find_error(text.data, NULL);
+    if (first_error)
+        buf_adds(&cell->outcome->summary, first_error);
+    outcome_fail(cell->outcome, FAILURE_COMPILE, "%s", text.data);
+    free(first_error);
+    buf_release(&lookalike);
+    buf_release(&text);
+    return false;
+}
+
+static const char *text_of_cell(const void *labels, const char *name)
+{
+    const struct label *label = labels_find(labels, name);
+
+    return label ? label->text : NULL;
+}
+
+bool cell_build_report(struct cell_build *build, struct cursor code)
+{
+    struct cell *cell = build->cell;
+    struct diagnostics_rules rules = {cell->notebook->scratch.path, cell->name.text, text_of_cell,
+                                      &cell->notebook->labels};
+    struct buf messages = BUF_INIT;
+
+    if (build->failure == FAILURE_INTERRUPT)
+        return outcome_fail(cell->outcome, FAILURE_INTERRUPT, "The build was interrupted.");
+    cell_notes(cell, &build->compilation.notes);
+    if (!inspecting_show(build))
+        return false;
+    diagnostics_tidy(buf_text(&build->compilation.messages), &rules, &messages);
+    if (build->failure == FAILURE_USAGE)
+        cell_usage_error(cell, "%s", buf_text(&messages));
+    else if (build->failure)
+        fail_to_compile(cell, buf_text(&messages), code);
+    else
+        cell_warn(cell, buf_text(&messages));
+    buf_release(&messages);
+    return !build->failure;
+}
+
+void cell_build_end(struct cell_build *build)
+{
+    launching_release(&build->launching);
+    compilation_release(&build->compilation);
+    flags_release(&build->flags);
+    folder_remove(build->folder);
+    free(build->folder);
+    free(build->program);
+}

@@ -1,0 +1,42 @@
+/* Builds a cell's source with the notebook's settings, and shows what came of it. */
+#ifndef NOTEBOOK_EXECUTE_CELL_BUILD_H
+#define NOTEBOOK_EXECUTE_CELL_BUILD_H
+
+#include "device/compilation.h"
+#include "notebook/execute/cell_runner.h"
+#include "notebook/state/cell.h"
+#include "notebook/state/options.h"
+#include "source/cell/steps.h"
+
+/* Must not move between begin and end. */
+struct cell_build {
+    struct cell *cell;
+    const struct options *options;
+    struct target target;
+    struct flags flags; /* the notebook's and the cell's */
+    char *folder;
+    char *program;
+    bool is_plain_cpp; /* the next source to be tried is not CUDA */
+    bool is_for_later; /* another process is to find it in the cache, and run it */
+    struct launching launching;
+    /* Of the latest try. */
+    struct compilation compilation;
+    enum failure failure;
+};
+
+/* On failure the cell has failed, and there is nothing to end. */
+bool cell_build_begin(struct cell_build *build, struct cell *cell, const struct options *options);
+
+/* Adds a folder to those that are searched for quoted includes, and perhaps for <...> too. */
+void cell_build_search_headers_in(struct cell_build *build, const char *folder, bool angled_too);
+
+/* Shows nothing, so that another source can be tried. `source` may be NULL if there are inputs. */
+enum failure cell_build_try(struct cell_build *build, const char *source,
+                            enum build_product product);
+
+/* Shows the latest try's notes and warnings, or fails the cell. `code` is what the user wrote. */
+bool cell_build_report(struct cell_build *build, struct cursor code);
+
+void cell_build_end(struct cell_build *build);
+
+#endif

@@ -1,0 +1,95 @@
+/* The magics that show, drop and save what a notebook remembers. */
+#include "notebook/magics/remembered.h"
+
+#include "base/files.h"
+#include "notebook/magics/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool magic_who(struct cell *cell, const struct magic_call *call)
+{
+    const struct items *all = &cell->notebook->definitions.current.all;
+    struct buf table = BUF_INIT;
+
+    (void)call;
+    for (const struct item *item = all->items; item && item < all->items + all->count; item++) {
+        struct buf title = BUF_INIT;
+
+        if (definitions_kind_of(item)) {
+            definitions_add_title(item, &title);
+            buf_addf(&table, "%-16s %-40s %s:%d\n", definitions_kind_of(item), title.data,
+                     item->cell.text, item->line);
+        }
+        buf_release(&title);
+    }
+    cell_say(cell, "%s", table.length ? table.data : "Nothing is defined.");
+    buf_release(&table);
+    return true;
+}
+
+static bool is_defined(struct cell *cell, const char *name)
+{
+    const struct items *all = &cell->notebook->definitions.current.all;
+    struct nearest nearest = {.typed = name};
+
+    for (size_t i = 0; i < all->count; i++) {
+        if (set_has(&all->items[i].defines, name))
+            return true;
+        SET_FOREACH(&all->items[i].defines, candidate)
+            nearest_offer(&nearest, candidate);
+    }
+    if (nearest_is_close(&nearest))
+        return cell_usage_error(cell, "%.100s is not defined. Did you mean %s?", name,
+                                nearest.best);
+    return cell_usage_error(cell, "%.100s is not defined. %%who lists what is.", name);
+}
+
+bool magic_forget(struct cell *cell, const struct magic_call *call)
+{
+    struct strv names = STRV_INIT;
+    bool ok = true;
+
+    for (size_t i = 0; i < call->words.count; i++)
+        strv_split(&names, call->words.items[i], ",");
+    if (!names.count)
+        ok = cell_usage_error(cell, "Name what to forget: %%forget NAME... %%reset forgets all.");
+    for (size_t i = 0; ok && i < names.count; i++)
+        ok = is_defined(cell, names.items[i]);
+    for (size_t i = 0; ok && i < names.count; i++)
+        definitions_forget(&cell->notebook->definitions, names.items[i]);
+    strv_release(&names);
+    return ok;
+}
+
+/* IPython's -f, which skips a question that is never asked here, is accepted. */
+bool magic_reset(struct cell *cell, const struct magic_call *call)
+{
+    if (call->words.count && !text_equal(call->words.items[0], "-f"))
+        return cell_usage_error(cell, "%%reset forgets everything. For one name, use %%forget.");
+    definitions_release(&cell->notebook->definitions);
+    return true;
+}
+
+bool magic_export(struct cell *cell, const struct magic_call *call)
+{
+    const struct last_program *program = &cell->notebook->last_program;
+    struct buf text = BUF_INIT;
+
+    if (!call->words.count)
+        return cell_usage_error(cell, "Name the file to write: %%export FILE.cu");
+    if (!program->source)
+        return cell_usage_error(cell, "There is nothing to export until a program has been built.");
+
+    char *path = files_path_of(cell, &call->words, 0);
+    export_write(program, path_name(path), &text);
+
+    bool ok = file_write(path, text.data, text.length) ||
+              cell_usage_error(cell, "Cannot write %s: %s.", path, strerror(errno));
+    if (ok)
+        cell_say(cell, "Wrote %s. %.*s", path, (int)strcspn(text.data + 3, "\n"), text.data + 3);
+    buf_release(&text);
+    free(path);
+    return ok;
+}

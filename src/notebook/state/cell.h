@@ -1,0 +1,51 @@
+/* One cell while it runs, and the ways in which the kernel speaks under it. */
+#ifndef NOTEBOOK_STATE_CELL_H
+#define NOTEBOOK_STATE_CELL_H
+
+#include "frontend/language.h"
+#include "notebook/state/state.h"
+
+/* What %%capture hides. */
+struct muting {
+    bool streams[STREAM_COUNT];
+    bool displays;
+};
+
+struct cell {
+    struct output output; /* the client's, with labels put in for cell names */
+    struct output *client;
+    struct notebook *notebook;
+    struct outcome *outcome;
+    struct cell_name name;
+    const char *id;            /* NULL if the client sends none */
+    const char *hidden_folder; /* left out of the output where it stands before the cell's name */
+    struct muting muted;
+    int depth; /* of magics that are running */
+    bool stderr_line_open;
+};
+
+/* `text` is the execution's code with its line ends unified. */
+void cell_begin(struct cell *cell, struct notebook *notebook, const struct execution *execution,
+                const char *text, const char *label, struct outcome *outcome);
+/* Puts the labels into the outcome. */
+void cell_end(struct cell *cell);
+
+/* Whole lines on stderr. */
+void cell_warn(struct cell *cell, const char *text);
+/* One line on stderr, for something that the user should know. */
+void cell_note(struct cell *cell, const char *format, ...) PRINTF_LIKE(2);
+void cell_notes(struct cell *cell, const struct strv *notes);
+/* A display, for an answer or for plain news. */
+void cell_say(struct cell *cell, const char *format, ...) PRINTF_LIKE(2);
+
+/* Each of these returns false. */
+bool cell_usage_error(struct cell *cell, const char *format, ...) PRINTF_LIKE(2);
+bool cell_interrupted(struct cell *cell);
+
+/* Shows the failure, and lets the cell succeed. */
+void cell_show_and_forgive(struct cell *cell);
+
+/* Fails the cell if the probe is interrupted. */
+bool cell_probe_machine(struct cell *cell);
+
+#endif

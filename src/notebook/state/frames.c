@@ -1,0 +1,83 @@
+/* Tells the user's own code from libraries' in a backtrace, and finds its text. */
+#include "notebook/state/frames.h"
+
+#include "base/files.h"
+#include "base/installed.h"
+#include "notebook/state/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { LONGEST_SOURCE_LINE = 200 };
+
+/* Found by its contents, since a program run with ! may have been built by any toolkit. */
+static bool is_toolkit_header(const char *path)
+{
+    for (const char *at = path; (at = strstr(at, "/include/")); at++) {
+        char *sibling = xasprintf("%.*s/include/cuda_runtime_api.h", (int)(at - path), path);
+        bool found = file_exists(sibling);
+
+        free(sibling);
+        if (found)
+            return true;
+    }
+    return false;
+}
+
+static bool is_library_file(const char *path)
+{
+    static const char *const signs[] = {"/usr/include/", "/usr/lib/", "/include/c++/", "/lib/gcc/",
+                                        "/sysroot/"};
+    char *runtime = installed_path("runtime");
+    bool is_library = path_below(path, runtime) || is_toolkit_header(path);
+
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        is_library |= strstr(path, signs[i]) != NULL;
+    free(runtime);
+    return is_library;
+}
+
+static void add_source(json_t *frame, const char *text)
+{
+    text = text_line(text, json_get_integer(frame, "line", 1));
+    text += strspn(text, " \t");
+
+    size_t length = strcspn(text, "\r\n");
+    if (length && length <= LONGEST_SOURCE_LINE)
+        json_object_set_new(frame, "source", json_bytes(text, length));
+}
+
+/* Generated files are gone by now, which is what keeps them from counting as the user's. */
+static bool annotate_file(const struct notebook *notebook, json_t *frame, const char *file)
+{
+    char *path = realpath(file, NULL), *here = getcwd(NULL, 0);
+    struct buf text = BUF_INIT;
+    bool is_own = path && !is_library_file(path) && file_read(path, &text);
+
+    if (is_own) {
+        const char *relative = here ? path_below(path, here) : NULL;
+
+        if (path_below(path, notebook->scratch.path))
+            relative = path_name(path);
+        json_object_set_new(frame, "file", json_text(relative ? relative : path));
+        add_source(frame, buf_text(&text));
+    }
+    buf_release(&text);
+    free(here);
+    free(path);
+    return is_own;
+}
+
+void frames_annotate(void *context, json_t *frame)
+{
+    const struct notebook *notebook = context;
+    const char *file = json_get_text(frame, "file", "");
+    const struct label *label = labels_find(&notebook->labels, path_name(file));
+
+    if (label) {
+        json_object_set_new(frame, "file", json_string(label->name.text));
+        add_source(frame, label->text);
+    }
+    json_object_set_new(frame, "own", json_boolean(label || annotate_file(notebook, frame, file)));
+}

@@ -1,0 +1,117 @@
+/* A notebook's defaults. */
+#include "notebook/state/settings.h"
+
+#include "source/cell/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const variables[SETTING_COUNT] = {
+    [SETTING_ARCH] = "JUPYTER_CUDA_ARCH",
+    [SETTING_DEVICE] = "JUPYTER_CUDA_DEVICE",
+    [SETTING_FLAGS] = "JUPYTER_CUDA_FLAGS",
+    [SETTING_ERRORS] = "JUPYTER_CUDA_ERRORS",
+};
+
+const char *settings_get(const struct settings *settings, enum setting setting)
+{
+    const char *value = getenv(variables[setting]);
+
+    if (settings->values[setting])
+        return settings->values[setting];
+    return value && *value ? value : NULL;
+}
+
+static bool blame(const struct settings *settings, enum setting setting, struct error *err)
+{
+    struct error cause = *err;
+
+    if (!settings->values[setting])
+        error_set(err, "In %s: %.1900s", variables[setting], cause.message);
+    return false;
+}
+
+bool settings_continue_on_error(const struct settings *settings, bool *go_on, struct error *err)
+{
+    const char *value = settings_get(settings, SETTING_ERRORS);
+    struct nearest nearest = {.typed = value};
+
+    *go_on = value && strcasecmp(value, "continue") == 0;
+    if (!value || *go_on || strcasecmp(value, "stop") == 0)
+        return true;
+    nearest_offer(&nearest, "stop");
+    nearest_offer(&nearest, "continue");
+    error_set(err, "%.100s is neither stop nor continue.%s", value, nearest_hint(&nearest));
+    return blame(settings, SETTING_ERRORS, err);
+}
+
+bool settings_target(const struct settings *settings, const struct machine *machine,
+                     const char *device, struct target *target, struct error *err)
+{
+    const char *chosen = device ? device : settings_get(settings, SETTING_DEVICE);
+    struct device_request parsed = {DEVICE_AUTO, -1};
+
+    if (chosen && !device_request_parse(chosen, &parsed, err))
+        return device ? false : blame(settings, SETTING_DEVICE, err);
+    return target_choose(machine, parsed, settings_get(settings, SETTING_ARCH), target, err);
+}
+
+bool settings_flags(const struct settings *settings, const struct flags *own, struct flags *merged,
+                    struct error *err)
+{
+    const char *line = settings_get(settings, SETTING_FLAGS);
+    struct strv words = STRV_INIT;
+    bool ok = !line || (words_split(line, &words, err) && flags_parse(merged, &words, err));
+
+    strv_release(&words);
+    if (settings->values[SETTING_ARCH] || flags_find(own, "arch") || flags_find(own, "gencode")) {
+        flags_remove(merged, "arch");
+        flags_remove(merged, "code");
+        flags_remove(merged, "gencode");
+    }
+    flags_extend(merged, own);
+    return ok || blame(settings, SETTING_FLAGS, err);
+}
+
+bool settings_describe(const struct settings *settings, const struct machine *machine,
+                       struct buf *out)
+{
+    const char *device = settings_get(settings, SETTING_DEVICE);
+    struct strv notes = STRV_INIT;
+    struct target target;
+    struct error err;
+    char *arch = NULL;
+    bool go_on;
+
+    if (settings_continue_on_error(settings, &go_on, &err) &&
+        settings_target(settings, machine, NULL, &target, &err))
+        arch = arch_resolve(&target.archs, NULL, &notes, &err);
+    strv_release(&notes);
+    if (!arch) {
+        buf_addf(out, "Problem:   %s\n", err.message);
+        return false;
+    }
+    buf_addf(out, "Device:    %s, so cells run on ", device ? device : "auto");
+    if (target.cpu)
+        buf_adds(out, "the CPU device");
+    else
+        buf_addf(out, "GPU %d", target.gpu_index > 0 ? target.gpu_index : 0);
+    if (target.reason.message[0])
+        buf_addf(out, ", %s %s", target.cpu ? "because" : "although", target.reason.message);
+    buf_addf(out, "\nArch:      %s\n", arch);
+    free(arch);
+    return true;
+}
+
+void settings_export(const struct settings *settings, struct strv *env)
+{
+    for (int setting = 0; setting < SETTING_COUNT; setting++)
+        if (settings->values[setting])
+            strv_pushf(env, "%s=%s", variables[setting], settings->values[setting]);
+}
+
+void settings_release(struct settings *settings)
+{
+    for (int setting = 0; setting < SETTING_COUNT; setting++)
+        xreplace(&settings->values[setting], NULL);
+}

@@ -1,0 +1,34 @@
+/* What a notebook keeps between cells. Private to this layer. */
+#ifndef NOTEBOOK_STATE_STATE_H
+#define NOTEBOOK_STATE_STATE_H
+
+#include "base/scratch.h"
+#include "notebook/execute/prebuild.h"
+#include "notebook/state/definitions.h"
+#include "notebook/state/export.h"
+#include "notebook/state/labels.h"
+#include "notebook/state/settings.h"
+#include "source/cxx/header_index.h"
+#include "toolchain/machine.h"
+
+struct notebook {
+    struct scratch scratch;
+    struct workspace workspace;
+    struct machine machine;
+    struct prebuilds prebuilds;
+    struct settings settings;
+    struct labels labels;
+    struct definitions definitions;
+    struct set variables_run;   /* remembered variables that a program has had */
+    struct set variables_noted; /* those of them that the user was told start afresh */
+    struct last_program last_program;
+    struct header_index api; /* empty until help is first asked for */
+    char *cache;
+    char *start_folder;
+    char *groups_folder; /* NULL for a temporary one */
+    bool told_of_content;
+    bool told_of_cpu_device;
+    bool told_of_failure_options;
+};
+
+#endif

@@ -1,0 +1,256 @@
+/* Compilers' messages, made fit to show under a cell. */
+#include "report/failure/diagnostics.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "source/cell/cell_name.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MESSAGE_LIMIT = 100, LONGEST_LINE = 2000, LONGEST_QUOTE = 200 };
+
+#define REMOVED_FIELD(field, attribute)                                                            \
+    {                                                                                              \
+        field, "cudaDeviceProp",                                                                   \
+            "CUDA 13 removed cudaDeviceProp::" field                                               \
+            ". Use cudaDeviceGetAttribute(&value, " attribute ", device)."                         \
+    }
+#define TEXTURE_ADVICE                                                                             \
+    "CUDA 12 removed texture and surface references. Use cudaCreateTextureObject or "              \
+    "cudaCreateSurfaceObject, and pass the object to the kernel."
+#define WARP_ADVICE(name)                                                                          \
+    {                                                                                              \
+        name, NULL, name " is gone from sm_70 on. Use " name "_sync, with a mask of lanes first."  \
+    }
+#define LAUNCH_ADVICE                                                                              \
+    "CUDA removed cudaConfigureCall and cudaLaunch. Use <<< >>> or cudaLaunchKernel."
+
+static const struct {
+    const char *name;    /* a whole word of an error's line */
+    const char *context; /* also in that line, unless NULL */
+    const char *advice;
+} known_errors[] = {
+    REMOVED_FIELD("clockRate", "cudaDevAttrClockRate"),
+    REMOVED_FIELD("memoryClockRate", "cudaDevAttrMemoryClockRate"),
+    REMOVED_FIELD("kernelExecTimeoutEnabled", "cudaDevAttrKernelExecTimeout"),
+    REMOVED_FIELD("computeMode", "cudaDevAttrComputeMode"),
+    REMOVED_FIELD("deviceOverlap", "cudaDevAttrAsyncEngineCount"),
+    REMOVED_FIELD("maxTexture1DLinear", "cudaDevAttrMaxTexture1DLinearWidth"),
+    REMOVED_FIELD("singleToDoublePrecisionPerfRatio",
+                  "cudaDevAttrSingleToDoublePrecisionPerfRatio"),
+    {"cooperativeMultiDeviceLaunch", NULL,
+     "CUDA 13 removed multi-device launches. Use cudaLaunchCooperativeKernel on each device."},
+    {"cudaLaunchCooperativeKernelMultiDevice", NULL,
+     "CUDA 13 removed multi-device launches. Use cudaLaunchCooperativeKernel on each device."},
+    {"cudaSetDoubleForDevice", NULL, "CUDA 13 removed cudaSetDoubleForDevice. Delete the call."},
+    {"cudaSetDoubleForHost", NULL, "CUDA 13 removed cudaSetDoubleForHost. Delete the call."},
+    {"cudaStreamGetCaptureInfo", NULL,
+     "In CUDA 13, cudaStreamGetCaptureInfo takes edge data before the count. Pass nullptr."},
+    {"cudaStreamUpdateCaptureDependencies", NULL,
+     "In CUDA 13, cudaStreamUpdateCaptureDependencies takes edge data before the count. Pass "
+     "nullptr."},
+    {"cuCtxCreate", NULL, "In CUDA 13 the call is cuCtxCreate(&context, NULL, flags, device)."},
+    {"texture", "template", TEXTURE_ADVICE},
+    {"texture", "does not name a type", TEXTURE_ADVICE},
+    {"cudaBindTexture", NULL, TEXTURE_ADVICE},
+    {"cudaBindTexture2D", NULL, TEXTURE_ADVICE},
+    {"cudaBindTextureToArray", NULL, TEXTURE_ADVICE},
+    {"cudaBindSurfaceToArray", NULL, TEXTURE_ADVICE},
+    {"cudaUnbindTexture", NULL, TEXTURE_ADVICE},
+    {"cudaConfigureCall", NULL, LAUNCH_ADVICE},
+    {"cudaLaunch", NULL, LAUNCH_ADVICE},
+    WARP_ADVICE("__shfl"),
+    WARP_ADVICE("__shfl_up"),
+    WARP_ADVICE("__shfl_down"),
+    WARP_ADVICE("__shfl_xor"),
+    WARP_ADVICE("__ballot"),
+    WARP_ADVICE("__any"),
+    WARP_ADVICE("__all"),
+    {"cudaDeviceSynchronize", "__global__",
+     "CUDA 12 removed cudaDeviceSynchronize from device code. Launch the work that follows into "
+     "cudaStreamTailLaunch."},
+    {"nvToolsExt", NULL, "CUDA 12.9 removed nvToolsExt.h. Include <nvtx3/nvToolsExt.h>."},
+    {"content", ": /content/",
+     "There is no such file under /content, which is Colab's folder. Quoted includes are searched "
+     "for in the notebook's folder, so leave /content/ out of the name."},
+    {"conio", NULL,
+     "conio.h exists only on Windows. Delete the include, and any getch() that kept a window "
+     "open."},
+    {"nb_options", "designator",
+     "Name a picture's options in this order: title, x_label, y_label, log_x, log_y, min, max, "
+     "id."},
+    {"helper_cuda", NULL,
+     "helper_cuda.h belongs to NVIDIA's samples, not to the toolkit. The notebook reports failed "
+     "calls by itself, so the include and its checkCudaErrors() can go."},
+};
+
+static bool is_chatter(const char *line)
+{
+    return strstr(line, " detected in the compilation of ") ||
+           text_starts(line, "Remark: The warnings can be suppressed") ||
+           text_starts(line, "collect2: error: ld returned") ||
+           text_equal(line, "compilation terminated.") ||
+           text_equal(line, "Compilation terminated.") || !line[strspn(line, " \t")];
+}
+
+/* nvcc's own front end writes FILE(LINE). */
+static void add_with_usual_places(struct buf *out, const char *line)
+{
+    const char *end = line[0] == ' ' ? NULL : strstr(line, "): ");
+    const char *digits = end;
+
+    while (digits && digits > line && isdigit((unsigned char)digits[-1]))
+        digits--;
+    if (digits != end && digits > line + 1 && digits[-1] == '(') {
+        buf_addf(out, "%.*s:%.*s", (int)(digits - 1 - line), line, (int)(end - digits), digits);
+        line = end + 1;
+    }
+    buf_addf(out, "%.*s%s\n", LONGEST_LINE, line, strlen(line) > LONGEST_LINE ? "..." : "");
+}
+
+/* The linker puts the folder of the compilation before a cell's name. */
+static void drop_folder_before_cell(struct buf *line)
+{
+    const char *name = cell_name_find(line->data), *start = name;
+
+    if (!name || name == line->data || name[-1] != '/')
+        return;
+    for (const char *at = line->data; at < name; at++)
+        if (*at == '/' && (at == line->data || text_starts(at - 1, ":/") ||
+                           (at - line->data >= 2 && text_starts(at - 2, ": /"))))
+            start = at;
+
+    char *folder = xstrndup(start, (size_t)(name - start));
+    if (*folder)
+        buf_replace(line, folder, "");
+    free(folder);
+}
+
+static void drop_temporary_paths(struct buf *line, const char *scratch)
+{
+    for (const char *start; (start = strstr(line->data, scratch));) {
+        char *path = xstrndup(start, strcspn(start, " :,\"'`()\n"));
+        const char *name = path_name(path);
+        bool is_generated = text_starts(name, "tmpxft_") || text_ends(name, ".o");
+
+        buf_replace(line, path, is_generated ? "(compiled code)" : name);
+        free(path);
+    }
+}
+
+static bool is_error(const char *line)
+{
+    return line[0] != ' ' &&
+           (strcasestr(line, "error") || strstr(line, "fatal") ||
+            strstr(line, "undefined reference") || strstr(line, "multiple definition") ||
+            strstr(line, "cannot find")) &&
+           !strstr(line, ": warning") && !strstr(line, ": note") && !strstr(line, ": In ");
+}
+
+/* For a message that opens with CELL:LINE:COLUMN, and so is one of g++'s. */
+static void quote_cell(struct buf *message, const struct diagnostics_rules *rules)
+{
+    if (!rules->text_of_cell || !message->data || cell_name_find(message->data) != message->data)
+        return;
+
+    char *name = xstrndup(message->data, CELL_NAME_LENGTH),
+         *rest = message->data + CELL_NAME_LENGTH;
+    const char *text = rules->text_of_cell(rules->context, name);
+    long line = *rest == ':' ? strtol(rest + 1, &rest, 10) : 0;
+    long column = *rest == ':' ? strtol(rest + 1, NULL, 10) : 0;
+
+    free(name);
+    if (!text || column <= 0 || strstr(message->data, "\n "))
+        return;
+    text = text_line(text, line);
+
+    int length = (int)strcspn(text, "\n");
+    if (length && length <= LONGEST_QUOTE)
+        buf_addf(message, "  %.*s\n", length, text);
+}
+
+static bool is_wanted(const char *message, const struct diagnostics_rules *rules,
+                      const struct strv *earlier)
+{
+    bool in_other_cell = rules->only_cell && cell_name_find(message) == message &&
+                         !strstr(message, rules->only_cell);
+    char *first_line = xstrndup(message, strcspn(message, "\n"));
+    bool wanted = (!in_other_cell || is_error(first_line)) && !strv_contains(earlier, message);
+
+    free(first_line);
+    return wanted;
+}
+
+void diagnostics_tidy(const char *messages, const struct diagnostics_rules *rules, struct buf *out)
+{
+    struct strv lines = STRV_INIT, kept = STRV_INIT;
+    struct buf message = BUF_INIT;
+
+    strv_split(&lines, messages, "\n");
+    for (size_t i = 0; i < lines.count && kept.count <= MESSAGE_LIMIT; i++) {
+        struct buf line = BUF_INIT;
+
+        if (!is_chatter(lines.items[i])) {
+            add_with_usual_places(&line, lines.items[i]);
+            drop_folder_before_cell(&line);
+            drop_temporary_paths(&line, rules->scratch);
+            buf_adds(&message, line.data);
+        }
+        buf_release(&line);
+        /* A message goes on while lines are indented. Host and device passes both give it. */
+        if (i + 1 < lines.count && lines.items[i + 1][0] == ' ')
+            continue;
+        quote_cell(&message, rules);
+        if (message.length && is_wanted(message.data, rules, &kept))
+            strv_push(&kept, message.data);
+        buf_truncate(&message, 0);
+    }
+    strv_join(&kept, "", out);
+    if (kept.count > MESSAGE_LIMIT)
+        buf_adds(out, "The rest of the messages are left out.\n");
+    buf_release(&message);
+    strv_release(&kept);
+    strv_release(&lines);
+}
+
+char *diagnostics_find_error(const char *messages, const char *word)
+{
+    for (const char *at = messages; *at; at += *at == '\n') {
+        char *line = xstrndup(at, strcspn(at, "\n"));
+
+        if (is_error(line) && (!word || text_has_word(line, word)))
+            return line;
+        at += strlen(line);
+        free(line);
+    }
+    return NULL;
+}
+
+bool diagnostics_say_undefined(const char *messages, const char *name)
+{
+    char *by_nvcc = xasprintf("identifier \"%s\" is undefined", name);
+    char *by_gcc = xasprintf("'%s' was not declared", name);
+    bool said = strstr(messages, by_nvcc) || strstr(messages, by_gcc);
+
+    free(by_gcc);
+    free(by_nvcc);
+    return said;
+}
+
+void diagnostics_advise(const char *messages, struct buf *out)
+{
+    /* Each tool has its own way to say so, and not all of them call it an error. */
+    if (strstr(messages, "No space left on device"))
+        buf_adds(out, "Make room in the temporary folder, or start Jupyter with TMPDIR set to a "
+                      "larger one.\n");
+    for (size_t i = 0; i < COUNT_OF(known_errors); i++) {
+        char *line = diagnostics_find_error(messages, known_errors[i].name);
+
+        if (line && (!known_errors[i].context || strstr(line, known_errors[i].context)) &&
+            !strstr(buf_text(out), known_errors[i].advice))
+            buf_addf(out, "%s\n", known_errors[i].advice);
+        free(line);
+    }
+}

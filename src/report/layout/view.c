@@ -1,0 +1,134 @@
+/* The parts that all views share. Styles are inline, since notebooks may strip style sheets. */
+#include "report/layout/view.h"
+
+#include "base/utf8.h"
+
+#include <string.h>
+
+void view_escape(struct buf *out, const char *text)
+{
+    struct buf valid = BUF_INIT;
+
+    utf8_repair(&valid, text, strlen(text));
+    for (const char *at = buf_text(&valid); *at; at++) {
+        if (*at == '&')
+            buf_adds(out, "&amp;");
+        else if (*at == '<')
+            buf_adds(out, "&lt;");
+        else if (*at == '>')
+            buf_adds(out, "&gt;");
+        else if (*at == '"' || *at == '\'')
+            buf_addf(out, "&#%d;", *at);
+        else if ((unsigned char)*at < ' ' && *at != '\n' && *at != '\t')
+            buf_addc(out, ' '); /* XML has no way to write these */
+        else
+            buf_addc(out, *at);
+    }
+    buf_release(&valid);
+}
+
+void view_base64(struct buf *out, const void *bytes, size_t length)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const unsigned char *data = bytes;
+
+    for (size_t at = 0; at < length; at += 3) {
+        size_t count = length - at < 3 ? length - at : 3;
+        char group[4] = {'=', '=', '=', '='};
+        unsigned bits = 0;
+
+        for (size_t i = 0; i < count; i++)
+            bits |= (unsigned)data[at + i] << (16 - 8 * i);
+        for (size_t i = 0; i <= count; i++)
+            group[i] = digits[bits >> (18 - 6 * i) & 63];
+        buf_add(out, group, sizeof group);
+    }
+}
+
+static void add_paragraph(struct view *view, const char *style, const char *format,
+                          va_list arguments)
+{
+    struct buf words = BUF_INIT;
+
+    buf_vaddf(&words, format, arguments);
+    buf_addf(&view->text, "%s\n", buf_text(&words));
+    buf_addf(&view->html, "<div style=\"%s\">", style);
+    view_escape(&view->html, buf_text(&words));
+    buf_adds(&view->html, "</div>\n");
+    buf_release(&words);
+}
+
+void view_heading(struct view *view, const char *format, ...)
+{
+    va_list arguments;
+
+    if (view->text.length)
+        buf_addc(&view->text, '\n');
+    va_start(arguments, format);
+    add_paragraph(view, "font-weight:bold;margin:6px 0 4px 0", format, arguments);
+    va_end(arguments);
+}
+
+void view_remark(struct view *view, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    add_paragraph(view, "font-size:12px;max-width:760px;margin:2px 0;color:" VIEW_INK, format,
+                  arguments);
+    va_end(arguments);
+}
+
+void view_figure(struct view *view, int width, int height, const char *elements,
+                 const char *description)
+{
+    buf_truncate(&view->svg, 0);
+    buf_addf(&view->svg,
+             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+             "viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"12\" fill=\"" VIEW_INK
+             "\">\n%s</svg>\n",
+             width, height, width, height, elements);
+    buf_adds(&view->html, "<div><img src=\"data:image/svg+xml;base64,");
+    view_base64(&view->html, view->svg.data, view->svg.length);
+    buf_adds(&view->html, "\" alt=\"");
+    view_escape(&view->html, description);
+    buf_adds(&view->html, "\"></div>\n");
+}
+
+void view_label(struct buf *svg, double x, double y, const char *anchor, const char *text)
+{
+    buf_addf(svg, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">", x, y, anchor);
+    view_escape(svg, text);
+    buf_adds(svg, "</text>\n");
+}
+
+const char *view_colour(size_t index)
+{
+    static const char *const colours[] = {"#3b8bdb", "#e8812b", "#3aa66b", "#d9534f",
+                                          "#9b72cf", "#1fb0b8", "#d86bb0", "#b3a125"};
+
+    return colours[index % COUNT_OF(colours)];
+}
+
+json_t *view_finish(struct view *view)
+{
+    /* The classes keep MathJax from reading a user's dollar signs as mathematics. */
+    struct buf html = BUF_INIT;
+
+    buf_addf(&html, "<div class=\"tex2jax_ignore mathjax_ignore\">\n%s</div>",
+             buf_text(&view->html));
+    buf_trim_end(&view->text);
+
+    json_t *data = json_pack("{soso}", "text/plain", json_text(buf_text(&view->text)), "text/html",
+                             json_text(html.data));
+    buf_release(&html);
+    view_release(view);
+    return data;
+}
+
+void view_release(struct view *view)
+{
+    buf_release(&view->text);
+    buf_release(&view->html);
+    buf_release(&view->svg);
+}

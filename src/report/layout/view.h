@@ -1,0 +1,38 @@
+/* Something to show, written twice as it grows: as HTML, and as its twin in plain text. */
+#ifndef REPORT_LAYOUT_VIEW_H
+#define REPORT_LAYOUT_VIEW_H
+
+#include "base/buf.h"
+#include "base/json.h"
+
+/* A grey that can be read on both light and dark pages, whose colours an SVG cannot see. */
+#define VIEW_INK "#7b8088"
+
+/* A zeroed view is empty. */
+struct view {
+    struct buf text, html;
+    struct buf svg; /* of the last figure */
+};
+
+void view_heading(struct view *view, const char *format, ...) PRINTF_LIKE(2);
+/* A paragraph in small print. */
+void view_remark(struct view *view, const char *format, ...) PRINTF_LIKE(2);
+
+/* Adds the SVG `elements` to the HTML as an image, which even an untrusted notebook shows. */
+void view_figure(struct view *view, int width, int height, const char *elements,
+                 const char *description);
+
+/* Returns an object from MIME type to content, and releases the view. */
+json_t *view_finish(struct view *view);
+void view_release(struct view *view);
+
+/* Appends text that is safe in HTML and SVG, attributes included. */
+void view_escape(struct buf *out, const char *text);
+void view_base64(struct buf *out, const void *bytes, size_t length);
+/* Appends an SVG label. `anchor` is "start", "middle" or "end". */
+void view_label(struct buf *svg, double x, double y, const char *anchor, const char *text);
+
+/* The colour of series number `index`; they repeat. */
+const char *view_colour(size_t index);
+
+#endif

@@ -1,0 +1,51 @@
+/*
+ * What a device did during one run, read from these events of runtime/profile/record.c:
+ *   profile_begin   a profile of that "device" will follow; or profile_failed, with the reason as
+ * "text" profile_row     the sums for one kernel and shape, or one kind of copy profile_spans
+ * "spans", each [stream, row, start, length, busy time, count] profile_end     with the number of
+ * activities "lost" Times are in nanoseconds.
+ */
+#ifndef REPORT_PROFILE_PROFILE_H
+#define REPORT_PROFILE_PROFILE_H
+
+#include "report/layout/view.h"
+
+struct profile_row {
+    const json_t *event;
+    char *name;
+    bool is_kernel;
+    long long calls, time;
+};
+
+struct profile_span {
+    long long stream; /* 0 for the default one, -1 for several */
+    size_t row;
+    long long start, length, busy;
+};
+
+/* Borrows from the events. */
+struct profile {
+    struct profile_row *rows; /* the longest first */
+    size_t row_count;
+    struct profile_span *spans;
+    size_t span_count;
+    long long lost;
+    bool is_of_cpu;
+    bool is_cut_short;   /* a process began one and never sent it */
+    const char *failure; /* or NULL */
+};
+
+/* The rows' names must have been demangled. */
+struct profile profile_read(const json_t *events);
+void profile_release(struct profile *profile);
+
+/* The table, and a timeline. `arch` is the GPU's, 90 for sm_90. */
+void profile_report_gpu(const struct profile *profile, const char *gpu, int arch,
+                        struct view *view);
+/* The table without times. */
+void profile_report_cpu(const struct profile *profile, struct view *view);
+
+/* The colour of a row, in the table and in the timeline. */
+const char *profile_colour(size_t row);
+
+#endif

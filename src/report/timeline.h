@@ -1,9 +1,0 @@
-/* When each stream was busy, and with what. */
-#ifndef REPORT_TIMELINE_H
-#define REPORT_TIMELINE_H
-
-#include "report/profile.h"
-
-void timeline_report(const struct profile *profile, struct view *view);
-
-#endif

@@ -1,0 +1,10 @@
+/* Atomic functions, fences and clocks; jc/device.h declares those that kernels call. */
+#ifndef JC_CPU_EXECUTOR_ATOMIC_H
+#define JC_CPU_EXECUTOR_ATOMIC_H
+
+#include "cpu/include/jc/device.h"
+
+/* What the operation would store where `old` was. */
+uint32_t jc_atomic_combine32(uint32_t old, uint32_t value, enum jc_atomic_operation operation);
+
+#endif

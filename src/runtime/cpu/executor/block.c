@@ -1,0 +1,346 @@
+/* Runs one block at a time on one thread of the machine: its threads, fibers and barriers. */
+#include "cpu/executor/block.h"
+
+#include "cpu/check/race.h"
+#include "cpu/check/waiting.h"
+#include "cpu/executor/fault.h"
+#include "cpu/executor/grid.h"
+#include "cpu/executor/schedule.h"
+#include "cpu/util.h"
+
+#include <string.h>
+
+enum {
+    /* An atomic that changes nothing weighs more towards a pause than one that does. */
+    POLL_WEIGHT = 16,
+    POLLS_BEFORE_PAUSE = 128,
+    POLLS_BETWEEN_REPORTS = 1024,
+};
+
+__thread struct jc_block *jc_self;
+__thread bool jc_one_thread;
+__thread uint3 jc_thread_index, jc_block_index;
+__thread dim3 jc_block_size, jc_grid_size;
+
+static unsigned lane_bit(const struct jc_thread *thread)
+{
+    return 1U << thread->number % JC_WARP_SIZE;
+}
+
+static unsigned running_thread_number(void)
+{
+    return (jc_thread_index.z * jc_block_size.y + jc_thread_index.y) * jc_block_size.x +
+           jc_thread_index.x;
+}
+
+/* The lanes of the warp that starts at thread `first` whose numbers are below `end`. */
+static unsigned lanes_below(unsigned first, unsigned end)
+{
+    if (end <= first)
+        return 0;
+    return end - first >= JC_WARP_SIZE ? ~0U : (1U << (end - first)) - 1;
+}
+
+/* Ends the plain loop. The threads before the running one have already ended. */
+static __attribute__((noinline)) void become_fibers(struct jc_block *block)
+{
+    unsigned running = running_thread_number();
+
+    if (memcmp(&block->indexed_for, &jc_block_size, sizeof jc_block_size) != 0) {
+        block->indexed_for = jc_block_size;
+        for (unsigned i = 0; i < block->thread_count; i++) {
+            block->threads[i].number = i;
+            block->threads[i].index = jc_launch_coordinates(i, jc_block_size);
+        }
+    }
+    for (unsigned i = 0, first = 0; i < block->warp_count; i++, first += JC_WARP_SIZE) {
+        struct jc_warp *warp = &block->warps[i];
+        unsigned present = lanes_below(first, block->thread_count);
+
+        memset(warp, 0, offsetof(struct jc_warp, threads));
+        warp->threads = &block->threads[first];
+        warp->live = present & ~lanes_below(first, running);
+        warp->ready = present & ~lanes_below(first, running + 1);
+    }
+    block->thread = &block->threads[running];
+    block->thread->stack_top = block->first_stack;
+    block->warp = &block->warps[running / JC_WARP_SIZE];
+    block->barrier_line = 0;
+    block->votes = 0;
+    block->waits_for_grid = false;
+    jc_one_thread = true;
+}
+
+/* Makes the next thread the running one, and returns it; NULL if all have ended. */
+static inline struct jc_thread *take_next(struct jc_block *block)
+{
+    if (JC_UNLIKELY(block->checks.suspect.address))
+        jc_race_settle(block);
+    if (JC_UNLIKELY(!block->warp->ready) && !jc_schedule(block))
+        return NULL;
+
+    struct jc_warp *warp = block->warp;
+    struct jc_thread *next = &warp->threads[__builtin_ctz(warp->ready)];
+    warp->ready &= warp->ready - 1;
+    block->thread = next;
+    jc_thread_index = next->index;
+    return next;
+}
+
+/* A thread that ends hands its stack to the next, if that has not started. */
+static void run_threads(void)
+{
+    struct jc_block *block = jc_self;
+    char *stack = jc_block_stack_top(block);
+    void *resume = block->home, *unused;
+
+    for (;;) {
+        block->launch->code.run(block->launch->arguments);
+        if (!jc_one_thread)
+            break;
+        block->warp->live &= ~lane_bit(block->thread);
+        block->thread->context = NULL;
+        block->has_progressed = true;
+
+        struct jc_thread *next = take_next(block);
+        if (!next || next->context) {
+            resume = next ? next->context : resume;
+            break;
+        }
+        next->stack_top = stack;
+    }
+    jc_stacks_give(&block->stacks, stack);
+    jc_fiber_jump(&unused, resume);
+}
+
+static __attribute__((noinline)) void give_fiber(struct jc_block *block, struct jc_thread *thread)
+{
+    thread->stack_top = jc_stacks_take(&block->stacks);
+    thread->context = jc_fiber_prepare(thread->stack_top, run_threads);
+}
+
+/* Runs other threads until the running one, which is in some set of waiting lanes, is ready. */
+static inline __attribute__((always_inline)) void wait_turn(struct jc_block *block,
+                                                            void (*change)(void **, void *))
+{
+    struct jc_thread *waiting = block->thread, *next = take_next(block);
+
+    if (JC_UNLIKELY(next == waiting || !next))
+        return;
+    if (JC_UNLIKELY(!next->context))
+        give_fiber(block, next);
+    change(&waiting->context, next->context);
+}
+
+static inline struct jc_thread *prepare_to_wait(struct jc_block *block, const void *site)
+{
+    if (JC_UNLIKELY(!jc_one_thread))
+        become_fibers(block);
+    block->thread->site = site;
+    return block->thread;
+}
+
+void jc_block_enter(struct jc_block *block, const struct jc_launch *launch, size_t stack_bytes)
+{
+    block->launch = launch;
+    block->is_checked_code = jc_module_of(launch->kernel)->checks != JC_CHECKS_OFF;
+    block->thread_count = jc_launch_block_threads(launch);
+    block->warp_count = (block->thread_count + JC_WARP_SIZE - 1) / JC_WARP_SIZE;
+    jc_stacks_reset(&block->stacks, stack_bytes);
+    jc_block_size = launch->shape.block;
+    jc_grid_size = launch->shape.grid;
+    jc_self = block;
+}
+
+void jc_block_leave(void)
+{
+    jc_self = NULL;
+}
+
+void jc_block_run(struct jc_block *block, uint64_t number)
+{
+    block->number = number;
+    block->first_stack = jc_stacks_take(&block->stacks);
+    jc_block_index = jc_launch_coordinates(number, jc_grid_size);
+    jc_thread_index = (uint3){0, 0, 0};
+    jc_one_thread = false;
+    if (block->is_checked_code) {
+        become_fibers(block);
+        jc_race_begin_block(block);
+    }
+    jc_fiber_switch(&block->home, jc_fiber_prepare(block->first_stack, run_threads));
+}
+
+void jc_block_abandon(void)
+{
+    struct jc_block *block = jc_self;
+    void *unused;
+
+    for (unsigned i = 0; i < block->thread_count; i++)
+        block->threads[i].context = NULL;
+    block->checks.suspect.address = NULL;
+    jc_fiber_switch(&unused, block->home);
+    __builtin_unreachable();
+}
+
+char *jc_block_stack_top(const struct jc_block *block)
+{
+    return jc_one_thread ? block->thread->stack_top : block->first_stack;
+}
+
+__attribute__((noinline)) void jc_capture_stack(struct jc_stack *stack)
+{
+    if (jc_self)
+        jc_stack_walk(stack, __builtin_frame_address(0), jc_block_stack_top(jc_self));
+    else
+        jc_stack_capture(stack);
+    /* A tail call would give up the frame that the walk starts from. */
+    __asm__ volatile("");
+}
+
+static __attribute__((noinline)) void note_barrier_line(struct jc_block *block, int line)
+{
+    if (!block->barrier_line)
+        block->first_at_barrier = block->thread;
+    else if (jc_program.checks != JC_CHECKS_OFF)
+        jc_waiting_report_divergence(block, block->first_at_barrier);
+    block->barrier_line = line;
+}
+
+static inline __attribute__((always_inline)) void wait_at_barrier(struct jc_block *block, int line,
+                                                                  const void *site)
+{
+    const struct jc_thread *thread = prepare_to_wait(block, site);
+
+    if (JC_UNLIKELY(line != block->barrier_line))
+        note_barrier_line(block, line);
+    block->warp->at_barrier |= lane_bit(thread);
+    wait_turn(block, jc_fiber_jump);
+}
+
+void jc_barrier(int line)
+{
+    if (JC_LIKELY(jc_self))
+        wait_at_barrier(jc_self, line, JC_CALLER);
+}
+
+int jc_barrier_vote(int line, int predicate, enum jc_barrier_result result)
+{
+    struct jc_block *block = jc_self;
+
+    if (!block)
+        return predicate != 0;
+    prepare_to_wait(block, JC_CALLER);
+    block->votes += predicate != 0;
+    wait_at_barrier(block, line, JC_CALLER);
+    if (result == JC_BARRIER_COUNT)
+        return (int)block->last_votes;
+    return result == JC_BARRIER_AND ? block->last_votes == block->last_voters
+                                    : block->last_votes > 0;
+}
+
+bool jc_grid_is_cooperative(void)
+{
+    return jc_self && jc_self->launch->shape.is_cooperative;
+}
+
+void jc_grid_barrier(void)
+{
+    enum { ANY_LINE = -1 };
+    struct jc_block *block = jc_self;
+
+    if (!jc_grid_is_cooperative())
+        jc_kernel_fault(cudaErrorLaunchFailure, "a grid can be synchronised only in a kernel that "
+                                                "cudaLaunchCooperativeKernel has launched");
+    prepare_to_wait(block, JC_CALLER);
+    block->waits_for_grid = true;
+    wait_at_barrier(block, ANY_LINE, JC_CALLER);
+}
+
+void jc_warps_barrier(unsigned count)
+{
+    struct jc_block *block = jc_self;
+
+    if (!block)
+        return;
+    prepare_to_wait(block, JC_CALLER)->awaited = count;
+    block->warp->at_group_barrier |= lane_bit(block->thread);
+    wait_turn(block, jc_fiber_switch);
+}
+
+unsigned jc_block_meet(unsigned mask, uint64_t offer, const void *site, const uint64_t **values)
+{
+    static __thread uint64_t alone[JC_WARP_SIZE];
+    struct jc_block *block = jc_self;
+
+    if (JC_UNLIKELY(!block)) {
+        alone[0] = offer;
+        *values = alone;
+        return 1;
+    }
+
+    struct jc_thread *thread = prepare_to_wait(block, site);
+    struct jc_warp *warp = block->warp;
+    if (JC_UNLIKELY(!(mask & lane_bit(thread))) && jc_program.checks != JC_CHECKS_OFF)
+        jc_waiting_report_own_lane_missing(mask, site);
+    thread->awaited = mask | lane_bit(thread);
+    warp->offered[thread->number % JC_WARP_SIZE] = offer;
+    warp->meeting |= lane_bit(thread);
+    *values = warp->values;
+    wait_turn(block, jc_fiber_switch);
+    return thread->awaited;
+}
+
+unsigned jc_block_converge(const void *site)
+{
+    struct jc_block *block = jc_self;
+
+    if (!block)
+        return 1;
+
+    struct jc_thread *thread = prepare_to_wait(block, site);
+    block->warp->converging |= lane_bit(thread);
+    wait_turn(block, jc_fiber_switch);
+    return thread->awaited;
+}
+
+/* Only a thread that keeps coming back to the same addresses is waiting. */
+static void count_poll(struct jc_block *block, const void *address, bool has_changed)
+{
+    struct jc_thread *thread = block->thread;
+    bool is_repeat = thread->polled[0] == address || thread->polled[1] == address;
+
+    if (thread->polled[0] != address && address) {
+        thread->polled[1] = thread->polled[0];
+        thread->polled[0] = address;
+    }
+    if (has_changed || (!is_repeat && address))
+        block->has_progressed = true;
+    else if (++block->polls % POLLS_BETWEEN_REPORTS == 0)
+        jc_grid_note_waiting(block);
+}
+
+void jc_block_poll(const void *address, bool has_changed, const void *site)
+{
+    struct jc_block *block = jc_self;
+
+    if (!block)
+        return;
+    if (jc_one_thread)
+        count_poll(block, address, has_changed);
+    if (block->last_poller != running_thread_number())
+        block->polls_in_a_row = 0;
+    block->last_poller = running_thread_number();
+    block->polls_in_a_row += has_changed ? 1 : POLL_WEIGHT;
+    if (!site || block->polls_in_a_row < POLLS_BEFORE_PAUSE)
+        return;
+    block->polls_in_a_row = 0;
+    prepare_to_wait(block, site);
+    block->warp->polling |= lane_bit(block->thread);
+    wait_turn(block, jc_fiber_switch);
+}
+
+unsigned jc_lane(void)
+{
+    return jc_self ? running_thread_number() % JC_WARP_SIZE : 0;
+}

@@ -1,0 +1,342 @@
+/* Runs a grid's blocks on the calling thread and on a worker for each further core. */
+#include "cpu/executor/grid.h"
+
+#include "cpu/check/finding.h"
+#include "cpu/check/race.h"
+#include "cpu/check/shared.h"
+#include "cpu/check/waiting.h"
+#include "cpu/executor/fault.h"
+#include "cpu/executor/output.h"
+#include "cpu/hardware.h"
+#include "cpu/profile/sampling.h"
+#include "cpu/util.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <time.h>
+
+enum {
+    BASE_STACK_BYTES = 64 * 1024,
+    /* This code's frames are larger than a GPU's, for which a program sets the limit. */
+    STACK_LIMIT_FACTOR = 8,
+    SIGNAL_STACK_BYTES = 128 * 1024,
+    BLOCKS_TAKEN_SINGLY = 2048,
+    LARGEST_BATCH = 64,
+};
+
+/* In nanoseconds. */
+static const int64_t PAUSE = 1000;
+static const int64_t IDLE_WAIT_BEFORE_HELP = 200000, BUSY_WAIT_BEFORE_HELP = 20000000;
+static const int64_t LONGEST_ROUND_OF_POLLS = 2000000, WAIT_BEFORE_GIVING_UP = 5000000000;
+
+struct worker {
+    struct jc_block block; /* first, so that a block leads to its worker */
+    struct worker *next;
+    bool is_active;
+    _Atomic int64_t idle_since; /* 0 unless its threads do nothing but poll */
+    _Atomic int64_t polled_at;
+    int64_t cpu_time;
+    char signal_stack[SIGNAL_STACK_BYTES];
+};
+
+static struct {
+    pthread_mutex_t turn; /* held while a grid runs */
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t has_work, has_ended, has_gathered;
+    struct worker *workers; /* the last is lent to whichever thread launches */
+    struct worker *lent;
+    unsigned helper_count, invitations, active_helpers;
+} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+          PTHREAD_COND_INITIALIZER, .has_gathered = PTHREAD_COND_INITIALIZER};
+
+static struct {
+    const struct jc_launch *launch;
+    uint64_t block_count, batch;
+    size_t stack_bytes;
+    atomic_bool is_stopped;
+    /* These are guarded by the pool's lock. */
+    uint64_t gathered, departed, gatherings;
+    uint64_t seen_next;
+    int64_t seen_at;
+} grid;
+
+/* The next block to start. All workers write it, so it keeps out of the grid's cache lines. */
+static _Alignas(128) struct {
+    _Atomic uint64_t block;
+    char padding[120];
+} next_up;
+
+/* Under --check one worker runs at a time, since all of them use the records of global memory. */
+static pthread_mutex_t baton = PTHREAD_MUTEX_INITIALIZER;
+
+static void take_baton(void)
+{
+    if (jc_program.checks == JC_CHECKS_ALL)
+        pthread_mutex_lock(&baton);
+}
+
+static void give_baton(void)
+{
+    if (jc_program.checks == JC_CHECKS_ALL)
+        pthread_mutex_unlock(&baton);
+}
+
+static void note_departure(void)
+{
+    pthread_mutex_lock(&pool.lock);
+    grid.departed++;
+    pthread_cond_broadcast(&pool.has_gathered);
+    pthread_mutex_unlock(&pool.lock);
+}
+
+static void run_blocks(struct worker *worker)
+{
+    void (*run_block)(struct jc_block *, uint64_t) =
+        jc_sampling_is_on() ? jc_sampling_run_block : jc_block_run;
+
+    take_baton();
+    jc_device_access_begin();
+    jc_block_enter(&worker->block, grid.launch, grid.stack_bytes);
+    jc_shared_enter(&worker->block);
+    for (uint64_t first;
+         !grid.is_stopped &&
+         (first = atomic_fetch_add(&next_up.block, grid.batch)) < grid.block_count;) {
+        for (uint64_t i = first; i < first + grid.batch && i < grid.block_count && !grid.is_stopped;
+             i++) {
+            atomic_store_explicit(&worker->idle_since, 0, memory_order_relaxed);
+            run_block(&worker->block, i);
+            if (grid.launch->shape.is_cooperative)
+                note_departure();
+        }
+    }
+    jc_block_leave();
+    jc_device_access_end();
+    give_baton();
+}
+
+static void *help(void *argument)
+{
+    struct worker *worker = argument;
+
+    sigaltstack(&(stack_t){.ss_sp = worker->signal_stack, .ss_size = SIGNAL_STACK_BYTES}, NULL);
+    pthread_mutex_lock(&pool.lock);
+    for (;;) {
+        while (!pool.invitations)
+            pthread_cond_wait(&pool.has_work, &pool.lock);
+        pool.invitations--;
+        pool.active_helpers++;
+        worker->is_active = true;
+        pthread_mutex_unlock(&pool.lock);
+        run_blocks(worker);
+        pthread_mutex_lock(&pool.lock);
+        worker->is_active = false;
+        if (--pool.active_helpers == 0)
+            pthread_cond_signal(&pool.has_ended);
+    }
+    return NULL;
+}
+
+static struct worker *add_worker(void)
+{
+    struct worker *worker = jc_map(sizeof *worker);
+
+    if (!worker)
+        jc_die("ran out of memory");
+    worker->next = pool.workers;
+    pool.workers = worker;
+    return worker;
+}
+
+/* Asks `count` more helpers to join. Returns false if that many threads cannot be had. */
+static bool invite(uint64_t count)
+{
+    for (; count > 0; count--) {
+        pthread_t thread;
+
+        if (pool.active_helpers + pool.invitations == pool.helper_count) {
+            if (pthread_create(&thread, NULL, help, add_worker()) != 0)
+                return false;
+            pthread_detach(thread);
+            pool.helper_count++;
+        }
+        pool.invitations++;
+        pthread_cond_signal(&pool.has_work);
+    }
+    return true;
+}
+
+static void prepare_grid(const struct jc_launch *launch)
+{
+    uint64_t cores = jc_hardware_cores();
+
+    grid.launch = launch;
+    grid.block_count = jc_launch_blocks(launch);
+    /* A block may wait for a later one only in a grid that is small enough to be all resident. */
+    grid.batch = grid.block_count <= BLOCKS_TAKEN_SINGLY ? 1 : 1 + grid.block_count / (cores * 512);
+    grid.batch = grid.batch < LARGEST_BATCH ? grid.batch : LARGEST_BATCH;
+    grid.stack_bytes = BASE_STACK_BYTES + jc_program.frame_bytes +
+                       STACK_LIMIT_FACTOR * jc_hardware_limits[cudaLimitStackSize];
+    grid.is_stopped = false;
+    next_up.block = grid.gathered = grid.departed = grid.seen_next = 0;
+    jc_race_begin_grid(grid.block_count);
+}
+
+/* A fault must be handled on some other stack than the one that has just overflowed. */
+static bool lend_signal_stack(struct worker *worker)
+{
+    static __thread bool has_own;
+    stack_t present;
+
+    has_own = has_own || (sigaltstack(NULL, &present) == 0 && !(present.ss_flags & SS_DISABLE));
+    if (!has_own)
+        sigaltstack(&(stack_t){.ss_sp = worker->signal_stack, .ss_size = SIGNAL_STACK_BYTES}, NULL);
+    return !has_own;
+}
+
+static void start_helpers(void)
+{
+    bool is_cooperative = grid.launch->shape.is_cooperative;
+    uint64_t cores = jc_program.checks == JC_CHECKS_ALL ? 1 : jc_hardware_cores();
+
+    pthread_mutex_lock(&pool.lock);
+    if (!pool.lent)
+        pool.lent = add_worker();
+    pool.lent->is_active = true;
+    if (!invite((is_cooperative || grid.block_count < cores ? grid.block_count : cores) - 1) &&
+        is_cooperative)
+        jc_die("cannot start a thread for each block of a cooperative launch");
+    pthread_mutex_unlock(&pool.lock);
+}
+
+static void wait_for_helpers(void)
+{
+    pthread_mutex_lock(&pool.lock);
+    pool.lent->is_active = false;
+    pool.invitations = 0;
+    while (pool.active_helpers)
+        pthread_cond_wait(&pool.has_ended, &pool.lock);
+    pthread_mutex_unlock(&pool.lock);
+}
+
+void jc_grid_run(const struct jc_launch *launch)
+{
+    pthread_mutex_lock(&pool.turn);
+    prepare_grid(launch);
+    start_helpers();
+
+    bool has_lent_stack = lend_signal_stack(pool.lent);
+    run_blocks(pool.lent);
+    if (has_lent_stack)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    wait_for_helpers();
+    jc_output_cut();
+    jc_finding_send_counts();
+    pthread_mutex_unlock(&pool.turn);
+}
+
+void jc_grid_stop(void)
+{
+    pthread_mutex_lock(&pool.lock);
+    grid.is_stopped = true;
+    pthread_cond_broadcast(&pool.has_gathered);
+    pthread_mutex_unlock(&pool.lock);
+}
+
+void jc_grid_wait(struct jc_block *block)
+{
+    give_baton();
+    pthread_mutex_lock(&pool.lock);
+    uint64_t gathering = grid.gatherings;
+
+    grid.gathered++;
+    while (grid.gatherings == gathering && !grid.is_stopped &&
+           grid.gathered + grid.departed < grid.block_count)
+        pthread_cond_wait(&pool.has_gathered, &pool.lock);
+    if (grid.gatherings == gathering && !grid.is_stopped) {
+        if (grid.departed)
+            jc_waiting_report_grid(block, grid.departed);
+        jc_output_cut();
+        grid.gathered = 0;
+        grid.gatherings++;
+        pthread_cond_broadcast(&pool.has_gathered);
+    }
+    pthread_mutex_unlock(&pool.lock);
+    take_baton();
+    if (grid.is_stopped)
+        jc_block_abandon();
+}
+
+/* A worker is idle while its polls come thick and fast and nothing else happens in its block. */
+static void update_idleness(struct worker *worker, int64_t now)
+{
+    struct timespec used;
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+
+    int64_t cpu_time = used.tv_sec * 1000000000LL + used.tv_nsec;
+    bool is_idle =
+        !worker->block.has_progressed && cpu_time - worker->cpu_time < LONGEST_ROUND_OF_POLLS;
+    if (worker->block.has_progressed)
+        worker->idle_since = 0;
+    else if (is_idle && !worker->idle_since)
+        worker->idle_since = now;
+    else if (!is_idle && worker->idle_since)
+        worker->idle_since += cpu_time - worker->cpu_time;
+    worker->polled_at = now;
+    worker->cpu_time = cpu_time;
+    worker->block.has_progressed = false;
+}
+
+static bool is_hopeless(int64_t now)
+{
+    uint64_t idle = 0, active = 0;
+
+    for (const struct worker *worker = pool.workers; worker; worker = worker->next) {
+        active += worker->is_active;
+        idle += worker->is_active && worker->idle_since &&
+                now - worker->idle_since > WAIT_BEFORE_GIVING_UP &&
+                now - worker->polled_at < WAIT_BEFORE_GIVING_UP / 2;
+    }
+    return idle + grid.gathered >= active;
+}
+
+static void give_way(struct jc_block *block)
+{
+    if (block->checks.suspect.address)
+        jc_race_settle(block);
+    give_baton();
+    nanosleep(&(struct timespec){.tv_nsec = PAUSE}, NULL);
+    take_baton();
+}
+
+void jc_grid_note_waiting(struct jc_block *block)
+{
+    struct worker *worker = (struct worker *)block;
+    int64_t now = jc_nanoseconds();
+    uint64_t next = next_up.block;
+
+    if (grid.is_stopped)
+        jc_block_abandon();
+    update_idleness(worker, now);
+
+    pthread_mutex_lock(&pool.lock);
+    if (next != grid.seen_next) {
+        grid.seen_next = next;
+        grid.seen_at = now;
+    }
+    if (next < grid.block_count && !pool.invitations &&
+        pool.active_helpers + 1 < jc_hardware_resident_blocks(block->launch) &&
+        now - grid.seen_at > (worker->idle_since ? IDLE_WAIT_BEFORE_HELP : BUSY_WAIT_BEFORE_HELP))
+        invite(1);
+    bool gives_up =
+        worker->idle_since && now - worker->idle_since > WAIT_BEFORE_GIVING_UP && is_hopeless(now);
+    pthread_mutex_unlock(&pool.lock);
+
+    if (gives_up) {
+        jc_waiting_report_spin(next < grid.block_count);
+        jc_fault_after_finding(cudaErrorLaunchTimeout);
+    }
+    if (worker->idle_since || jc_program.checks == JC_CHECKS_ALL)
+        give_way(block);
+}

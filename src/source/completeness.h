@@ -1,9 +1,0 @@
-/* Whether a console should run what has been typed, or ask for another line. */
-#ifndef SOURCE_COMPLETENESS_H
-#define SOURCE_COMPLETENESS_H
-
-#include "base/language.h"
-
-enum completeness completeness_of(const char *text);
-
-#endif

@@ -1,0 +1,12 @@
+/* The C++ compiler that is installed, as it describes itself. */
+#ifndef TOOLCHAIN_HOST_COMPILER_H
+#define TOOLCHAIN_HOST_COMPILER_H
+
+#include "compile/spec.h"
+
+/* Returns false if it was interrupted. `afresh` ignores what the cache remembers. */
+bool host_compiler_probe(const struct workspace *workspace, bool afresh,
+                         struct host_compiler *compiler);
+void host_compiler_release(struct host_compiler *compiler);
+
+#endif

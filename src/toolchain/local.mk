@@ -1,0 +1,17 @@
+src_libkernel_a_SOURCES += \
+	src/toolchain/arch.c \
+	src/toolchain/arch.h \
+	src/toolchain/flags.c \
+	src/toolchain/flags.h \
+	src/toolchain/gpus.c \
+	src/toolchain/gpus.h \
+	src/toolchain/host_compiler.c \
+	src/toolchain/host_compiler.h \
+	src/toolchain/machine.c \
+	src/toolchain/machine.h \
+	src/toolchain/shell_safety.c \
+	src/toolchain/shell_safety.h \
+	src/toolchain/toolkit.c \
+	src/toolchain/toolkit.h \
+	src/toolchain/toolkit_search.c \
+	src/toolchain/toolkit_search.h

@@ -1,0 +1,40 @@
+"""The programs recorded on a GPU print the same on the CPU device, and trip no check."""
+
+import pytest
+from client import CPU, DATA, cli
+
+NEEDS_A_GPU = {"cub"}
+PROGRAMS = sorted({path.stem for path in (DATA / "programs").glob("*.cu")} - NEEDS_A_GPU)
+# Between them, these share memory among threads in every way that the others do.
+SHARING = ["cooperative", "handoffs", "heap", "lanes", "textbook", "wmma"]
+
+
+def assert_prints_its_record(name, *options):
+    source = DATA / "programs" / f"{name}.cu"
+    done = cli("run", "-arch=sm_90", *options, source, env=CPU)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout == source.with_suffix(".out").read_text()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_with_the_default_checks(name):
+    assert_prints_its_record(name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SHARING)
+def test_with_every_check(name):
+    assert_prints_its_record(name, "--check")
+
+
+@pytest.mark.parametrize("name", ["handoffs", "lanes", "launches"])
+def test_without_checks(name):
+    assert_prints_its_record(name, "--no-check")
+
+
+@pytest.mark.nvcc
+def test_with_nvcc_compiling_beside():
+    source = DATA / "programs" / "tiled.cu"
+    done = cli("run", "--device", "cpu", source)
+    assert done.stdout == source.with_suffix(".out").read_text(), done.stderr

@@ -1,0 +1,11 @@
+check_PROGRAMS = \
+	tests/unit/arch_test \
+	tests/unit/check_test \
+	tests/unit/cpu_rewrite_test \
+	tests/unit/items_test \
+	tests/unit/report_test \
+	tests/unit/staged_test \
+	tests/unit/text_test \
+	tests/unit/wire_test
+LDADD = $(kernel_libs) $(CMOCKA_LIBS)
+TESTS = $(check_PROGRAMS)
