@@ -10,8 +10,9 @@ import threading
 from typing import Any, Callable
 
 from jupyter_cuda.commands import concerns_cuda
+from jupyter_cuda.event_file import EventFile
 from jupyter_cuda.kernel import Kernel, Message, find_program
-from jupyter_cuda.relay import Relay, error_of
+from jupyter_cuda.relay import CellError, Relay, error_of
 
 # From the name here to the kernel's. They differ where IPython has a magic of that name.
 MAGICS = {
@@ -59,6 +60,10 @@ class Extension:
         self._undo.callback(setattr, shell, "system", self._usual_system)
         shell.events.register("pre_run_cell", self._note_cell)
         self._undo.callback(shell.events.unregister, "pre_run_cell", self._note_cell)
+        self._events = EventFile()
+        self._undo.callback(self._events.close)
+        shell.events.register("post_run_cell", self._judge_cell)
+        self._undo.callback(shell.events.unregister, "post_run_cell", self._judge_cell)
         atexit.register(self.close)
         self._undo.callback(atexit.unregister, self.close)
 
@@ -117,6 +122,18 @@ class Extension:
         is_magic = info.raw_cell.lstrip().startswith("%%")
         self._magic_cell_id = getattr(info, "cell_id", None) if is_magic else None
 
+    def _judge_cell(self, result: Any) -> None:
+        """Fails a Python cell for what went wrong in the CUDA code that it called."""
+        if not self._events.has_events():
+            return
+        try:
+            with self._events.take() as path:
+                self._run("", events=path)
+        except CellError as error:
+            self._shell.showtraceback()
+            if result is not None and result.success:
+                result.error_in_exec = error
+
     def _environment_changes(self) -> dict[str, str | None]:
         before, self._environment = self._environment, dict(os.environ)
         return {
@@ -125,7 +142,7 @@ class Extension:
             if is_sendable(name + self._environment.get(name, value))
         }
 
-    def _run(self, code: str) -> Message:
+    def _run(self, code: str, events: str | None = None) -> Message:
         with self._one_at_a_time:
             if not self._kernel:
                 self._environment = dict(os.environ)
@@ -134,6 +151,7 @@ class Extension:
                 "count": self._shell.displayhook.prompt_count,
                 "folder": current_folder(),
                 "environment": self._environment_changes(),
+                "events": events,
             }
             relay = Relay(self._kernel, self._shell.display_pub)
             try:

@@ -6,4 +6,5 @@ src_libkernel_a_SOURCES += \
 	src/cache/reuse.c \
 	src/cache/reuse.h \
 	src/cache/store.c \
-	src/cache/store.h
+	src/cache/store.h \
+	src/cache/workspace.h

@@ -2,7 +2,8 @@
 #ifndef CACHE_PROBE_CACHE_H
 #define CACHE_PROBE_CACHE_H
 
-#include "compile/spec.h"
+#include "cache/workspace.h"
+#include "process/tool.h"
 
 struct questions {
     struct tool *tools; /* filled in, and not started; all run the same program */

@@ -2,7 +2,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "notebook/notebook.h"
+#include "notebook/execute/prebuild.h"
 
 #include <fcntl.h>
 #include <pwd.h>
@@ -96,7 +96,7 @@ static void fill_home(void)
         setenv("HOME", user->pw_dir, 0);
 }
 
-static command_function *stand_in_for(const char *program)
+static command_function *shim_for(const char *program)
 {
     if (text_equal(path_name(program), "nvcc"))
         return command_nvcc;
@@ -105,14 +105,14 @@ static command_function *stand_in_for(const char *program)
     return text_equal(path_name(program), "nvidia-smi") ? command_nvidia_smi : NULL;
 }
 
-static int run_with_words(command_function *stand_in, char **argv)
+static int run_with_words(command_function *shim, char **argv)
 {
     struct strv words = STRV_INIT;
 
-    for (char **word = argv + (stand_in ? 1 : 2); *word; word++)
+    for (char **word = argv + (shim ? 1 : 2); *word; word++)
         strv_push(&words, *word);
 
-    int status = stand_in ? stand_in(&words) : dispatch(argv[1], &words);
+    int status = shim ? shim(&words) : dispatch(argv[1], &words);
     strv_release(&words);
     return status;
 }
@@ -121,8 +121,8 @@ int main(int argc, char **argv)
 {
     fill_standard_descriptors();
     fill_home();
-    if (argc > 0 && stand_in_for(argv[0]))
-        return run_with_words(stand_in_for(argv[0]), argv);
+    if (argc > 0 && shim_for(argv[0]))
+        return run_with_words(shim_for(argv[0]), argv);
     if (argc < 2 || asks_for_help(argv[1])) {
         print_help(argc < 2 ? stderr : stdout);
         return argc < 2 ? EXIT_USAGE : EXIT_SUCCESS;

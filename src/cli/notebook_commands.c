@@ -3,7 +3,11 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "jupyter/kernel.h"
+#include "notebook/execute/prebuild.h"
 #include "notebook/notebook.h"
+#include "notebook/shims/nvcc.h"
+#include "notebook/shims/nvidia_smi.h"
+#include "notebook/shims/nvprof.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -139,19 +143,19 @@ static int examine(struct loop *loop, struct notebook *notebook, const struct st
 static int act_as_nvcc(struct loop *loop, struct notebook *notebook, const struct strv *words)
 {
     (void)loop;
-    return notebook_act_as_nvcc(notebook, words);
+    return nvcc_shim(notebook, words);
 }
 
 static int act_as_nvidia_smi(struct loop *loop, struct notebook *notebook, const struct strv *words)
 {
     (void)loop;
-    return notebook_act_as_nvidia_smi(notebook, words);
+    return nvidia_smi_shim(notebook, words);
 }
 
 static int act_as_nvprof(struct loop *loop, struct notebook *notebook, const struct strv *words)
 {
     (void)loop;
-    return notebook_act_as_nvprof(notebook, words);
+    return nvprof_shim(notebook, words);
 }
 
 int command_nvcc(const struct strv *words)
@@ -169,7 +173,7 @@ int command_nvprof(const struct strv *words)
     return with_notebook(act_as_nvprof, words);
 }
 
-static int build_ahead(struct loop *loop, struct notebook *notebook, const struct strv *words)
+static int prebuild(struct loop *loop, struct notebook *notebook, const struct strv *words)
 {
     struct buf cell = BUF_INIT;
     bool ok = words->count == 2 && file_read(words->items[0], &cell) &&
@@ -182,7 +186,7 @@ static int build_ahead(struct loop *loop, struct notebook *notebook, const struc
 
 int command_prebuild(const struct strv *words)
 {
-    return with_notebook(build_ahead, words);
+    return with_notebook(prebuild, words);
 }
 
 int command_kernel(const struct strv *words)

@@ -2,7 +2,7 @@
 #ifndef COMPILE_DEPENDENCIES_H
 #define COMPILE_DEPENDENCIES_H
 
-#include "toolchain/machine.h"
+#include "compile/spec.h"
 
 /*
  * Whether each flag, with those in nvcc's own variables, is known to read only the files that we

@@ -3,7 +3,7 @@
 #define COMPILE_INCLUDE_TRACE_H
 
 #include "base/set.h"
-#include "toolchain/machine.h"
+#include "compile/spec.h"
 
 /* Has any gcc that the tool runs list the files that it includes, in a new file of `folder`. */
 void include_trace_start(struct tool *tool, const char *folder);

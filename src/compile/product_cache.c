@@ -34,29 +34,27 @@ static bool describe_input(const struct product *product, const char *path, stru
     return ok;
 }
 
-static void describe_spec(const struct build_spec *spec, bool for_cpu, struct buf *key)
+static void describe_spec(const struct build_spec *spec, struct buf *key)
 {
     char *support = installed_path("");
 
     buf_addf(key, "%s %s %s\n", PACKAGE_VERSION, runtime_library_version(), support);
     file_facts_describe(installed_program(), key);
-    buf_addf(key, "%d %d %d %d %s %d %d\n", for_cpu, spec->product, spec->arch, spec->checks,
+    buf_addf(key, "%d %d %d %s %d %d\n", spec->product, spec->arch, spec->checks,
              spec->check_tool ? spec->check_tool : "", spec->announce_input, spec->may_be_loadable);
-#if defined(__x86_64__)
-    /* A home folder may be shared between machines, and the CPU device builds for this one. */
-    buf_addf(key, "fma %d\n", for_cpu && __builtin_cpu_supports("fma"));
-#endif
     free(support);
 }
 
 void product_cache_begin(struct product *product, const struct workspace *workspace,
-                         const struct machine *machine, const struct build_spec *spec, bool for_cpu)
+                         const struct machine *machine, const struct build_spec *spec,
+                         const char *device_key)
 {
     bool ok = !reuse_is_off() && dependencies_are_known(&spec->flags);
     struct buf *key = &product->key;
 
     *product = (struct product){workspace, machine, spec, .start = file_facts_now()};
-    describe_spec(spec, for_cpu, key);
+    buf_addf(key, "%s\n", device_key);
+    describe_spec(spec, key);
     dependencies_describe_tools(machine, &spec->flags, key);
     /* Two objects of one source may meet in a program, so their private names differ. */
     if (spec->product == BUILD_OBJECT && !path_below(spec->output, workspace->scratch))

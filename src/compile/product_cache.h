@@ -2,7 +2,7 @@
 #ifndef COMPILE_PRODUCT_CACHE_H
 #define COMPILE_PRODUCT_CACHE_H
 
-#include "toolchain/machine.h"
+#include "compile/spec.h"
 
 /* One build's place in the cache. It borrows what it is given. */
 struct product {
@@ -13,10 +13,10 @@ struct product {
     double start;
 };
 
-/* Call it before the build starts. */
+/* Call it before the build starts. `device_key` is whatever else tells its product from others. */
 void product_cache_begin(struct product *product, const struct workspace *workspace,
                          const struct machine *machine, const struct build_spec *spec,
-                         bool for_cpu);
+                         const char *device_key);
 
 /* On a hit, writes the spec's output if that build succeeded, and returns true. */
 bool product_cache_recall(const struct product *product, struct build_result *result);

@@ -17,6 +17,27 @@
 
 static const double TURN_PATIENCE = 180, TURN_LOOK = 0.05;
 
+#define EVENT_SENDER "common/event.c common/delivery.c"
+
+static const struct {
+    const char *name;
+    const char *sources; /* shell patterns below the installed runtime folder */
+    const char *link;    /* flags for a program or a library, perhaps none; NULL for an object */
+} parts[] = {
+    [RUNTIME_COMMON] = {"common", "common/*.c", NULL},
+    [RUNTIME_STDIN] = {"stdin", "stdin/*.c", NULL},
+    [RUNTIME_STDIN_READS] = {"stdin", "stdin/read.c", NULL},
+    [RUNTIME_CPU_DEVICE] = {"cpu", "cpu/*.c cpu/*/*.c cpu/*/*/*.c profile/*.c", NULL},
+    [RUNTIME_GPU_WATCHER] = {"watcher", "gpu/*.c", NULL},
+    /* -Bsymbolic, because the program has an event sender of its own. */
+    [RUNTIME_GPU_PROFILER] = {"profiler", "gpu/profile/*.c profile/*.c " EVENT_SENDER,
+                              "-shared -Wl,-Bsymbolic"},
+    [RUNTIME_LOADER] = {"loader", "loader/*.c " EVENT_SENDER, ""},
+    [RUNTIME_LOADER_WITH_STDIN] = {"loader", "loader/*.c stdin/*.c " EVENT_SENDER,
+                                   "-Wl,--wrap=read"},
+    [RUNTIME_COMPILER_HOLD] = {"hold", "preload/hold.c", "-shared"},
+};
+
 const char *runtime_library_version(void)
 {
     static struct hash version;
@@ -36,32 +57,30 @@ const char *runtime_library_version(void)
 static void describe(const struct host_compiler *compiler, const struct runtime_recipe *recipe,
                      struct buf *key)
 {
-    struct strv patterns = STRV_INIT;
-
-    buf_addf(key, "%s\n%s\n%s\n%s\n%s\n", PACKAGE_VERSION, runtime_library_version(),
-             compiler->path, compiler->version, recipe->link ? recipe->link : "");
-    strv_split(&patterns, recipe->sources, " ");
-    for (size_t i = 0; i < patterns.count; i++) {
-        if (patterns.items[i][0] == '/')
-            file_read(patterns.items[i], key);
-        else
-            buf_addf(key, "%s\n", patterns.items[i]);
-    }
+    buf_addf(key, "%s\n%s\n%s\n%s\n%s\n%s\n", PACKAGE_VERSION, runtime_library_version(),
+             compiler->path, compiler->version, parts[recipe->part].sources,
+             parts[recipe->part].link ? parts[recipe->part].link : "");
+    if (recipe->generated)
+        file_read(recipe->generated, key);
     if (recipe->flags)
         strv_join(recipe->flags, "\n", key);
-    strv_release(&patterns);
 }
 
-static void list_sources(const char *runtime, const char *sources, struct strv *paths)
+static void list_sources(const char *runtime, const struct runtime_recipe *recipe,
+                         struct strv *paths)
 {
     struct strv patterns = STRV_INIT;
 
-    strv_split(&patterns, sources, " ");
+    if (recipe->generated)
+        strv_push(paths, recipe->generated);
+    strv_split(&patterns, parts[recipe->part].sources, " ");
     for (size_t i = 0; i < patterns.count; i++) {
-        if (patterns.items[i][0] == '/')
-            strv_push(paths, patterns.items[i]);
-        else
-            folder_glob(runtime, patterns.items[i], paths);
+        size_t before = paths->count;
+
+        folder_glob(runtime, patterns.items[i], paths);
+        /* The compiler then names what is missing, which no later link would. */
+        if (paths->count == before)
+            strv_take(paths, path_join(runtime, patterns.items[i]));
     }
     strv_release(&patterns);
 }
@@ -74,7 +93,7 @@ static enum tool_result compile(const struct workspace *workspace, const char *c
     struct strv sources = STRV_INIT;
     struct tool link = {.folder = folder};
 
-    list_sources(runtime, recipe->sources, &sources);
+    list_sources(runtime, recipe, &sources);
     struct tool *tools = xcalloc(sources.count, sizeof *tools);
     strv_push_all(&link.argv, compiler, "-o", "whole", NULL);
     for (size_t i = 0; i < sources.count; i++) {
@@ -89,9 +108,10 @@ static enum tool_result compile(const struct workspace *workspace, const char *c
         if (recipe->flags)
             strv_extend(&tools[i].argv, recipe->flags);
     }
-    strv_split(&link.argv, recipe->link ? recipe->link : "-r -nostdlib", " ");
+    strv_split(&link.argv, parts[recipe->part].link ? parts[recipe->part].link : "-r -nostdlib",
+               " ");
     /* The compiler is a C++ driver, and would bring libstdc++. */
-    if (recipe->link)
+    if (parts[recipe->part].link)
         strv_push_all(&link.argv, "-pthread", "-nodefaultlibs", "-ldl", "-lpthread", "-lc", "-lgcc",
                       NULL);
 
@@ -164,7 +184,7 @@ static enum tool_result obtain(const struct workspace *workspace, const char *co
     if (recall(workspace, key, contents))
         return TOOL_OK;
 
-    int lock = await_turn(workspace, recipe->name);
+    int lock = await_turn(workspace, parts[recipe->part].name);
     enum tool_result result = TOOL_OK;
 
     if (!recall(workspace, key, contents)) {
@@ -185,8 +205,8 @@ enum tool_result runtime_library(const struct workspace *workspace,
     enum tool_result result = TOOL_OK;
 
     describe(compiler, recipe, &key);
-    *path = xasprintf("%s/%s-%.16s%s", workspace->scratch, recipe->name,
-                      hash_of(key.data, key.length).hex, recipe->link ? "" : ".o");
+    *path = xasprintf("%s/%s-%.16s%s", workspace->scratch, parts[recipe->part].name,
+                      hash_of(key.data, key.length).hex, parts[recipe->part].link ? "" : ".o");
     if (!file_exists(*path)) {
         result = obtain(workspace, compiler->path, recipe, &key, &contents, messages);
         if (result == TOOL_OK &&
@@ -215,9 +235,9 @@ enum tool_result runtime_library_common(const struct workspace *workspace,
                                         const struct build_spec *spec, bool is_loadable,
                                         struct strv *link, struct buf *messages)
 {
-    static const struct runtime_recipe common = {.name = "common", .sources = "common/*.c"};
+    static const struct runtime_recipe common = {.part = RUNTIME_COMMON};
     /* Only an executable can replace stdin in time, so the loader does that part. */
-    struct runtime_recipe input = {"input", .sources = is_loadable ? "stdin/read.c" : "stdin/*.c"};
+    struct runtime_recipe input = {.part = is_loadable ? RUNTIME_STDIN_READS : RUNTIME_STDIN};
     enum tool_result result = add_object(workspace, spec, &common, link, messages);
 
     strv_push_all(link, "-Wl,--wrap=_ZNSt8ios_base15sync_with_stdioEb", "-pthread", NULL);
@@ -232,13 +252,10 @@ enum tool_result runtime_library_loader(const struct workspace *workspace,
                                         const struct build_spec *spec, char **path,
                                         struct buf *messages)
 {
-    static const struct runtime_recipe plain = {"loader", "loader/loader.c common/event.c",
-                                                .link = ""};
-    static const struct runtime_recipe announcing = {
-        "loader", "loader/loader.c common/event.c stdin/*.c", .link = "-Wl,--wrap=read"};
+    struct runtime_recipe loader = {.part = spec->announce_input ? RUNTIME_LOADER_WITH_STDIN
+                                                                 : RUNTIME_LOADER};
 
-    return runtime_library(workspace, spec->compiler, spec->announce_input ? &announcing : &plain,
-                           path, messages);
+    return runtime_library(workspace, spec->compiler, &loader, path, messages);
 }
 
 void runtime_library_trace_flags(struct strv *flags)

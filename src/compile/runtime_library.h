@@ -4,12 +4,22 @@
 
 #include "compile/spec.h"
 
+enum runtime_part {
+    RUNTIME_COMMON,
+    RUNTIME_STDIN,       /* announces each read of stdin that would wait */
+    RUNTIME_STDIN_READS, /* the half of it that a loadable program holds */
+    RUNTIME_CPU_DEVICE,
+    RUNTIME_GPU_WATCHER,
+    RUNTIME_GPU_PROFILER,
+    RUNTIME_LOADER,
+    RUNTIME_LOADER_WITH_STDIN,
+    RUNTIME_COMPILER_HOLD,
+};
+
 struct runtime_recipe {
-    const char *name;
-    /* Shell patterns below the installed runtime folder, separated by spaces; or absolute paths. */
-    const char *sources;
+    enum runtime_part part;
     const struct strv *flags; /* beyond -O2 -fPIC and the runtime's include path; may be NULL */
-    const char *link; /* flags for a program or a library, perhaps none; NULL for an object */
+    const char *generated;    /* the path of one more source, or NULL */
 };
 
 /*

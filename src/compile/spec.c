@@ -6,6 +6,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+bool build_is_source(const struct flag *flag)
+{
+    return flag->kind == FLAG_INPUT &&
+           text_is_among(path_extension(flag->value), ".cu .c .cpp .cc .cxx");
+}
+
 bool build_is_linker_input(const char *input)
 {
     const char *extension = path_extension(input);

@@ -1,25 +1,10 @@
-/* What a back end is asked to build, and what it builds with. */
+/* What a device is asked to build, and what came of it. */
 #ifndef COMPILE_SPEC_H
 #define COMPILE_SPEC_H
 
 #include "process/tool.h"
 #include "toolchain/flags.h"
-
-/* The same for every build of one kernel process. */
-struct workspace {
-    struct loop *loop;
-    const char *scratch; /* a private folder that lasts as long as the process */
-    const char *cache;   /* a private, writable folder; inside `scratch` if there is no other */
-    struct warm_pool *warm_pool; /* NULL in a process that builds once, and so prepares nothing */
-};
-
-struct host_compiler {
-    char *path;    /* the C++ driver; NULL if there is none */
-    char *version; /* the first line of --version */
-    int major;
-    struct strv include_folders; /* its own search paths */
-    struct strv library_folders;
-};
+#include "toolchain/machine.h"
 
 enum build_product { BUILD_PROGRAM, BUILD_OBJECT, BUILD_SHARED_LIBRARY };
 
@@ -51,20 +36,15 @@ struct build_spec {
 
 struct build_result {
     enum tool_result status;
-    struct buf messages; /* as a build_function words them */
+    struct buf messages; /* as compilers word them: "FILE:LINE:COLUMN: error: ..." */
     bool is_loadable;    /* the output is a shared object for the loader, not an executable */
 };
 
+/* Whether it is an input in C, C++ or CUDA. */
+bool build_is_source(const struct flag *flag);
 bool build_is_linker_input(const char *input);
 bool build_is_cuda_source(const struct flags *flags, const char *input);
 /* False for /dev/null and the like, which must be neither replaced nor read back. */
 bool build_output_is_file(const struct build_spec *spec);
-
-/*
- * A back end has this shape. It appends warnings and errors to `messages` as the compiler words
- * them ("FILE:LINE:COLUMN: error: ..."); cell names are put in when they are shown.
- */
-typedef enum tool_result build_function(const struct workspace *workspace,
-                                        const struct build_spec *spec, struct buf *messages);
 
 #endif

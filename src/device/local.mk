@@ -9,6 +9,8 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/assembly/module.h \
 	src/device/cpu/build.c \
 	src/device/cpu/build.h \
+	src/device/cpu/cpu.c \
+	src/device/cpu/cpu.h \
 	src/device/cpu/gcc_options.c \
 	src/device/cpu/gcc_options.h \
 	src/device/cpu/header_path.c \
@@ -23,10 +25,15 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/rewrite/token_editor.h \
 	src/device/cpu/unsupported.c \
 	src/device/cpu/unsupported.h \
+	src/device/device.h \
+	src/device/gpu/gpu.c \
+	src/device/gpu/gpu.h \
 	src/device/gpu/nvcc.c \
 	src/device/gpu/nvcc.h \
 	src/device/gpu/profiler.c \
 	src/device/gpu/profiler.h \
+	src/device/gpu/sanitizer.c \
+	src/device/gpu/sanitizer.h \
 	src/device/gpu/staged/attempt.c \
 	src/device/gpu/staged/attempt.h \
 	src/device/gpu/staged/header_set.c \
@@ -43,5 +50,9 @@ src_libkernel_a_SOURCES += \
 	src/device/gpu/staged/warm_pool.h \
 	src/device/gpu/watcher.c \
 	src/device/gpu/watcher.h \
+	src/device/nvcc_check.c \
+	src/device/nvcc_check.h \
+	src/device/standby.c \
+	src/device/standby.h \
 	src/device/target.c \
 	src/device/target.h

@@ -1,11 +1,25 @@
-/* Which device a program is for. */
+/* The list of devices, and the choice among them. */
 #include "device/target.h"
+
+#include "device/cpu/cpu.h"
+#include "device/gpu/gpu.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool device_request_parse(const char *text, struct device_request *device, struct error *err)
+const struct device *const device_table[] = {&gpu_device, &cpu_device, NULL};
+
+const struct device *device_named(const char *name)
+{
+    const struct device *const *device = device_table;
+
+    while (*device && !text_equal((*device)->name, name))
+        device++;
+    return *device;
+}
+
+bool device_request_parse(const char *text, struct device_request *request, struct error *err)
 {
     static const char *const names[] = {
         [DEVICE_AUTO] = "auto", [DEVICE_GPU] = "gpu", [DEVICE_CPU] = "cpu"};
@@ -14,60 +28,55 @@ bool device_request_parse(const char *text, struct device_request *device, struc
     for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
         nearest_offer(&nearest, names[kind]);
         if (strcasecmp(text, names[kind]) == 0) {
-            *device = (struct device_request){(int)kind, -1};
+            *request = (struct device_request){(int)kind, -1};
             return true;
         }
     }
     if (strncasecmp(text, "gpu:", 4) == 0 && text[4] && strlen(text) < 8 &&
         !text[4 + strspn(text + 4, "0123456789")]) {
-        *device = (struct device_request){DEVICE_GPU, (int)strtol(text + 4, NULL, 10)};
+        *request = (struct device_request){DEVICE_GPU, (int)strtol(text + 4, NULL, 10)};
         return true;
     }
     return error_set(err, "%.100s is not a device.%s The devices are auto, gpu, gpu:N and cpu.",
                      text, nearest_hint(&nearest));
 }
 
-bool target_choose(const struct machine *machine, struct device_request device, const char *arch,
+bool target_choose(const struct machine *machine, struct device_request request, const char *arch,
                    struct target *target, struct error *err)
 {
     const struct gpus *gpus = &machine->gpus;
-    size_t index = device.index > 0 ? (size_t)device.index : 0;
+    size_t index = request.index > 0 ? (size_t)request.index : 0;
     struct buf reason = BUF_INIT;
 
     if (gpus->count && index >= gpus->count)
         return error_set(err, "There is no gpu:%zu: this machine has %zu GPU%s, counted from 0.",
                          index, gpus->count, text_plural((long long)gpus->count));
 
-    bool usable = device.kind != DEVICE_CPU && machine_can_use_gpu(machine, index, &reason);
+    bool usable = request.kind != DEVICE_CPU && machine_can_use_gpu(machine, index, &reason);
     *target = (struct target){
-        .cpu = !usable && device.kind != DEVICE_GPU,
-        .gpu_index = device.index,
+        .device = usable || request.kind == DEVICE_GPU ? &gpu_device : &cpu_device,
+        .machine = machine,
+        .gpu_index = request.index,
         .archs = {&machine->toolkit.archs, gpus->count ? gpus->items[index].capability : 0, arch}};
     error_set(&target->reason, "%s", buf_text(&reason));
     buf_release(&reason);
     return true;
 }
 
-bool target_runs(const struct target *target, const struct machine *machine,
-                 const struct flags *flags, struct error *why_not)
+void target_foresee(const struct target *target, const struct flags *flags,
+                    struct obstacles *obstacles)
 {
-    return target->cpu || !target->archs.gpu ||
-           arch_runs(&target->archs, flags,
-                     machine->gpus.driver_version >= machine->toolkit.version, why_not);
+    *obstacles = (struct obstacles){0};
+    if (target->device->foresee)
+        target->device->foresee(target, flags, obstacles);
 }
 
-void target_add_environment(const struct target *target, struct strv *env)
+char *target_announcement(const struct target *target)
 {
-    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
-    struct strv choices = STRV_INIT;
+    const char *reason = target->reason.message;
 
-    if (target->cpu || target->gpu_index < 0)
-        return;
-    /* gpu:N counts among the GPUs that the kernel was allowed to see. */
-    strv_split(&choices, visible ? visible : "", ",");
-    if (!visible)
-        strv_pushf(env, "CUDA_VISIBLE_DEVICES=%d", target->gpu_index);
-    else if ((size_t)target->gpu_index < choices.count)
-        strv_pushf(env, "CUDA_VISIBLE_DEVICES=%s", choices.items[target->gpu_index]);
-    strv_release(&choices);
+    if (!target->device->caveat)
+        return NULL;
+    return xasprintf("%s%s%s. %s", target->device->title, *reason ? ", because " : "", reason,
+                     target->device->caveat);
 }

@@ -2,8 +2,12 @@
 #ifndef DEVICE_TARGET_H
 #define DEVICE_TARGET_H
 
-#include "toolchain/arch.h"
-#include "toolchain/machine.h"
+#include "device/device.h"
+
+/* It ends with NULL. */
+extern const struct device *const device_table[];
+/* NULL if there is none of that name. */
+const struct device *device_named(const char *name);
 
 /* What the user asked for. */
 struct device_request {
@@ -11,25 +15,16 @@ struct device_request {
     int index; /* the N of gpu:N, or -1 */
 };
 
-bool device_request_parse(const char *text, struct device_request *device, struct error *err);
-
-/* What that comes to on a probed machine, which it borrows from. */
-struct target {
-    bool cpu;
-    int gpu_index;       /* as in struct device */
-    struct error reason; /* why no GPU can be used; empty if one can, or if none was wanted */
-    struct arch_context archs;
-};
+bool device_request_parse(const char *text, struct device_request *request, struct error *err);
 
 /* `arch` is the notebook's default, and may be NULL. */
-bool target_choose(const struct machine *machine, struct device_request device, const char *arch,
+bool target_choose(const struct machine *machine, struct device_request request, const char *arch,
                    struct target *target, struct error *err);
 
-/* For resolved flags: false, with the reason, if the chosen GPU cannot run what they build. */
-bool target_runs(const struct target *target, const struct machine *machine,
-                 const struct flags *flags, struct error *why_not);
-
-/* Adds the environment that shows a program the chosen GPU. */
-void target_add_environment(const struct target *target, struct strv *env);
+/* The flags have been resolved. */
+void target_foresee(const struct target *target, const struct flags *flags,
+                    struct obstacles *obstacles);
+/* Its title, why it was chosen, and its caveat, to be freed; NULL if it has no caveat. */
+char *target_announcement(const struct target *target);
 
 #endif

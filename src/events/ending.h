@@ -3,7 +3,7 @@
 #define EVENTS_ENDING_H
 
 #include "base/error.h"
-#include "base/json.h"
+#include "events/log.h"
 
 struct ending {
     enum {
@@ -19,7 +19,7 @@ struct ending {
     double seconds;     /* not counting waits for input */
     double timeout;
     bool left_others_running; /* which were then killed */
-    json_t *events;           /* an array, owned; a repeated one has "count" and "last_order" */
+    struct event_log log;     /* for the holder to release */
 };
 
 #endif

@@ -2,7 +2,7 @@
 #include "events/listener.h"
 
 #include "base/files.h"
-#include "base/utf8.h"
+#include "events/event.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -13,7 +13,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-enum { SENDER_LIMIT = 64, LONGEST_EVENT = 64 << 20, CHUNK_SIZE = 65536 };
+enum { SENDER_LIMIT = 64, CHUNK_SIZE = 65536 };
 
 struct sender {
     struct watch watch;
@@ -40,17 +40,13 @@ static void hang_up(struct sender *sender)
 
 static void handle_line(struct sender *sender, const char *line, size_t length)
 {
-    struct buf valid = BUF_INIT;
+    json_t *event = event_parse(line, length);
 
-    utf8_repair(&valid, line, length);
-    json_t *event = json_loadb(buf_text(&valid), valid.length, 0, NULL);
-    if (json_get_text(event, "event", NULL)) {
+    if (event)
         sender->listener->handler(sender->listener->context, event);
-        if (json_get_bool(event, "wait", false))
-            send(sender->watch.fd, "\n", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
-    }
+    if (json_get_bool(event, "wait", false))
+        send(sender->watch.fd, "\n", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
     json_decref(event);
-    buf_release(&valid);
 }
 
 /* Over all senders, or each of them could take as much memory. */
@@ -108,6 +104,9 @@ static struct sender *catch_up(struct listener *listener)
     }
     if (!unused) {
         unused = &listener->senders[listener->next_evicted++ % SENDER_LIMIT];
+        /* What it has sent by now is read. Anything later fails, so its sender knows. */
+        shutdown(unused->watch.fd, SHUT_RD);
+        on_sender_ready(unused);
         hang_up(unused);
     }
     return unused;
@@ -138,6 +137,13 @@ void listener_drain(struct listener *listener)
     for (int i = 0; i <= SOMAXCONN && accept_sender(listener); i++)
         continue;
     catch_up(listener);
+}
+
+void listener_pause(struct listener *listener, bool paused)
+{
+    listener->socket.events = paused ? 0 : POLLIN;
+    for (int i = 0; i < SENDER_LIMIT; i++)
+        listener->senders[i].watch.events = listener->socket.events;
 }
 
 struct listener *listener_open(struct loop *loop, const char *path, listener_handler *handler,
@@ -176,32 +182,4 @@ void listener_close(struct listener *listener)
     unlink(listener->path);
     free(listener->path);
     free(listener);
-}
-
-static bool send_line(const char *line, struct error *err)
-{
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    const char *path = getenv("JUPYTER_CUDA_EVENTS");
-    int kernel = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    char answer;
-
-    snprintf(address.sun_path, sizeof address.sun_path, "%s", path ? path : "/");
-    bool ok = (kernel >= 0 && connect(kernel, (struct sockaddr *)&address, sizeof address) == 0 &&
-               file_write_all(kernel, line, strlen(line)) && file_write_all(kernel, "\n", 1) &&
-               read(kernel, &answer, 1) >= 0) ||
-              error_set_errno(err, "the notebook cannot be reached");
-    file_close(&kernel);
-    return ok;
-}
-
-bool event_send(json_t *event, struct error *err)
-{
-    json_object_set_new(event, "wait", json_true());
-
-    char *line = json_dumps(event, JSON_COMPACT);
-    bool ok = line && strlen(line) < LONGEST_EVENT ? send_line(line, err)
-                                                   : error_set(err, "it is too large");
-    free(line);
-    json_decref(event);
-    return ok;
 }

@@ -15,9 +15,8 @@ struct listener *listener_open(struct loop *loop, const char *path, listener_han
                                void *context, struct error *err);
 /* Handles whatever has been sent so far. */
 void listener_drain(struct listener *listener);
+/* While paused, events wait in the socket, and in the end block their senders. */
+void listener_pause(struct listener *listener, bool paused);
 void listener_close(struct listener *listener);
-
-/* For a helper of ours under a notebook. Takes over `event`; returns once it has been handled. */
-bool event_send(json_t *event, struct error *err);
 
 #endif

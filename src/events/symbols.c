@@ -14,7 +14,7 @@ struct resolver {
     /* From a module's path to an object, from an address in hexadecimal to its frames. */
     json_t *modules;
     const char *program;
-    symbols_annotator *annotate;
+    place_annotator *annotate;
     void *context;
 };
 
@@ -158,7 +158,7 @@ static void attach_frames(struct resolver *resolver, json_t *holder)
     json_object_set_new(holder, "frames", frames);
 }
 
-void symbols_resolve(struct loop *loop, json_t *events, symbols_annotator *annotate, void *context)
+void symbols_resolve(struct loop *loop, json_t *events, place_annotator *annotate, void *context)
 {
     struct resolver resolver = {json_object(), "", annotate, context};
     const char *path;

@@ -2,4 +2,5 @@ src_libkernel_a_SOURCES += \
 	src/frontend/language.h \
 	src/frontend/outcome.c \
 	src/frontend/outcome.h \
+	src/frontend/output.c \
 	src/frontend/output.h

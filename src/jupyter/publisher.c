@@ -38,7 +38,7 @@ struct publisher {
     size_t backlog;
     struct buf split_characters[STREAM_COUNT];
     struct flood flood;
-    bool line_is_open[STREAM_COUNT];
+
     size_t displays;
     size_t published;
     char *status_id;
@@ -75,7 +75,7 @@ static bool send_text(struct publisher *publisher, struct item *item, bool paced
         publish(publisher, "stream",
                 json_pack("{ssso}", "name", item->stream == STREAM_OUT ? "stdout" : "stderr",
                           "text", json_stringn_nocheck(item->text.data, size)));
-        publisher->line_is_open[item->stream] = item->text.data[size - 1] != '\n';
+
         buf_drop_front(&item->text, size);
         publisher->backlog -= size;
     }
@@ -180,18 +180,15 @@ static void queue_message(struct publisher *publisher, const char *type, json_t 
     *APPEND(publisher->items, publisher->count) = (struct item){.type = type, .content = content};
 }
 
-/* As a message of its own, which no cut takes back. Empties `note`. */
+/* As a display, which no cut takes back and which does not count as one. Empties `note`. */
 static void queue_note(struct publisher *publisher, struct buf *note)
 {
     if (!note->length)
         return;
-
-    char *text = xasprintf("%s%s", publisher->line_is_open[STREAM_ERR] ? "\n" : "", note->data);
-    queue_message(publisher, "stream",
-                  json_pack("{ssso}", "name", "stderr", "text", json_text(text)));
-    publisher->line_is_open[STREAM_ERR] = false;
+    buf_trim_end(note);
+    queue_message(publisher, "display_data",
+                  json_pack("{s{so}s{}}", "data", "text/plain", json_text(note->data), "metadata"));
     buf_release(note);
-    free(text);
 }
 
 /* The start ends with what may go at once. The file has the rest, so nobody waits for that. */

@@ -15,8 +15,13 @@ src_libkernel_a_SOURCES += \
 	src/notebook/execute/cell_runner.h \
 	src/notebook/execute/code.c \
 	src/notebook/execute/code.h \
+	src/notebook/execute/judge.c \
+	src/notebook/execute/judge.h \
+	src/notebook/execute/mode.h \
 	src/notebook/execute/prebuild.c \
 	src/notebook/execute/prebuild.h \
+	src/notebook/magics/code_step.c \
+	src/notebook/magics/code_step.h \
 	src/notebook/magics/cu.c \
 	src/notebook/magics/cu.h \
 	src/notebook/magics/defaults.c \
@@ -25,16 +30,22 @@ src_libkernel_a_SOURCES += \
 	src/notebook/magics/dispatch.h \
 	src/notebook/magics/files.c \
 	src/notebook/magics/files.h \
+	src/notebook/magics/help.c \
+	src/notebook/magics/help.h \
+	src/notebook/magics/magic.h \
 	src/notebook/magics/nvcc4jupyter.c \
 	src/notebook/magics/nvcc4jupyter.h \
 	src/notebook/magics/nvcc4jupyter_groups.c \
 	src/notebook/magics/nvcc4jupyter_groups.h \
+	src/notebook/magics/nvcc4jupyter_setup.c \
+	src/notebook/magics/nvcc4jupyter_setup.h \
 	src/notebook/magics/remembered.c \
 	src/notebook/magics/remembered.h \
 	src/notebook/magics/shell.c \
 	src/notebook/magics/shell.h \
 	src/notebook/magics/shell_tools.c \
 	src/notebook/magics/shell_tools.h \
+	src/notebook/magics/table.c \
 	src/notebook/magics/time_capture.c \
 	src/notebook/magics/time_capture.h \
 	src/notebook/modes/check.c \
@@ -45,10 +56,21 @@ src_libkernel_a_SOURCES += \
 	src/notebook/modes/nsight.h \
 	src/notebook/modes/profile.c \
 	src/notebook/modes/profile.h \
+	src/notebook/modes/table.c \
+	src/notebook/modes/table.h \
+	src/notebook/modes/timeit.c \
+	src/notebook/modes/timeit.h \
 	src/notebook/notebook.c \
 	src/notebook/notebook.h \
+	src/notebook/shims/environment.c \
+	src/notebook/shims/environment.h \
 	src/notebook/shims/nvcc.c \
+	src/notebook/shims/nvcc.h \
+	src/notebook/shims/nvidia_smi.c \
+	src/notebook/shims/nvidia_smi.h \
 	src/notebook/shims/nvprof.c \
+	src/notebook/shims/nvprof.h \
+	src/notebook/shims/passthrough.c \
 	src/notebook/shims/passthrough.h \
 	src/notebook/state/busy_line.c \
 	src/notebook/state/busy_line.h \
@@ -66,6 +88,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/state/options.h \
 	src/notebook/state/python_host.c \
 	src/notebook/state/python_host.h \
+	src/notebook/state/relabeler.c \
+	src/notebook/state/relabeler.h \
 	src/notebook/state/settings.c \
 	src/notebook/state/settings.h \
 	src/notebook/state/state.h

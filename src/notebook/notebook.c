@@ -2,11 +2,13 @@
 #include "notebook/notebook.h"
 
 #include "base/files.h"
-#include "device/gpu/staged/warm_pool.h"
 #include "notebook/assist/completion.h"
 #include "notebook/assist/help.h"
+#include "notebook/execute/judge.h"
+#include "notebook/execute/prebuild.h"
 #include "notebook/magics/cu.h"
 #include "notebook/magics/dispatch.h"
+#include "notebook/modes/table.h"
 #include "notebook/state/python_host.h"
 #include "source/cell/characters.h"
 #include "source/cell/completeness.h"
@@ -27,14 +29,15 @@ struct notebook *notebook_new(struct loop *loop, struct error *err)
     if (!notebook->start_folder)
         notebook->start_folder = xstrdup(".");
     notebook->cache = cache_folder(notebook->scratch.path);
-    notebook->workspace = (struct workspace){loop, notebook->scratch.path, notebook->cache, NULL};
+    notebook->workspace = (struct workspace){loop, notebook->scratch.path, notebook->cache};
+    notebook->modes = mode_table;
     return notebook;
 }
 
 void notebook_free(struct notebook *notebook)
 {
     prebuild_release(notebook);
-    warm_pool_free(notebook->workspace.warm_pool);
+    standby_free(notebook->standby);
     machine_release(&notebook->machine);
     settings_release(&notebook->settings);
     labels_release(&notebook->labels);
@@ -98,12 +101,15 @@ static void execute(void *context, const struct execution *execution, struct out
     char *label = xasprintf("In[%d]", python_host_follow(context, execution));
 
     cell_begin(&cell, context, execution, text, label, outcome);
-    warm_pool_wake(notebook->workspace.warm_pool);
+    standby_cell_begins(notebook->standby);
     prebuild_begin_cell(notebook, execution);
-    dispatch_steps(&cell, (struct cursor){text, 1}, NULL);
+    if (python_host_event_file(execution))
+        judge_event_file(&cell, python_host_event_file(execution));
+    else
+        dispatch_steps(&cell, (struct cursor){text, 1}, NULL);
     settle_failure(&cell);
     prebuild_end_cell(notebook, !outcome->failure);
-    warm_pool_rest(notebook->workspace.warm_pool);
+    standby_cell_ends(notebook->standby);
     cell_end(&cell);
     free(label);
     free(text);
@@ -174,13 +180,8 @@ void notebook_run_file(struct notebook *notebook, const struct strv *words, stru
 
 int notebook_describe_machine(struct notebook *notebook, struct buf *out)
 {
-    machine_release(&notebook->machine);
-    notebook->machine.probe_afresh = true;
-    if (!machine_probe(&notebook->machine, &notebook->workspace))
-        return 0;
-
-    int problems = machine_describe(&notebook->machine, out);
-    return problems + !settings_describe(&notebook->settings, &notebook->machine, out);
+    return settings_describe_machine(&notebook->settings, &notebook->machine, &notebook->workspace,
+                                     out);
 }
 
 static json_t *describe(void *context)
@@ -197,8 +198,8 @@ static json_t *describe(void *context)
 
 struct language notebook_language(struct notebook *notebook)
 {
-    if (!notebook->workspace.warm_pool)
-        notebook->workspace.warm_pool = warm_pool_new(&notebook->workspace);
+    if (!notebook->standby)
+        notebook->standby = standby_new(&notebook->workspace);
     return (struct language){notebook,        describe,     execute,
                              completion_find, help_inspect, completeness_of};
 }

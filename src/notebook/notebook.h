@@ -18,15 +18,6 @@ struct language notebook_language(struct notebook *notebook);
 void notebook_run_file(struct notebook *notebook, const struct strv *words, struct output *output,
                        struct outcome *outcome);
 
-/* A kernel runs `jupyter-cuda PREBUILD_COMMAND FILE asked|none` to have a queued cell built. */
-#define PREBUILD_COMMAND "build-queued-cell"
-bool prebuild_cell(struct notebook *notebook, const char *cell_text, bool input_is_asked);
-
-/* What these commands do in the notebook's shell. Each returns the exit status. */
-int notebook_act_as_nvcc(struct notebook *notebook, const struct strv *words);
-int notebook_act_as_nvprof(struct notebook *notebook, const struct strv *words);
-int notebook_act_as_nvidia_smi(struct notebook *notebook, const struct strv *words);
-
 /* Appends what %device shows. Returns the number of problems found. */
 int notebook_describe_machine(struct notebook *notebook, struct buf *out);
 

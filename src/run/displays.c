@@ -27,13 +27,11 @@ static bool has_room(struct displays *displays, struct output *output, json_t *d
     json_t *content;
 
     if (!displays->is_full && (displays->count == MOST_DISPLAYS || displays->bytes > MOST_BYTES)) {
-        char *note = xasprintf("Note: only this program's first %zu pictures are shown. Give them "
-                               "an .id, and each replaces the last.\n",
-                               displays->count);
-
-        output->stream(output, STREAM_ERR, note, strlen(note));
+        output_note(output,
+                    "only this program's first %zu pictures are shown. Give them an .id, and each "
+                    "replaces the last.",
+                    displays->count);
         displays->is_full = true;
-        free(note);
     }
     displays->count++;
     json_object_foreach(data, type, content)

@@ -1,7 +1,16 @@
 src_libkernel_a_SOURCES += \
 	src/run/displays.c \
 	src/run/displays.h \
+	src/run/loader_runner.c \
+	src/run/loader_runner.h \
+	src/run/plan.c \
+	src/run/plan.h \
+	src/run/process_runner.c \
+	src/run/process_runner.h \
 	src/run/program.c \
 	src/run/program.h \
+	src/run/prompts.c \
+	src/run/prompts.h \
 	src/run/replay.c \
-	src/run/replay.h
+	src/run/replay.h \
+	src/run/runner.h

@@ -1,41 +1,30 @@
-/* Runs a user's program or command to its end: streams, stdin, events, timeout and interrupt. */
+/*
+ * A process with the user's code in it, and the runs that it does: streams, stdin, events, timeout
+ * and interrupt. Runners are made of these.
+ */
 #ifndef RUN_PROGRAM_H
 #define RUN_PROGRAM_H
 
+#include "base/loop.h"
 #include "events/ending.h"
-#include "process/job.h"
+#include "run/plan.h"
 
-struct program_spec {
-    const struct strv *argv;
-    const struct strv *env; /* may be NULL */
-    const char *folder;     /* a private one, for the event socket */
-    struct output *output;
-    bool terminal;  /* as in job_spec */
-    double timeout; /* seconds, not counting waits for input; 0 for none */
-    /* Optional: called once, when it has run for `slow_after` seconds. */
-    void (*on_slow)(void *context);
-    void *context;
-    double slow_after;
-    /* Optional: once a callback on the loop sets it, the program is stopped, as if it had ended. */
-    const bool *should_stop;
-    /* Optional: the program is a shared object, which this runs. See runtime/loader. */
-    const char *launcher;
-    bool wants_context; /* the loader is to set up the GPU beforehand */
+enum program_kind {
+    PROGRAM_RUNS_ONCE,
+    PROGRAM_HOSTS_RUNS, /* it may end a run with an "exited" event, and live on */
 };
 
-/*
- * A program whose loader has started, and waits. Its file need not exist yet. The spec's argv,
- * env, folder and loader are used at once; its output must last.
- */
 struct program;
-struct program *program_start(struct loop *loop, const struct program_spec *spec);
-/* Lets it run, as program_run() does, and frees it. */
-void program_finish(struct program *program, const struct program_spec *spec,
-                    struct ending *ending);
-/* Frees it unrun. Accepts NULL. */
-void program_cancel(struct program *program);
 
-/* Runs in the current folder. The caller releases `ending`. */
-void program_run(struct loop *loop, const struct program_spec *spec, struct ending *ending);
+/* Starts the plan's command. What it writes or sends waits for a run. NULL on failure. */
+struct program *program_start(struct loop *loop, const struct run_plan *plan,
+                              enum program_kind kind, struct error *err);
+/*
+ * Sees one run to its end, with the plan's output and limits. Unless the process has ended the run
+ * itself, it is gone afterwards.
+ */
+void program_supervise(struct program *program, const struct run_plan *plan, struct ending *ending);
+/* Kills what is left of it, without waiting. Accepts NULL. */
+void program_free(struct program *program);
 
 #endif

@@ -2,8 +2,11 @@
 runtime_files = \
 	src/runtime/common/crash.c \
 	src/runtime/common/crash.h \
+	src/runtime/common/delivery.c \
+	src/runtime/common/delivery.h \
 	src/runtime/common/event.c \
 	src/runtime/common/event.h \
+	src/runtime/common/event_kinds.h \
 	src/runtime/common/launch.c \
 	src/runtime/common/launch.h \
 	src/runtime/common/result.c \
@@ -194,6 +197,8 @@ runtime_files = \
 	src/runtime/cpu/util.h \
 	src/runtime/gpu/allocations.c \
 	src/runtime/gpu/allocations.h \
+	src/runtime/gpu/captures.c \
+	src/runtime/gpu/captures.h \
 	src/runtime/gpu/cuda.h \
 	src/runtime/gpu/kernels.c \
 	src/runtime/gpu/kernels.h \

@@ -5,6 +5,8 @@ src_libkernel_a_SOURCES += \
 	src/source/cell/characters.h \
 	src/source/cell/completeness.c \
 	src/source/cell/completeness.h \
+	src/source/cell/file_kind.c \
+	src/source/cell/file_kind.h \
 	src/source/cell/mistakes.c \
 	src/source/cell/mistakes.h \
 	src/source/cell/shell_script.c \

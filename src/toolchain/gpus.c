@@ -85,3 +85,17 @@ void gpus_release(struct gpus *gpus)
     free(gpus->error);
     *gpus = (struct gpus){0};
 }
+
+void gpus_show_only(int index, struct strv *env)
+{
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    struct strv choices = STRV_INIT;
+
+    /* gpu:N counts among the GPUs that the kernel was allowed to see. */
+    strv_split(&choices, visible ? visible : "", ",");
+    if (!visible)
+        strv_pushf(env, "CUDA_VISIBLE_DEVICES=%d", index);
+    else if ((size_t)index < choices.count)
+        strv_pushf(env, "CUDA_VISIBLE_DEVICES=%s", choices.items[index]);
+    strv_release(&choices);
+}

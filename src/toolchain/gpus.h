@@ -2,7 +2,8 @@
 #ifndef TOOLCHAIN_GPUS_H
 #define TOOLCHAIN_GPUS_H
 
-#include "compile/spec.h"
+#include "base/strv.h"
+#include "cache/workspace.h"
 
 struct gpu {
     char *name;
@@ -21,5 +22,8 @@ struct gpus {
 /* Returns false if it was interrupted. */
 bool gpus_probe(const struct workspace *workspace, bool afresh, struct gpus *gpus);
 void gpus_release(struct gpus *gpus);
+
+/* Adds the variable that shows a program only gpu:N. */
+void gpus_show_only(int index, struct strv *env);
 
 #endif

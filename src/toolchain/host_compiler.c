@@ -2,6 +2,7 @@
 #include "toolchain/host_compiler.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "cache/probe_cache.h"
 
 #include <stdlib.h>

@@ -2,7 +2,16 @@
 #ifndef TOOLCHAIN_HOST_COMPILER_H
 #define TOOLCHAIN_HOST_COMPILER_H
 
-#include "compile/spec.h"
+#include "base/strv.h"
+#include "cache/workspace.h"
+
+struct host_compiler {
+    char *path;    /* the C++ driver; NULL if there is none */
+    char *version; /* the first line of --version */
+    int major;
+    struct strv include_folders; /* its own search paths */
+    struct strv library_folders;
+};
 
 /* Returns false if it was interrupted. `afresh` ignores what the cache remembers. */
 bool host_compiler_probe(const struct workspace *workspace, bool afresh,

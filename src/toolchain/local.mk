@@ -1,6 +1,8 @@
 src_libkernel_a_SOURCES += \
 	src/toolchain/arch.c \
 	src/toolchain/arch.h \
+	src/toolchain/flag_check.c \
+	src/toolchain/flag_check.h \
 	src/toolchain/flags.c \
 	src/toolchain/flags.h \
 	src/toolchain/gpus.c \
@@ -9,6 +11,8 @@ src_libkernel_a_SOURCES += \
 	src/toolchain/host_compiler.h \
 	src/toolchain/machine.c \
 	src/toolchain/machine.h \
+	src/toolchain/nvidia_tools.c \
+	src/toolchain/nvidia_tools.h \
 	src/toolchain/shell_safety.c \
 	src/toolchain/shell_safety.h \
 	src/toolchain/toolkit.c \

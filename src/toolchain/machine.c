@@ -2,6 +2,7 @@
 #include "toolchain/machine.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "toolchain/arch.h"
 #include "toolchain/host_compiler.h"
 #include "toolchain/toolkit_search.h"

@@ -2,8 +2,8 @@
 #ifndef TOOLCHAIN_MACHINE_H
 #define TOOLCHAIN_MACHINE_H
 
-#include "compile/spec.h"
 #include "toolchain/gpus.h"
+#include "toolchain/host_compiler.h"
 #include "toolchain/toolkit.h"
 
 /* A zeroed machine has not been probed. */

@@ -2,7 +2,8 @@
 #ifndef TOOLCHAIN_TOOLKIT_H
 #define TOOLCHAIN_TOOLKIT_H
 
-#include "compile/spec.h"
+#include "base/strv.h"
+#include "cache/workspace.h"
 
 struct toolkit {
     char *nvcc;    /* NULL if there is none that works */

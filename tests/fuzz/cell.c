@@ -1,4 +1,5 @@
 /* A notebook's cells of code: split, composed and remembered, completed and inspected. */
+#include "compile/source_scan.h"
 #include "fuzz.h"
 #include "notebook/notebook.h"
 #include "notebook/state/state.h"
@@ -26,7 +27,8 @@ static void look_for_mistakes(const char *code)
     mistakes_lost_line_breaks(code);
     mistakes_is_python(code);
     mistakes_lookalike(code, &text);
-    includes_scan(code, strlen(code), &flags, &quoted);
+    includes_list_quoted(code, strlen(code), &quoted);
+    source_scan_add_libraries(code, strlen(code), &flags);
     strv_release(&quoted);
     flags_release(&flags);
     buf_release(&text);

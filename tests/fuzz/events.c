@@ -19,21 +19,21 @@ static void remove_scratch(void)
     scratch_remove(&scratch);
 }
 
-static void collect(void *events, json_t *event)
+static void collect(void *log, json_t *event)
 {
-    json_array_append(events, event);
+    event_log_add(log, event);
 }
 
-static json_t *pass_through_socket(const uint8_t *data, size_t size)
+static void pass_through_socket(const uint8_t *data, size_t size, struct event_log *log)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     struct loop *loop = loop_new();
-    json_t *received = json_array();
+
     struct error err;
 
     snprintf(address.sun_path, sizeof address.sun_path, "%s/events", scratch.path);
 
-    struct listener *events = listener_open(loop, address.sun_path, collect, received, &err);
+    struct listener *events = listener_open(loop, address.sun_path, collect, log, &err);
     int sender = socket(AF_UNIX, SOCK_STREAM, 0);
     assert(events && connect(sender, (struct sockaddr *)&address, sizeof address) == 0);
     send(sender, data, size, MSG_DONTWAIT);
@@ -41,16 +41,15 @@ static json_t *pass_through_socket(const uint8_t *data, size_t size)
     file_close(&sender);
     listener_close(events);
     loop_free(loop);
-    return received;
 }
 
 static void judge(const struct ending *ending)
 {
     struct outcome outcome = {0};
-    struct strv notes = STRV_INIT;
+    struct remarks remarks = {0};
 
-    verdict_reach(ending, &(struct verdict_rules){0}, &outcome, &notes);
-    strv_release(&notes);
+    verdict_reach(ending, &(struct verdict_rules){0}, &outcome, &remarks);
+    remarks_release(&remarks);
     outcome_release(&outcome);
 }
 
@@ -120,10 +119,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         atexit(remove_scratch);
     }
 
-    json_t *events = pass_through_socket(data, size);
-    judge(&(struct ending){.kind = ENDING_EXITED, .events = events});
-    judge(&(struct ending){.kind = ENDING_SIGNALLED, .value = SIGSEGV, .events = events});
-    show_profiles(events);
-    json_decref(events);
+    struct event_log log = {0};
+    pass_through_socket(data, size, &log);
+    judge(&(struct ending){.kind = ENDING_EXITED, .log = log});
+    judge(&(struct ending){.kind = ENDING_SIGNALLED, .value = SIGSEGV, .log = log});
+    show_profiles(log.events);
+    event_log_release(&log);
     return 0;
 }

@@ -284,8 +284,7 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
 {
     bool is_program = build->spec->product == BUILD_PROGRAM;
     struct strv flags = STRV_INIT;
-    struct runtime_recipe recipe = {"cpu", "cpu/*.c cpu/*/*.c cpu/*/*/*.c profile/record.c",
-                                    .flags = &flags};
+    struct runtime_recipe recipe = {RUNTIME_CPU_DEVICE, .flags = &flags};
     char *object;
 
     /* Thread-local state is reached faster from a program than from a library. */

@@ -1,93 +1,16 @@
-/* Turns a build spec into one nvcc command. */
+/* Builds with one nvcc command, and adds the runtime and the toolkit's libraries to its link. */
 #include "device/gpu/nvcc.h"
 
 #include "base/files.h"
 #include "compile/include_trace.h"
+#include "compile/nvcc_command.h"
 #include "compile/runtime_library.h"
 #include "device/gpu/watcher.h"
-#include "toolchain/shell_safety.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static bool refuse_unknown_flag(const char *word, const char *name,
-                                const struct strv *other_spellings, struct error *err)
-{
-    struct strv spellings = STRV_INIT;
-    struct nearest nearest = {.typed = name};
-
-    strv_extend(&spellings, other_spellings);
-    flags_list_spellings(&spellings);
-    for (size_t i = 0; i < spellings.count; i++)
-        nearest_offer(&nearest, spellings.items[i]);
-    if (text_equal(nearest.best, name))
-        error_set(err, "%s takes no value.", name);
-    else if (text_starts(name, "-W") || text_starts(name, "-f") || text_starts(name, "-march") ||
-             text_equal(name, "-pthread"))
-        error_set(err,
-                  "Unknown option %.100s. For an option of the host compiler, write "
-                  "-Xcompiler %.100s",
-                  word, word);
-    else
-        error_set(err, "Unknown option %.100s.%s", word, nearest_hint(&nearest));
-    strv_release(&spellings);
-    return false;
-}
-
-/* A newer nvcc knows options that our table does not. Its help lists them as --long (-short). */
-static bool is_in_help(const char *help, const char *name)
-{
-    char *entry = xasprintf(text_starts(name, "--") ? "\n%s " : " (%s)", name);
-    bool found = help && strstr(help, entry);
-
-    free(entry);
-    return found;
-}
-
-bool nvcc_check_flags(const struct machine *machine, const struct flags *flags,
-                      const struct strv *other_spellings, struct error *err)
-{
-    bool ok = shell_safety_check(flags, err);
-
-    if (flags_find(flags, "forward-unknown-opts") ||
-        flags_find(flags, "forward-unknown-to-host-compiler"))
-        return ok;
-    for (size_t i = 0; ok && i < flags->count; i++) {
-        const char *word = flags->items[i].value;
-
-        if (flags->items[i].kind != FLAG_UNKNOWN)
-            continue;
-
-        char *name = xstrndup(word, strcspn(word, "="));
-        ok = is_in_help(machine->toolkit.help, name) ||
-             refuse_unknown_flag(word, name, other_spellings, err);
-        free(name);
-    }
-    return ok;
-}
-
-static void add_common(const struct machine *machine, const struct build_spec *spec,
-                       struct tool *tool)
-{
-    struct strv host = STRV_INIT;
-
-    strv_push(&tool->argv, machine->toolkit.nvcc);
-    /* So that an interrupted nvcc leaves nothing behind. */
-    strv_pushf(&tool->env, "TMPDIR=%s", spec->folder);
-    if (machine->nvcc_compiler && !flags_find(&spec->flags, "ccbin") && !getenv("NVCC_CCBIN"))
-        strv_pushf(&tool->argv, "-ccbin=%s", machine->nvcc_compiler);
-    /* Not -I: a program named "vector" in the notebook's folder must not hide <vector>. */
-    strv_push(&host, "-iquote.");
-
-    runtime_library_trace_flags(&host);
-    if (flags_find(&spec->flags, "g"))
-        strv_push(&host, "-g2");
-    for (size_t i = 0; i < host.count; i++)
-        strv_pushf(&tool->argv, "-Xcompiler=%s", host.items[i]);
-    strv_release(&host);
-}
 
 static void link_into(const char *folder, const char *target, const char *name)
 {
@@ -181,22 +104,13 @@ static enum tool_result add_link_words(const struct workspace *workspace,
     return result;
 }
 
-void nvcc_add_options(const struct machine *machine, const struct build_spec *spec,
-                      struct tool *tool)
-{
-    add_common(machine, spec, tool);
-    for (size_t i = 0; i < spec->flags.count; i++)
-        if (spec->flags.items[i].kind != FLAG_INPUT)
-            flags_to_words(&(struct flags){&spec->flags.items[i], 1}, &tool->argv);
-}
-
 enum tool_result nvcc_build(const struct workspace *workspace, const struct machine *machine,
                             const struct build_spec *spec, struct buf *messages)
 {
     struct tool nvcc = {0};
     enum tool_result result = TOOL_OK;
 
-    add_common(machine, spec, &nvcc);
+    nvcc_command_begin(machine, spec, &nvcc);
     include_trace_start(&nvcc, spec->folder);
     flags_to_words(&spec->flags, &nvcc.argv);
     strv_push_all(&nvcc.argv, "-o", spec->output, NULL);
@@ -211,30 +125,4 @@ enum tool_result nvcc_build(const struct workspace *workspace, const struct mach
     buf_adds(messages, buf_text(&nvcc.output));
     tool_release(&nvcc);
     return result;
-}
-
-bool nvcc_start_check(const struct workspace *workspace, const struct machine *machine,
-                      const struct build_spec *spec, struct tool *tool)
-{
-    bool any = false;
-    struct flags flags = {0};
-
-    for (size_t i = 0; i < spec->flags.count; i++) {
-        struct flag *flag = &spec->flags.items[i];
-        bool is_input = flag->kind == FLAG_INPUT;
-
-        if (is_input && !build_is_cuda_source(&spec->flags, flag->value))
-            continue;
-        flags_extend(&flags, &(struct flags){flag, 1});
-        any |= is_input;
-    }
-    if (any) {
-        add_common(machine, spec, tool);
-        flags_to_words(&flags, &tool->argv);
-        include_trace_start(tool, spec->folder);
-        strv_push_all(&tool->argv, "-c", "-odir", spec->folder, NULL);
-        tool_start(workspace->loop, tool);
-    }
-    flags_release(&flags);
-    return any;
 }

@@ -1,42 +1,12 @@
-/* Finds the toolkit's tools and CUPTI, and builds runtime/profile into a shared library. */
+/* Has the driver load runtime/gpu/profile into a program. */
 #include "device/gpu/profiler.h"
 
 #include "base/files.h"
 #include "compile/runtime_library.h"
+#include "toolchain/nvidia_tools.h"
 
 #include <stdlib.h>
-
-static const struct {
-    const char *name;
-    const char *source;
-} packages[] = {
-    {"nvdisasm", "the CUDA toolkit, and in pip's nvidia-cuda-nvdisasm"},
-    {"compute-sanitizer", "the CUDA toolkit, and in pip's nvidia-cuda-sanitizer-api"},
-    {"ncu", "NVIDIA Nsight Compute"},
-    {"nsys", "NVIDIA Nsight Systems"},
-};
-
-char *nvidia_tools_find(const struct toolkit *toolkit, const char *name)
-{
-    static const char *const folders[] = {"bin", "compute-sanitizer"};
-
-    for (size_t i = 0; toolkit->root && i < COUNT_OF(folders); i++) {
-        char *path = xasprintf("%s/%s/%s", toolkit->root, folders[i], name);
-
-        if (file_is_program(path))
-            return path;
-        free(path);
-    }
-    return path_find_program(name);
-}
-
-void nvidia_tools_explain_missing(const char *name, struct buf *out)
-{
-    buf_addf(out, "%s, which is neither beside nvcc nor on PATH.", name);
-    for (size_t i = 0; i < COUNT_OF(packages); i++)
-        if (text_equal(name, packages[i].name))
-            buf_addf(out, " It comes with %s.", packages[i].source);
-}
+#include <string.h>
 
 /* If it is in none of the toolkit's folders, the dynamic loader may still know the name. */
 static char *find_cupti(const struct toolkit *toolkit)
@@ -56,25 +26,88 @@ static char *find_cupti(const struct toolkit *toolkit)
     return path;
 }
 
-enum tool_result profiler_add_environment(const struct workspace *workspace,
-                                          const struct machine *machine, struct strv *env,
-                                          struct buf *messages)
+enum tool_result gpu_profiler_add(const struct workspace *workspace, const struct machine *machine,
+                                  enum profile_detail detail, struct strv *env,
+                                  struct buf *messages)
 {
-    /* -Bsymbolic, because the program has an event sender of its own. */
-    static const struct runtime_recipe recipe = {
-        "profiler", "gpu/profile/*.c profile/*.c common/event.c", .link = "-shared -Wl,-Bsymbolic"};
-    char *library = NULL, *cupti = find_cupti(&machine->toolkit);
-    enum tool_result result = TOOL_OK;
+    static const struct runtime_recipe recipe = {.part = RUNTIME_GPU_PROFILER};
+    char *library;
 
+    (void)detail;
+    if (!machine->gpus.count)
+        return TOOL_OK;
     if (!machine->compiler.path) {
         machine_compiler_problem(machine, messages);
-        result = TOOL_FAILED;
-    } else {
-        result = runtime_library(workspace, &machine->compiler, &recipe, &library, messages);
-        strv_pushf(env, "CUDA_INJECTION64_PATH=%s", library);
+        return TOOL_FAILED;
     }
+
+    enum tool_result result =
+        runtime_library(workspace, &machine->compiler, &recipe, &library, messages);
+    char *cupti = find_cupti(&machine->toolkit);
+    strv_pushf(env, "CUDA_INJECTION64_PATH=%s", library);
     strv_pushf(env, "JUPYTER_CUDA_CUPTI=%s", cupti);
     free(cupti);
     free(library);
     return result;
+}
+
+const char *gpu_profiler_why_none(const struct target *target)
+{
+    return target->archs.gpu ? NULL
+                             : "there is no GPU to measure. With --device cpu, --profile shows "
+                               "launches, copies and slow memory accesses.";
+}
+
+static const char *gpu_name(const struct target *target)
+{
+    const struct gpus *gpus = &target->machine->gpus;
+    size_t index = target->gpu_index > 0 ? (size_t)target->gpu_index : 0;
+
+    return index < gpus->count ? gpus->items[index].name : "the host, with no GPU";
+}
+
+void gpu_profiler_report(const struct target *target, const struct profile *profile,
+                         const json_t *events, struct view *view)
+{
+    (void)events;
+    profile_report_gpu(profile, gpu_name(target), target->archs.gpu, view);
+}
+
+void gpu_profiler_report_times(const struct target *target, struct timing *timing,
+                               struct view *view)
+{
+    timing_report(timing, gpu_name(target), view);
+}
+
+/* The driver keeps its counters for processes with CAP_SYS_ADMIN or CAP_PERFMON, unless told. */
+static bool may_read_counters(void)
+{
+    const unsigned long long enough = 1ULL << 21 | 1ULL << 38;
+    struct buf driver = BUF_INIT, status = BUF_INIT;
+
+    file_read("/proc/driver/nvidia/params", &driver);
+    file_read("/proc/self/status", &status);
+
+    const char *held = strstr(buf_text(&status), "CapEff:");
+    bool may = !strstr(buf_text(&driver), "RmProfilingAdminOnly: 1") || !held ||
+               (strtoull(held + strlen("CapEff:"), NULL, 16) & enough);
+    buf_release(&status);
+    buf_release(&driver);
+    return may;
+}
+
+enum profiler_access gpu_profiler_can_use(const struct target *target, const char *name,
+                                          struct error *why_not)
+{
+    if (!target->archs.gpu)
+        return PROFILER_NEEDS_GPU;
+    if (!nvidia_tools_require(&target->machine->toolkit, name, "--profiler", "Plain --profile",
+                              why_not))
+        return PROFILER_UNUSABLE;
+    if (!text_equal(name, "ncu") || may_read_counters())
+        return PROFILER_READY;
+    error_set(why_not, "ncu lacks permission: this driver lets only administrators read the "
+                       "GPU's counters. One can lift that with the module option "
+                       "NVreg_RestrictProfilingToAdminUsers=0. Plain --profile needs none.");
+    return PROFILER_UNUSABLE;
 }

@@ -1,18 +1,18 @@
-/* Finds the toolkit's tools, and builds the library that profiles a program on a GPU. */
+/* Profiles on a GPU: our own, through CUPTI, and NVIDIA's. These are members of its table. */
 #ifndef DEVICE_GPU_PROFILER_H
 #define DEVICE_GPU_PROFILER_H
 
-#include "toolchain/machine.h"
+#include "device/device.h"
 
-/* A tool such as nvdisasm, beside nvcc or on PATH. To be freed; or NULL. */
-char *nvidia_tools_find(const struct toolkit *toolkit, const char *name);
-
-/* Appends what to do about a tool that is missing. */
-void nvidia_tools_explain_missing(const char *name, struct buf *out);
-
-/* Adds the variables that make the driver load the profiler into any CUDA program. */
-enum tool_result profiler_add_environment(const struct workspace *workspace,
-                                          const struct machine *machine, struct strv *env,
-                                          struct buf *messages);
+enum tool_result gpu_profiler_add(const struct workspace *workspace, const struct machine *machine,
+                                  enum profile_detail detail, struct strv *env,
+                                  struct buf *messages);
+const char *gpu_profiler_why_none(const struct target *target);
+void gpu_profiler_report(const struct target *target, const struct profile *profile,
+                         const json_t *events, struct view *view);
+void gpu_profiler_report_times(const struct target *target, struct timing *timing,
+                               struct view *view);
+enum profiler_access gpu_profiler_can_use(const struct target *target, const char *name,
+                                          struct error *why_not);
 
 #endif

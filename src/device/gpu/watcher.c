@@ -73,7 +73,7 @@ enum tool_result watcher_link(const struct workspace *workspace, const struct to
 {
     char *library = toolkit_find_library(toolkit, "libcudart_static.a");
     char *wrappers = path_join(workspace->scratch, "wrappers.c");
-    char *sources = xasprintf("%s gpu/*.c", wrappers), *object = NULL;
+    char *object = NULL;
     struct buf archive = BUF_INIT;
     struct strv symbols = STRV_INIT;
     /* A shared library has a CUDA runtime of its own, and must not call into the program's. */
@@ -90,10 +90,9 @@ enum tool_result watcher_link(const struct workspace *workspace, const struct to
     else if (!write_wrappers(wrappers, &symbols))
         buf_addf(messages, "error: cannot write a temporary file: %s\n", strerror(errno));
     else
-        result = runtime_library(
-            workspace, compiler,
-            &(struct runtime_recipe){.name = "watcher", .sources = sources, .flags = &flags},
-            &object, messages);
+        result = runtime_library(workspace, compiler,
+                                 &(struct runtime_recipe){RUNTIME_GPU_WATCHER, &flags, wrappers},
+                                 &object, messages);
     if (object)
         strv_take(link, object);
     strv_split(&symbols, WRAPPED_BY_HAND, " ");
@@ -101,7 +100,7 @@ enum tool_result watcher_link(const struct workspace *workspace, const struct to
         strv_pushf(link, "-Wl,--wrap=%s", symbols.items[i]);
     strv_release(&symbols);
     buf_release(&archive);
-    free(sources);
+
     free(wrappers);
     free(library);
     return result;

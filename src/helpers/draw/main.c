@@ -4,7 +4,7 @@
  */
 #include "base/files.h"
 #include "base/text.h"
-#include "events/listener.h"
+#include "events/send.h"
 #include "helpers/draw/picture.h"
 
 #include <signal.h>
@@ -25,8 +25,9 @@ static void read_input(struct buf *input)
 /* Returns once the kernel has queued the picture behind the program's earlier output. */
 static bool display(const struct picture *picture, struct error *err)
 {
-    json_t *event = json_pack("{sssO}", "event", "display", "data", picture->data);
+    json_t *event = event_new(JC_EVENT_DISPLAY);
 
+    json_object_set(event, "data", picture->data);
     if (picture->id)
         json_object_set_new(event, "id", json_text(picture->id));
     return event_send(event, err);
@@ -94,7 +95,7 @@ int main(void)
     bool ok = drawing_read(&drawing, buf_text(&input), input.length) &&
               picture_paint(&drawing, &picture) && deliver(&picture, &drawing, &err);
     if (!ok)
-        fprintf(stderr, "Note: %s shows nothing, because %s.\n",
+        fprintf(stderr, "Warning: %s shows nothing, because %s.\n",
                 drawing.count ? drawing_text(&drawing, "call", 0) : "notebook.h", err.message);
     picture_release(&picture);
     drawing_release(&drawing);

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "notebook/assist/reference.h"
-#include "notebook/magics/dispatch.h"
+#include "notebook/magics/magic.h"
 #include "source/cell/shell_script.h"
 #include "source/compose/snippet.h"
 #include "source/cxx/declaration.h"
@@ -263,7 +263,7 @@ static void complete_magic(struct search *search, const char *line)
     bool quoted;
     const char *word = find_word(search, line, &quoted);
     struct step step = steps_next(&(struct cursor){line, 1});
-    const struct magic *magic = magics_of_step(&step);
+    const struct magic *magic = magic_of_step(&step);
 
     begin_at(search, word);
     if (word == line)
@@ -440,7 +440,7 @@ void completion_find(void *context, const char *code, size_t cursor, struct comp
     struct search search = {
         .notebook = context, .code = code, .cursor = code + cursor, .found = found};
     const char *line = reference_line_at(code, search.cursor);
-    enum magic_body body = magics_body_at(code, search.cursor);
+    enum magic_body body = magic_body_at(code, search.cursor);
     bool is_begun = line < search.cursor;
 
     if (body == BODY_OTHER) {

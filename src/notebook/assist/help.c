@@ -2,6 +2,7 @@
 #include "notebook/assist/help.h"
 
 #include "notebook/assist/reference.h"
+#include "notebook/magics/magic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -161,25 +162,6 @@ bool help_show(struct cell *cell, const char *topic)
     return true;
 }
 
-bool magic_help(struct cell *cell, const struct magic_call *call)
-{
-    return help_show(cell, call->words.count ? call->words.items[0] : "");
-}
-
-bool magic_lsmagic(struct cell *cell, const struct magic_call *call)
-{
-    struct buf lines = BUF_INIT, cells = BUF_INIT;
-
-    (void)call;
-    for (size_t i = 0; i < magic_count; i++)
-        buf_addf(text_starts(magic_table[i].name, "%%") ? &cells : &lines, " %s",
-                 magic_table[i].name);
-    cell_say(cell, "Line magics:%s\nCell magics:%s", buf_text(&lines), buf_text(&cells));
-    buf_release(&cells);
-    buf_release(&lines);
-    return true;
-}
-
 static bool is_word_byte(char byte, bool on_magic_line)
 {
     return text_is_name_byte(byte) || (on_magic_line && (byte == '%' || byte == '-'));
@@ -264,7 +246,7 @@ bool help_inspect(void *context, const char *code, size_t cursor, struct buf *te
 {
     const char *at = code + cursor;
 
-    if (magics_body_at(code, at) != BODY_CODE)
+    if (magic_body_at(code, at) != BODY_CODE)
         return false;
 
     bool found = inspect_word(context, code, at, text);

@@ -2,9 +2,7 @@
 #ifndef NOTEBOOK_ASSIST_HELP_H
 #define NOTEBOOK_ASSIST_HELP_H
 
-#include "notebook/magics/dispatch.h"
-
-magic_function magic_help, magic_lsmagic;
+#include "notebook/state/cell.h"
 
 /* For NAME? and %help NAME; an empty topic gives the overview. */
 bool help_show(struct cell *cell, const char *topic);

@@ -4,8 +4,8 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "cache/reuse.h"
-#include "notebook/modes/listing.h"
-#include "notebook/modes/nsight.h"
+#include "notebook/execute/cell_runner.h"
+#include "notebook/execute/mode.h"
 #include "notebook/state/busy_line.h"
 #include "process/stdin_probe.h"
 #include "report/failure/diagnostics.h"
@@ -15,6 +15,24 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+static bool prepare_modes(struct cell_build *build, struct error *err)
+{
+    const struct mode *const *table = build->cell->notebook->modes;
+    size_t known = 0, wanted = 0;
+
+    while (table[known])
+        known++;
+    build->modes = xcalloc(known + 1, sizeof(struct mode *));
+    for (size_t i = 0; i < known; i++) {
+        if (!table[i]->is_wanted(build))
+            continue;
+        build->modes[wanted++] = table[i];
+        if (table[i]->before_build && !table[i]->before_build(build, err))
+            return false;
+    }
+    return true;
+}
 
 static bool prepare(struct cell_build *build, struct error *err)
 {
@@ -27,8 +45,7 @@ static bool prepare(struct cell_build *build, struct error *err)
         !settings_target(&notebook->settings, &notebook->machine, options->device, &build->target,
                          err) ||
         !settings_flags(&notebook->settings, &options->flags, &build->flags, err) ||
-        !options_check_flags(&notebook->machine, &build->flags, err) ||
-        !viewing_prepare(build, err))
+        !options_check_flags(&notebook->machine, &build->flags, err) || !prepare_modes(build, err))
         return false;
 
     char *here = getcwd(NULL, 0);
@@ -65,7 +82,7 @@ bool cell_build_begin(struct cell_build *build, struct cell *cell, const struct 
     if (!cell_probe_machine(cell))
         return false;
     if (!prepare(build, &err)) {
-        flags_release(&build->flags);
+        cell_build_end(build);
         return cell_usage_error(cell, "%s", err.message);
     }
     build->program = path_join(build->folder, "program");
@@ -96,23 +113,24 @@ static void add_flags(struct cell_build *build, enum build_product product)
     for (size_t i = 0; i < build->flags.count; i++)
         if (product == BUILD_PROGRAM || build->flags.items[i].kind != FLAG_INPUT)
             flags_extend(flags, &(struct flags){&build->flags.items[i], 1});
+    flags_extend(flags, &build->mode_flags);
 }
 
 static void on_compiling(void *build)
 {
-    launching_start_early(build);
+    cell_runner_warm(build);
 }
 
 enum failure cell_build_try(struct cell_build *build, const char *source,
                             enum build_product product)
 {
     struct notebook *notebook = build->cell->notebook;
-    struct busy_line status;
+    struct busy_line line;
 
     compilation_release(&build->compilation);
     build->compilation = (struct compilation){
         .workspace = &notebook->workspace,
-        .machine = &notebook->machine,
+        .standby = notebook->standby,
         .target = &build->target,
         .spec = {.product = product,
                  .output = build->program,
@@ -120,16 +138,16 @@ enum failure cell_build_try(struct cell_build *build, const char *source,
                  .check_tool = build->options->check_tool,
                  .announce_input = build->cell->output.input == INPUT_ASKED && !stdin_probe_works(),
                  .only_into_cache = build->is_for_later,
-                 .may_be_loadable = product == BUILD_PROGRAM && launching_may_load(build)},
+                 .may_be_loadable = product == BUILD_PROGRAM && cell_runner_may_load(build)},
         .on_compiling = on_compiling,
         .context = build,
     };
     build->failure = FAILURE_COMPILE;
     if (!source || write_source(build, source)) {
         add_flags(build, product);
-        busy_line_begin(&status, notebook->workspace.loop, build->cell->client);
+        busy_line_begin(&line, notebook->workspace.loop, build->cell->client);
         build->failure = compilation_run(&build->compilation);
-        busy_line_end(&status);
+        busy_line_end(&line);
     }
     return build->failure;
 }
@@ -179,8 +197,9 @@ bool cell_build_report(struct cell_build *build, struct cursor code)
     if (build->failure == FAILURE_INTERRUPT)
         return outcome_fail(cell->outcome, FAILURE_INTERRUPT, "The build was interrupted.");
     cell_notes(cell, &build->compilation.notes);
-    if (!inspecting_show(build))
-        return false;
+    for (const struct mode **mode = build->modes; *mode; mode++)
+        if ((*mode)->after_build && !(*mode)->after_build(build))
+            return false;
     diagnostics_tidy(buf_text(&build->compilation.messages), &rules, &messages);
     if (build->failure == FAILURE_USAGE)
         cell_usage_error(cell, "%s", buf_text(&messages));
@@ -194,10 +213,14 @@ bool cell_build_report(struct cell_build *build, struct cursor code)
 
 void cell_build_end(struct cell_build *build)
 {
-    launching_release(&build->launching);
+    if (build->runner)
+        build->runner->close(build->runner);
     compilation_release(&build->compilation);
     flags_release(&build->flags);
-    folder_remove(build->folder);
+    flags_release(&build->mode_flags);
+    free(build->modes);
+    if (build->folder)
+        folder_remove(build->folder);
     free(build->folder);
     free(build->program);
 }

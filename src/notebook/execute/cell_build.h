@@ -3,7 +3,6 @@
 #define NOTEBOOK_EXECUTE_CELL_BUILD_H
 
 #include "device/compilation.h"
-#include "notebook/execute/cell_runner.h"
 #include "notebook/state/cell.h"
 #include "notebook/state/options.h"
 #include "source/cell/steps.h"
@@ -13,12 +12,14 @@ struct cell_build {
     struct cell *cell;
     const struct options *options;
     struct target target;
-    struct flags flags; /* the notebook's and the cell's */
+    struct flags flags;        /* the notebook's and the cell's */
+    const struct mode **modes; /* those that the options ask for; it ends with NULL */
+    struct flags mode_flags;   /* what they add */
     char *folder;
     char *program;
-    bool is_plain_cpp; /* the next source to be tried is not CUDA */
-    bool is_for_later; /* another process is to find it in the cache, and run it */
-    struct launching launching;
+    bool is_plain_cpp;     /* the next source to be tried is not CUDA */
+    bool is_for_later;     /* another process is to find it in the cache, and run it */
+    struct runner *runner; /* NULL until one is needed */
     /* Of the latest try. */
     struct compilation compilation;
     enum failure failure;

@@ -2,103 +2,81 @@
 #include "notebook/execute/cell_runner.h"
 
 #include "compile/runtime_library.h"
-#include "notebook/execute/cell_build.h"
+#include "notebook/execute/mode.h"
+#include "run/loader_runner.h"
+#include "run/process_runner.h"
 
 #include <stdlib.h>
 
-bool launching_may_load(const struct cell_build *build)
+bool cell_runner_may_load(const struct cell_build *build)
 {
-    const struct options *options = build->options;
-
-    return !build->target.cpu && !options->profile && !options->timeit &&
-           options->checks != CHECKS_ALL && !getenv("LD_PRELOAD") &&
-           !getenv("CUDA_INJECTION64_PATH");
+    for (const struct mode **mode = build->modes; *mode; mode++)
+        if ((*mode)->needs_executable)
+            return false;
+    return build->target.device->may_load && build->target.device->may_load();
 }
 
-/* A context on a card that the program will not choose would only be in somebody's way. */
+struct run_plan cell_runner_plan(const struct cell_build *build, struct output *output)
+{
+    struct run_plan plan = {
+        .folder = build->folder, .output = output, .timeout = build->options->timeout};
+
+    strv_push(&plan.argv, build->program);
+    strv_extend(&plan.argv, &build->options->arguments);
+    build->target.device->plan_run(&build->target, &build->compilation.spec,
+                                   &build->compilation.scan, &plan);
+    return plan;
+}
+
 static bool wants_context(const struct cell_build *build)
 {
-    const struct compilation *compilation = &build->compilation;
-
-    return build->target.archs.gpu && compilation->mentions_device &&
-           (!compilation->chooses_device || build->target.gpu_index >= 0 ||
-            compilation->machine->gpus.count == 1);
+    return build->target.device->wants_context(&build->target, &build->compilation.scan);
 }
 
-static enum tool_result describe(struct cell_build *build, bool is_loadable,
-                                 struct program_spec *spec, struct buf *messages)
+static enum tool_result open_loader(struct cell_build *build, struct buf *messages)
 {
-    struct launching *launching = &build->launching;
-    enum tool_result result = TOOL_OK;
+    const struct workspace *workspace = build->compilation.workspace;
+    char *loader;
+    enum tool_result result =
+        runtime_library_loader(workspace, &build->compilation.spec, &loader, messages);
 
-    if (!launching->argv.count) {
-        strv_push(&launching->argv, build->program);
-        strv_extend(&launching->argv, &build->options->arguments);
-        target_add_environment(&build->target, &launching->env);
-    }
-    if (is_loadable) {
-        free(launching->launcher);
-        result = runtime_library_loader(build->compilation.workspace, &build->compilation.spec,
-                                        &launching->launcher, messages);
-    }
-    *spec = (struct program_spec){.argv = &launching->argv,
-                                  .env = &launching->env,
-                                  .folder = build->folder,
-                                  .output = &build->cell->output,
-                                  .timeout = build->options->timeout,
-                                  .launcher = is_loadable ? launching->launcher : NULL,
-                                  .wants_context = wants_context(build)};
+    if (result == TOOL_OK)
+        build->runner = loader_runner_new(workspace->loop, loader, wants_context(build));
+    free(loader);
     return result;
 }
 
-void launching_start_early(struct cell_build *build)
+void cell_runner_warm(struct cell_build *build)
 {
     struct buf unused = BUF_INIT;
-    struct program_spec spec;
 
-    if (!build->launching.started && !build->is_for_later && !build->options->compile_only &&
+    if (!build->runner && !build->is_for_later && !build->options->compile_only &&
         build->compilation.spec.may_be_loadable && wants_context(build) &&
-        describe(build, true, &spec, &unused) == TOOL_OK)
-        build->launching.started = program_start(build->compilation.workspace->loop, &spec);
+        open_loader(build, &unused) == TOOL_OK) {
+        struct run_plan plan = cell_runner_plan(build, &build->cell->output);
+
+        build->runner->warm(build->runner, &plan);
+        run_plan_release(&plan);
+    }
     buf_release(&unused);
 }
 
-bool launching_describe(struct cell_build *build, struct program_spec *spec)
+struct runner *cell_runner_open(struct cell_build *build)
 {
     struct buf messages = BUF_INIT;
-    enum tool_result result = describe(build, build->compilation.is_loadable, spec, &messages);
+    enum tool_result result = TOOL_OK;
 
+    if (!build->compilation.is_loadable) {
+        if (build->runner)
+            build->runner->close(build->runner);
+        build->runner = process_runner_new(build->compilation.workspace->loop);
+    } else if (!build->runner) {
+        result = open_loader(build, &messages);
+    }
     if (result == TOOL_INTERRUPTED)
         cell_interrupted(build->cell);
     else if (result == TOOL_FAILED)
         outcome_fail(build->cell->outcome, FAILURE_COMPILE, "%s", buf_text(&messages));
     buf_release(&messages);
-    return result == TOOL_OK;
-}
-
-static void cancel(struct launching *launching)
-{
-    program_cancel(launching->started);
-    launching->started = NULL;
-}
-
-void launching_run(struct cell_build *build, const struct program_spec *spec, struct ending *ending)
-{
-    struct launching *launching = &build->launching;
-
-    if (!spec->launcher)
-        cancel(launching);
-    if (launching->started)
-        program_finish(launching->started, spec, ending);
-    else
-        program_run(build->compilation.workspace->loop, spec, ending);
-    launching->started = NULL;
-}
-
-void launching_release(struct launching *launching)
-{
-    cancel(launching);
-    strv_release(&launching->argv);
-    strv_release(&launching->env);
-    xreplace(&launching->launcher, NULL);
+    return build->runner;
 }

@@ -1,31 +1,17 @@
-/* How a cell's program is started: by itself, or by the loader, which may start before it. */
+/* Chooses the runner for a cell's program. It is the build's, and is closed with it. */
 #ifndef NOTEBOOK_EXECUTE_CELL_RUNNER_H
 #define NOTEBOOK_EXECUTE_CELL_RUNNER_H
 
-#include "run/program.h"
+#include "notebook/execute/cell_build.h"
 
-struct cell_build;
+/* Whether the program may be linked for the loader. */
+bool cell_runner_may_load(const struct cell_build *build);
+/* While it is being compiled: starts a runner, if that would gain time. */
+void cell_runner_warm(struct cell_build *build);
+/* The runner for what the latest try has built. NULL if that has failed the cell. */
+struct runner *cell_runner_open(struct cell_build *build);
 
-/* A zeroed value is valid. */
-struct launching {
-    struct strv argv;
-    struct strv env;
-    char *launcher;
-    struct program *started; /* a loader that is setting up the GPU */
-};
-
-/* Whether nothing that the options ask for needs an executable. */
-bool launching_may_load(const struct cell_build *build);
-
-/* Starts the loader while the program is being compiled, unless it has started. */
-void launching_start_early(struct cell_build *build);
-
-/* Fills in how the program that was built is run. Fails the cell if it cannot be. */
-bool launching_describe(struct cell_build *build, struct program_spec *spec);
-/* Runs it so, in the loader that has started if it is of use. */
-void launching_run(struct cell_build *build, const struct program_spec *spec,
-                   struct ending *ending);
-
-void launching_release(struct launching *launching);
+/* The plan for a run with no mode, for the caller to release. */
+struct run_plan cell_runner_plan(const struct cell_build *build, struct output *output);
 
 #endif

@@ -4,8 +4,8 @@
 #include "base/files.h"
 #include "base/installed.h"
 #include "notebook/execute/cell_run.h"
-#include "notebook/magics/files.h"
 #include "report/failure/diagnostics.h"
+#include "source/cell/file_kind.h"
 #include "source/cell/mistakes.h"
 #include "source/compose/compose.h"
 #include "source/compose/snippet.h"
@@ -87,11 +87,11 @@ static bool file_has_main(const char *path)
  */
 static bool has_main(const struct cell_build *build, const char *code, bool *has_own_headers)
 {
-    struct flags unused = {0};
+
     struct strv quoted = STRV_INIT;
     bool found = items_has_main(code);
 
-    includes_scan(code, strlen(code), &unused, &quoted);
+    includes_list_quoted(code, strlen(code), &quoted);
     *has_own_headers =
         quoted.count || flags_find(&build->flags, "include") || flags_find(&build->flags, "I");
     for (size_t i = 0; i < quoted.count && !found; i++) {
@@ -106,7 +106,7 @@ static bool has_main(const struct cell_build *build, const char *code, bool *has
                 file_has_main(flag->value);
     }
     strv_release(&quoted);
-    flags_release(&unused);
+
     return found;
 }
 
@@ -150,10 +150,7 @@ static bool report(struct cell_build *build, struct cursor code)
 static bool run_source(struct cell_build *build, struct cursor code, const char *source,
                        bool is_snippet)
 {
-    if (!report(build, code))
-        return false;
-    export_record(&build->cell->notebook->last_program, source, &build->compilation);
-    return build->options->compile_only || running_built_program(build, is_snippet);
+    return report(build, code) && cell_run_built(build, source, is_snippet);
 }
 
 /* Only the compiler can tell whether a program is complete, so it is first tried as written. */

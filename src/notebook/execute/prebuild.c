@@ -2,10 +2,10 @@
 #include "notebook/execute/prebuild.h"
 
 #include "base/files.h"
+#include "base/hash.h"
 #include "base/installed.h"
 #include "cache/reuse.h"
 #include "notebook/execute/cell_build.h"
-#include "notebook/notebook.h"
 #include "notebook/state/busy_line.h"
 #include "source/cell/characters.h"
 #include "source/compose/compose.h"
@@ -18,6 +18,18 @@
 static const double LOOK_SECONDS = 0.03;
 
 enum { FURTHEST = 16, LONGEST_CELL = 256 << 10, MOST_AT_ONCE = 8 };
+
+struct prebuild {
+    struct hash code;
+    struct tool tool; /* never started for a cell that is no program */
+};
+
+struct prebuilds {
+    const struct execution *execution; /* of the cell that is running */
+    struct prebuild **builds;
+    size_t count;
+    struct watch look;
+};
 
 /* A cell of code alone, which can change no setting. Fills in where the code is, and its options.
  */
@@ -82,7 +94,7 @@ static char *cell_path(const struct notebook *notebook, const struct prebuild *b
 static void start(struct notebook *notebook, struct prebuild *build, const char *cell)
 {
     char *path = cell_path(notebook, build);
-    bool is_asked = notebook->prebuilds.execution->output->input == INPUT_ASKED;
+    bool is_asked = notebook->prebuilds->execution->output->input == INPUT_ASKED;
 
     strv_push_all(&build->tool.argv, installed_program(), PREBUILD_COMMAND, path,
                   is_asked ? "asked" : "none", NULL);
@@ -93,19 +105,6 @@ static void start(struct notebook *notebook, struct prebuild *build, const char 
     if (file_write(path, cell, strlen(cell)))
         tool_start(notebook->workspace.loop, &build->tool);
     free(path);
-}
-
-/* A driver that nobody has open shuts its cards down, and the next program pays to start them. */
-static void keep_driver_open(struct notebook *notebook)
-{
-    struct tool *keeper = &notebook->prebuilds.driver_keeper;
-
-    if (keeper->argv.count || !notebook->machine.probed || !notebook->machine.gpus.count ||
-        text_equal(settings_get(&notebook->settings, SETTING_DEVICE), "cpu"))
-        return;
-    strv_take(&keeper->argv, installed_path("gpu-probe"));
-    keeper->gated = true;
-    tool_start(notebook->workspace.loop, keeper);
 }
 
 static size_t running_count(const struct prebuilds *prebuilds)
@@ -121,14 +120,15 @@ static size_t running_count(const struct prebuilds *prebuilds)
 static void look_at_queue(void *context)
 {
     struct notebook *notebook = context;
-    struct prebuilds *prebuilds = &notebook->prebuilds;
+    struct prebuilds *prebuilds = notebook->prebuilds;
     /* A build keeps two cores busy. */
     size_t room = tool_core_count() / 2 < MOST_AT_ONCE ? tool_core_count() / 2 : MOST_AT_ONCE;
     const char *cell;
     bool is_program;
 
     if (prebuilds->count > 1)
-        keep_driver_open(notebook);
+        standby_expect_programs(notebook->standby, &notebook->machine,
+                                settings_device(&notebook->settings));
     for (size_t i = 0; i < FURTHEST && running_count(prebuilds) < room &&
                        (cell = prebuilds->execution->queued(prebuilds->execution->queue, i));
          i++) {
@@ -148,7 +148,7 @@ static void look_at_queue(void *context)
 
 static void drop(struct notebook *notebook, struct prebuild *build)
 {
-    struct prebuilds *prebuilds = &notebook->prebuilds;
+    struct prebuilds *prebuilds = notebook->prebuilds;
     char *path = cell_path(notebook, build);
     size_t kept = 0;
 
@@ -164,7 +164,10 @@ static void drop(struct notebook *notebook, struct prebuild *build)
 
 void prebuild_begin_cell(struct notebook *notebook, const struct execution *execution)
 {
-    struct prebuilds *prebuilds = &notebook->prebuilds;
+    if (!notebook->prebuilds)
+        notebook->prebuilds = xcalloc(1, sizeof *notebook->prebuilds);
+
+    struct prebuilds *prebuilds = notebook->prebuilds;
     struct loop *loop = notebook->workspace.loop;
     bool unused;
 
@@ -180,19 +183,19 @@ void prebuild_begin_cell(struct notebook *notebook, const struct execution *exec
     loop_add(loop, &prebuilds->look);
 
     struct prebuild *own = find(prebuilds, execution->code);
-    struct busy_line status;
+    struct busy_line line;
 
-    busy_line_begin(&status, loop, execution->output);
+    busy_line_begin(&line, loop, execution->output);
     if (!own)
         add(prebuilds, execution->code);
     else if (own->tool.job)
         tool_wait(&own->tool);
-    busy_line_end(&status);
+    busy_line_end(&line);
 }
 
 void prebuild_end_cell(struct notebook *notebook, bool run_goes_on)
 {
-    struct prebuilds *prebuilds = &notebook->prebuilds;
+    struct prebuilds *prebuilds = notebook->prebuilds;
     const struct execution *execution = prebuilds->execution;
     struct prebuild *own = execution ? find(prebuilds, execution->code) : NULL;
 
@@ -203,15 +206,18 @@ void prebuild_end_cell(struct notebook *notebook, bool run_goes_on)
     while (!run_goes_on && prebuilds->count)
         drop(notebook, prebuilds->builds[0]);
     if (!prebuilds->count)
-        tool_abandon(&prebuilds->driver_keeper);
+        standby_expect_nothing(notebook->standby);
     loop_remove(notebook->workspace.loop, &prebuilds->look);
     prebuilds->execution = NULL;
 }
 
 void prebuild_release(struct notebook *notebook)
 {
+    if (!notebook->prebuilds)
+        return;
     prebuild_end_cell(notebook, false);
-    free(notebook->prebuilds.builds);
+    free(notebook->prebuilds->builds);
+    free(notebook->prebuilds);
 }
 
 /* As code.c first tries a program: as it was written. Nothing is shown. */
@@ -238,6 +244,7 @@ bool prebuild_cell(struct notebook *notebook, const char *cell_text, bool input_
         free(source);
         free(clean);
     }
+    cell_end(&cell);
     outcome_release(&outcome);
     options_release(&options);
     free(text);

@@ -5,30 +5,18 @@
 #ifndef NOTEBOOK_EXECUTE_PREBUILD_H
 #define NOTEBOOK_EXECUTE_PREBUILD_H
 
-#include "base/hash.h"
 #include "frontend/language.h"
-#include "process/tool.h"
+#include "notebook/state/state.h"
 
-struct notebook;
-
-struct prebuild {
-    struct hash code;
-    struct tool tool; /* never started for a cell that is no program */
-};
-
-/* A zeroed value is valid. */
-struct prebuilds {
-    const struct execution *execution; /* of the cell that is running */
-    struct prebuild **builds;
-    size_t count;
-    struct watch look;
-    struct tool driver_keeper;
-};
+/* A kernel runs `jupyter-cuda PREBUILD_COMMAND FILE asked|none`, which calls prebuild_cell(). */
+#define PREBUILD_COMMAND "build-queued-cell"
 
 /* Call them around each cell. The first waits if that very cell is being built. */
 void prebuild_begin_cell(struct notebook *notebook, const struct execution *execution);
 void prebuild_end_cell(struct notebook *notebook, bool run_goes_on);
-
 void prebuild_release(struct notebook *notebook);
+
+/* Builds a program into the cache, and shows nothing. */
+bool prebuild_cell(struct notebook *notebook, const char *cell_text, bool input_is_asked);
 
 #endif

@@ -1,42 +1,11 @@
 /* A cell of CUDA code, from its options to its outcome. */
 #include "notebook/magics/cu.h"
 
-#include "notebook/execute/code.h"
-#include "notebook/magics/nvcc4jupyter.h"
-#include "notebook/magics/nvcc4jupyter_groups.h"
-#include "source/cell/characters.h"
+#include "notebook/magics/code_step.h"
+#include "notebook/magics/dispatch.h"
 #include "source/cell/mistakes.h"
 
 #include <stdlib.h>
-
-static bool refuse_lost_line_breaks(struct cell *cell, int line)
-{
-    return outcome_fail(cell->outcome, FAILURE_COMPILE,
-                        "%s:%d: this program's line breaks were lost, so a // comment or an "
-                        "#include hides the rest of it. Paste it again with its line breaks.",
-                        cell->name.text, line);
-}
-
-bool cu_run_code(struct cell *cell, struct cursor code, const struct options *options)
-{
-    struct options no_options = {0};
-    struct cell_build build;
-    int lost = mistakes_lost_line_breaks(code.at);
-
-    if (lost)
-        return refuse_lost_line_breaks(cell, code.line + lost - 1);
-    if (nvcc4jupyter_is_setup(code.at))
-        return nvcc4jupyter_run_setup(cell, code.at);
-    if (!cell_build_begin(&build, cell, options ? options : &no_options))
-        return false;
-
-    char *clean = characters_plain_spaces_in_code(code.at);
-    groups_add_shared(&build, clean);
-    bool ok = code_run(&build, (struct cursor){clean, code.line});
-    cell_build_end(&build);
-    free(clean);
-    return ok;
-}
 
 bool cu_run(struct cell *cell, struct cursor body, struct options *options)
 {
@@ -64,7 +33,7 @@ bool magic_cu(struct cell *cell, const struct magic_call *call)
 
     options->line = call->line;
     if (mistakes_lost_line_breaks(call->line))
-        ok = refuse_lost_line_breaks(cell, call->body.line - 1);
+        ok = code_step_refuse_lost_line_breaks(cell, call->body.line - 1);
     else if (!options_parse(options, &call->words, OPTIONS_CU, &err))
         ok = cell_usage_error(cell, "%s", err.message);
     else

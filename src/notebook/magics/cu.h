@@ -2,7 +2,7 @@
 #ifndef NOTEBOOK_MAGICS_CU_H
 #define NOTEBOOK_MAGICS_CU_H
 
-#include "notebook/magics/dispatch.h"
+#include "notebook/magics/magic.h"
 
 magic_function magic_cu;
 
@@ -11,8 +11,5 @@ bool cu_run(struct cell *cell, struct cursor body, struct options *options);
 
 /* Applies --expect-error to how the cell has gone; `ok` is whether it went well. */
 bool cu_settle_expectation(struct cell *cell, struct options *options, bool ok);
-
-/* Builds and runs the code from the cursor on. `options` may be NULL. */
-bool cu_run_code(struct cell *cell, struct cursor code, const struct options *options);
 
 #endif

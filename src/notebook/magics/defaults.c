@@ -1,7 +1,6 @@
 /* The line magics that show and change a notebook's defaults. A bad value changes nothing. */
 #include "notebook/magics/defaults.h"
 
-#include "notebook/notebook.h"
 #include "source/cell/words.h"
 
 #include <stdlib.h>
@@ -24,14 +23,15 @@ static bool find_target(struct cell *cell, const char *device, struct target *ta
             cell_usage_error(cell, "%s", err.message));
 }
 
-static void warn_if_it_cannot_run(struct cell *cell, const struct target *target, const char *arch)
+static void note_if_it_cannot_run(struct cell *cell, const struct target *target, const char *arch)
 {
     struct flags flags = {0};
-    struct error why_not;
+    struct obstacles obstacles;
 
     flags_add(&flags, "arch", arch);
-    if (!target_runs(target, &cell->notebook->machine, &flags, &why_not))
-        cell_note(cell, "%s", why_not.message);
+    target_foresee(target, &flags, &obstacles);
+    if (obstacles.wrong_arch.message[0])
+        cell_note(cell, "%s", obstacles.wrong_arch.message);
     flags_release(&flags);
 }
 
@@ -54,7 +54,7 @@ bool magic_arch(struct cell *cell, const struct magic_call *call)
     if (!typed) {
         cell_say(cell, "%s", arch);
     } else {
-        warn_if_it_cannot_run(cell, &target, arch);
+        note_if_it_cannot_run(cell, &target, arch);
         /* native stays a word, so that it follows a later %device gpu:N. */
         xreplace(&cell->notebook->settings.values[SETTING_ARCH],
                  strcasecmp(typed, "native") == 0 ? "native" : arch);
@@ -77,7 +77,8 @@ bool magic_device(struct cell *cell, const struct magic_call *call)
         xreplace(&cell->notebook->settings.values[SETTING_DEVICE], call->words.items[0]);
         return true;
     }
-    notebook_describe_machine(cell->notebook, &description);
+    settings_describe_machine(&cell->notebook->settings, &cell->notebook->machine,
+                              &cell->notebook->workspace, &description);
     if (!description.length)
         return cell_interrupted(cell);
     cell_say(cell, "%s", description.data);

@@ -2,7 +2,7 @@
 #ifndef NOTEBOOK_MAGICS_DEFAULTS_H
 #define NOTEBOOK_MAGICS_DEFAULTS_H
 
-#include "notebook/magics/dispatch.h"
+#include "notebook/magics/magic.h"
 
 magic_function magic_arch, magic_device, magic_flags, magic_errors;
 

@@ -3,13 +3,12 @@
 
 #include "base/files.h"
 #include "source/cell/characters.h"
+#include "source/cell/file_kind.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static const char CODE_EXTENSIONS[] = ".cu .cuh .c .h .cpp .hpp .cc .cxx";
 
 void files_note_content(struct cell *cell)
 {
@@ -33,13 +32,6 @@ char *files_path_of(struct cell *cell, const struct strv *words, size_t first)
     files_note_content(cell);
     buf_release(&path);
     return redirected;
-}
-
-bool file_kind_is_code(const char *path)
-{
-    const char *extension = path_extension(path);
-
-    return text_among(extension, strcspn(extension, "\"'"), CODE_EXTENSIONS);
 }
 
 bool files_save(struct cell *cell, const char *path, const char *body, bool append)

@@ -2,7 +2,7 @@
 #ifndef NOTEBOOK_MAGICS_FILES_H
 #define NOTEBOOK_MAGICS_FILES_H
 
-#include "notebook/magics/dispatch.h"
+#include "notebook/magics/magic.h"
 
 magic_function magic_writefile, magic_cd, magic_pwd, magic_env;
 
@@ -14,8 +14,5 @@ bool files_save(struct cell *cell, const char *path, const char *body, bool appe
 
 /* Says, once a notebook, what /content stands for. */
 void files_note_content(struct cell *cell);
-
-/* Whether its name is that of a C, C++ or CUDA source or header. */
-bool file_kind_is_code(const char *path);
 
 #endif

@@ -4,11 +4,9 @@
 #include "base/files.h"
 #include "notebook/execute/cell_run.h"
 #include "notebook/magics/cu.h"
-#include "notebook/magics/defaults.h"
 #include "notebook/magics/files.h"
 #include "notebook/magics/nvcc4jupyter_groups.h"
-#include "source/cell/words.h"
-#include "source/cxx/lexer.h"
+#include "notebook/magics/nvcc4jupyter_setup.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,7 +14,7 @@
 
 /* Where the old plugin kept its files. */
 static const char OLD_FOLDER[] = "src";
-static const char PLUGIN_NAMES[] = "nvcc4jupyter nvcc_plugin azureml_nvcc_plugin";
+
 static const char GROUP_EXTENSIONS[] = ".cu .cuh .h .hpp .c .cpp";
 
 typedef bool plugin_action(struct cell *cell, const struct magic_call *call,
@@ -65,11 +63,7 @@ static bool save_in(struct cell *cell, const char *folder, const char *name, con
 static bool build_and_run(struct cell_build *build)
 {
     cell_build_try(build, NULL, BUILD_PROGRAM);
-
-    bool ok = cell_build_report(build, (struct cursor){"", 1});
-    if (ok)
-        export_record(&build->cell->notebook->last_program, NULL, &build->compilation);
-    return ok && (build->options->compile_only || running_built_program(build, false));
+    return cell_build_report(build, (struct cursor){"", 1}) && cell_run_built(build, NULL, false);
 }
 
 /* Builds all the sources of `folder`, or only `file` in it; and those of `shared` too. */
@@ -224,7 +218,7 @@ bool magic_load_ext(struct cell *cell, const struct magic_call *call)
 
     if (!name)
         return cell_usage_error(cell, "Name the extension: %s NAME", call->magic->name);
-    if (text_is_among(name, PLUGIN_NAMES))
+    if (text_is_among(name, NVCC4JUPYTER_NAMES))
         cell_say(cell, "Skipped loading %s: this kernel has its magics built in.", name);
     else
         cell_note(cell, "%.200s was not loaded: this is a CUDA kernel, and that extends IPython.",
@@ -258,46 +252,4 @@ bool magic_config(struct cell *cell, const struct magic_call *call)
     strv_release(&value);
     buf_release(&line);
     return true;
-}
-
-bool nvcc4jupyter_is_setup(const char *code)
-{
-    struct tokens tokens = tokens_read(code, strlen(code));
-    const struct token *first = tokens.items;
-
-    while (first->kind == TOKEN_DIRECTIVE)
-        first++;
-
-    bool is_setup = (token_among(first, "from import") && token_among(first + 1, PLUGIN_NAMES)) ||
-                    (token_is(first, "set_defaults") && token_is(first + 1, "(") &&
-                     first[2].kind == TOKEN_NAME && token_is(first + 3, "="));
-    tokens_release(&tokens);
-    return is_setup;
-}
-
-bool nvcc4jupyter_run_setup(struct cell *cell, const char *code)
-{
-    struct tokens tokens = tokens_read(code, strlen(code));
-    struct strv words = STRV_INIT;
-    struct error err;
-    char *flags = NULL;
-    bool ok = true;
-
-    for (const struct token *token = tokens.items; token->kind != TOKEN_END && !flags; token++)
-        if (token_is(token, "compiler_args") && token_is(token + 1, "=") && token[2].length >= 2 &&
-            (token[2].kind == TOKEN_STRING || token[2].kind == TOKEN_CHARACTER))
-            flags = xstrndup(token[2].text + 1, token[2].length - 2);
-    if (flags)
-        ok = words_split(flags, &words, &err) ? defaults_set_flags(cell, &words)
-                                              : cell_usage_error(cell, "%s", err.message);
-    if (ok && flags)
-        cell_note(cell, "this Python is not run; its set_defaults was taken as: %%flags %s", flags);
-    else if (ok)
-        cell_note(cell,
-                  "this Python is not run. In place of set_defaults, use %%flags for compiler "
-                  "arguments, and give a profiler's options on the cell's own line.");
-    free(flags);
-    strv_release(&words);
-    tokens_release(&tokens);
-    return ok;
 }

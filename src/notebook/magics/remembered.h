@@ -2,7 +2,7 @@
 #ifndef NOTEBOOK_MAGICS_REMEMBERED_H
 #define NOTEBOOK_MAGICS_REMEMBERED_H
 
-#include "notebook/magics/dispatch.h"
+#include "notebook/magics/magic.h"
 
 magic_function magic_who, magic_forget, magic_reset, magic_export;
 

@@ -1,11 +1,14 @@
-/* The notebook's shell, in which nvcc is this program in disguise. */
+/* Runs a cell's text in a shell or another interpreter. */
 #include "notebook/magics/shell.h"
 
 #include "base/files.h"
 #include "base/installed.h"
-#include "notebook/execute/cell_run.h"
+#include "notebook/execute/judge.h"
 #include "notebook/magics/files.h"
 #include "notebook/magics/shell_tools.h"
+#include "notebook/modes/profile.h"
+#include "notebook/shims/environment.h"
+#include "run/process_runner.h"
 #include "source/cell/shell_script.h"
 #include "source/cell/words.h"
 
@@ -13,60 +16,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define CONTENT_VARIABLE "JUPYTER_CUDA_CONTENT"
-
-/* Stand-ins are links to our own program, which goes by the name that it is called under. */
-static const struct {
-    const char *name;
-    bool only_if_missing;
-} stand_ins[] = {{"nvcc", false}, {"nvprof", false}, {"nvidia-smi", true}};
-
-static void add_stand_ins(const char *folder, struct strv *env)
-{
-    const char *search = getenv("PATH");
-
-    for (size_t i = 0; i < COUNT_OF(stand_ins); i++) {
-        char *real = stand_ins[i].only_if_missing ? path_find_program(stand_ins[i].name) : NULL;
-        char *link = path_join(folder, stand_ins[i].name);
-
-        if (!real && symlink(installed_program(), link) != 0 && errno != EEXIST)
-            perror("jupyter-cuda: cannot make a link for the shell");
-        if (real)
-            unlink(link);
-        free(link);
-        free(real);
-    }
-    strv_pushf(env, "PATH=%s:%s", folder, search ? search : "/usr/local/bin:/usr/bin:/bin");
-}
-
-/* With gpu:N, the shell's programs see only that GPU, which is then simply "gpu" to them. */
-static void add_settings(const struct notebook *notebook, struct strv *env)
-{
-    const char *chosen = settings_get(&notebook->settings, SETTING_DEVICE);
-    struct settings passed = notebook->settings;
-    struct device_request device;
-    struct error unused;
-
-    if (chosen && device_request_parse(chosen, &device, &unused) && device.index >= 0) {
-        target_add_environment(&(struct target){.gpu_index = device.index}, env);
-        passed.values[SETTING_DEVICE] = "gpu";
-    }
-    settings_export(&passed, env);
-}
-
-static void add_environment(const struct notebook *notebook, struct strv *env)
-{
-    /* Always the same folder, because CMake and configure write down where nvcc was. */
-    char *bin = path_join(notebook->scratch.path, "bin");
-
-    folder_create(bin, 0700);
-    add_stand_ins(bin, env);
-    add_settings(notebook, env);
-    strv_push_all(env, "PAGER=cat", "GIT_PAGER=cat", "PYTHONUNBUFFERED=1", NULL);
-    strv_pushf(env, CONTENT_VARIABLE "=%s", notebook->start_folder);
-    free(bin);
-}
 
 struct script {
     const char *text;
@@ -86,15 +35,35 @@ static bool write_script(struct cell *cell, const struct script *script, const c
 
     strv_push(script->argv, path);
     strv_extend(script->argv, script->arguments);
-    cell->hidden_folder = folder;
+    xreplace(&cell->relabeler.script, path);
     free(path);
     return ok;
 }
 
+static void run_command(struct cell *cell, const struct script *script, const char *folder)
+{
+    struct runner *runner = process_runner_new(cell->notebook->workspace.loop);
+    struct run_plan plan = {.folder = folder, .output = &cell->output, .terminal = true};
+    struct ending ending;
+
+    strv_extend(&plan.argv, script->argv);
+    shim_environment_add(cell->notebook, &plan.env);
+    runner->run(runner, &plan, &ending);
+    runner->close(runner);
+    judge_ending(cell, &(struct verdict_rules){.status_is_a_note = script->status_is_a_note},
+                 &ending);
+    if (ending.kind != ENDING_INTERRUPTED)
+        profile_show_nvprof(cell, &ending.log);
+    if (ending.left_others_running && strchr(script->text, '&'))
+        cell_note(cell,
+                  "what was started in the background has been stopped: nothing outlives its ! "
+                  "line or script. Add \"wait\" to let it finish, or start it in a terminal.");
+    event_log_release(&ending.log);
+    run_plan_release(&plan);
+}
+
 static bool run_script(struct cell *cell, const struct script *script)
 {
-    struct strv env = STRV_INIT;
-    struct ending ending = {0};
     struct error err;
     char *folder = scratch_subfolder(cell->notebook->scratch.path, &err);
 
@@ -102,24 +71,12 @@ static bool run_script(struct cell *cell, const struct script *script)
         return cell_usage_error(cell, "%s", err.message);
     if (script->is_line)
         strv_push_all(script->argv, "-c", script->text, NULL);
-    add_environment(cell->notebook, &env);
-
-    struct program_spec spec = {
-        .argv = script->argv, .env = &env, .folder = folder, .terminal = true};
-    bool ok = (script->is_line || write_script(cell, script, folder)) &&
-              running_judged(cell, &spec,
-                             &(struct verdict_rules){.status_is_a_note = script->status_is_a_note},
-                             &ending);
-    if (ending.left_others_running && strchr(script->text, '&'))
-        cell_note(cell,
-                  "what was started in the background has been stopped: nothing outlives its ! "
-                  "line or script. Add \"wait\" to let it finish, or start it in a terminal.");
-    cell->hidden_folder = NULL;
-    json_decref(ending.events);
-    strv_release(&env);
+    if (script->is_line || write_script(cell, script, folder))
+        run_command(cell, script, folder);
+    xreplace(&cell->relabeler.script, NULL);
     folder_remove(folder);
     free(folder);
-    return ok;
+    return !cell->outcome->failure;
 }
 
 static bool run_in_shell(struct cell *cell, const char *shell, struct script script)

@@ -2,7 +2,7 @@
 #ifndef NOTEBOOK_MAGICS_SHELL_H
 #define NOTEBOOK_MAGICS_SHELL_H
 
-#include "notebook/magics/dispatch.h"
+#include "notebook/magics/magic.h"
 
 /* A bad exit status is only noted. */
 bool shell_run_line(struct cell *cell, const char *line);

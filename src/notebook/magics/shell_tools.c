@@ -2,8 +2,8 @@
 #include "notebook/magics/shell_tools.h"
 
 #include "base/files.h"
-#include "device/gpu/profiler.h"
 #include "source/cell/shell_script.h"
+#include "toolchain/nvidia_tools.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,8 @@
 /* The cell magics that run the rest of their cell, and change only how it is shown. */
 #include "notebook/magics/time_capture.h"
 
+#include "notebook/magics/dispatch.h"
+
 static bool run_timed(struct cell *cell, struct cursor text, struct options *options)
 {
     double start = loop_now();

@@ -2,7 +2,7 @@
 #ifndef NOTEBOOK_MAGICS_TIME_CAPTURE_H
 #define NOTEBOOK_MAGICS_TIME_CAPTURE_H
 
-#include "notebook/magics/dispatch.h"
+#include "notebook/magics/magic.h"
 
 magic_function magic_time, magic_time_line, magic_capture;
 

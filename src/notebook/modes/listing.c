@@ -2,14 +2,13 @@
 #include "notebook/modes/listing.h"
 
 #include "base/files.h"
-#include "device/gpu/nvcc.h"
-#include "device/gpu/profiler.h"
+#include "compile/nvcc_command.h"
 #include "events/demangle.h"
-#include "notebook/execute/cell_run.h"
 #include "notebook/state/frames.h"
 #include "report/code/listing.h"
 #include "report/code/resources.h"
 #include "report/failure/diagnostics.h"
+#include "toolchain/nvidia_tools.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,9 +22,22 @@ struct inspection {
     json_t *functions; /* the cell's own, read from the PTX */
 };
 
-bool inspecting_is_wanted(const struct options *options)
+static bool is_wanted(const struct cell_build *build)
 {
-    return options->ptx || options->sass || options->resources;
+    return build->options->ptx || build->options->sass || build->options->resources;
+}
+
+static bool before_build(struct cell_build *build, struct error *err)
+{
+    const struct options *options = build->options;
+    const struct toolkit *toolkit = &build->target.machine->toolkit;
+    const char *option = options->ptx ? "--ptx" : options->sass ? "--sass" : "--resources";
+
+    if (!toolkit->nvcc)
+        return error_set(err,
+                         "%s shows what nvcc makes, and %s. It needs the CUDA toolkit, but no GPU.",
+                         option, toolkit->why_not);
+    return !options->sass || nvidia_tools_require(toolkit, "nvdisasm", "--sass", "--ptx", err);
 }
 
 /* The newest that was asked for, with its suffix if it is one such as sm_90a. */
@@ -65,13 +77,12 @@ static enum tool_result compile_once(struct inspection *inspection, bool is_relo
     flags_add(&flags, "keep", NULL);
     flags_add(&flags, "keep-dir", inspection->folder);
     flags_add(&flags, "Xptxas", "-v");
-    if (!flags_find(&flags, "G"))
-        flags_add(&flags, "lineinfo", NULL);
+    nvcc_command_add_line_info(&spec.flags, &flags);
     spec.flags = flags;
     spec.folder = inspection->folder;
 
-    bool any = nvcc_start_check(&inspection->notebook->workspace, &inspection->notebook->machine,
-                                &spec, &inspection->nvcc);
+    bool any = nvcc_command_start_compiling(
+        &inspection->notebook->workspace, &inspection->notebook->machine, &spec, &inspection->nvcc);
     flags_release(&flags);
     free(target);
     return any ? tool_wait(&inspection->nvcc) : TOOL_OK;
@@ -198,7 +209,7 @@ static void show_listing(const struct inspection *inspection, const char *langua
     struct view view = {0};
 
     listing_report(functions, title, &view);
-    running_show(inspection->build->cell, &view);
+    cell_show(inspection->build->cell, &view);
     free(title);
 }
 
@@ -222,7 +233,7 @@ static void show_resources(const struct inspection *inspection)
 
     resources_report(buf_text(&inspection->nvcc.output), inspection->functions,
                      arch_number(inspection->arch), title, &view);
-    running_show(inspection->build->cell, &view);
+    cell_show(inspection->build->cell, &view);
     free(title);
 }
 
@@ -252,13 +263,14 @@ static bool inspect(struct inspection *inspection)
     return true;
 }
 
-bool inspecting_show(struct cell_build *build)
+/* Also after a build that failed, if it was not nvcc that refused it. */
+static bool after_build(struct cell_build *build)
 {
     struct inspection inspection = {build, .notebook = build->cell->notebook};
-    bool may_compile = build->failure == FAILURE_COMPILE && build->target.cpu;
+    bool may_compile = build->failure == FAILURE_COMPILE && !build->target.device->builds_with_nvcc;
     struct error err;
 
-    if (!inspecting_is_wanted(build->options) || (build->failure && !may_compile))
+    if (build->failure && !may_compile)
         return true;
     inspection.folder = scratch_subfolder(inspection.notebook->scratch.path, &err);
     if (!inspection.folder)
@@ -273,3 +285,10 @@ bool inspecting_show(struct cell_build *build)
     free(inspection.arch);
     return ok;
 }
+
+const struct mode listing_mode = {
+    .is_wanted = is_wanted,
+    .needs_no_run = true,
+    .before_build = before_build,
+    .after_build = after_build,
+};

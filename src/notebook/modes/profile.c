@@ -1,28 +1,17 @@
-/* Sets a run up to be profiled, and shows what came of it. */
+/* Sets a run up to be profiled, and has the device that ran it lay the profile out. */
 #include "notebook/modes/profile.h"
 
-#include "device/gpu/profiler.h"
 #include "events/demangle.h"
-#include "notebook/execute/cell_run.h"
-#include "report/profile/accesses.h"
-#include "report/profile/timing.h"
+#include "notebook/modes/nsight.h"
 
-enum { MOST_RUNS = 20, FEWEST_RUNS = 3 };
-
-/* Repeats stop at the first; to reach the fewest runs they may go on to the second. */
-static const double BUDGET_SECONDS = 2, LONG_BUDGET_SECONDS = 10;
-
-bool profiling_add_environment(struct cell *cell, const struct target *target, bool with_accesses,
-                               struct strv *env)
+bool profile_add_to_plan(const struct cell_build *build, enum profile_detail detail,
+                         struct run_plan *plan)
 {
+    struct cell *cell = build->cell;
     struct buf messages = BUF_INIT;
-    enum tool_result result = TOOL_OK;
+    enum tool_result result = build->target.device->add_profiler(
+        &cell->notebook->workspace, build->target.machine, detail, &plan->env, &messages);
 
-    if (target->cpu)
-        strv_pushf(env, "JUPYTER_CUDA_PROFILE=%s", with_accesses ? "accesses" : "times");
-    else if (target->archs.gpu)
-        result = profiler_add_environment(&cell->notebook->workspace, &cell->notebook->machine, env,
-                                          &messages);
     if (result == TOOL_INTERRUPTED)
         cell_interrupted(cell);
     else if (result == TOOL_FAILED)
@@ -32,23 +21,18 @@ bool profiling_add_environment(struct cell *cell, const struct target *target, b
     return result == TOOL_OK;
 }
 
-static const char *gpu_name(const struct cell *cell, const struct target *target)
-{
-    const struct gpus *gpus = &cell->notebook->machine.gpus;
-    size_t index = target->gpu_index > 0 ? (size_t)target->gpu_index : 0;
-
-    return index < gpus->count ? gpus->items[index].name : "the host, with no GPU";
-}
-
-static struct profile read_profile(struct cell *cell, json_t *events)
+struct profile profile_of_events(struct cell *cell, json_t *events)
 {
     demangle_members(cell->notebook->workspace.loop, events, "name");
     return profile_read(events);
 }
 
-static void explain_empty(struct cell *cell, const struct target *target,
-                          const struct profile *profile)
+void profile_explain_empty(struct cell *cell, const struct target *target,
+                           const struct profile *profile)
 {
+    const char *why_none =
+        target->device->why_no_profile ? target->device->why_no_profile(target) : NULL;
+
     if (profile->failure)
         cell_note(cell,
                   "there are no device times, because CUPTI did not start: %s. It comes with the "
@@ -56,9 +40,8 @@ static void explain_empty(struct cell *cell, const struct target *target,
                   profile->failure);
     else if (profile->is_cut_short)
         cell_note(cell, "there is no profile, because the program did not reach a normal exit.");
-    else if (!target->cpu && !target->archs.gpu)
-        cell_note(cell, "there is no GPU to measure. With --device cpu, --profile shows launches, "
-                        "copies and slow memory accesses.");
+    else if (why_none)
+        cell_note(cell, "%s", why_none);
     else if (profile->lost)
         cell_note(cell, "there is no profile, because no kernel or copy came to its end.");
     else
@@ -81,113 +64,77 @@ static void label_frames(const struct labels *labels, json_t *events)
     }
 }
 
-void profiling_show(struct cell *cell, const struct target *target, json_t *events)
+/* A program in the shell may have been built for another device than the notebook's. */
+static void show(struct cell *cell, const struct target *target, json_t *events)
 {
-    struct profile profile = read_profile(cell, events);
+    struct profile profile = profile_of_events(cell, events);
+    const struct device *maker = device_named(profile.device);
     struct view view = {0};
 
-    if (!profile.row_count) {
-        explain_empty(cell, target, &profile);
-    } else if (profile.is_of_cpu) {
+    if (profile.row_count) {
         label_frames(&cell->notebook->labels, events);
         demangle_members(cell->notebook->workspace.loop, events, "kernel");
-        profile_report_cpu(&profile, &view);
-        accesses_report(events, &view);
-        running_show(cell, &view);
+        (maker ? maker : target->device)->report_profile(target, &profile, events, &view);
+        cell_show(cell, &view);
     } else {
-        profile_report_gpu(&profile, gpu_name(cell, target), target->archs.gpu, &view);
-        running_show(cell, &view);
+        profile_explain_empty(cell, target, &profile);
     }
     profile_release(&profile);
 }
 
-static bool is_nvprof_mark(const json_t *event)
-{
-    return text_equal(json_get_text(event, "event", ""), "nvprof");
-}
-
-void profiling_show_nvprof(struct cell *cell, const json_t *events)
+void profile_show_nvprof(struct cell *cell, const struct event_log *log)
 {
     struct notebook *notebook = cell->notebook;
+    size_t count = json_array_size(log->events);
     struct target target;
     struct error err;
 
-    for (size_t next = 0; next < json_array_size(events);) {
-        if (!is_nvprof_mark(json_array_get(events, next++)))
+    for (size_t next = 0; next < count;) {
+        if (!event_is(json_array_get(log->events, next++), JC_EVENT_NVPROF))
             continue;
         if (!cell_probe_machine(cell) ||
             !settings_target(&notebook->settings, &notebook->machine, NULL, &target, &err))
             return;
 
         json_t *own = json_array();
-        while (next < json_array_size(events) && !is_nvprof_mark(json_array_get(events, next)))
-            json_array_append(own, json_array_get(events, next++));
-        profiling_show(cell, &target, own);
+        while (next < count && !event_is(json_array_get(log->events, next), JC_EVENT_NVPROF))
+            json_array_append(own, json_array_get(log->events, next++));
+        show(cell, &target, own);
         json_decref(own);
     }
 }
 
-static bool has_time_for_another(size_t runs, double spent)
+static bool is_wanted(const struct cell_build *build)
 {
-    if (runs == 0)
-        return true;
-
-    double expected = spent + spent / (double)runs;
-    return runs < MOST_RUNS &&
-           expected <= (runs < FEWEST_RUNS ? LONG_BUDGET_SECONDS : BUDGET_SECONDS);
+    return build->options->profile && !nsight_takes_over(build);
 }
 
-/* A repeat that goes wrong fails the cell as the first run would have. Its notes are old news. */
-static void time_once(struct cell_build *build, const struct program_spec *spec,
-                      struct timing *timing)
+static bool before_build(struct cell_build *build, struct error *err)
 {
-    struct cell *cell = build->cell;
-    struct strv notes = STRV_INIT;
-    struct ending ending;
-
-    program_run(cell->notebook->workspace.loop, spec, &ending);
-    running_resolve(cell, &ending);
-    verdict_reach(&ending, &(struct verdict_rules){0}, cell->outcome, &notes);
-    if (!cell->outcome->failure) {
-        struct profile profile = read_profile(cell, ending.events);
-
-        if (!timing->wall.count && profile.failure)
-            explain_empty(cell, &build->target, &profile);
-        timing_add_run(timing, &profile, ending.seconds);
-        profile_release(&profile);
-    } else if (cell->outcome->failure != FAILURE_INTERRUPT) {
-        cell_note(cell, "the first run went well. It was repeat %zu of --timeit that failed.",
-                  timing->wall.count + 1);
-    }
-    json_decref(ending.events);
-    strv_release(&notes);
+    (void)err;
+    if (build->target.device->add_profile_flags)
+        build->target.device->add_profile_flags(&build->mode_flags);
+    return true;
 }
 
-void profiling_time(struct cell_build *build, const struct program_spec *first,
-                    struct replay *replay)
+static bool before_run(struct cell_run *run)
 {
-    struct cell *cell = build->cell;
-    const struct target *target = &build->target;
-    struct strv env = STRV_INIT;
-    struct program_spec spec = {.argv = first->argv,
-                                .env = &env,
-                                .folder = first->folder,
-                                .output = &replay->output,
-                                .timeout = first->timeout};
-    struct timing timing = {0};
-    struct view view = {0};
+    const char *unchecked = run->build->target.device->unchecked_profile_note;
 
-    target_add_environment(target, &env);
-    profiling_add_environment(cell, target, false, &env);
-    for (double start = loop_now();
-         !cell->outcome->failure && has_time_for_another(timing.wall.count, loop_now() - start);) {
-        replay_rewind(replay);
-        time_once(build, &spec, &timing);
-    }
-    if (timing.wall.count) {
-        timing_report(&timing, target->cpu ? NULL : gpu_name(cell, target), &view);
-        running_show(cell, &view);
-    }
-    timing_release(&timing);
-    strv_release(&env);
+    if (unchecked && run->build->options->checks == CHECKS_OFF)
+        cell_note(run->build->cell, "%s", unchecked);
+    return profile_add_to_plan(run->build, PROFILE_ACCESSES, &run->plan);
 }
+
+static void after_run(struct cell_run *run)
+{
+    show(run->build->cell, &run->build->target, run->ending.log.events);
+}
+
+const struct mode profile_mode = {
+    .is_wanted = is_wanted,
+    .needs_executable = true,
+    .before_build = before_build,
+    .before_run = before_run,
+    .after_run = after_run,
+};

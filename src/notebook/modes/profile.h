@@ -1,23 +1,19 @@
-/* --profile and --timeit, on either device. */
+/* --profile: shows the kernels and copies that ran. */
 #ifndef NOTEBOOK_MODES_PROFILE_H
 #define NOTEBOOK_MODES_PROFILE_H
 
-#include "notebook/execute/cell_build.h"
-#include "run/program.h"
-#include "run/replay.h"
+#include "notebook/execute/mode.h"
 
-/* Adds the variables that make a program send a profile. Returns false if the cell has failed. */
-bool profiling_add_environment(struct cell *cell, const struct target *target, bool with_accesses,
-                               struct strv *env);
+extern const struct mode profile_mode;
 
-/* Shows the profile in a run's resolved events, or says why there is none. */
-void profiling_show(struct cell *cell, const struct target *target, json_t *events);
-
-/* Shows one for each time that a shell command has called nvprof. */
-void profiling_show_nvprof(struct cell *cell, const json_t *events);
-
-/* Repeats a run that `replay` has recorded, and shows the times. May fail the cell. */
-void profiling_time(struct cell_build *build, const struct program_spec *first,
-                    struct replay *replay);
+/* The steps of it that --timeit and the shell's nvprof take too. The first may fail the cell. */
+bool profile_add_to_plan(const struct cell_build *build, enum profile_detail detail,
+                         struct run_plan *plan);
+/* It borrows from the events, whose names it demangles. */
+struct profile profile_of_events(struct cell *cell, json_t *events);
+void profile_explain_empty(struct cell *cell, const struct target *target,
+                           const struct profile *profile);
+/* Shows one for each time that a shell command has called nvprof. The events are resolved. */
+void profile_show_nvprof(struct cell *cell, const struct event_log *log);
 
 #endif

@@ -1,32 +1,30 @@
-/* What nvcc and nvidia-smi do in the notebook's shell. Runs in a process of its own. */
-#include "notebook/shims/passthrough.h"
+/* Builds as a cell would, or hands the command to the real nvcc. */
+#include "notebook/shims/nvcc.h"
 
 #include "base/files.h"
 #include "device/compilation.h"
-#include "device/gpu/nvcc.h"
-#include "events/listener.h"
-#include "notebook/magics/files.h"
-#include "notebook/notebook.h"
-#include "notebook/state/state.h"
+#include "events/send.h"
+#include "notebook/shims/nvidia_smi.h"
+#include "notebook/shims/passthrough.h"
 #include "process/stdin_probe.h"
 #include "report/failure/diagnostics.h"
+#include "source/cell/file_kind.h"
 #include "source/cell/mistakes.h"
+#include "toolchain/flag_check.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 /* With any of these, nvcc makes something other than a program, an object or a library. */
 static const char NOT_UNDERSTOOD[] =
     "lib cuda cubin fatbin ptx optix-ir ltoir E r M MM dryrun clean "
     "h V code-ls arch-ls optf fdevice-syntax-only";
-static const char CPU_OBJECT_MARK[] = "jupyter-cuda CPU device object";
+
 static const char NVCC_FAILED[] = "nvcc failed; its messages are above.";
 
-enum { EXIT_SIGNALLED = 128 };
+/* A longer text goes to stderr, since the log might have no room for it. */
+enum { LONGEST_FAILURE = EVENT_LOG_BYTES_OF_A_KIND / 4 };
 
 struct command {
     struct notebook *notebook;
@@ -34,60 +32,19 @@ struct command {
     struct target target;
 };
 
-static void note(const char *text)
-{
-    fprintf(stderr, "Note: %s\n", text);
-}
-
 /* Fails the cell, whatever the rest of the shell line makes of our exit status. */
 static int fail(const char *text)
 {
     struct error unused;
 
-    if (event_send(json_pack("{ssso}", "event", "build_failed", "text", json_text(text)), &unused))
+    if (strlen(text) < LONGEST_FAILURE &&
+        event_send(event_with_text(JC_EVENT_BUILD_FAILED, text), &unused))
         return EXIT_FAILURE;
-    /* Either there is no notebook, or the text is too long for an event. */
     fprintf(stderr, "%s\n", text);
-    event_send(json_pack("{ssss}", "event", "build_failed", "text", NVCC_FAILED), &unused);
+    if (!event_send(event_with_text(JC_EVENT_BUILD_FAILED, NVCC_FAILED), &unused) &&
+        getenv(JC_SOCKET_VARIABLE))
+        fputs(JC_LINE_PREFIX JC_UNREPORTED_LINE "\n", stderr);
     return EXIT_FAILURE;
-}
-
-static void pass_through(void *context, enum stream stream, const char *bytes, size_t length)
-{
-    (void)context;
-    file_write_all(stream == STREAM_OUT ? STDOUT_FILENO : STDERR_FILENO, bytes, length);
-}
-
-int passthrough_run(struct notebook *notebook, const struct strv *argv, const struct strv *env)
-{
-    struct loop *loop = notebook->workspace.loop;
-    struct job_spec spec = {argv, env, .input = JOB_INPUT_INHERITED, .on_output = pass_through};
-    struct error err = {"interrupted"};
-    struct job *job = job_start(loop, &spec, &err);
-    int status = EXIT_FAILURE;
-
-    while (job && !job_finished(job) && !loop_interrupted(loop))
-        loop_step(loop, -1);
-    if (!job || !job_finished(job) || !job_started(job, &err))
-        fprintf(stderr, "%s: %s\n", program_invocation_short_name, err.message);
-    else if (WIFEXITED(job_status(job)))
-        status = WEXITSTATUS(job_status(job));
-    else
-        status = EXIT_SIGNALLED + WTERMSIG(job_status(job));
-    job_free(job);
-    return status;
-}
-
-static int describe_cpu_device(const struct notebook *notebook, const char *missing)
-{
-    const struct host_compiler *compiler = &notebook->machine.compiler;
-
-    printf(
-        "%s\nCells and !nvcc build for the CPU device instead, which runs CUDA on this machine's "
-        "%ld CPU core%s and checks it for bugs.\nIt compiles with %s. %%device has the details.\n",
-        missing, sysconf(_SC_NPROCESSORS_ONLN), text_plural(sysconf(_SC_NPROCESSORS_ONLN)),
-        compiler->path ? compiler->version : "g++, which is not installed yet");
-    return EXIT_SUCCESS;
 }
 
 static int hand_to_real_nvcc(struct command *command, const struct strv *words)
@@ -97,7 +54,8 @@ static int hand_to_real_nvcc(struct command *command, const struct strv *words)
     struct strv argv = STRV_INIT;
 
     if (!toolkit->nvcc && is_question)
-        return describe_cpu_device(command->notebook, "There is no CUDA toolkit here, so no nvcc.");
+        return nvidia_smi_describe_fallback(command->notebook,
+                                            "There is no CUDA toolkit here, so no nvcc.");
     if (!toolkit->nvcc)
         return fail(
             "This nvcc command needs the CUDA toolkit, which is not installed. Without it, "
@@ -109,11 +67,10 @@ static int hand_to_real_nvcc(struct command *command, const struct strv *words)
     strv_release(&argv);
     if (status != 0)
         fail(NVCC_FAILED);
-    else if (is_question && command->target.cpu && command->target.reason.message[0])
-        fprintf(stderr,
-                "Note: %s, so cells and !nvcc build for the CPU device, which runs CUDA on "
-                "the CPU.\n",
-                command->target.reason.message);
+    else if (is_question && !command->target.device->builds_with_nvcc &&
+             command->target.reason.message[0])
+        event_send_note("%s, so cells and !nvcc build for %s, which runs CUDA on the CPU.",
+                        command->target.reason.message, command->target.device->title);
     return status;
 }
 
@@ -131,36 +88,45 @@ static bool is_understood(const struct flags *flags)
     return inputs > 0;
 }
 
-static bool holds(const struct buf *contents, const char *mark)
+/* The device, other than `own`, that an object or a library was built for; or NULL. */
+static const struct device *other_device_of(const char *path, const struct device *own)
 {
-    return memmem(buf_text(contents), contents->length, mark, strlen(mark));
+    const struct device *found = NULL;
+    struct buf contents = BUF_INIT;
+
+    if (text_is_among(path_extension(path), ".o .a .so"))
+        file_read(path, &contents);
+    for (const struct device *const *device = device_table; *device; device++)
+        for (const char *const *mark = (*device)->object_marks; *device != own && *mark; mark++)
+            if (memmem(buf_text(&contents), contents.length, *mark, strlen(*mark)))
+                found = *device;
+    buf_release(&contents);
+    return found;
 }
 
 static bool inputs_suit_device(const struct command *command, struct error *err)
 {
-    bool ok = true, cpu = command->target.cpu;
+    const struct device *own = command->target.device;
 
-    for (size_t i = 0; ok && i < command->flags.count; i++) {
+    for (size_t i = 0; i < command->flags.count; i++) {
         const struct flag *flag = &command->flags.items[i];
-        const char *extension = flag->kind == FLAG_INPUT ? path_extension(flag->value) : "";
-        struct buf contents = BUF_INIT;
 
-        if (flag->kind == FLAG_INPUT && !file_exists(flag->value))
+        if (flag->kind != FLAG_INPUT)
+            continue;
+        if (!file_exists(flag->value))
             return error_set(err, "%s: No such file or directory", flag->value);
-        if (text_is_among(extension, ".o .a .so") && file_read(flag->value, &contents) &&
-            (cpu ? holds(&contents, ".nv_fatbin") || holds(&contents, "__nv_relfatbin")
-                 : holds(&contents, CPU_OBJECT_MARK)))
-            ok = error_set(err,
-                           "%s was built for %s, but this build is for %s. Objects of the two "
-                           "devices cannot be mixed: build it again.",
-                           flag->value, cpu ? "a GPU" : "the CPU device",
-                           cpu ? "the CPU device" : "a GPU");
-        buf_release(&contents);
+
+        const struct device *other = other_device_of(flag->value, own);
+        if (other)
+            return error_set(err,
+                             "%s was built for %s, but this build is for %s. Objects of the two "
+                             "devices cannot be mixed: build it again.",
+                             flag->value, other->title, own->title);
     }
-    return ok;
+    return true;
 }
 
-/* The errors go into the cell's failure; warnings and notes go to stderr at once. */
+/* The errors go into the cell's failure; warnings and notes are shown at once. */
 static int report(const struct command *command, const struct compilation *compilation,
                   enum failure failure)
 {
@@ -169,7 +135,7 @@ static int report(const struct command *command, const struct compilation *compi
     int status = EXIT_SUCCESS;
 
     for (size_t i = 0; i < compilation->notes.count; i++)
-        note(compilation->notes.items[i]);
+        event_send_note("%s", compilation->notes.items[i]);
     diagnostics_tidy(buf_text(&compilation->messages), &rules, &messages);
     if (failure)
         diagnostics_advise(buf_text(&messages), &advice);
@@ -202,7 +168,7 @@ static int build(const struct command *command, enum build_product product, cons
 {
     struct compilation compilation = {
         .workspace = &command->notebook->workspace,
-        .machine = &command->notebook->machine,
+
         .target = &command->target,
         .spec = {.product = product, .output = output, .announce_input = !stdin_probe_works()}};
     static const char OWN_CONCERN[] = "o odir c dc dw dlink link shared run run-args";
@@ -253,7 +219,7 @@ static int build_objects(const struct command *command)
     return status;
 }
 
-/* The CPU device links its device code with the rest, so the object of -dlink is an empty one. */
+/* Without nvcc, device code is linked with the rest, so the object of -dlink is an empty one. */
 static int build_empty_device_link(const struct command *command)
 {
     char *source = path_join(command->notebook->scratch.path, "empty.cpp");
@@ -287,15 +253,16 @@ static int build_linked(const struct command *command)
 static int build_all(const struct command *command)
 {
     const struct flags *flags = &command->flags;
-    const char *reason = command->target.reason.message;
+
     struct error err;
 
     if (!inputs_suit_device(command, &err))
         return fail(err.message);
-    if (command->target.cpu)
-        fprintf(stderr,
-                "Note: building for the CPU device%s%s. Its timings say nothing about a GPU.\n",
-                *reason ? ", because " : "", reason);
+
+    char *announcement = target_announcement(&command->target);
+    if (announcement)
+        event_send_note("building for %s", announcement);
+    free(announcement);
     if (flags_find(flags, "dlink"))
         return build_empty_device_link(command);
     if (flags_find(flags, "c") || flags_find(flags, "dc") || flags_find(flags, "dw"))
@@ -325,7 +292,7 @@ static bool would_destroy_source(const struct flags *flags, struct error *err)
     return destroys;
 }
 
-int notebook_act_as_nvcc(struct notebook *notebook, const struct strv *words)
+int nvcc_shim(struct notebook *notebook, const struct strv *words)
 {
     struct command command = {.notebook = notebook};
     const struct machine *machine = &notebook->machine;
@@ -338,29 +305,14 @@ int notebook_act_as_nvcc(struct notebook *notebook, const struct strv *words)
         return fail(err.message);
 
     bool is_valid = flags_parse(&command.flags, words, &err) &&
-                    nvcc_check_flags(machine, &command.flags, &STRV_INIT, &err);
+                    flag_check(&machine->toolkit, &command.flags, &STRV_INIT, &err);
     if ((!is_valid && !machine->toolkit.nvcc) || would_destroy_source(&command.flags, &err))
         status = fail(err.message);
     else if (!is_valid || !is_understood(&command.flags) ||
-             (flags_find(&command.flags, "dlink") && !command.target.cpu))
+             (flags_find(&command.flags, "dlink") && command.target.device->builds_with_nvcc))
         status = hand_to_real_nvcc(&command, words);
     else
         status = build_all(&command);
     flags_release(&command.flags);
     return status;
-}
-
-int notebook_act_as_nvidia_smi(struct notebook *notebook, const struct strv *words)
-{
-    struct buf description = BUF_INIT;
-
-    (void)words;
-    if (!machine_probe(&notebook->machine, &notebook->workspace))
-        return EXIT_FAILURE;
-    if (!notebook->machine.gpus.count)
-        return describe_cpu_device(notebook, "There is no GPU here, and no nvidia-smi.");
-    machine_describe(&notebook->machine, &description);
-    printf("nvidia-smi is not installed. This is what the driver says:\n%s", description.data);
-    buf_release(&description);
-    return EXIT_SUCCESS;
 }

@@ -1,11 +1,11 @@
 /*
- * What nvprof does in the notebook's shell: CUDA 13 has none, and older ones refuse newer GPUs.
- * It runs the program with profiling on, and the profile goes to the notebook.
+ * CUDA 13 has no nvprof, and older ones refuse newer GPUs. This runs the program with profiling on,
+ * and the profile goes to the notebook.
  */
+#include "notebook/shims/nvprof.h"
+
 #include "base/files.h"
-#include "device/gpu/profiler.h"
-#include "events/listener.h"
-#include "notebook/notebook.h"
+#include "events/send.h"
 #include "notebook/shims/passthrough.h"
 
 #include <stdio.h>
@@ -35,31 +35,29 @@ static size_t skip_options(const struct strv *words)
         index += text_is_among(word, WITH_VALUE);
     }
     if (ignored.length && index < words->count)
-        fprintf(stderr,
-                "Note: this nvprof is the notebook's own profiler, and ignores%s. For hardware "
-                "counters, use ncu.\n",
-                ignored.data);
+        event_send_note("this nvprof is the notebook's own profiler, and ignores%s. For hardware "
+                        "counters, use ncu.",
+                        ignored.data);
     buf_release(&ignored);
     return index;
 }
 
-/* A program may have been built for either device, so both are told. */
+/* A program may have been built for any device, so all are told. */
 static bool add_environment(struct notebook *notebook, struct strv *env)
 {
     struct buf messages = BUF_INIT;
-    bool ok = machine_probe(&notebook->machine, &notebook->workspace) &&
-              (!notebook->machine.gpus.count ||
-               profiler_add_environment(&notebook->workspace, &notebook->machine, env, &messages) ==
-                   TOOL_OK);
+    bool ok = machine_probe(&notebook->machine, &notebook->workspace);
 
-    strv_push(env, "JUPYTER_CUDA_PROFILE=accesses");
+    for (const struct device *const *device = device_table; ok && *device; device++)
+        ok = (*device)->add_profiler(&notebook->workspace, &notebook->machine, PROFILE_ACCESSES,
+                                     env, &messages) == TOOL_OK;
     if (!ok)
         fputs(buf_text(&messages), stderr);
     buf_release(&messages);
     return ok;
 }
 
-int notebook_act_as_nvprof(struct notebook *notebook, const struct strv *words)
+int nvprof_shim(struct notebook *notebook, const struct strv *words)
 {
     size_t first = skip_options(words);
     struct strv argv = STRV_INIT, env = STRV_INIT;
@@ -79,7 +77,7 @@ int notebook_act_as_nvprof(struct notebook *notebook, const struct strv *words)
         strv_push(&argv, words->items[i]);
     if (!file_is_program(argv.items[0]))
         fprintf(stderr, "nvprof: there is no program %s\n", words->items[first]);
-    else if (!event_send(json_pack("{ss}", "event", "nvprof"), &err))
+    else if (!event_send(event_new(JC_EVENT_NVPROF), &err))
         fprintf(stderr, "nvprof: %s\n", err.message);
     else if (add_environment(notebook, &env))
         status = passthrough_run(notebook, &argv, &env);

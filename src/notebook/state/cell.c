@@ -6,23 +6,12 @@
 static void on_stream(struct output *output, enum stream stream, const char *bytes, size_t length)
 {
     struct cell *cell = (struct cell *)output;
-    struct buf text = BUF_INIT;
 
     if (!length || cell->muted.streams[stream])
         return;
-    /* A program prints its cell's name wherever it prints __FILE__, and so does a script. */
-    buf_add(&text, bytes, length);
-    if (cell->hidden_folder) {
-        char *path = xasprintf("%s/%s", cell->hidden_folder, cell->name.text);
-
-        buf_replace(&text, path, cell->name.text);
-        free(path);
-    }
-    labels_apply(&cell->notebook->labels, &text);
-    cell->client->stream(cell->client, stream, text.data, text.length);
+    relabeler_write(&cell->relabeler, stream, bytes, length);
     if (stream == STREAM_ERR)
         cell->stderr_line_open = bytes[length - 1] != '\n';
-    buf_release(&text);
 }
 
 static struct output *client_of(struct output *output)
@@ -30,17 +19,40 @@ static struct output *client_of(struct output *output)
     return ((struct cell *)output)->client;
 }
 
+/* Takes over `data` if it is not to be shown, and otherwise puts the labels into it. */
+static bool prepare_display(struct cell *cell, json_t *data)
+{
+    const char *type;
+    json_t *content;
+
+    if (cell->muted.displays) {
+        json_decref(data);
+        return false;
+    }
+    json_object_foreach(data, type, content) {
+        struct buf text = BUF_INIT;
+
+        if (!json_is_string(content) || !cell_name_find(json_string_value(content)))
+            continue;
+        buf_add(&text, json_string_value(content), json_string_length(content));
+        labels_apply(&cell->notebook->labels, &text);
+        json_object_set_new(data, type, json_bytes(text.data, text.length));
+        buf_release(&text);
+    }
+    relabeler_flush(&cell->relabeler);
+    return true;
+}
+
 static void on_display(struct output *output, json_t *data, bool is_result)
 {
-    if (((struct cell *)output)->muted.displays)
-        json_decref(data);
-    else
+    if (prepare_display((struct cell *)output, data))
         client_of(output)->display(client_of(output), data, is_result);
 }
 
 static void on_update(struct output *output, json_t *data, const char *id, bool is_first)
 {
-    client_of(output)->update(client_of(output), data, id, is_first);
+    if (prepare_display((struct cell *)output, data))
+        client_of(output)->update(client_of(output), data, id, is_first);
 }
 
 static bool is_congested(struct output *output)
@@ -50,6 +62,7 @@ static bool is_congested(struct output *output)
 
 static void on_ask(struct output *output)
 {
+    relabeler_flush(&((struct cell *)output)->relabeler);
     client_of(output)->ask(client_of(output));
 }
 
@@ -70,10 +83,12 @@ void cell_begin(struct cell *cell, struct notebook *notebook, const struct execu
         .name = labels_add(&notebook->labels, text, label),
         .id = execution->cell_id,
     };
+    relabeler_begin(&cell->relabeler, notebook->workspace.loop, &notebook->labels, cell->client);
 }
 
 void cell_end(struct cell *cell)
 {
+    relabeler_end(&cell->relabeler);
     labels_apply(&cell->notebook->labels, &cell->outcome->text);
     labels_apply(&cell->notebook->labels, &cell->outcome->summary);
     labels_keep(&cell->notebook->labels, definitions_come_from, &cell->notebook->definitions);
@@ -92,16 +107,25 @@ void cell_warn(struct cell *cell, const char *text)
     buf_release(&lines);
 }
 
+void cell_warn_of(struct cell *cell, const struct strv *warnings)
+{
+    for (size_t i = 0; i < warnings->count; i++) {
+        char *text = xasprintf("Warning: %s", warnings->items[i]);
+
+        cell_warn(cell, text);
+        free(text);
+    }
+}
+
 void cell_note(struct cell *cell, const char *format, ...)
 {
     struct buf note = BUF_INIT;
     va_list arguments;
 
-    buf_adds(&note, "Note: ");
     va_start(arguments, format);
     buf_vaddf(&note, format, arguments);
     va_end(arguments);
-    cell_warn(cell, note.data);
+    output_note(&cell->output, "%s", buf_text(&note));
     buf_release(&note);
 }
 
@@ -120,9 +144,13 @@ void cell_say(struct cell *cell, const char *format, ...)
     buf_vaddf(&text, format, arguments);
     va_end(arguments);
     buf_trim_end(&text);
-    labels_apply(&cell->notebook->labels, &text);
     on_display(&cell->output, json_pack("{so}", "text/plain", json_text(text.data)), false);
     buf_release(&text);
+}
+
+void cell_show(struct cell *cell, struct view *view)
+{
+    on_display(&cell->output, view_finish(view), false);
 }
 
 bool cell_usage_error(struct cell *cell, const char *format, ...)

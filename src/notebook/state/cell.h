@@ -3,7 +3,9 @@
 #define NOTEBOOK_STATE_CELL_H
 
 #include "frontend/language.h"
+#include "notebook/state/relabeler.h"
 #include "notebook/state/state.h"
+#include "report/layout/view.h"
 
 /* What %%capture hides. */
 struct muting {
@@ -11,14 +13,15 @@ struct muting {
     bool displays;
 };
 
+/* Must not move between begin and end. */
 struct cell {
     struct output output; /* the client's, with labels put in for cell names */
     struct output *client;
     struct notebook *notebook;
     struct outcome *outcome;
     struct cell_name name;
-    const char *id;            /* NULL if the client sends none */
-    const char *hidden_folder; /* left out of the output where it stands before the cell's name */
+    const char *id; /* NULL if the client sends none */
+    struct relabeler relabeler;
     struct muting muted;
     int depth; /* of magics that are running */
     bool stderr_line_open;
@@ -32,11 +35,16 @@ void cell_end(struct cell *cell);
 
 /* Whole lines on stderr. */
 void cell_warn(struct cell *cell, const char *text);
-/* One line on stderr, for something that the user should know. */
+/* The same for likely bugs, each after "Warning: ". */
+void cell_warn_of(struct cell *cell, const struct strv *warnings);
+/* A display, for something that the user should know although nothing is wrong. */
 void cell_note(struct cell *cell, const char *format, ...) PRINTF_LIKE(2);
 void cell_notes(struct cell *cell, const struct strv *notes);
 /* A display, for an answer or for plain news. */
 void cell_say(struct cell *cell, const char *format, ...) PRINTF_LIKE(2);
+
+/* Displays the view, and releases it. */
+void cell_show(struct cell *cell, struct view *view);
 
 /* Each of these returns false. */
 bool cell_usage_error(struct cell *cell, const char *format, ...) PRINTF_LIKE(2);

@@ -2,9 +2,8 @@
 #include "notebook/state/export.h"
 
 #include "base/files.h"
-#include "base/installed.h"
 #include "base/set.h"
-#include "notebook/modes/nsight.h"
+#include "compile/compat.h"
 #include "source/cell/cell_name.h"
 #include "source/cell/words.h"
 #include "source/cxx/includes.h"
@@ -18,23 +17,32 @@ struct exporter {
     struct buf *out;
 };
 
-static bool is_source(const struct flag *flag)
-{
-    const char *extension = flag->kind == FLAG_INPUT ? path_extension(flag->value) : "";
-
-    return text_is_among(extension, ".cu .c .cpp .cc .cxx");
-}
-
 static bool is_header_link(const struct flag *flag)
 {
     return (flag_is(flag, "I") || flag_is(flag, "Xcompiler")) && strstr(flag->value, "/headers-");
 }
 
+/* One use of each is the mode's. The user may have given the same flag too. */
+static bool is_of_mode(const struct flag *flag, const struct flags *mode_flags, bool *found)
+{
+    for (size_t i = 0; i < mode_flags->count; i++) {
+        const struct flag *added = &mode_flags->items[i];
+
+        if (!found[i] && flag_is(flag, added->name) &&
+            (!added->value || text_equal(flag->value, added->value))) {
+            found[i] = true;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The links to folders of headers go with the build's folder, so their targets are kept. */
 void export_record(struct last_program *program, const char *source,
-                   const struct compilation *compilation)
+                   const struct compilation *compilation, const struct flags *mode_flags)
 {
     const struct flags *flags = &compilation->spec.flags;
+    bool *found = xcalloc(mode_flags->count, sizeof *found);
 
     export_release(program);
     program->source = xstrdup(source ? source : "");
@@ -45,12 +53,12 @@ void export_record(struct last_program *program, const char *source,
 
         if (folder)
             flags_add(&program->flags, "I", folder);
-        else if (!flag_is(flag, "diag-suppress") &&
-                 !text_equal(flag->value, VIEWING_WHOLE_ACCESSES) &&
+        else if (!flag_is(flag, "diag-suppress") && !is_of_mode(flag, mode_flags, found) &&
                  !(flag_is(flag, "include") && text_ends(flag->value, "/jc_compat.h")))
             flags_extend(&program->flags, &(struct flags){flag, 1});
         free(folder);
     }
+    free(found);
 }
 
 static void add_text(struct exporter *exporter, const char *text, const char *folder);
@@ -125,7 +133,7 @@ static void add_command(const struct last_program *program, const char *file_nam
     for (size_t i = 0; i < program->flags.count; i++) {
         struct flag *flag = &program->flags.items[i];
 
-        if (!is_source(flag) && !flag_is(flag, "I"))
+        if (!build_is_source(flag) && !flag_is(flag, "I"))
             flags_to_words(&(struct flags){flag, 1}, &words);
     }
     buf_adds(out, "// Build with: ");
@@ -148,14 +156,14 @@ void export_write(const struct last_program *program, const char *file_name, str
                      (int)name, flag->value, flag->value[name] ? flag->value + name + 1 : "1");
     }
     if (program->needs_compatibility) {
-        char *header = installed_path("runtime/include/jc_compat.h");
+        char *header = compat_header();
 
         add_file(&exporter, header);
         free(header);
     }
     add_text(&exporter, program->source, ".");
     for (size_t i = 0; i < program->flags.count; i++)
-        if (is_source(&program->flags.items[i]))
+        if (build_is_source(&program->flags.items[i]))
             add_file(&exporter, program->flags.items[i].value);
     set_release(&exporter.written);
 }

@@ -11,9 +11,9 @@ struct last_program {
     bool needs_compatibility;
 };
 
-/* `source` is the first of the compilation's inputs, or NULL if they are all files. */
+/* `source` is the first of the compilation's inputs, or NULL. The `mode_flags` are left out. */
 void export_record(struct last_program *program, const char *source,
-                   const struct compilation *compilation);
+                   const struct compilation *compilation, const struct flags *mode_flags);
 
 /* Appends the program with the user's headers and other sources written into it. */
 void export_write(const struct last_program *program, const char *file_name, struct buf *out);

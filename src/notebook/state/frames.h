@@ -2,9 +2,9 @@
 #ifndef NOTEBOOK_STATE_FRAMES_H
 #define NOTEBOOK_STATE_FRAMES_H
 
-#include "events/symbols.h"
+#include "events/place.h"
 
 /* Its context is the notebook. */
-symbols_annotator frames_annotate;
+place_annotator frames_annotate;
 
 #endif

@@ -2,10 +2,10 @@
 #include "notebook/state/options.h"
 
 #include "base/files.h"
-#include "device/gpu/nvcc.h"
 #include "device/target.h"
 #include "source/cell/characters.h"
 #include "source/cell/words.h"
+#include "toolchain/flag_check.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -291,7 +291,7 @@ static bool knows_flags(const struct machine *machine, const struct flags *flags
     struct strv spellings = STRV_INIT;
 
     options_list_spellings(OPTIONS_CU, &spellings);
-    bool ok = nvcc_check_flags(machine, flags, &spellings, err);
+    bool ok = flag_check(&machine->toolkit, flags, &spellings, err);
     strv_release(&spellings);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef NOTEBOOK_STATE_OPTIONS_H
 #define NOTEBOOK_STATE_OPTIONS_H
 
-#include "toolchain/machine.h"
+#include "compile/spec.h"
 
 /* Which magic's line it is, where they differ. */
 enum options_dialect {

@@ -30,3 +30,8 @@ int python_host_follow(struct notebook *notebook, const struct execution *execut
         setenv("PWD", folder, 1);
     return (int)json_get_integer(host, "count", execution->count);
 }
+
+const char *python_host_event_file(const struct execution *execution)
+{
+    return json_get_text(json_object_get(execution->metadata, "host"), "events", NULL);
+}

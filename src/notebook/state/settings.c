@@ -45,6 +45,17 @@ bool settings_continue_on_error(const struct settings *settings, bool *go_on, st
     return blame(settings, SETTING_ERRORS, err);
 }
 
+struct device_request settings_device(const struct settings *settings)
+{
+    const char *chosen = settings_get(settings, SETTING_DEVICE);
+    struct device_request request = {DEVICE_AUTO, -1};
+    struct error unused;
+
+    if (chosen)
+        device_request_parse(chosen, &request, &unused);
+    return request;
+}
+
 bool settings_target(const struct settings *settings, const struct machine *machine,
                      const char *device, struct target *target, struct error *err)
 {
@@ -73,8 +84,8 @@ bool settings_flags(const struct settings *settings, const struct flags *own, st
     return ok || blame(settings, SETTING_FLAGS, err);
 }
 
-bool settings_describe(const struct settings *settings, const struct machine *machine,
-                       struct buf *out)
+static bool describe(const struct settings *settings, const struct machine *machine,
+                     struct buf *out)
 {
     const char *device = settings_get(settings, SETTING_DEVICE);
     struct strv notes = STRV_INIT;
@@ -92,15 +103,22 @@ bool settings_describe(const struct settings *settings, const struct machine *ma
         return false;
     }
     buf_addf(out, "Device:    %s, so cells run on ", device ? device : "auto");
-    if (target.cpu)
-        buf_adds(out, "the CPU device");
-    else
-        buf_addf(out, "GPU %d", target.gpu_index > 0 ? target.gpu_index : 0);
-    if (target.reason.message[0])
-        buf_addf(out, ", %s %s", target.cpu ? "because" : "although", target.reason.message);
+    target.device->describe(&target, out);
     buf_addf(out, "\nArch:      %s\n", arch);
     free(arch);
     return true;
+}
+
+int settings_describe_machine(const struct settings *settings, struct machine *machine,
+                              const struct workspace *workspace, struct buf *out)
+{
+    machine_release(machine);
+    machine->probe_afresh = true;
+    if (!machine_probe(machine, workspace))
+        return 0;
+
+    int problems = machine_describe(machine, out);
+    return problems + !describe(settings, machine, out);
 }
 
 void settings_export(const struct settings *settings, struct strv *env)

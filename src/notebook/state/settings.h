@@ -14,6 +14,9 @@ struct settings {
 /* NULL if neither a magic nor the environment gives it. */
 const char *settings_get(const struct settings *settings, enum setting setting);
 
+/* A bad value counts as auto. */
+struct device_request settings_device(const struct settings *settings);
+
 /* These fail on a bad value, which can only have come from the environment. */
 bool settings_continue_on_error(const struct settings *settings, bool *go_on, struct error *err);
 /* `device` overrides the setting unless it is NULL. The target borrows from the settings. */
@@ -23,10 +26,9 @@ bool settings_target(const struct settings *settings, const struct machine *mach
 bool settings_flags(const struct settings *settings, const struct flags *own, struct flags *merged,
                     struct error *err);
 
-/* Appends where cells will run, or what is wrong with the settings. Returns false for the latter.
- */
-bool settings_describe(const struct settings *settings, const struct machine *machine,
-                       struct buf *out);
+/* Probes afresh, and appends what %device shows: nothing if interrupted. Counts the problems. */
+int settings_describe_machine(const struct settings *settings, struct machine *machine,
+                              const struct workspace *workspace, struct buf *out);
 
 /* Adds the variables that pass the settings on to another process of ours. */
 void settings_export(const struct settings *settings, struct strv *env);

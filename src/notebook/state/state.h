@@ -3,7 +3,6 @@
 #define NOTEBOOK_STATE_STATE_H
 
 #include "base/scratch.h"
-#include "notebook/execute/prebuild.h"
 #include "notebook/state/definitions.h"
 #include "notebook/state/export.h"
 #include "notebook/state/labels.h"
@@ -15,7 +14,10 @@ struct notebook {
     struct scratch scratch;
     struct workspace workspace;
     struct machine machine;
-    struct prebuilds prebuilds;
+    const struct mode *const *modes; /* it ends with NULL */
+    /* These two only in a kernel. */
+    struct standby *standby;
+    struct prebuilds *prebuilds;
     struct settings settings;
     struct labels labels;
     struct definitions definitions;
@@ -27,7 +29,7 @@ struct notebook {
     char *start_folder;
     char *groups_folder; /* NULL for a temporary one */
     bool told_of_content;
-    bool told_of_cpu_device;
+    bool told_of_device;
     bool told_of_failure_options;
 };
 

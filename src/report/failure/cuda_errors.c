@@ -56,24 +56,15 @@ struct finding {
     bool looked;
 };
 
-static bool is_kind(const json_t *event, const char *kind)
-{
-    return text_equal(json_get_text(event, "event", ""), kind);
-}
-
-static bool same_member(const json_t *left, const json_t *right, const char *key)
-{
-    const json_t *one = json_object_get(left, key), *other = json_object_get(right, key);
-
-    return one == other || json_equal(one, other);
-}
-
 static long long last_order(const json_t *event)
 {
     return json_get_integer(event, "last_order", json_get_integer(event, "order", 0));
 }
 
-/* The innermost frames are the runtime's own; the first with a line is the one that asked. */
+/*
+ * The innermost frames are the runtime's own; the first with a line is the one that asked. A
+ * program without lines, such as a stripped one, gets the benefit of the doubt.
+ */
 static bool is_own_look(const json_t *look)
 {
     const json_t *frames = json_object_get(look, "frames");
@@ -81,21 +72,21 @@ static bool is_own_look(const json_t *look)
     for (size_t i = 0; i < json_array_size(frames); i++)
         if (json_get_text(json_array_get(frames, i), "file", NULL))
             return json_get_bool(json_array_get(frames, i), "own", false);
-    return false;
+    return true;
 }
 
-static bool was_looked_at(const json_t *events, const json_t *failure)
+static bool was_looked_at(const json_t *looks, const json_t *failure)
 {
     /* A sticky error is one error, however many later calls repeat it. */
     long long since = json_get_bool(failure, "sticky", false)
                           ? json_get_integer(failure, "order", 0)
                           : last_order(failure);
 
-    for (size_t i = 0; i < json_array_size(events); i++) {
-        const json_t *look = json_array_get(events, i);
+    for (size_t i = 0; i < json_array_size(looks); i++) {
+        const json_t *look = json_array_get(looks, i);
 
-        if (is_kind(look, "looked") && same_member(look, failure, "code") &&
-            same_member(look, failure, "pid") && last_order(look) > since && is_own_look(look))
+        if (event_agrees_on(look, failure, "pid") && event_agrees_on(look, failure, "code") &&
+            last_order(look) > since && is_own_look(look))
             return true;
     }
     return false;
@@ -232,38 +223,39 @@ static void add_error(const struct finding *finding, const struct verdict_rules 
 
 static bool belongs_to(const struct finding *finding, const json_t *failure, bool looked)
 {
-    return finding->looked == looked && same_member(finding->event, failure, "code") &&
-           same_member(finding->event, failure, "call") &&
-           same_member(finding->event, failure, "kernel") &&
+    return finding->looked == looked && event_agrees_on(finding->event, failure, "code") &&
+           event_agrees_on(finding->event, failure, "call") &&
+           event_agrees_on(finding->event, failure, "kernel") &&
            place_equal(place_of(finding->event), place_of(failure));
 }
 
-static struct finding *gather(const json_t *events, size_t *count)
+static struct finding *gather(const struct event_log *log, size_t *count)
 {
+    json_t *failures = event_log_find(log, JC_EVENT_FAILURE),
+           *looks = event_log_find(log, JC_EVENT_LOOKED);
     struct finding *findings = NULL;
 
-    for (size_t i = 0; i < json_array_size(events); i++) {
-        const json_t *failure = json_array_get(events, i);
+    for (size_t i = 0; i < json_array_size(failures); i++) {
+        const json_t *failure = json_array_get(failures, i);
+        bool looked = was_looked_at(looks, failure);
         size_t known = 0;
 
-        if (!is_kind(failure, "failure"))
-            continue;
-
-        bool looked = was_looked_at(events, failure);
         while (known < *count && !belongs_to(&findings[known], failure, looked))
             known++;
         if (known == *count)
             *APPEND(findings, *count) = (struct finding){failure, 0, looked};
         findings[known].count += json_get_count(failure, "count");
     }
+    json_decref(looks);
+    json_decref(failures);
     return findings;
 }
 
-void cuda_errors_report(const json_t *events, const struct verdict_rules *rules, struct buf *errors,
-                        struct strv *notes)
+void cuda_errors_report(const struct event_log *log, const struct verdict_rules *rules,
+                        struct buf *errors, struct strv *notes)
 {
     size_t count = 0, failed = 0, noted = 0;
-    struct finding *findings = gather(events, &count);
+    struct finding *findings = gather(log, &count);
 
     for (size_t i = 0; i < count; i++) {
         struct buf note = BUF_INIT;

@@ -5,7 +5,7 @@
 #include "report/failure/verdict.h"
 
 /* Those that the program never looked at go to `errors`; the others become notes. */
-void cuda_errors_report(const json_t *events, const struct verdict_rules *rules, struct buf *errors,
-                        struct strv *notes);
+void cuda_errors_report(const struct event_log *log, const struct verdict_rules *rules,
+                        struct buf *errors, struct strv *notes);
 
 #endif

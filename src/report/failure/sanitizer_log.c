@@ -3,6 +3,7 @@
 
 #include "base/strv.h"
 #include "base/text.h"
+#include "events/event.h"
 #include "report/layout/kernel_name.h"
 
 #include <stdlib.h>
@@ -93,7 +94,8 @@ static json_t *read_frame(const struct reader *reader, const char *text)
 
 static void begin_finding(struct reader *reader, const char *kind)
 {
-    reader->finding = json_pack("{ssso}", "event", "check", "kind", json_text(kind));
+    reader->finding = event_new(JC_EVENT_CHECK);
+    json_object_set_new(reader->finding, "kind", json_text(kind));
     json_array_append_new(reader->log.findings, reader->finding);
     reader->log.printed += !reader->race_access;
     reader->unknown = NULL;

@@ -1,7 +1,6 @@
 /* Decides from how a run ended whether the cell fails. */
 #include "report/failure/verdict.h"
 
-#include "base/text.h"
 #include "events/place.h"
 #include "report/failure/check.h"
 #include "report/failure/crash.h"
@@ -9,49 +8,85 @@
 
 #include <stdlib.h>
 
-static json_t *events_of_kind(const json_t *events, const char *kind)
-{
-    json_t *found = json_array();
-
-    for (size_t i = 0; i < json_array_size(events); i++)
-        if (text_equal(json_get_text(json_array_get(events, i), "event", ""), kind))
-            json_array_append(found, json_array_get(events, i));
-    return found;
-}
-
 static void add_placed_text(struct buf *out, const json_t *event)
 {
     place_add_prefix(out, place_of(event));
     buf_adds(out, json_get_text(event, "text", ""));
 }
 
-static void collect_notes(const json_t *events, const struct verdict_rules *rules,
-                          struct strv *notes)
+static void collect_texts(const struct event_log *log, enum jc_event_kind kind, struct strv *texts)
 {
-    for (size_t i = 0; i < json_array_size(events); i++) {
-        const json_t *event = json_array_get(events, i);
-        const char *kind = json_get_text(event, "event", "");
+    json_t *found = event_log_find(log, kind);
+
+    for (size_t i = 0; i < json_array_size(found); i++) {
+        struct buf text = BUF_INIT;
+
+        add_placed_text(&text, json_array_get(found, i));
+        if (text.length)
+            strv_push_unique(texts, text.data);
+        buf_release(&text);
+    }
+    json_decref(found);
+}
+
+static void note_exit_waits(const struct event_log *log, struct strv *notes)
+{
+    json_t *waits = event_log_find(log, JC_EVENT_EXIT_WAITED);
+
+    for (size_t i = 0; i < json_array_size(waits); i++) {
         struct buf note = BUF_INIT;
 
-        if (text_equal(kind, "note")) {
-            add_placed_text(&note, event);
-        } else if (text_equal(kind, "exit_waited") && !rules->is_snippet) {
-            place_add_prefix(&note, place_of(event));
-            buf_adds(&note, "the program ended before its kernel had printed, so the notebook "
-                            "waited for it. Outside the notebook that output is lost without a "
-                            "synchronisation: call cudaDeviceSynchronize() before main returns.");
-        }
-        if (note.length)
-            strv_push_unique(notes, note.data);
+        place_add_prefix(&note, place_of(json_array_get(waits, i)));
+        buf_adds(&note, "the program ended before its kernel had printed, so the notebook "
+                        "waited for it. Outside the notebook that output is lost without a "
+                        "synchronisation: call cudaDeviceSynchronize() before main returns.");
+        strv_push_unique(notes, note.data);
         buf_release(&note);
     }
+    json_decref(waits);
+}
+
+static void judge_warnings(const struct event_log *log, const struct verdict_rules *rules,
+                           struct outcome *outcome, struct remarks *remarks)
+{
+    struct strv fatal = STRV_INIT;
+
+    collect_texts(log, JC_EVENT_WARNING, rules->warnings_fail ? &fatal : &remarks->warnings);
+    for (size_t i = 0; i < fatal.count; i++)
+        outcome_fail(outcome, FAILURE_CHECK, "%s", fatal.items[i]);
+    strv_release(&fatal);
+}
+
+/* Nobody can tell whether the program handled these, so they fail the cell. */
+static void judge_missing_failures(const struct event_log *log, struct outcome *outcome)
+{
+    const json_t *last = log->last_unkept_failure;
+
+    if (event_log_has(log, JC_EVENT_UNREPORTED))
+        outcome_fail(outcome, FAILURE_CUDA,
+                     "A program could not reach the notebook, so its failure is shown above, "
+                     "without a line. Check that it leaves the temporary folder in place and in "
+                     "reach.");
+    if (event_is(last, JC_EVENT_FAILURE))
+        outcome_fail(
+            outcome, FAILURE_CUDA,
+            "There were too many different failures to keep, and %zu more followed. The "
+            "last was that of %.100s, with %.100s. Run less in one command to see its line.",
+            log->unkept_failures, json_get_text(last, "call", "a kernel"),
+            json_get_text(last, "name", "an error"));
+    else if (last)
+        outcome_fail(outcome,
+                     event_is(last, JC_EVENT_BUILD_FAILED) ? FAILURE_COMPILE
+                     : event_is(last, JC_EVENT_CHECK)      ? FAILURE_CHECK
+                                                           : FAILURE_CUDA,
+                     "More failures were reported than can be kept.");
 }
 
 /* Returns whether a finding is what ended the program. */
-static bool judge_checks(const json_t *events, struct outcome *outcome)
+static bool judge_checks(const struct event_log *log, struct outcome *outcome)
 {
     bool was_fatal = false;
-    json_t *findings = events_of_kind(events, "check");
+    json_t *findings = event_log_find(log, JC_EVENT_CHECK);
     struct buf text = BUF_INIT;
 
     if (json_array_size(findings)) {
@@ -66,9 +101,9 @@ static bool judge_checks(const json_t *events, struct outcome *outcome)
 }
 
 static void judge_crashes(const struct ending *ending, const struct verdict_rules *rules,
-                          struct outcome *outcome, struct strv *notes)
+                          struct outcome *outcome, struct strv *warnings)
 {
-    json_t *crashes = events_of_kind(ending->events, "crash");
+    json_t *crashes = event_log_find(&ending->log, JC_EVENT_CRASH);
     size_t count = json_array_size(crashes);
     const json_t *last = count ? json_array_get(crashes, count - 1) : NULL;
     bool died = ending->kind == ENDING_SIGNALLED;
@@ -84,16 +119,16 @@ static void judge_crashes(const struct ending *ending, const struct verdict_rule
     if (died && !rules->status_is_a_note)
         outcome_fail(outcome, FAILURE_CRASH, "%s", text.data);
     else if (text.length)
-        strv_pushf(notes, "a program crashed. %s", text.data);
+        strv_pushf(warnings, "a program crashed. %s", text.data);
     buf_release(&text);
     json_decref(crashes);
 }
 
 /* Returns whether there was any. */
-static bool fail_on(const json_t *events, const char *kind, enum failure failure,
+static bool fail_on(const struct event_log *log, enum jc_event_kind kind, enum failure failure,
                     struct outcome *outcome)
 {
-    json_t *found = events_of_kind(events, kind);
+    json_t *found = event_log_find(log, kind);
     bool any = json_array_size(found) > 0;
     struct buf text = BUF_INIT;
 
@@ -107,8 +142,10 @@ static bool fail_on(const json_t *events, const char *kind, enum failure failure
 }
 
 void verdict_reach(const struct ending *ending, const struct verdict_rules *rules,
-                   struct outcome *outcome, struct strv *notes)
+                   struct outcome *outcome, struct remarks *remarks)
 {
+    const struct event_log *log = &ending->log;
+    struct strv *notes = &remarks->notes;
     struct buf errors = BUF_INIT;
 
     if (ending->kind == ENDING_INTERRUPTED)
@@ -122,14 +159,18 @@ void verdict_reach(const struct ending *ending, const struct verdict_rules *rule
         outcome_fail(outcome, FAILURE_EXIT_STATUS, "The program did not start: %s.",
                      ending->error.message);
 
-    bool explained = fail_on(ending->events, "build_failed", FAILURE_COMPILE, outcome);
-    explained |= judge_checks(ending->events, outcome);
-    judge_crashes(ending, rules, outcome, notes);
-    cuda_errors_report(ending->events, rules, &errors, notes);
+    bool explained = fail_on(log, JC_EVENT_BUILD_FAILED, FAILURE_COMPILE, outcome);
+    explained |= judge_checks(log, outcome);
+    judge_warnings(log, rules, outcome, remarks);
+    judge_crashes(ending, rules, outcome, &remarks->warnings);
+    cuda_errors_report(log, rules, &errors, notes);
     if (errors.length)
         outcome_fail(outcome, FAILURE_CUDA, "%s", errors.data);
-    explained |= fail_on(ending->events, "unsupported", FAILURE_CUDA, outcome);
-    collect_notes(ending->events, rules, notes);
+    explained |= fail_on(log, JC_EVENT_UNSUPPORTED, FAILURE_CUDA, outcome);
+    judge_missing_failures(log, outcome);
+    collect_texts(log, JC_EVENT_NOTE, notes);
+    if (!rules->is_snippet)
+        note_exit_waits(log, notes);
 
     if (ending->kind == ENDING_EXITED && ending->value != 0 && !explained) {
         if (rules->status_is_a_note)
@@ -140,4 +181,10 @@ void verdict_reach(const struct ending *ending, const struct verdict_rules *rule
         outcome->exit_status = ending->value;
     }
     buf_release(&errors);
+}
+
+void remarks_release(struct remarks *remarks)
+{
+    strv_release(&remarks->notes);
+    strv_release(&remarks->warnings);
 }

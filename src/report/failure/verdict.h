@@ -7,8 +7,9 @@
 #include "frontend/outcome.h"
 
 struct verdict_rules {
-    /* For a ! line: a bad status or a crash is only noted. */
+    /* For a ! line: a bad status is only a note, and a crash a warning. */
     bool status_is_a_note;
+    bool warnings_fail; /* as under --check */
     /* A snippet never leaves the notebook, so needs no note on what would happen outside. */
     bool is_snippet;
     /* What is known to be wrong with the machine or the arch; the cause of errors that fit it. */
@@ -16,8 +17,15 @@ struct verdict_rules {
     const char *wrong_arch_cause;
 };
 
+/* What there is to say that does not fail the cell. A zeroed value is empty. */
+struct remarks {
+    struct strv notes;    /* the program is fine */
+    struct strv warnings; /* it probably has a bug */
+};
+
 /* The events' stacks must have been resolved. */
 void verdict_reach(const struct ending *ending, const struct verdict_rules *rules,
-                   struct outcome *outcome, struct strv *notes);
+                   struct outcome *outcome, struct remarks *remarks);
+void remarks_release(struct remarks *remarks);
 
 #endif

@@ -2,6 +2,7 @@
 #include "report/profile/accesses.h"
 
 #include "base/text.h"
+#include "events/event.h"
 #include "events/place.h"
 #include "report/layout/kernel_name.h"
 #include "report/layout/table.h"
@@ -138,7 +139,7 @@ void accesses_report(const json_t *events, struct view *view)
     for (size_t i = 0; i < json_array_size(events); i++) {
         const json_t *event = json_array_get(events, i);
 
-        if (text_equal(text_of(event, "event"), "profile_access") && place_of(event) &&
+        if (event_is(event, JC_EVENT_PROFILE_ACCESS) && place_of(event) &&
             json_get_integer(event, "least", 0) > 0)
             add_event(&lines, event);
     }

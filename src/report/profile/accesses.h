@@ -1,8 +1,4 @@
-/*
- * Why a kernel would be slow on a GPU, line by line, from the CPU device's "profile_access" events.
- * Each has the "kernel" and "frames" of one instruction, its "space" and "action", and sums over
- * its sampled "requests": their "cost", in sectors or passes, and the "least" that they could cost.
- */
+/* Why a kernel would be slow on a GPU, line by line, from the events of sampled accesses. */
 #ifndef REPORT_PROFILE_ACCESSES_H
 #define REPORT_PROFILE_ACCESSES_H
 

@@ -2,6 +2,7 @@
 #include "report/profile/profile.h"
 
 #include "base/text.h"
+#include "events/event.h"
 #include "report/layout/kernel_name.h"
 #include "report/layout/quantity.h"
 #include "report/layout/table.h"
@@ -13,11 +14,6 @@
 #include <stdlib.h>
 
 enum { ROWS_SHOWN = 30, COLOURED_ROWS = 8, SHARE_BAR = 50, SWATCH = 9 };
-
-static bool is_kind(const json_t *event, const char *kind)
-{
-    return text_equal(json_get_text(event, "event", ""), kind);
-}
 
 /* A program that has damaged its own memory sends any numbers, and two of them must still add up.
  */
@@ -80,20 +76,21 @@ struct profile profile_read(const json_t *events)
     for (size_t i = 0; i < json_array_size(events); i++) {
         const json_t *event = json_array_get(events, i);
 
-        unfinished += is_kind(event, "profile_begin") - is_kind(event, "profile_end");
-        if (is_kind(event, "profile_row"))
+        unfinished +=
+            event_is(event, JC_EVENT_PROFILE_BEGIN) - event_is(event, JC_EVENT_PROFILE_END);
+        if (event_is(event, JC_EVENT_PROFILE_ROW))
             read_row(&profile, event);
-        else if (is_kind(event, "profile_begin"))
-            profile.is_of_cpu = text_equal(json_get_text(event, "device", ""), "cpu");
-        else if (is_kind(event, "profile_end"))
+        else if (event_is(event, JC_EVENT_PROFILE_BEGIN))
+            profile.device = json_get_text(event, "device", NULL);
+        else if (event_is(event, JC_EVENT_PROFILE_END))
             profile.lost += amount(json_object_get(event, "lost")) % INT_MAX;
-        else if (is_kind(event, "profile_failed"))
+        else if (event_is(event, JC_EVENT_PROFILE_FAILED))
             profile.failure = json_get_text(event, "text", "");
     }
     if (profile.rows)
         qsort(profile.rows, profile.row_count, sizeof *profile.rows, longest_first);
     for (size_t i = 0; i < json_array_size(events); i++)
-        if (is_kind(json_array_get(events, i), "profile_spans"))
+        if (event_is(json_array_get(events, i), JC_EVENT_PROFILE_SPANS))
             read_spans(&profile, json_array_get(events, i));
     profile.is_cut_short = unfinished > 0;
     return profile;

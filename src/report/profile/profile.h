@@ -1,10 +1,4 @@
-/*
- * What a device did during one run, read from these events of runtime/profile/record.c:
- *   profile_begin   a profile of that "device" will follow; or profile_failed, with the reason as
- * "text" profile_row     the sums for one kernel and shape, or one kind of copy profile_spans
- * "spans", each [stream, row, start, length, busy time, count] profile_end     with the number of
- * activities "lost" Times are in nanoseconds.
- */
+/* What a device did during one run, read from its profile events. Times are in nanoseconds. */
 #ifndef REPORT_PROFILE_PROFILE_H
 #define REPORT_PROFILE_PROFILE_H
 
@@ -30,7 +24,7 @@ struct profile {
     struct profile_span *spans;
     size_t span_count;
     long long lost;
-    bool is_of_cpu;
+    const char *device;  /* the name of the one that made it, or NULL */
     bool is_cut_short;   /* a process began one and never sent it */
     const char *failure; /* or NULL */
 };

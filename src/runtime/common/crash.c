@@ -66,7 +66,7 @@ static void report(int signal, const siginfo_t *info, const ucontext_t *context)
         stack = (struct jc_stack){1, {RETURN_ADDRESS(context)}};
     else
         jc_crash_stack(&stack, context);
-    jc_event_begin(&event, "crash");
+    jc_event_begin(&event, JC_EVENT_CRASH);
     jc_event_integer(&event, "signal", signal);
     jc_event_stack(&event, &stack);
     if (has_address) {

@@ -1,8 +1,7 @@
-/*
- * Builds and sends events. Each has a connection of its own, so there is no descriptor for the
- * program to close, inherit or fight over.
- */
+/* Builds events, and says on stderr what cannot be sent. */
 #include "common/event.h"
+
+#include "common/delivery.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -10,10 +9,7 @@
 #include <link.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 /* Kept free for the closing brackets and the request for an acknowledgement. */
@@ -102,7 +98,7 @@ void jc_event_close(struct jc_event *event)
         event->text[event->length++] = event->closers[--event->depth];
 }
 
-void jc_event_begin(struct jc_event *event, const char *kind)
+void jc_event_begin(struct jc_event *event, enum jc_event_kind kind)
 {
     char program[PATH_MAX];
     int saved = errno;
@@ -112,7 +108,7 @@ void jc_event_begin(struct jc_event *event, const char *kind)
     event->text[0] = '{';
     event->length = 1;
     event->depth = event->dropped_depth = 0;
-    jc_event_string(event, "event", kind);
+    jc_event_string(event, "event", jc_event_name(kind));
     jc_event_integer(event, "pid", getpid());
     jc_event_string(event, "program", program);
     errno = saved;
@@ -143,64 +139,30 @@ void jc_event_stack(struct jc_event *event, const struct jc_stack *stack)
     jc_event_close(event);
 }
 
-static int connect_to_kernel(void)
-{
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    const char *path = getenv("JUPYTER_CUDA_EVENTS");
-
-    if (!path || strlen(path) >= sizeof address.sun_path)
-        return -1;
-    memcpy(address.sun_path, path, strlen(path));
-
-    int kernel = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    while (kernel >= 0 && connect(kernel, (struct sockaddr *)&address, sizeof address) != 0) {
-        if (errno != EINTR) {
-            close(kernel);
-            return -1;
-        }
-    }
-    return kernel;
-}
-
-static bool deliver(struct jc_event *event, bool wait)
+static enum jc_delivery deliver(struct jc_event *event, bool wait)
 {
     const char *ending = wait ? ",\"wait\":true}\n" : "}\n";
-    int saved = errno, kernel = connect_to_kernel();
-    size_t sent = 0;
-    char answer;
 
     while (event->depth)
         jc_event_close(event);
     memcpy(event->text + event->length, ending, strlen(ending));
     event->length += strlen(ending);
-    while (kernel >= 0 && sent < event->length) {
-        ssize_t more = send(kernel, event->text + sent, event->length - sent, MSG_NOSIGNAL);
-
-        if (more < 0 && errno != EINTR)
-            break;
-        sent += more > 0 ? (size_t)more : 0;
-    }
-    while (wait && sent == event->length && recv(kernel, &answer, 1, 0) < 0 && errno == EINTR)
-        continue;
-    if (kernel >= 0)
-        close(kernel);
-    errno = saved;
-    return sent == event->length;
+    return jc_delivery_send(event->text, event->length, wait);
 }
 
 bool jc_event_send(struct jc_event *event)
 {
-    return deliver(event, false);
+    return deliver(event, false) >= JC_FILED;
 }
 
 bool jc_event_send_and_wait(struct jc_event *event)
 {
-    return deliver(event, true);
+    return deliver(event, true) == JC_SENT;
 }
 
 void jc_event_say(const char *format, ...)
 {
-    char line[1024] = "jupyter-cuda: ";
+    char line[1024] = JC_LINE_PREFIX;
     size_t length = strlen(line);
     int saved = errno;
     va_list arguments;
@@ -215,14 +177,35 @@ void jc_event_say(const char *format, ...)
     errno = saved;
 }
 
-void jc_event_note(const char *text, const struct jc_stack *stack)
+void jc_event_send_failure(struct jc_event *event, bool ends_process, const char *words)
+{
+    enum jc_delivery delivery = deliver(event, false);
+
+    /* A process that ends takes with it the Python that would have read the file. */
+    if (delivery < JC_FILED || (delivery == JC_FILED && ends_process))
+        jc_event_say("%s", words);
+    if (delivery == JC_UNDELIVERED)
+        jc_event_say("%s", JC_UNREPORTED_LINE);
+}
+
+static void remark(enum jc_event_kind kind, const char *text, const struct jc_stack *stack)
 {
     struct jc_event event;
 
-    jc_event_begin(&event, "note");
+    jc_event_begin(&event, kind);
     jc_event_string(&event, "text", text);
     if (stack)
         jc_event_stack(&event, stack);
     if (!jc_event_send(&event))
         jc_event_say("%s", text);
+}
+
+void jc_event_note(const char *text, const struct jc_stack *stack)
+{
+    remark(JC_EVENT_NOTE, text, stack);
+}
+
+void jc_event_warn(const char *text, const struct jc_stack *stack)
+{
+    remark(JC_EVENT_WARNING, text, stack);
 }

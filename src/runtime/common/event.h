@@ -1,10 +1,11 @@
 /*
- * Tells the kernel what happened: one JSON object a line, on the socket that JUPYTER_CUDA_EVENTS
- * names. Nothing here allocates or keeps state, so any thread or signal handler may send.
+ * Tells the kernel what happened: one JSON object a line, of a kind in event_kinds.h.
+ * Nothing here allocates or keeps state, so any thread or signal handler may send.
  */
 #ifndef JC_COMMON_EVENT_H
 #define JC_COMMON_EVENT_H
 
+#include "common/event_kinds.h"
 #include "common/stack.h"
 
 #include <stdbool.h>
@@ -20,7 +21,7 @@ struct jc_event {
 };
 
 /* Starts {"event": kind, "pid": ..., "program": ...}. */
-void jc_event_begin(struct jc_event *event, const char *kind);
+void jc_event_begin(struct jc_event *event, enum jc_event_kind kind);
 
 /* Each adds a member; inside an array, `key` is NULL. A NULL string adds nothing. */
 void jc_event_string(struct jc_event *event, const char *key, const char *value);
@@ -38,13 +39,16 @@ void jc_event_stack(struct jc_event *event, const struct jc_stack *stack);
 
 /* False if nobody listens; the caller should then use jc_event_say(). */
 bool jc_event_send(struct jc_event *event);
+/* For what fails a cell. If it cannot be sent, `words` go to stderr, and the kernel looks there. */
+void jc_event_send_failure(struct jc_event *event, bool ends_process, const char *words);
 /* Returns once the kernel has taken all earlier output and has dealt with the event. */
 bool jc_event_send_and_wait(struct jc_event *event);
 
 /* Writes one line to stderr, for a program that runs outside the notebook. */
 void jc_event_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Shows a one-line note under the cell, or on stderr. `stack` may be NULL. */
+/* One line under the cell, or on stderr: news, or a likely bug. `stack` may be NULL. */
 void jc_event_note(const char *text, const struct jc_stack *stack);
+void jc_event_warn(const char *text, const struct jc_stack *stack);
 
 #endif

@@ -78,7 +78,7 @@ static struct {
 } at_exit;
 
 /* The kernel sees whether any output came between the two events. */
-static void mark(const char *kind, const struct jc_stack *last_launch)
+static void mark(enum jc_event_kind kind, const struct jc_stack *last_launch)
 {
     struct jc_event event;
 
@@ -94,9 +94,9 @@ static void finish_launches(void)
 
     if (getpid() != at_exit.process || !at_exit.unfinished(&last_launch))
         return;
-    mark("exit_wait", &last_launch);
+    mark(JC_EVENT_EXIT_WAIT, &last_launch);
     at_exit.synchronize();
-    mark("exit_waited", &last_launch);
+    mark(JC_EVENT_EXIT_WAITED, &last_launch);
 }
 
 void jc_launch_finish_at_exit(bool (*unfinished)(struct jc_stack *last_launch),

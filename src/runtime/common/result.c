@@ -7,7 +7,7 @@ void jc_result(const char *text)
 {
     struct jc_event event;
 
-    jc_event_begin(&event, "result");
+    jc_event_begin(&event, JC_EVENT_RESULT);
     jc_event_string(&event, "text", text);
     if (!jc_event_send(&event))
         puts(text);

@@ -1,28 +1,35 @@
 /* Reports failed CUDA calls and looks at errors, once for each place, and counts the repeats. */
 #include "common/status.h"
 
+#include "common/delivery.h"
+
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
 enum {
     NOT_READY = 600,
-    SITE_LIMIT = 256,
+    SITE_LIMIT = 4096,
     /* So many repeats are sent one by one, and stay exact if the program is killed. */
     PROMPT_REPEATS = 32,
 };
 
 struct site {
     uint64_t key;
+    long long number; /* never used twice in a process */
     long long count;
     long long order; /* of the latest time, among all failures and looks */
     time_t sent_at;
     bool unsent;
 };
 
-/* Failures and looks have a table each, so that neither can crowd the other out. */
-static struct site sites[2 * SITE_LIMIT];
-static int failure_count, look_count;
+struct table {
+    struct site sites[SITE_LIMIT];
+    int count;
+};
+
+static struct table failures, looks;
 static long long order;
 /* Recursive, because describing a failure can make calls that fail. */
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -61,8 +68,8 @@ static void send_count(struct site *site)
 {
     struct jc_event event;
 
-    jc_event_begin(&event, "repeat");
-    jc_event_integer(&event, "site", site - sites);
+    jc_event_begin(&event, JC_EVENT_REPEAT);
+    jc_event_integer(&event, "site", site->number);
     jc_event_integer(&event, "count", site->count);
     jc_event_integer(&event, "order", site->order);
     jc_event_send(&event);
@@ -70,32 +77,54 @@ static void send_count(struct site *site)
     site->sent_at = time(NULL);
 }
 
-/* Counts one more time at a site. Returns the site if it is new; the last takes any overflow. */
-static struct site *record(struct site *table, int *count, uint64_t key)
+static void count_again(struct table *table, struct site *site)
 {
-    int index = 0;
-
-    while (index < *count && index < SITE_LIMIT - 1 && table[index].key != key)
-        index++;
-
-    struct site *site = &table[index];
+    site->count++;
     site->order = ++order;
-    if (site->count++ == 0) {
-        site->key = key;
-        ++*count;
-        return site;
-    }
     site->unsent = true;
-    if (site->count <= PROMPT_REPEATS || site->sent_at != time(NULL))
-        send_count(site);
-    return NULL;
+    if (site->count > PROMPT_REPEATS && site->sent_at == time(NULL))
+        return;
+    send_count(site);
+    /* The look that follows must be sent too, or the failure would seem to have gone unseen. */
+    for (int i = 0; table == &failures && i < looks.count; i++)
+        looks.sites[i].sent_at = 0;
 }
 
-static void begin_site_event(struct jc_event *event, const char *kind, const struct site *site,
-                             int code)
+/*
+ * Counts one more time at a site, and returns the site if it is new. In a full table a new site
+ * takes the place of the last, so that it is never mistaken for another.
+ */
+static struct site *record(struct table *table, uint64_t key)
+{
+    for (int i = 0; i < table->count; i++) {
+        if (table->sites[i].key == key) {
+            count_again(table, &table->sites[i]);
+            return NULL;
+        }
+    }
+    table->count += table->count < SITE_LIMIT;
+
+    struct site *site = &table->sites[table->count - 1];
+    if (site->unsent)
+        send_count(site);
+    order++;
+    *site = (struct site){.key = key, .number = order, .count = 1, .order = order};
+    return site;
+}
+
+static void forget_earlier_rounds(void)
+{
+    static long round;
+
+    if (jc_delivery_is_new_round(&round))
+        failures.count = looks.count = 0;
+}
+
+static void begin_site_event(struct jc_event *event, enum jc_event_kind kind,
+                             const struct site *site, int code)
 {
     jc_event_begin(event, kind);
-    jc_event_integer(event, "site", site - sites);
+    jc_event_integer(event, "site", site->number);
     jc_event_integer(event, "order", site->order);
     jc_event_integer(event, "code", code);
 }
@@ -103,9 +132,9 @@ static void begin_site_event(struct jc_event *event, const char *kind, const str
 static void send_failure(const struct site *site, const struct jc_failure *failure, bool sticky)
 {
     struct jc_event event;
-    char cause[512] = "";
+    char cause[512] = "", words[1024];
 
-    begin_site_event(&event, "failure", site, failure->code);
+    begin_site_event(&event, JC_EVENT_FAILURE, site, failure->code);
     jc_event_string(&event, "call", failure->call);
     jc_event_string(&event, "name", failure->name);
     jc_event_string(&event, "text", failure->text);
@@ -116,9 +145,13 @@ static void send_failure(const struct site *site, const struct jc_failure *failu
         failure->describe(failure, &event, cause, sizeof cause);
     if (cause[0])
         jc_event_string(&event, "cause", cause);
-    if (!jc_event_send(&event))
-        jc_event_say("%s failed with %s: %s", failure->call ? failure->call : "a kernel",
-                     failure->name, cause[0] ? cause : failure->text);
+    snprintf(words, sizeof words, "%s failed with %s: %s",
+             failure->call ? failure->call : "a kernel", failure->name,
+             cause[0] ? cause : failure->text);
+    if (!is_probe(failure))
+        jc_event_send_failure(&event, false, words);
+    else if (!jc_event_send(&event))
+        jc_event_say("%s", words);
 }
 
 void jc_status_failed(const struct jc_failure *failure)
@@ -130,7 +163,9 @@ void jc_status_failed(const struct jc_failure *failure)
     uint64_t place = sticky ? is_probe(failure) : jc_stack_hash(failure->stack);
 
     pthread_mutex_lock(&lock);
-    const struct site *site = record(sites, &failure_count, place << 16 ^ (uint64_t)failure->code);
+    forget_earlier_rounds();
+
+    const struct site *site = record(&failures, place << 16 ^ (uint64_t)failure->code);
     if (site)
         send_failure(site, failure, sticky);
     pthread_mutex_unlock(&lock);
@@ -144,19 +179,25 @@ void jc_status_looked(int code, const struct jc_stack *stack)
         return;
     pthread_mutex_lock(&lock);
     uint64_t key = jc_stack_hash(stack) << 16 ^ (uint64_t)code;
-    const struct site *site = failure_count ? record(sites + SITE_LIMIT, &look_count, key) : NULL;
+    const struct site *site = failures.count ? record(&looks, key) : NULL;
     if (site) {
-        begin_site_event(&event, "looked", site, code);
+        begin_site_event(&event, JC_EVENT_LOOKED, site, code);
         jc_event_stack(&event, stack);
         jc_event_send(&event);
     }
     pthread_mutex_unlock(&lock);
 }
 
+static void flush(struct table *table)
+{
+    for (int i = 0; i < table->count; i++)
+        if (table->sites[i].unsent)
+            send_count(&table->sites[i]);
+}
+
 /* Takes no lock: a crash may have come while another thread held it. */
 __attribute__((destructor)) void jc_status_flush(void)
 {
-    for (int i = 0; i < 2 * SITE_LIMIT; i++)
-        if (sites[i].unsent)
-            send_count(&sites[i]);
+    flush(&failures);
+    flush(&looks);
 }

@@ -14,13 +14,8 @@ struct jc_failure {
     const char *text; /* "invalid argument" */
     const struct jc_stack *stack;
     /*
-     * Optional, and called only the first time. It may add these members:
-     *   "kernel"    the name, mangled or not, of the kernel that could not be launched
-     *   "suspects"  after a fault in a kernel, an array of the launches that may have caused it:
-     *               objects with "kernel" and the launch's stack
-     *   "fault"     an object with the stack of the faulting access, and "thread" and "block" as
-     *               arrays of three integers
-     * and may write the cause, in plain words and without a full stop, to `cause`.
+     * Optional, and called only the first time. It may add the event's "kernel", "suspects" and
+     * "fault", and may write the cause, in plain words and without a full stop, to `cause`.
      */
     void (*describe)(const struct jc_failure *failure, struct jc_event *event, char *cause,
                      size_t cause_size);

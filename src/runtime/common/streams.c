@@ -1,4 +1,6 @@
 /* Makes a program's output reach the notebook as it is printed. */
+#include "common/event_kinds.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +12,7 @@ __attribute__((constructor(101))) static void unbuffer_stdout(void)
 {
     struct stat out;
 
-    if (getenv("JUPYTER_CUDA_EVENTS") && fstat(STDOUT_FILENO, &out) == 0 && !S_ISREG(out.st_mode))
+    if (getenv(JC_SOCKET_VARIABLE) && fstat(STDOUT_FILENO, &out) == 0 && !S_ISREG(out.st_mode))
         setvbuf(stdout, NULL, _IONBF, 0);
 }
 

@@ -2,6 +2,7 @@
 #include "gpu/launches.h"
 
 #include "gpu/allocations.h"
+#include "gpu/captures.h"
 #include "gpu/cuda.h"
 #include "gpu/kernels.h"
 #include "gpu/milestones.h"
@@ -42,7 +43,7 @@ struct run {
 
 static struct run runs[RUN_LIMIT];
 static int run_count;
-static int captures;
+
 static bool graph_pending, unfinished;
 static struct jc_stack last_stack;
 
@@ -72,13 +73,15 @@ static struct launch launch_of(const struct jc_call *call)
         launch.shape.dynamic_shared = jc_call_word(call, 6);
         launch.stream = (void *)jc_call_word(call, 7);
     }
-    launch.stream = captures ? CAPTURED : stream_of(call, launch.stream);
+    launch.stream = stream_of(call, launch.stream);
+    if (jc_captures_include(launch.stream))
+        launch.stream = CAPTURED;
     return launch;
 }
 
 void jc_launches_prepare(void)
 {
-    if (!captures)
+    if (!jc_captures_any())
         jc_milestones_prepare();
 }
 
@@ -101,7 +104,7 @@ void jc_launches_approach(const struct jc_call *call)
         if (runs[i].stream == launch.stream)
             previous = &runs[i];
     /* A loop over one launch needs no milestones, so its timing is left alone. */
-    if (previous && !previous->milestone && !captures &&
+    if (previous && !previous->milestone && !jc_captures_any() &&
         !continues(previous, &launch, jc_stack_hash(&approaching)))
         previous->milestone = jc_milestones_enqueue(launch.stream);
 }
@@ -131,7 +134,7 @@ void jc_launches_add(const struct jc_call *call)
     struct launch launch = launch_of(call);
     struct run *run = run_for(&launch);
 
-    if (!captures) {
+    if (launch.stream != CAPTURED) {
         unfinished = true;
         last_stack = approaching;
     }
@@ -145,14 +148,12 @@ void jc_launches_add(const struct jc_call *call)
 
 void jc_launches_begin_capture(const struct jc_call *call)
 {
-    (void)call;
-    captures++;
+    jc_captures_add(stream_of(call, (void *)jc_call_word(call, 0)));
 }
 
 void jc_launches_end_capture(const struct jc_call *call)
 {
-    (void)call;
-    captures -= captures > 0;
+    jc_captures_remove(stream_of(call, (void *)jc_call_word(call, 0)));
 }
 
 void jc_launches_add_graph(const struct jc_call *call)
@@ -194,7 +195,8 @@ void jc_launches_copy_done(const struct jc_call *call)
 void jc_launches_reset(const struct jc_call *call)
 {
     jc_launches_all_done(call);
-    run_count = captures = 0;
+    run_count = 0;
+    jc_captures_reset();
     jc_milestones_reset();
 }
 

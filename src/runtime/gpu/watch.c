@@ -3,6 +3,7 @@
 
 #include "common/status.h"
 #include "gpu/allocations.h"
+#include "gpu/captures.h"
 #include "gpu/cuda.h"
 #include "gpu/kernels.h"
 #include "gpu/launches.h"
@@ -43,6 +44,10 @@ static bool is_unfinished(struct jc_stack *last_launch)
 
 static void wait_for_fault(void)
 {
+    pthread_mutex_lock(&lock);
+    jc_captures_abandon();
+    pthread_mutex_unlock(&lock);
+
     int code = __real_cudaDeviceSynchronize();
 
     if (jc_status_is_fault(code))

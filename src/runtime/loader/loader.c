@@ -71,7 +71,7 @@ static void report_exit(int status, void *unused)
     run_destructors();
     /* As exit() flushes: fflush(NULL) would wait for a thread that is blocked in a read. */
     fcloseall();
-    jc_event_begin(&event, "exited");
+    jc_event_begin(&event, JC_EVENT_EXITED);
     jc_event_integer(&event, "status", status);
     jc_event_send(&event);
     _exit(status);

@@ -163,7 +163,7 @@ void jc_record_begin(const char *device)
     struct jc_event event;
 
     owner = getpid();
-    jc_event_begin(&event, "profile_begin");
+    jc_event_begin(&event, JC_EVENT_PROFILE_BEGIN);
     jc_event_string(&event, "device", device);
     jc_event_send(&event);
 }
@@ -180,7 +180,7 @@ static void send_row(const struct row *row)
 {
     struct jc_event event;
 
-    jc_event_begin(&event, "profile_row");
+    jc_event_begin(&event, JC_EVENT_PROFILE_ROW);
     jc_event_integer(&event, "row", row - rows);
     jc_event_string(&event, "kind", row->first.kind);
     jc_event_string(&event, "name", row->first.name);
@@ -199,7 +199,7 @@ static void send_spans(int first)
 {
     struct jc_event event;
 
-    jc_event_begin(&event, "profile_spans");
+    jc_event_begin(&event, JC_EVENT_PROFILE_SPANS);
     jc_event_open_array(&event, "spans");
     for (int i = first; i < span_count && i < first + SPANS_PER_EVENT; i++) {
         const struct span *span = &spans[i];
@@ -228,7 +228,7 @@ void jc_record_send(void)
         send_row(&rows[i]);
     for (int first = 0; first < span_count; first += SPANS_PER_EVENT)
         send_spans(first);
-    jc_event_begin(&event, "profile_end");
+    jc_event_begin(&event, JC_EVENT_PROFILE_END);
     jc_event_integer(&event, "lost", (long long)lost);
     jc_event_send(&event);
     pthread_mutex_unlock(&lock);

@@ -14,7 +14,7 @@ ssize_t __wrap_read(int fd, void *buffer, size_t size)
     if (fd == STDIN_FILENO && poll(&(struct pollfd){fd, POLLIN, 0}, 1, 0) == 0) {
         struct jc_event event;
 
-        jc_event_begin(&event, "input");
+        jc_event_begin(&event, JC_EVENT_INPUT);
         jc_event_send(&event);
     }
     return __real_read(fd, buffer, size);

@@ -2,6 +2,7 @@
 #include "source/cxx/prelude.h"
 
 #include "base/json.h"
+#include "base/text.h"
 #include "source/cxx/includes.h"
 
 #include <ctype.h>

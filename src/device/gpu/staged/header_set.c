@@ -5,7 +5,7 @@
 #include "base/scratch.h"
 #include "cache/file_facts.h"
 #include "compile/include_trace.h"
-#include "device/gpu/nvcc.h"
+#include "compile/nvcc_command.h"
 #include "source/cxx/prelude.h"
 
 #include <stdlib.h>
@@ -28,7 +28,7 @@ struct header_set *header_set_new(const struct workspace *workspace, const struc
     header_set->key = xstrdup(key);
     asked.folder = header_set->folder = scratch_subfolder(workspace->scratch, &unused);
     if (asked.folder) {
-        nvcc_add_options(machine, &asked, &nvcc);
+        nvcc_command_with_options(machine, &asked, &nvcc);
         strv_push_all(&nvcc.argv, "--dryrun", "--keep", "--keep-dir", asked.folder, "-o", NULL);
         strv_take(&nvcc.argv, path_join(asked.folder, is_object ? PLAN_OBJECT : PLAN_PROGRAM));
         strv_take(&nvcc.argv, path_join(asked.folder, PLAN_SOURCE));

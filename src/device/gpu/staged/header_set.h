@@ -7,8 +7,8 @@
 
 #include "base/hash.h"
 #include "base/set.h"
+#include "compile/spec.h"
 #include "device/gpu/staged/plan.h"
-#include "toolchain/machine.h"
 
 struct header_set {
     char *key;

@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "compile/dependencies.h"
 #include "compile/include_trace.h"
-#include "device/compilation.h"
+#include "compile/source_scan.h"
 #include "device/gpu/staged/warm_pool.h"
 #include "source/cxx/includes.h"
 #include "source/cxx/prelude.h"
@@ -14,27 +14,25 @@
 #include <unistd.h>
 
 struct request {
-    const struct workspace *workspace;
-    const struct machine *machine;
-    const struct build_spec *spec;
+    struct build_job job;
     const char *source;
 };
 
 /* Primed tools have already started, in some folder and with some environment. */
 static struct hash key_of(const struct request *request, const char *text)
 {
-    const struct flags *flags = &request->spec->flags;
+    const struct flags *flags = &request->job.spec->flags;
     struct buf key = BUF_INIT;
     char *here = getcwd(NULL, 0);
 
-    buf_addf(&key, "%d %s\n%s\n", request->spec->product, here ? here : "", text);
+    buf_addf(&key, "%d %s\n%s\n", request->job.spec->product, here ? here : "", text);
     for (size_t i = 0; i < flags->count; i++)
         if (flags->items[i].kind == FLAG_OPTION)
             buf_addf(&key, "-%s %s\n", flags->items[i].name,
                      flags->items[i].value ? flags->items[i].value : "");
     for (char **entry = environ; *entry; entry++)
         buf_addf(&key, "%s\n", *entry);
-    dependencies_describe_tools(request->machine, flags, &key);
+    dependencies_describe_tools(request->job.machine, flags, &key);
 
     struct hash hash = hash_of(key.data, key.length);
     buf_release(&key);
@@ -54,18 +52,18 @@ static bool run_both(struct attempt *attempt)
 
 static struct attempt *preprocess_whole(const struct request *request)
 {
-    char *identity = xasprintf("%s %s", request->source, request->spec->output);
+    char *identity = xasprintf("%s %s", request->source, request->job.spec->output);
     struct hash key = key_of(request, identity);
     struct header_set *header_set =
-        header_set_new(request->workspace, request->machine, request->spec, key.hex);
+        header_set_new(request->job.workspace, request->job.machine, request->job.spec, key.hex);
     struct attempt *attempt =
-        header_set ? attempt_new(request->workspace, header_set, key.hex) : NULL;
+        header_set ? attempt_new(request->job.workspace, header_set, key.hex) : NULL;
 
     for (int side = 0; attempt && side < SIDE_COUNT; side++) {
         struct tool *tool = attempt_prepare(attempt, STAGE_PREPROCESS(side));
 
         xreplace(plan_word(&tool->argv, "/" PLAN_SOURCE), request->source);
-        include_trace_start(tool, request->spec->folder);
+        include_trace_start(tool, request->job.spec->folder);
     }
     free(identity);
     if (attempt && run_both(attempt))
@@ -126,8 +124,8 @@ static bool resume(const struct request *request, struct attempt *attempt, const
     include_trace_collect(attempt->folder, &files);
     ok = ok && header_set_resumed_well(attempt->header_set, &files) &&
          give_body(attempt, SIDE_HOST, path) && give_body(attempt, SIDE_DEVICE, path) &&
-         pass_on_lists(attempt->folder, request->spec->folder) &&
-         pass_on_lists(attempt->header_set->folder, request->spec->folder);
+         pass_on_lists(attempt->folder, request->job.spec->folder) &&
+         pass_on_lists(attempt->header_set->folder, request->job.spec->folder);
     set_release(&files);
     free(path);
     return ok;
@@ -135,16 +133,17 @@ static bool resume(const struct request *request, struct attempt *attempt, const
 
 static struct header_set *header_set_for(const struct request *request, const char *prelude)
 {
-    struct warm_pool *warm_pool = request->workspace->warm_pool;
+    struct warm_pool *warm_pool = request->job.warm_pool;
     struct hash key = key_of(request, prelude);
     struct header_set *header_set = warm_pool_find(warm_pool, key.hex);
 
     if (header_set)
         return header_set;
-    header_set = header_set_new(request->workspace, request->machine, request->spec, key.hex);
-    if (header_set && header_set_add_prelude(header_set, request->workspace, request->machine,
-                                             request->spec, prelude)) {
-        warm_pool_add(warm_pool, header_set, request->spec->compiler);
+    header_set =
+        header_set_new(request->job.workspace, request->job.machine, request->job.spec, key.hex);
+    if (header_set && header_set_add_prelude(header_set, request->job.workspace,
+                                             request->job.machine, request->job.spec, prelude)) {
+        warm_pool_add(warm_pool, header_set, request->job.spec->compiler);
         return header_set;
     }
     if (header_set)
@@ -154,10 +153,10 @@ static struct header_set *header_set_for(const struct request *request, const ch
 
 static void list_own_headers(const struct flags *flags, const struct buf *source, struct strv *own)
 {
-    struct flags unused = {0};
+
     struct strv quoted = STRV_INIT;
 
-    includes_scan(buf_text(source), source->length, &unused, &quoted);
+    includes_list_quoted(buf_text(source), source->length, &quoted);
     for (size_t i = 0; i < quoted.count; i++) {
         char *path = source_scan_find_header(flags, ".", quoted.items[i]);
 
@@ -166,7 +165,6 @@ static void list_own_headers(const struct flags *flags, const struct buf *source
         free(path);
     }
     strv_release(&quoted);
-    flags_release(&unused);
 }
 
 /* The rest is read from another folder and under another name, so this is only for a cell. */
@@ -176,17 +174,16 @@ static struct attempt *preprocess_after_prelude(const struct request *request)
     struct strv own = STRV_INIT, forced = STRV_INIT;
     struct attempt *attempt = NULL;
 
-    dependencies_option_values(&request->spec->flags, "include", &forced);
-    if (request->workspace->warm_pool && !forced.count &&
-        dependencies_is_generated(request->workspace->scratch, request->source) &&
+    dependencies_option_values(&request->job.spec->flags, "include", &forced);
+    if (request->job.warm_pool && !forced.count &&
+        dependencies_is_generated(request->job.workspace->scratch, request->source) &&
         file_read(request->source, &text)) {
-        list_own_headers(&request->spec->flags, &text, &own);
+        list_own_headers(&request->job.spec->flags, &text, &own);
 
         struct header_set *header_set = prelude_split(buf_text(&text), &own, &prelude, &rest)
                                             ? header_set_for(request, prelude.data)
                                             : NULL;
-        attempt =
-            header_set ? warm_pool_take_attempt(request->workspace->warm_pool, header_set) : NULL;
+        attempt = header_set ? warm_pool_take_attempt(request->job.warm_pool, header_set) : NULL;
     }
     if (attempt && !resume(request, attempt, &rest)) {
         attempt_free(attempt);
@@ -200,11 +197,10 @@ static struct attempt *preprocess_after_prelude(const struct request *request)
     return attempt;
 }
 
-struct attempt *preprocess_source(const struct workspace *workspace, const struct machine *machine,
-                                  const struct build_spec *spec, const char *source)
+struct attempt *preprocess_source(const struct build_job *job, const char *source)
 {
-    struct request request = {workspace, machine, spec, source};
+    struct request request = {*job, source};
     struct attempt *attempt = preprocess_after_prelude(&request);
 
-    return attempt || loop_interrupted(workspace->loop) ? attempt : preprocess_whole(&request);
+    return attempt || loop_interrupted(job->workspace->loop) ? attempt : preprocess_whole(&request);
 }

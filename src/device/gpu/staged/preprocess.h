@@ -2,13 +2,13 @@
 #ifndef DEVICE_GPU_STAGED_PREPROCESS_H
 #define DEVICE_GPU_STAGED_PREPROCESS_H
 
+#include "device/device.h"
 #include "device/gpu/staged/attempt.h"
 
 /*
  * Returns an attempt whose preprocessors have succeeded, or NULL. Its header set belongs to the
- * workspace's warm pool if it has facts, and otherwise to the caller.
+ * job's warm pool if it has facts, and otherwise to the caller.
  */
-struct attempt *preprocess_source(const struct workspace *workspace, const struct machine *machine,
-                                  const struct build_spec *spec, const char *source);
+struct attempt *preprocess_source(const struct build_job *job, const char *source);
 
 #endif

@@ -21,9 +21,7 @@ enum { OLDEST_KNOWN_TOOLKIT = 12000, FIRST_UNKNOWN_TOOLKIT = 14000 };
 enum progress { WAITING, RUNNING, DONE, FAILED };
 
 struct staged {
-    const struct workspace *workspace;
-    const struct machine *machine;
-    const struct build_spec *spec;
+    struct build_job job;
     const char *source;
     struct attempt *attempt;
     enum progress progress[STAGE_COMPILE + 1];
@@ -169,19 +167,17 @@ static void advance(void *context)
     }
 }
 
-struct staged *staged_start(const struct workspace *workspace, const struct machine *machine,
-                            const struct build_spec *spec)
+struct staged *staged_start(const struct build_job *job)
 {
-    const char *source = only_source(spec);
-    struct attempt *attempt = source && is_recognised(machine, spec)
-                                  ? preprocess_source(workspace, machine, spec, source)
-                                  : NULL;
+    const char *source = only_source(job->spec);
+    struct attempt *attempt =
+        source && is_recognised(job->machine, job->spec) ? preprocess_source(job, source) : NULL;
 
     if (!attempt)
         return NULL;
 
     struct staged *staged = xcalloc(1, sizeof *staged);
-    *staged = (struct staged){workspace, machine, spec, source, .attempt = attempt};
+    *staged = (struct staged){*job, source, .attempt = attempt};
     attempt->wake.callback = advance;
     attempt->wake.context = staged;
     for (int side = SIDE_COUNT; side-- > 0;) {
@@ -240,7 +236,7 @@ static bool link_device_code(struct attempt *attempt)
 
 static bool link_program(struct staged *staged, const char *object, bool *is_loadable)
 {
-    const struct build_spec *spec = staged->spec;
+    const struct build_spec *spec = staged->job.spec;
     struct attempt *attempt = staged->attempt;
     struct tool *linker = attempt_prepare(attempt, STAGE_LINK);
     struct strv planned = linker->argv;
@@ -256,7 +252,7 @@ static bool link_program(struct staged *staged, const char *object, bool *is_loa
     linker->argv = STRV_INIT;
     for (size_t i = 0; ok && i < planned.count; i++) {
         if (text_equal(planned.items[i], "-Wl,--start-group"))
-            ok = nvcc_link_words(staged->workspace, staged->machine, spec, *is_loadable,
+            ok = nvcc_link_words(staged->job.workspace, staged->job.machine, spec, *is_loadable,
                                  &linker->argv, &unused) == TOOL_OK;
         strv_push(&linker->argv, planned.items[i]);
     }
@@ -278,8 +274,9 @@ static bool link_program(struct staged *staged, const char *object, bool *is_loa
 static bool deliver(struct staged *staged, bool *is_loadable)
 {
     char *object = path_join(staged->attempt->folder, PLAN_OBJECT);
-    bool ok = staged->spec->product == BUILD_OBJECT ? file_copy(object, staged->spec->output)
-                                                    : link_program(staged, object, is_loadable);
+    bool ok = staged->job.spec->product == BUILD_OBJECT
+                  ? file_copy(object, staged->job.spec->output)
+                  : link_program(staged, object, is_loadable);
 
     free(object);
     return ok;
@@ -346,7 +343,7 @@ bool staged_finish(struct staged *staged, struct build_result *result)
     if (!header_set->facts)
         header_set_free(header_set);
     else if (is_suspect)
-        warm_pool_discard(staged->workspace->warm_pool, header_set);
+        warm_pool_discard(staged->job.warm_pool, header_set);
     free(staged);
     return concluded;
 }

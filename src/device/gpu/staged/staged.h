@@ -2,16 +2,15 @@
 #ifndef DEVICE_GPU_STAGED_STAGED_H
 #define DEVICE_GPU_STAGED_STAGED_H
 
-#include "toolchain/machine.h"
+#include "device/device.h"
 
 struct staged;
 
 /*
  * The build then goes on whenever anyone waits on the loop. Returns NULL if it is not one that we
- * recognise. The spec must last.
+ * recognise. The job's spec must last.
  */
-struct staged *staged_start(const struct workspace *workspace, const struct machine *machine,
-                            const struct build_spec *spec);
+struct staged *staged_start(const struct build_job *job);
 
 /*
  * Frees it. Returns false, with `result` untouched, if anything went otherwise than planned; plain

@@ -174,7 +174,7 @@ struct header_set *warm_pool_find(struct warm_pool *warm_pool, const char *key)
 void warm_pool_add(struct warm_pool *warm_pool, struct header_set *header_set,
                    const struct host_compiler *compiler)
 {
-    struct runtime_recipe recipe = {"hold", "preload/hold.c", .link = "-shared"};
+    struct runtime_recipe recipe = {.part = RUNTIME_COMPILER_HOLD};
     struct buf unused = BUF_INIT;
 
     if (warm_pool->count == MOST_HEADER_SETS)

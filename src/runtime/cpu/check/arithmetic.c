@@ -13,7 +13,7 @@ struct site {
     uint32_t line, column;
 };
 
-static void note_once(struct site *site, const char *text)
+static void warn_once(struct site *site, const char *text)
 {
     struct jc_stack stack;
 
@@ -22,13 +22,13 @@ static void note_once(struct site *site, const char *text)
         strstr(site->file, "/runtime/cpu/include/"))
         return;
     jc_capture_stack(&stack);
-    jc_event_note(text, &stack);
+    jc_event_warn(text, &stack);
 }
 
 void __ubsan_handle_float_cast_overflow(struct site *site)
 {
     if (site->line)
-        note_once(
+        warn_once(
             site,
             "A kernel converted a floating-point value to an integer type that cannot hold it. "
             "A GPU gives another result than the CPU device here; clamp the value first.");
@@ -37,7 +37,7 @@ void __ubsan_handle_float_cast_overflow(struct site *site)
 void __ubsan_handle_shift_out_of_bounds(struct site *site)
 {
     if (site->line)
-        note_once(site,
+        warn_once(site,
                   "A kernel shifted by a negative amount, or by at least the width of the type. "
                   "A GPU gives another result than the CPU device here.");
 }

@@ -1,10 +1,12 @@
 /* Sends what a check has found, once for each place, and counts the repeats. */
 #include "cpu/check/finding.h"
 
+#include "common/delivery.h"
 #include "cpu/check/shared.h"
 #include "cpu/executor/block.h"
 
 #include <pthread.h>
+#include <stdio.h>
 
 enum { FINDING_LIMIT = 128 };
 
@@ -18,6 +20,7 @@ struct entry {
 
 static struct entry entries[FINDING_LIMIT];
 static int entry_count;
+static bool grid_has_findings;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void add_coordinates(struct jc_event *event, const char *key, uint3 coordinates)
@@ -118,7 +121,7 @@ static void add_kernel(struct jc_event *event, const struct jc_finding *finding)
 
 static void begin(struct jc_event *event, struct entry *entry)
 {
-    jc_event_begin(event, "check");
+    jc_event_begin(event, JC_EVENT_CHECK);
     jc_event_integer(event, "id", entry - entries);
     jc_event_integer(event, "count", entry->count);
     entry->count_sent = entry->count;
@@ -128,6 +131,7 @@ static void send_finding(struct entry *entry, const struct jc_finding *finding)
 {
     /* Guarded by the lock; a thread's own stack may have little room. */
     static struct jc_event event;
+    static char words[512];
     struct jc_stack own;
 
     if (!finding->stack)
@@ -150,9 +154,12 @@ static void send_finding(struct entry *entry, const struct jc_finding *finding)
         add_shared(&event, finding->address);
     if (finding->other.site)
         add_other(&event, &finding->other);
-    if (!jc_event_send(&event) && entry->count == 1)
-        jc_event_say("a check failed in %s: %s; `jupyter-cuda run` shows the line",
-                     jc_self ? jc_self->launch->code.name : "host code", finding->kind);
+    snprintf(words, sizeof words, "a check failed in %s: %s; `jupyter-cuda run` shows the line",
+             jc_self ? jc_self->launch->code.name : "host code", finding->kind);
+    if (entry->count == 1)
+        jc_event_send_failure(&event, finding->is_fatal, words);
+    else
+        jc_event_send(&event);
 }
 
 static struct entry *entry_for(const struct jc_finding *finding)
@@ -168,11 +175,23 @@ static struct entry *entry_for(const struct jc_finding *finding)
     return &entries[entry_count++];
 }
 
+/* Asked once in a grid, which may have millions of findings. */
+static void forget_earlier_rounds(void)
+{
+    static long round;
+
+    if (!grid_has_findings && jc_delivery_is_new_round(&round))
+        entry_count = 0;
+    grid_has_findings = jc_self != NULL;
+}
+
 void jc_finding_report(const struct jc_finding *finding)
 {
     uint64_t block = jc_self ? jc_self->number : 0;
 
     pthread_mutex_lock(&lock);
+    forget_earlier_rounds();
+
     struct entry *entry = entry_for(finding);
 
     if (entry)
@@ -190,6 +209,7 @@ static void send_counts(long long growth)
     static struct jc_event event;
 
     pthread_mutex_lock(&lock);
+    grid_has_findings = false;
     for (int i = 0; i < entry_count; i++) {
         entries[i].is_from_this_grid = false;
         if (entries[i].count > growth * entries[i].count_sent) {

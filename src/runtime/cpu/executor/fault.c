@@ -141,11 +141,10 @@ void jc_unsupported(const char *what)
     jc_output_flush();
     fflush(NULL);
     jc_status_flush();
-    jc_event_begin(&event, "unsupported");
+    jc_event_begin(&event, JC_EVENT_UNSUPPORTED);
     jc_event_string(&event, "text", text);
     jc_event_stack(&event, &stack);
-    if (!jc_event_send(&event))
-        jc_event_say("%s", text);
+    jc_event_send_failure(&event, true, text);
     _exit(1);
 }
 
@@ -195,7 +194,7 @@ static bool skip_division(ucontext_t *context, const struct jc_stack *stack)
     context->uc_mcontext.gregs[REG_RDX] = context->uc_mcontext.gregs[REG_RAX];
     context->uc_mcontext.gregs[REG_RAX] = -1;
     if (!atomic_flag_test_and_set(&has_told))
-        jc_event_note("A kernel divided an integer by zero. As on a GPU it goes on, with a "
+        jc_event_warn("A kernel divided an integer by zero. As on a GPU it goes on, with a "
                       "meaningless result.",
                       stack);
     return true;

@@ -226,7 +226,7 @@ void jc_sampling_send(void)
 
     pthread_mutex_lock(&lock);
     for (const struct site *site = sites; site < sites + site_count; site++) {
-        jc_event_begin(&event, "profile_access");
+        jc_event_begin(&event, JC_EVENT_PROFILE_ACCESS);
         jc_event_string(&event, "kernel", site->kernel->symbol);
         jc_event_string(&event, "space", site->is_shared ? "shared" : "global");
         jc_event_string(&event, "action", site->is_write ? "write" : "read");

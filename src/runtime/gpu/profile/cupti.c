@@ -185,7 +185,7 @@ int InitializeInjection(void)
 
     const char *problem = start();
     if (problem) {
-        jc_event_begin(&event, "profile_failed");
+        jc_event_begin(&event, JC_EVENT_PROFILE_FAILED);
         jc_event_string(&event, "text", problem);
         jc_event_send(&event);
     } else {

@@ -182,7 +182,7 @@ public:
             fwrite(bytes, 1, length, draw);
             pclose(draw);
         } else {
-            fprintf(stderr, "Note: %s shows nothing, because %s.\n", call,
+            fprintf(stderr, "Warning: %s shows nothing, because %s.\n", call,
                     problem ? problem : "no process could be started");
         }
     }

@@ -1,0 +1,89 @@
+/* The CPU device's table. What runs inside its programs is runtime/cpu. */
+#include "device/cpu/cpu.h"
+
+#include "device/cpu/build.h"
+#include "report/profile/accesses.h"
+
+static void describe(const struct target *target, struct buf *out)
+{
+    buf_adds(out, cpu_device.title);
+    if (target->reason.message[0])
+        buf_addf(out, ", because %s", target->reason.message);
+}
+
+/* A home folder may be shared between machines, and programs are built for this one. */
+static void add_cache_key(struct buf *key)
+{
+#if defined(__x86_64__)
+    buf_addf(key, "fma %d\n", !!__builtin_cpu_supports("fma"));
+#else
+    (void)key;
+#endif
+}
+
+static void build(const struct build_job *job, struct build_result *result)
+{
+    result->status = cpu_build(job->workspace, job->spec, &result->messages);
+}
+
+static void plan_run(const struct target *target, const struct build_spec *spec,
+                     const struct source_scan *scan, struct run_plan *plan)
+{
+    (void)target;
+    if (spec->checks != CHECKS_OFF && scan->has_kernels)
+        plan->slow_note = "the CPU device is checking every memory access, which takes time. "
+                          "%%cu --no-check runs at full speed.";
+}
+
+/* Otherwise g++ splits the load of a float4 into four, which a profile would call uncoalesced. */
+static void add_profile_flags(struct flags *added)
+{
+    flags_add(added, "Xcompiler", "-fno-tree-sra");
+}
+
+static enum tool_result add_profiler(const struct workspace *workspace,
+                                     const struct machine *machine, enum profile_detail detail,
+                                     struct strv *env, struct buf *messages)
+{
+    (void)workspace, (void)machine, (void)messages;
+    strv_pushf(env, "JUPYTER_CUDA_PROFILE=%s", detail == PROFILE_ACCESSES ? "accesses" : "times");
+    return TOOL_OK;
+}
+
+static void report_profile(const struct target *target, const struct profile *profile,
+                           const json_t *events, struct view *view)
+{
+    (void)target;
+    profile_report_cpu(profile, view);
+    accesses_report(events, view);
+}
+
+static void report_times(const struct target *target, struct timing *timing, struct view *view)
+{
+    (void)target;
+    timing_report(timing, NULL, view);
+}
+
+static enum profiler_access can_use_profiler(const struct target *target, const char *name,
+                                             struct error *why_not)
+{
+    (void)target, (void)name, (void)why_not;
+    return PROFILER_NEEDS_GPU;
+}
+
+const struct device cpu_device = {
+    .name = "cpu",
+    .title = "the CPU device",
+    .caveat = "Its timings say nothing about a GPU.",
+    .describe = describe,
+    .object_marks = (const char *const[]){"jupyter-cuda CPU device object", NULL},
+    .add_cache_key = add_cache_key,
+    .build = build,
+    .plan_run = plan_run,
+    .add_profile_flags = add_profile_flags,
+    .unchecked_profile_note = "with --no-check, the profile cannot see memory accesses.",
+    .add_profiler = add_profiler,
+    .report_profile = report_profile,
+    .report_times = report_times,
+    .can_use_profiler = can_use_profiler,
+};

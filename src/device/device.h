@@ -1,0 +1,113 @@
+/*
+ * What a device is: one table of operations, which its folder fills in. Nothing else asks which
+ * device it has. Where they differ in a new way, the table gets a new member.
+ */
+#ifndef DEVICE_DEVICE_H
+#define DEVICE_DEVICE_H
+
+#include "compile/source_scan.h"
+#include "compile/spec.h"
+#include "events/place.h"
+#include "report/profile/timing.h"
+#include "run/replay.h"
+#include "run/runner.h"
+#include "toolchain/arch.h"
+
+/* A device as it was chosen on a probed machine, which it borrows from. */
+struct target {
+    const struct device *device;
+    const struct machine *machine;
+    int gpu_index;       /* the N of gpu:N, or -1 */
+    struct error reason; /* why no GPU can be used; empty if one can, or if none was wanted */
+    struct arch_context archs;
+};
+
+/* One try at a build. */
+struct build_job {
+    const struct workspace *workspace;
+    const struct machine *machine;
+    const struct build_spec *spec;
+    struct warm_pool *warm_pool; /* NULL in a process that builds once, and so prepares nothing */
+};
+
+/* What is known to stand between a program and its run. Each message may be empty. */
+struct obstacles {
+    struct error no_hardware; /* the cause of any error that says there is no device */
+    struct error wrong_arch;  /* likewise, of any that says the code does not fit it */
+    struct error fatal;       /* why it cannot even start */
+};
+
+/* A run under --check. */
+struct checked_run {
+    struct loop *loop;
+    struct runner *runner;
+    const struct run_plan *plan; /* its output is the replay's */
+    struct replay *replay;
+    const char *tool; /* the TOOL of --check=TOOL, or NULL */
+    place_annotator *annotate;
+    void *context;
+    struct error problem; /* set if the checking could not be done */
+};
+
+enum profile_detail { PROFILE_TIMES, PROFILE_ACCESSES };
+
+enum profiler_access {
+    PROFILER_READY,
+    PROFILER_UNUSABLE, /* it is missing, or lacks permission */
+    PROFILER_NEEDS_GPU,
+};
+
+/* A member that is marked optional may be NULL. */
+struct device {
+    const char *name;   /* as --device and a profile's events spell it */
+    const char *title;  /* for a sentence: "built for ..." */
+    const char *caveat; /* optional: a sentence for whoever is about to use it */
+    /* Appends where cells run, for %device. */
+    void (*describe)(const struct target *target, struct buf *out);
+
+    /* Building. One that builds without nvcc has nvcc judge the code too, where there is one. */
+    bool builds_with_nvcc;
+    const char *const *object_marks; /* an object that holds one of these is for this device */
+    /* Optional: false, with the reason, if the machine lacks a tool. */
+    bool (*can_build)(const struct machine *machine, struct buf *why_not);
+    /* Optional: appends what its products depend on, beyond the spec and the tools. */
+    void (*add_cache_key)(struct buf *key);
+    void (*build)(const struct build_job *job, struct build_result *result);
+
+    /* Running. Optional: fills in zeroed obstacles, for a build with these resolved flags. */
+    void (*foresee)(const struct target *target, const struct flags *flags,
+                    struct obstacles *obstacles);
+    /* Adds whatever any run of that build needs. */
+    void (*plan_run)(const struct target *target, const struct build_spec *spec,
+                     const struct source_scan *scan, struct run_plan *plan);
+    /* Optional, together: whether programs may run in the loader, and with a context made ahead. */
+    bool (*may_load)(void);
+    bool (*wants_context)(const struct target *target, const struct source_scan *scan);
+
+    /* --check. All optional: without them, the checks are what the spec has had built in. */
+    void (*add_check_flags)(const struct target *target, const struct flags *given,
+                            struct flags *added);
+    bool (*can_check)(const struct target *target, bool is_profiled_too, struct error *why_not);
+    void (*run_checked)(const struct target *target, struct checked_run *run,
+                        struct ending *ending);
+
+    /* --profile and --timeit. The first two are optional. */
+    void (*add_profile_flags)(struct flags *added);
+    const char *unchecked_profile_note;
+    /* Adds the variables that make its programs send a profile. */
+    enum tool_result (*add_profiler)(const struct workspace *workspace,
+                                     const struct machine *machine, enum profile_detail detail,
+                                     struct strv *env, struct buf *messages);
+    /* Optional: why no run there can have a profile, or NULL. */
+    const char *(*why_no_profile)(const struct target *target);
+    /* The events' names have been demangled. */
+    void (*report_profile)(const struct target *target, const struct profile *profile,
+                           const json_t *events, struct view *view);
+    void (*report_times)(const struct target *target, struct timing *timing, struct view *view);
+
+    /* Whether NVIDIA's ncu or nsys can watch a run. `why_not` is set for PROFILER_UNUSABLE. */
+    enum profiler_access (*can_use_profiler)(const struct target *target, const char *name,
+                                             struct error *why_not);
+};
+
+#endif

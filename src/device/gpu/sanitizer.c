@@ -1,0 +1,180 @@
+/* Runs compute-sanitizer, once for each of its tools that is wanted. */
+#include "device/gpu/sanitizer.h"
+
+#include "base/files.h"
+#include "compile/nvcc_command.h"
+#include "report/failure/sanitizer_log.h"
+#include "toolchain/nvidia_tools.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+enum { PRINT_LIMIT = 1000 };
+
+/* The tool takes minutes over a million bad accesses, so a full log gets only this much longer. */
+static const double GRACE_SECONDS = 3, LOOK_SECONDS = 0.5;
+
+struct pass {
+    struct checked_run *run;
+    char *log_path;
+    struct watch timer;
+    double full_since;
+    bool should_stop;
+};
+
+void sanitizer_add_flags(const struct target *target, const struct flags *given,
+                         struct flags *added)
+{
+    if (target->archs.gpu)
+        nvcc_command_add_line_info(given, added);
+}
+
+bool sanitizer_can_check(const struct target *target, bool is_profiled_too, struct error *why_not)
+{
+    if (!target->archs.gpu)
+        return true;
+    if (is_profiled_too)
+        return error_set(why_not, "On a GPU, --check cannot go with --profile or --timeit: the "
+                                  "driver serves one tool at a time.");
+    return nvidia_tools_require(&target->machine->toolkit, "compute-sanitizer", "On a GPU, --check",
+                                "--device cpu --check", why_not);
+}
+
+static void skip_annotation(void *context, json_t *frame)
+{
+    (void)context, (void)frame;
+}
+
+static struct sanitizer_log read_log(const struct pass *pass, place_annotator *annotate)
+{
+    struct buf text = BUF_INIT;
+
+    file_read(pass->log_path, &text);
+    struct sanitizer_log log = sanitizer_log_read(buf_text(&text), annotate, pass->run->context);
+    buf_release(&text);
+    return log;
+}
+
+static void look_at_log(void *context)
+{
+    struct pass *pass = context;
+
+    if (pass->full_since == 0) {
+        struct sanitizer_log log = read_log(pass, skip_annotation);
+
+        pass->full_since = log.printed >= PRINT_LIMIT ? loop_now() : 0;
+        sanitizer_log_release(&log);
+    }
+    pass->should_stop = pass->full_since > 0 && loop_now() - pass->full_since >= GRACE_SECONDS;
+    pass->timer.deadline = loop_now() + LOOK_SECONDS;
+}
+
+static void add_command(const struct target *target, const char *tool, const char *log_path,
+                        struct strv *argv)
+{
+    strv_take(argv, nvidia_tools_find(&target->machine->toolkit, "compute-sanitizer"));
+    /* Failed calls are the watcher's to report. As on the CPU device, the program goes on. */
+    strv_push_all(argv, "--tool", tool, "--log-file", log_path, "--report-api-errors", "no",
+                  "--destroy-on-device-error", "kernel", "--require-cuda-init", "no",
+                  "--strip-paths", "no", "--target-processes", "application-only", NULL);
+    strv_push(argv, "--print-limit");
+    strv_pushf(argv, "%d", PRINT_LIMIT);
+    /* Without a gap, an overrun lands in the next allocation and looks fine. */
+    if (text_equal(tool, "memcheck"))
+        strv_push_all(argv, "--padding", "256", NULL);
+}
+
+/* Returns whether the program used CUDA. */
+static bool take_log(const struct pass *pass, struct ending *ending)
+{
+    struct sanitizer_log log = read_log(pass, pass->run->annotate);
+    struct output *client = pass->run->replay->client;
+
+    /* The tool exits with the number of the signal that its program died of. */
+    if (log.program_died && ending->kind == ENDING_EXITED && ending->value > 0 &&
+        ending->value < NSIG)
+        ending->kind = ENDING_SIGNALLED;
+    if (log.problem)
+        error_set(&pass->run->problem,
+                  "compute-sanitizer could not check this program: %.1800s\n--device cpu --check "
+                  "does not need it.",
+                  log.problem);
+    if (pass->should_stop)
+        output_note(client, "the check stopped the program after its first %d findings.",
+                    PRINT_LIMIT);
+    else if (log.total > (long long)log.printed && log.printed >= PRINT_LIMIT)
+        output_note(client, "the report counts the first %zu of %lld findings.", log.printed,
+                    log.total);
+    for (size_t i = 0; i < json_array_size(log.findings); i++)
+        event_log_add(&ending->log, json_array_get(log.findings, i));
+
+    bool used_cuda = !log.never_used_cuda;
+    sanitizer_log_release(&log);
+    return used_cuda;
+}
+
+static bool run_pass(const struct target *target, struct checked_run *run, const char *tool,
+                     struct ending *ending)
+{
+    struct pass pass = {run, .log_path = path_join(run->plan->folder, tool)};
+    struct run_plan plan = run_plan_copy(run->plan);
+
+    add_command(target, tool, pass.log_path, &plan.prefix);
+    plan.should_stop = &pass.should_stop;
+    pass.timer = (struct watch){
+        .fd = -1, .deadline = loop_now() + LOOK_SECONDS, .callback = look_at_log, .context = &pass};
+    loop_add(run->loop, &pass.timer);
+    run->runner->run(run->runner, &plan, ending);
+    loop_remove(run->loop, &pass.timer);
+
+    bool used_cuda = take_log(&pass, ending);
+    run_plan_release(&plan);
+    free(pass.log_path);
+    return used_cuda;
+}
+
+/* Of the second run only the races are news, and its being cut short. */
+static void look_for_races(const struct target *target, struct checked_run *run,
+                           struct ending *ending)
+{
+    struct ending second;
+
+    run_pass(target, run, "racecheck", &second);
+
+    json_t *findings = event_log_find(&second.log, JC_EVENT_CHECK);
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        if (text_equal(json_get_text(json_array_get(findings, i), "kind", ""), "race"))
+            event_log_add(&ending->log, json_array_get(findings, i));
+    if (second.kind == ENDING_INTERRUPTED || second.kind == ENDING_TIMED_OUT)
+        ending->kind = second.kind;
+    else if (second.kind != ending->kind || second.value != ending->value)
+        output_note(run->replay->client, "the second run, which looks for races, ended differently "
+                                         "from the first. --check=racecheck shows that run.");
+    json_decref(findings);
+    event_log_release(&second.log);
+}
+
+void sanitizer_run(const struct target *target, struct checked_run *run, struct ending *ending)
+{
+    if (!target->archs.gpu) {
+        output_note(run->plan->output,
+                    "there is no GPU to check on. --device cpu --check needs none.");
+        run->runner->run(run->runner, run->plan, ending);
+        return;
+    }
+    if (!run_pass(target, run, run->tool ? run->tool : "memcheck", ending)) {
+        /* There was nothing to check, and only a run without the tool tells how it ends. */
+        if (ending->kind == ENDING_EXITED) {
+            event_log_release(&ending->log);
+            replay_rewind(run->replay);
+            run->runner->run(run->runner, run->plan, ending);
+        }
+        return;
+    }
+    /* racecheck does not stop bad accesses, so it is only sound on a program that makes none. */
+    if (run->tool || ending->kind != ENDING_EXITED || run->problem.message[0] ||
+        event_log_has(&ending->log, JC_EVENT_CHECK))
+        return;
+    replay_rewind(run->replay);
+    look_for_races(target, run, ending);
+}

@@ -1,0 +1,61 @@
+/* Takes an ending to the verdict, and the verdict to the cell. */
+#include "notebook/execute/judge.h"
+
+#include "events/symbols.h"
+#include "notebook/state/frames.h"
+
+#include <errno.h>
+#include <string.h>
+
+void judge_resolve(struct cell *cell, struct ending *ending)
+{
+    struct loop *loop = cell->notebook->workspace.loop;
+    /* What failed before an interrupt still deserves its line. */
+    bool interrupted = loop_interrupted(loop);
+
+    loop_set_interrupted(loop, false);
+    symbols_resolve(loop, ending->log.events, frames_annotate, cell->notebook);
+    if (loop_interrupted(loop))
+        ending->kind = ENDING_INTERRUPTED;
+    loop_set_interrupted(loop, interrupted || loop_interrupted(loop));
+}
+
+/* After everything that the program printed, which a kernel's printf may do only at exit. */
+static void show_results(struct cell *cell, const struct event_log *log)
+{
+    json_t *results = event_log_find(log, JC_EVENT_RESULT);
+
+    for (size_t i = 0; i < json_array_size(results); i++)
+        cell->output.display(
+            &cell->output,
+            json_pack("{ss}", "text/plain", json_get_text(json_array_get(results, i), "text", "")),
+            true);
+    json_decref(results);
+}
+
+void judge_ending(struct cell *cell, const struct verdict_rules *rules, struct ending *ending)
+{
+    struct remarks remarks = {0};
+
+    relabeler_flush(&cell->relabeler);
+    judge_resolve(cell, ending);
+    verdict_reach(ending, rules, cell->outcome, &remarks);
+    cell_warn_of(cell, &remarks.warnings);
+    cell_notes(cell, &remarks.notes);
+    if (!cell->outcome->failure)
+        show_results(cell, &ending->log);
+    remarks_release(&remarks);
+}
+
+void judge_event_file(struct cell *cell, const char *path)
+{
+    struct ending ending = {.kind = ENDING_EXITED};
+
+    if (event_log_read_file(&ending.log, path))
+        judge_ending(cell, &(struct verdict_rules){.status_is_a_note = true}, &ending);
+    else
+        outcome_fail(cell->outcome, FAILURE_CUDA,
+                     "What CUDA code reported during this cell cannot be read: %s.",
+                     strerror(errno));
+    event_log_release(&ending.log);
+}

@@ -1,0 +1,16 @@
+/* Shows under a cell how a run ended. */
+#ifndef NOTEBOOK_EXECUTE_JUDGE_H
+#define NOTEBOOK_EXECUTE_JUDGE_H
+
+#include "notebook/state/cell.h"
+#include "report/failure/verdict.h"
+
+/* Puts frames beside the stacks in the ending's events. */
+void judge_resolve(struct cell *cell, struct ending *ending);
+/* Resolves it, then fails the cell or shows its result, with any notes and warnings. */
+void judge_ending(struct cell *cell, const struct verdict_rules *rules, struct ending *ending);
+
+/* The same for the events of code that the notebook did not run itself. */
+void judge_event_file(struct cell *cell, const char *path);
+
+#endif

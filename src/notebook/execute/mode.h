@@ -1,0 +1,28 @@
+/*
+ * A mode is a way to build, run or show a cell that an option asks for. Each is one file of
+ * notebook/modes and one row of its table, and is called at these points, in the table's order.
+ */
+#ifndef NOTEBOOK_EXECUTE_MODE_H
+#define NOTEBOOK_EXECUTE_MODE_H
+
+#include "notebook/execute/cell_run.h"
+
+/* All but `is_wanted` are optional. Those that return false have failed the cell, or set `err`. */
+struct mode {
+    bool (*is_wanted)(const struct cell_build *build);
+    bool needs_executable; /* it cannot work on a program in the loader */
+    bool needs_no_run;     /* so a program that could only fail here is not run */
+
+    /* Refuses what cannot work, and may add to the build's `mode_flags`. */
+    bool (*before_build)(struct cell_build *build, struct error *err);
+    /* Also after a try that failed, before its messages are shown. */
+    bool (*after_build)(struct cell_build *build);
+    /* May change the run's plan. */
+    bool (*before_run)(struct cell_run *run);
+    /* Takes the place of the plain run. Of several modes that have it, the first is used. */
+    void (*run)(struct cell_run *run);
+    /* Once the run has been judged, unless it was interrupted. */
+    void (*after_run)(struct cell_run *run);
+};
+
+#endif

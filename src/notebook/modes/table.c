@@ -1,0 +1,12 @@
+/* Modes are called in this order, so it is also the order of their refusals and their views. */
+#include "notebook/modes/table.h"
+
+#include "notebook/modes/check.h"
+#include "notebook/modes/listing.h"
+#include "notebook/modes/nsight.h"
+#include "notebook/modes/profile.h"
+#include "notebook/modes/timeit.h"
+
+const struct mode *const mode_table[] = {
+    &listing_mode, &check_mode, &nsight_mode, &profile_mode, &timeit_mode, NULL,
+};

@@ -1,0 +1,80 @@
+/* Repeats a run that went well, unseen, with the input that it was given. */
+#include "notebook/modes/timeit.h"
+
+#include "notebook/execute/judge.h"
+#include "notebook/modes/profile.h"
+
+enum { MOST_RUNS = 20, FEWEST_RUNS = 3 };
+
+/* Repeats stop at the first; to reach the fewest runs they may go on to the second. */
+static const double BUDGET_SECONDS = 2, LONG_BUDGET_SECONDS = 10;
+
+static bool is_wanted(const struct cell_build *build)
+{
+    return build->options->timeit;
+}
+
+static bool has_time_for_another(size_t runs, double spent)
+{
+    if (runs == 0)
+        return true;
+
+    double expected = spent + spent / (double)runs;
+    return runs < MOST_RUNS &&
+           expected <= (runs < FEWEST_RUNS ? LONG_BUDGET_SECONDS : BUDGET_SECONDS);
+}
+
+/* A repeat that goes wrong fails the cell as the first run would have. Its remarks are old news. */
+static void time_once(struct cell_run *first, const struct run_plan *plan, struct timing *timing)
+{
+    struct cell *cell = first->build->cell;
+    struct remarks remarks = {0};
+    struct ending ending;
+
+    replay_rewind(&first->replay);
+    first->runner->run(first->runner, plan, &ending);
+    judge_resolve(cell, &ending);
+    verdict_reach(&ending, &(struct verdict_rules){0}, cell->outcome, &remarks);
+    if (!cell->outcome->failure) {
+        struct profile profile = profile_of_events(cell, ending.log.events);
+
+        if (!timing->wall.count && profile.failure)
+            profile_explain_empty(cell, &first->build->target, &profile);
+        timing_add_run(timing, &profile, ending.seconds);
+        profile_release(&profile);
+    } else if (cell->outcome->failure != FAILURE_INTERRUPT) {
+        cell_note(cell, "the first run went well. It was repeat %zu of --timeit that failed.",
+                  timing->wall.count + 1);
+    }
+    event_log_release(&ending.log);
+    remarks_release(&remarks);
+}
+
+static void after_run(struct cell_run *first)
+{
+    const struct target *target = &first->build->target;
+    struct cell *cell = first->build->cell;
+    struct timing timing = {0};
+    struct view view = {0};
+
+    if (cell->outcome->failure)
+        return;
+
+    struct run_plan plan = run_plan_copy(&first->plain);
+    profile_add_to_plan(first->build, PROFILE_TIMES, &plan);
+    for (double start = loop_now();
+         !cell->outcome->failure && has_time_for_another(timing.wall.count, loop_now() - start);)
+        time_once(first, &plan, &timing);
+    if (timing.wall.count) {
+        target->device->report_times(target, &timing, &view);
+        cell_show(cell, &view);
+    }
+    timing_release(&timing);
+    run_plan_release(&plan);
+}
+
+const struct mode timeit_mode = {
+    .is_wanted = is_wanted,
+    .needs_executable = true,
+    .after_run = after_run,
+};

@@ -1,0 +1,10 @@
+/* What nvcc does in the notebook's shell. It runs in a process of its own. */
+#ifndef NOTEBOOK_SHIMS_NVCC_H
+#define NOTEBOOK_SHIMS_NVCC_H
+
+#include "notebook/state/state.h"
+
+/* Returns the exit status. */
+int nvcc_shim(struct notebook *notebook, const struct strv *words);
+
+#endif

@@ -1,0 +1,99 @@
+/*
+ * The one list of the events that programs send and the kernel reads. Both sides include it.
+ *
+ * Every event is a JSON object with "event", its name. The runtime adds "pid" and "program". An
+ * object that "has a stack" has "stack", beside which the kernel puts "frames". Programs that were
+ * built by earlier releases still send these, so a name or a member never changes its meaning.
+ */
+#ifndef JC_COMMON_EVENT_KINDS_H
+#define JC_COMMON_EVENT_KINDS_H
+
+/* clang-format off */
+#define JC_EVENT_KINDS(KIND)                                                                       \
+    /* A CUDA call failed, for the first time at this "site" of the process. It has a stack, and:  \
+     *   "order"     its number among the process's failures and looks                             \
+     *   "call"      absent for a launch with <<< >>>, and for the wait at exit                    \
+     *   "code", "name", "text"    the error; and perhaps a "cause" in plain words                 \
+     *   "sticky"    every later call fails in the same way                                        \
+     *   "probe"     programs make this call to see whether it fails                               \
+     *   "kernel"    the one that could not be launched                                            \
+     *   "suspects"  after a fault, the launches that may be to blame: "kernel" and a stack        \
+     *   "fault"     the faulting access: a stack, "thread" and "block" */                         \
+    KIND(FAILURE, "failure")                                                                       \
+    /* The program asked about the error "code". It has a stack, "site" and "order". */            \
+    KIND(LOOKED, "looked")                                                                         \
+    /* The failure or look at "site" has now happened "count" times, last as number "order". */    \
+    KIND(REPEAT, "repeat")                                                                         \
+    /* A check's finding. It has a stack, and of these needs only the first:                       \
+     *   "kind"        out_of_bounds, use_after_free, invalid_free, host_pointer, device_pointer,  \
+     *                 race, never_written, deadlock, divergent_barrier, invalid_mask or           \
+     *                 endless_wait; from a GPU, also wild_address, null_pointer or misaligned     \
+     *   "kernel", "thread", "block"    by whom; or "call", a library's function                   \
+     *   "action"      read, write or atomic, of "size" bytes in "space" global or shared; for a   \
+     *                 wait, barrier or warp, with the "mask" or the "blocks" that it waits for    \
+     *   "allocation"  "made_by", "size", the access's "offset", "name", a stack, and "freed"      \
+     *   "other"       the second thread's "action", "thread", "block" and stack                   \
+     *   "launch"      the launch's stack                                                          \
+     *   "fatal"       the program was ended there, so its exit status says nothing                \
+     *   "count"       how often it happened                                                       \
+     * One with the "pid" and "id" of an earlier one replaces it, or without "kind", its count. */ \
+    KIND(CHECK, "check")                                                                           \
+    /* A fatal "signal", with a stack; perhaps "address", "overflow" and "allocation". */          \
+    KIND(CRASH, "crash")                                                                           \
+    /* The device lacks what "text" says, and the program ends. It has a stack. */                 \
+    KIND(UNSUPPORTED, "unsupported")                                                               \
+    /* The shell's nvcc failed, with "text". */                                                    \
+    KIND(BUILD_FAILED, "build_failed")                                                             \
+    /* Never sent: the kernel has found JC_UNREPORTED_LINE on stderr. */                           \
+    KIND(UNREPORTED, "unreported")                                                                 \
+    /* The program probably has a bug, as "text" says. It may have a stack. */                     \
+    KIND(WARNING, "warning")                                                                       \
+    /* The user may want to know "text". Without a stack, it is shown at once. */                  \
+    KIND(NOTE, "note")                                                                             \
+    /* The value of a snippet's last expression, as "text". */                                     \
+    KIND(RESULT, "result")                                                                         \
+    /* A picture: "data" from MIME type to content, and perhaps an "id" to replace it by. */       \
+    KIND(DISPLAY, "display")                                                                       \
+    /* The program is about to wait for stdin. */                                                  \
+    KIND(INPUT, "input")                                                                           \
+    /* Before and after the wait for unfinished launches at exit, with the last one's stack. */    \
+    KIND(EXIT_WAIT, "exit_wait")                                                                   \
+    KIND(EXIT_WAITED, "exit_waited")                                                               \
+    /* From a process that hosts runs: this one is over, with "status". */                         \
+    KIND(EXITED, "exited")                                                                         \
+    /* The shell's nvprof starts a program; the events up to the next such mark are its own. */    \
+    KIND(NVPROF, "nvprof")                                                                         \
+    /* A profile of that "device" will follow; or it will not, for the reason in "text". */        \
+    KIND(PROFILE_BEGIN, "profile_begin")                                                           \
+    KIND(PROFILE_FAILED, "profile_failed")                                                         \
+    /* The sums for one kernel or one kind of copy: "row", "kind", "name", "calls", "time" in      \
+     * nanoseconds, "bytes", "registers", "shared", "grid", "block" and "shapes_vary". */          \
+    KIND(PROFILE_ROW, "profile_row")                                                               \
+    /* The timeline's "spans", each [stream, row, start, length, busy time, count]. */             \
+    KIND(PROFILE_SPANS, "profile_spans")                                                           \
+    /* One instruction of "kernel", with its stack, "space" and "action"; and sums over its        \
+     * sampled "requests": their "cost" in sectors or passes, and the "least" possible. */         \
+    KIND(PROFILE_ACCESS, "profile_access")                                                         \
+    /* The profile is complete, but for the number of activities "lost". */                        \
+    KIND(PROFILE_END, "profile_end")
+/* clang-format on */
+
+#define JC_EVENT_ENUMERATOR(kind, name) JC_EVENT_##kind,
+#define JC_EVENT_NAME(kind, name) name,
+
+enum jc_event_kind { JC_EVENT_KINDS(JC_EVENT_ENUMERATOR) JC_EVENT_UNKNOWN };
+
+static inline const char *jc_event_name(enum jc_event_kind kind)
+{
+    static const char *const names[] = {JC_EVENT_KINDS(JC_EVENT_NAME) ""};
+
+    return names[kind];
+}
+
+/* The variable that names the kernel's socket. */
+#define JC_SOCKET_VARIABLE "JUPYTER_CUDA_EVENTS"
+/* A program under a notebook prints this, after JC_LINE_PREFIX, if it cannot send a failure. */
+#define JC_UNREPORTED_LINE "that failure could not be sent to the notebook"
+#define JC_LINE_PREFIX "jupyter-cuda: "
+
+#endif
