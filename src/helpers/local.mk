@@ -19,6 +19,8 @@ draw_SOURCES = \
 	src/helpers/draw/image.c \
 	src/helpers/draw/image.h \
 	src/helpers/draw/main.c \
+	src/helpers/draw/paint.c \
+	src/helpers/draw/paint.h \
 	src/helpers/draw/picture.c \
 	src/helpers/draw/picture.h \
 	src/helpers/draw/plot.c \

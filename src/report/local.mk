@@ -23,12 +23,14 @@ src_libkernel_a_SOURCES += \
 	src/report/layout/table.h \
 	src/report/layout/view.c \
 	src/report/layout/view.h \
+	src/report/occupancy.c \
+	src/report/occupancy.h \
 	src/report/profile/accesses.c \
 	src/report/profile/accesses.h \
-	src/report/profile/occupancy.c \
-	src/report/profile/occupancy.h \
 	src/report/profile/profile.c \
 	src/report/profile/profile.h \
+	src/report/profile/profile_table.c \
+	src/report/profile/profile_table.h \
 	src/report/profile/timeline.c \
 	src/report/profile/timeline.h \
 	src/report/profile/timing.c \

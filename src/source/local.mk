@@ -17,6 +17,7 @@ src_libkernel_a_SOURCES += \
 	src/source/cell/words.h \
 	src/source/compose/compose.c \
 	src/source/compose/compose.h \
+	src/source/compose/composition.h \
 	src/source/compose/items.c \
 	src/source/compose/items.h \
 	src/source/compose/replacers.c \

@@ -56,7 +56,7 @@ def test_retired_arch_becomes_the_default(nvcc_kernel):
     for flags in ("-arch=sm_37", "-gencode arch=compute_35,code=[sm_35,compute_35]"):
         cell = nvcc_kernel.ok(f"%%cu {flags}\n{PRINTS_ARCH_LIST}")
         assert cell.stdout == "800"
-        assert cell.stderr.count("retired") == 1 and "sm_80" in cell.stderr
+        assert cell.notes.count("retired") == 1 and "sm_80" in cell.notes
 
 
 @pytest.mark.no_gpu
@@ -118,7 +118,7 @@ NESTED = program(
 
 @pytest.mark.slow
 def test_launch_from_a_kernel_builds(nvcc_kernel):
-    assert nvcc_kernel.ok("%%cu --compile-only\n" + NESTED).stderr == ""
+    assert nvcc_kernel.ok("%%cu --compile-only\n" + NESTED).remarks == ""
 
 
 def test_launch_from_a_kernel_runs(kernel):
@@ -140,18 +140,18 @@ REMOVED = program(
 def test_removed_calls_still_run_with_a_note(kernel):
     cell = kernel.ok(REMOVED)
     assert cell.stdout == "40"
-    assert "cudaDeviceSynchronize" in cell.stderr and "cudaMemLocation" in cell.stderr
+    assert "cudaDeviceSynchronize" in cell.notes and "cudaMemLocation" in cell.notes
 
 
 def test_removed_calls_build_with_nvcc(nvcc_kernel):
-    assert nvcc_kernel.ok("%%cu --compile-only\n" + REMOVED).stderr.count("Note: CUDA 13") == 3
+    assert nvcc_kernel.ok("%%cu --compile-only\n" + REMOVED).notes.count("Note: CUDA 13") == 3
 
 
 def test_own_stand_in_for_a_removed_call_is_left_alone(cpu_kernel):
     cell = cpu_kernel.ok(
         program("cudaThreadSynchronize();", 'void cudaThreadSynchronize() { puts("mine"); }')
     )
-    assert (cell.stdout, cell.stderr) == ("mine\n", "")
+    assert (cell.stdout, cell.remarks) == ("mine\n", "")
 
 
 def test_other_removed_names_get_their_replacement(host_kernel):

@@ -5,6 +5,7 @@
 #include "fuzz.h"
 #include "report/failure/verdict.h"
 #include "report/profile/accesses.h"
+#include "report/profile/profile_table.h"
 #include "report/profile/timing.h"
 
 #include <signal.h>
@@ -60,9 +61,9 @@ static void show_profiles(const json_t *events)
     struct view view = {0};
 
     if (profile.row_count) {
-        profile_report_cpu(&profile, &view);
+        profile_table_of_counts(&profile, &view);
         accesses_report(events, &view);
-        profile_report_gpu(&profile, "a GPU", 90, &view);
+        profile_table_with_times(&profile, "a GPU", 90, &view);
     }
     timing_add_run(&timing, &profile, 1);
     timing_report(&timing, "a GPU", &view);

@@ -34,7 +34,7 @@ for n in range(10**9):
 
 
 def named_file(cell):
-    (path,) = set(re.findall(r"/\S+/output-\d+\.txt", cell.stderr))
+    (path,) = set(re.findall(r"/\S+/output-\d+\.txt", cell.notes))
     return Path(path)
 
 
@@ -74,7 +74,7 @@ def test_past_2_mb_the_start_and_the_end_stay_and_a_file_has_all(cpu_kernel, cod
     assert whole.startswith(start)
     assert 30000 < len(end) < 33000
     assert whole.endswith("\n" + end)
-    assert "All 4.6 MB are in" in cell.stderr
+    assert "All 4.6 MB are in" in cell.notes
     assert named_file(cell).read_text() == whole
     assert_within_rate_limits(cell)
     assert cpu_kernel.ok(f"!tail -n 1 {named_file(cell)}").stdout == "700000\n"
@@ -82,7 +82,7 @@ def test_past_2_mb_the_start_and_the_end_stay_and_a_file_has_all(cpu_kernel, cod
 
 def test_exactly_2_mb_arrive_whole_even_if_they_must_be_paced(cpu_kernel):
     cell = cpu_kernel.ok(f"!yes | head -c {2 * MB}")
-    assert (cell.stdout == "y\n" * MB, cell.stderr) == (True, "")
+    assert (cell.stdout == "y\n" * MB, cell.remarks) == (True, "")
     assert_within_rate_limits(cell)
 
 
@@ -94,9 +94,9 @@ def test_a_real_server_drops_nothing(tmp_path):
         with contextlib.closing(remote.socket):
             whole = remote.run(f"!yes | head -c {2 * MB}")
             cut = remote.run("%%bash\nhead -c 9000000 /dev/zero | tee /dev/stderr; echo end")
-    assert (whole.stdout == "y\n" * MB, whole.stderr) == (True, "")
+    assert (whole.stdout == "y\n" * MB, whole.remarks) == (True, "")
     assert cut.stdout.endswith("\0end\n")
-    assert "left out here" in cut.stderr
+    assert "left out here" in cut.notes
     assert "IOPub" not in cut.stderr
 
 
@@ -124,7 +124,7 @@ def test_both_limits_are_settings_and_count_for_the_whole_cell(start_kernel):
 
     kernel.ok("%env JUPYTER_CUDA_OUTPUT_LIMIT_MB=inf\n%env JUPYTER_CUDA_OUTPUT_KEPT_MB=lots")
     cell = kernel.ok("!seq 100000")
-    assert "KEPT_MB=lots is not a number of megabytes above 0, so it counts as 2" in cell.stderr
+    assert "KEPT_MB=lots is not a number of megabytes above 0, so it counts as 2" in cell.notes
     assert cell.stdout.count("\n") == 100000
 
 
@@ -153,7 +153,7 @@ def test_interrupt_does_not_wait_for_paced_output_and_loses_none(cpu_kernel):
     cell = cpu_kernel.send("!head -c 2000000 /dev/zero; touch written")
     wait_until((cpu_kernel.folder / "written").exists)
     cpu_kernel.manager.interrupt_kernel()
-    assert "interrupt came before" in cpu_kernel.finish(cell).stderr
+    assert "interrupt came before" in cpu_kernel.finish(cell).notes
     assert named_file(cell).read_bytes() == bytes(2000000)
     assert_within_rate_limits(cell)
 
@@ -163,7 +163,7 @@ def test_endless_printing_with_nobody_reading_stays_small_and_stops_at_once(star
     kernel = start_kernel(CPU | {"JUPYTER_CUDA_OUTPUT_LIMIT_MB": "inf"})
     with stalled_subscriber(kernel):
         cell = kernel.send(code)
-        kernel.wait(lambda: "All of it goes to" in cell.stderr)
+        kernel.wait(lambda: "All of it goes to" in cell.notes)
         wait_until(lambda: named_file(cell).stat().st_size > 8 * MB, PATIENCE)
         before = time.time()
         kernel.manager.interrupt_kernel()
@@ -194,7 +194,7 @@ def test_endless_animation_does_not_pile_up_behind_a_stalled_client(cpu_kernel):
 def test_displays_are_bounded_and_that_is_said(cpu_kernel):
     cell = cpu_kernel.ok("%pwd\n" * 5000 + "%errors continue")
     assert len(cell.contents("display_data")) == 1000
-    assert cell.stderr == "Note: only this cell's first 1000 displays are shown.\n"
+    assert cell.notes == "Note: only this cell's first 1000 displays are shown."
     assert cpu_kernel.ok("%errors").displays == "continue"
 
 

@@ -60,7 +60,7 @@ def test_definition_errors_show_at_once_and_change_nothing(host_kernel):
     cell = host_kernel.fails("CompileError", "\nint answer() { return nonsense; }\nint other;")
     assert cell.reply["evalue"].startswith("In[2]:2:")
     cell = host_kernel.ok("answer()")
-    assert (cell.result, cell.stderr) == ("1", "")
+    assert (cell.result, cell.remarks) == ("1", "")
     assert "other" not in host_kernel.ok("%who").displays
 
 
@@ -189,7 +189,7 @@ def test_results_of_many_types(host_kernel):
 )
 def test_last_expression(cpu_kernel, code, stdout, result):
     cell = cpu_kernel.ok(code)
-    assert (cell.stdout, cell.result, cell.stderr) == (stdout, result, "")
+    assert (cell.stdout, cell.result, cell.remarks) == (stdout, result, "")
 
 
 def test_who_forget_and_reset(cpu_kernel):
@@ -221,9 +221,9 @@ def test_export_is_one_file_that_plain_nvcc_builds(cpu_kernel, tmp_path_factory)
 
 def test_remembered_variable_is_said_to_start_afresh(cpu_kernel):
     cpu_kernel.ok("int n = 10;")
-    assert cpu_kernel.ok("n = 20;").stderr == ""
+    assert cpu_kernel.ok("n = 20;").remarks == ""
     cell = cpu_kernel.ok("n")
-    assert cell.result == "10" and "n starts from its initial value" in cell.stderr
+    assert cell.result == "10" and "n starts from its initial value" in cell.notes
 
 
 def test_template_can_change_under_its_specialisation(cpu_kernel):

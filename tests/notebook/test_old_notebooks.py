@@ -99,8 +99,8 @@ def test_compiler_arguments_as_one_word(cpu_kernel):
 
 def test_set_up_lines_get_one_line_each(cpu_kernel):
     assert len(cpu_kernel.ok("%load_ext nvcc4jupyter").shown.strip().splitlines()) == 1
-    assert "ignored" in cpu_kernel.ok("%config NVCCPlugin.other = 1").stderr
-    assert "%flags" in cpu_kernel.ok("from nvcc4jupyter import set_defaults").stderr
+    assert "ignored" in cpu_kernel.ok("%config NVCCPlugin.other = 1").notes
+    assert "%flags" in cpu_kernel.ok("from nvcc4jupyter import set_defaults").notes
 
 
 def test_error_in_a_group_names_its_file(cpu_kernel):
@@ -152,7 +152,7 @@ TYPED = {
 @pytest.mark.parametrize("typed", TYPED)
 def test_cells_as_people_type_them(cpu_kernel, typed):
     cell = cpu_kernel.ok(TYPED[typed])
-    assert (cell.stdout, cell.stderr) == ("2 你好\u00a0\n", "")
+    assert (cell.stdout, cell.remarks) == ("2 你好\u00a0\n", "")
 
 
 @pytest.mark.parametrize(

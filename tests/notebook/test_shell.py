@@ -25,7 +25,7 @@ def test_several_lines_with_comments_and_a_bad_status(cpu_kernel):
         "# define the plan\n!echo one; echo two >&2\n\n# then\n!exit 3\n!echo a \\\n  b"
     )
     assert cell.stdout == "one\na b\n"
-    assert cell.stderr == "two\nNote: the command exited with status 3.\n"
+    assert (cell.stderr, cell.notes) == ("two\n", "Note: the command exited with status 3.")
 
 
 def test_command_streams_reads_and_is_interruptible(cpu_kernel):
@@ -88,23 +88,23 @@ def test_script_time_and_set_env(cpu_kernel):
     assert cpu_kernel.ok("%%script tr a-z A-Z\nshout").stdout == "SHOUT\n"
     assert cpu_kernel.ok("%%script false --no-raise-error\nskipped").stdout == ""
     cpu_kernel.fails("ExitStatus", "%%script false\nskipped")
-    assert "own line" in cpu_kernel.ok("%time").stderr
+    assert "own line" in cpu_kernel.ok("%time").notes
 
 
 def test_background_command_is_said_to_be_stopped(cpu_kernel):
     for code in ("!sleep 600 &", "!(nohup sleep 600 >/dev/null 2>&1 &)", "%%sh\nsleep 600 &"):
-        assert "background has been stopped" in cpu_kernel.ok(code).stderr
+        assert "background has been stopped" in cpu_kernel.ok(code).notes
     assert cpu_kernel.ok("!echo a & wait && true").shown.strip() == "a"
 
 
 def test_missing_nvidia_tools_name_what_to_use(start_kernel, tmp_path):
     (tmp_path / "bash").symlink_to(shutil.which("bash"))
     kernel = start_kernel(CPU | {"PATH": str(tmp_path)})
-    assert "%%cu --check" in kernel.ok("!cuda-memcheck ./x").stderr
-    assert "Nsight Systems. !nvprof" in kernel.ok("!true && nsys profile ./x").stderr
-    assert "Nsight Compute. !nvprof" in kernel.fails("ExitStatus", "%%bash\nncu ./x").stderr
+    assert "%%cu --check" in kernel.ok("!cuda-memcheck ./x").notes
+    assert "Nsight Systems. !nvprof" in kernel.ok("!true && nsys profile ./x").notes
+    assert "Nsight Compute. !nvprof" in kernel.fails("ExitStatus", "%%bash\nncu ./x").notes
     for mention in ("!echo ncu 'and; ncu'", "%%bash\nread line <<END\nncu\nEND"):
-        assert kernel.ok(mention).stderr == ""
+        assert kernel.ok(mention).remarks == ""
 
 
 def test_include_from_content_gets_a_hint(host_kernel):
@@ -132,7 +132,7 @@ def test_content_is_the_starting_folder(start_kernel, tmp_path):
     folder = tmp_path / "with space"
     (folder / "sub").mkdir(parents=True)
     kernel = start_kernel(CPU, folder)
-    assert "/content" in kernel.ok("%cd /content/sub\n%%writefile /content/a.txt\nx").stderr
+    assert "/content" in kernel.ok("%cd /content/sub\n%%writefile /content/a.txt\nx").notes
     cell = kernel.ok(
         """!cat /content/a.txt "/content/a.txt" '/content/a.txt'; echo /contents a/content"""
     )
@@ -160,7 +160,7 @@ def test_lines_that_would_replace_cuda_are_not_run(start_kernel, tmp_path, line,
     )
     cell = kernel.ok(f"!{line}")
     assert (tmp_path / "calls").exists() == runs
-    assert ("not run" in cell.stderr and "%%bash" in cell.stderr) != runs
+    assert ("not run" in cell.notes and "%%bash" in cell.notes) != runs
 
 
 def test_bash_runs_anything_and_pip_skips_only_the_plugin(start_kernel, tmp_path):
@@ -182,7 +182,7 @@ def test_bash_runs_anything_and_pip_skips_only_the_plugin(start_kernel, tmp_path
 def test_writefile_nvcc_run(kernel):
     kernel.ok("%%writefile x.cu\n" + HELLO)
     built = kernel.ok("!nvcc -arch=sm_37 x.cu -o x")
-    assert "retired" in built.stderr
+    assert "retired" in built.notes
     assert kernel.ok("!./x").stdout == "hi"
     assert subprocess.check_output([kernel.folder / "x"]) == b"hi"
     assert kernel.ok("!nvcc -run x.cu").stdout == "hi"
@@ -207,8 +207,8 @@ def test_nvcc_by_its_path(start_kernel, tmp_path):
     kernel = start_kernel(stand_ins(tmp_path, "nvcc"))
     kernel.ok("%%writefile x.cu\n" + HELLO)
     cell = kernel.ok("!/usr/local/cuda-9.2/bin/nvcc x.cu && ./a.out")
-    assert cell.stdout == "hi" and "taken as the notebook's nvcc" in cell.stderr
-    assert "runs untouched" in kernel.ok(f"!{tmp_path}/bin/nvcc x.cu").stderr
+    assert cell.stdout == "hi" and "taken as the notebook's nvcc" in cell.notes
+    assert "runs untouched" in kernel.ok(f"!{tmp_path}/bin/nvcc x.cu").notes
     assert (tmp_path / "calls").read_text() == "nvcc x.cu\n"
 
 
@@ -230,7 +230,7 @@ def test_unchecked_error_in_a_built_program_fails_the_cell(kernel):
 
 def test_cpu_device_says_so_and_checks(cpu_kernel):
     cpu_kernel.ok("%%writefile x.cu\n" + (DATA / "faults" / "global_oob.cu").read_text())
-    assert "CPU device" in cpu_kernel.ok("!nvcc x.cu").stderr
+    assert "CPU device" in cpu_kernel.ok("!nvcc x.cu").notes
     assert "x.cu:8" in cpu_kernel.fails("CheckError", "!./a.out").traceback
 
 
@@ -283,5 +283,5 @@ def test_what_is_not_understood_goes_to_the_real_nvcc(nvcc_kernel):
 def test_without_gpu_or_toolkit_the_usual_questions_are_answered(cpu_kernel):
     for line, missing in (("!nvidia-smi", "no GPU"), ("!nvcc --version", "no CUDA toolkit")):
         cell = cpu_kernel.ok(line)
-        assert missing in cell.stdout and "CPU device" in cell.stdout and not cell.stderr
+        assert missing in cell.stdout and "CPU device" in cell.stdout and not cell.remarks
     assert "needs the CUDA toolkit" in cpu_kernel.fails("CompileError", "!nvcc -ptx x.cu").traceback

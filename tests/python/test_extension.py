@@ -123,7 +123,7 @@ def test_pictures_come_in_order_and_are_updated(python):
 def test_nvcc_in_the_shell_gets_the_kernels_help(python):
     python.ok("%%writefile bad.cu\n" + BAD_LAUNCH)
     built = python.ok("name = 'bad'\n!mkdir out && nvcc -arch=sm_37 {name}.cu -o out/$name")
-    assert "building for the CPU device" in built.stderr
+    assert "building for the CPU device" in built.notes
     for command in ("!out/bad", "!cd out; ./bad", "%%bash\n./out/bad"):
         assert "bad.cu:4: the launch of k failed" in python.fails("CudaError", command).traceback
     assert "absent.cu" in python.fails("CompileError", "!nvcc absent.cu; true").traceback
@@ -210,3 +210,54 @@ def test_on_a_gpu(tmp_path):
         assert python.ok("%%cu\n" + HELLO).stdout == "hi\nhi\n"
     finally:
         python.close()
+
+
+LIBRARY = """__global__ void store(int *p) { p[threadIdx.x] = 1; }
+__global__ void race() { __shared__ volatile int s; s = threadIdx.x; }
+extern "C" void bad() { store<<<1, 2048>>>(0); }
+extern "C" void handled() { store<<<1, 4096>>>(0); cudaGetLastError(); }
+extern "C" void racy() { race<<<1, 64>>>(); cudaDeviceSynchronize(); }
+"""
+
+
+def load_library(python):
+    python.ok("%%writefile ops.cu\n" + LIBRARY)
+    python.ok("!nvcc -shared -Xcompiler -fPIC ops.cu -o libops.so")
+    python.ok("import ctypes\nops = ctypes.CDLL(os.path.abspath('libops.so'))")
+
+
+def assert_library_fails_its_cells(python):
+    for _ in range(2):
+        cell = python.fails("CudaError", "ops.bad()\nprint('went on')")
+        assert cell.traceback.startswith("CudaError: ops.cu:3: the launch of store failed")
+        assert (cell.stdout, cell.stderr) == ("went on\n", "")
+        assert python.ok("1").remarks == ""
+        cell = python.ok("for _ in range(1000): ops.handled()")
+        assert "ops.cu:4: the launch of store failed" in cell.notes and cell.stderr == ""
+
+
+def test_a_library_called_from_python_fails_its_cell(python):
+    load_library(python)
+    assert_library_fails_its_cells(python)
+    for _ in range(2):
+        assert "ops.cu:2: race" in python.fails("CheckError", "ops.racy()").traceback
+    child = "import ctypes; ctypes.CDLL('./libops.so').bad()"
+    python.fails("CudaError", f'!{sys.executable} -c "{child}"')
+
+
+@pytest.mark.gpu
+def test_a_library_called_from_python_fails_its_cell_on_a_gpu(tmp_path):
+    python = start_python(tmp_path, NVCC)
+    try:
+        load_library(python)
+        assert_library_fails_its_cells(python)
+    finally:
+        python.close()
+
+
+def test_a_stale_event_file_is_left_alone(python, tmp_path):
+    load_library(python)
+    (tmp_path / "mine").write_text("mine")
+    child = "import ctypes; ctypes.CDLL('./libops.so').bad()"
+    cell = python.ok(f'!JUPYTER_CUDA_EVENT_FILE=mine {sys.executable} -c "{child}"')
+    assert "a kernel failed" in cell.stdout and (tmp_path / "mine").read_text() == "mine"

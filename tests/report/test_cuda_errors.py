@@ -44,13 +44,13 @@ def test_unsynchronised_printf_is_shown_with_a_note(kernel):
     assert sorted(cell.stdout.splitlines()) == [
         f"block {b} thread {t}" for b in range(4) for t in range(2)
     ]
-    assert "In[1]:4" in cell.stderr and "cudaDeviceSynchronize()" in cell.stderr
+    assert "In[1]:4" in cell.notes and "cudaDeviceSynchronize()" in cell.notes
 
 
 def test_no_note_where_none_is_needed(kernel):
     body = "int *p; cudaMalloc(&p, 4); k<<<1,1>>>(); cudaDeviceSynchronize(); store<<<1,1>>>(p);"
     cell = kernel.ok(program(body, STORE + PRINTS))
-    assert (cell.stdout, cell.stderr) == ("block 0 thread 0\n", "")
+    assert (cell.stdout, cell.remarks) == ("block 0 thread 0\n", "")
 
 
 @pytest.mark.parametrize("ending", ["return 0;", "cudaDeviceReset();", "cudaDeviceSynchronize();"])
@@ -134,14 +134,14 @@ def test_repeated_error_is_reported_once_with_a_count(kernel):
 def test_error_that_was_looked_at_is_one_note(kernel, look):
     cell = kernel.ok(program(look, STORE))
     assert cell.stdout == "seen\n"
-    assert len(cell.stderr.splitlines()) == 1
-    assert cell.stderr.startswith("Note: In[1]:4: ")
+    assert len(cell.notes.splitlines()) == 1
+    assert cell.notes.startswith("Note: In[1]:4: ")
 
 
 def test_a_look_covers_only_what_came_before(kernel):
     code = program("store<<<1, 2048>>>(0); cudaGetLastError();\nstore<<<1, 4096>>>(0);", STORE)
     cell = kernel.fails("CudaError", code)
-    assert "2048" in cell.stderr and "2048" not in cell.traceback
+    assert "2048" in cell.notes and "2048" not in cell.traceback
     assert "4096" in cell.traceback
 
 
@@ -157,7 +157,7 @@ def test_probing_gets_notes_only(kernel):
     body = """void *p; cudaDeviceProp properties;
         cudaMalloc(&p, 1ull << 50);
         cudaGetDeviceProperties(&properties, 77);"""
-    notes = kernel.ok(program(body)).stderr.splitlines()
+    notes = kernel.ok(program(body)).notes.splitlines()
     assert len(notes) == 2
     assert "cudaErrorMemoryAllocation" in notes[0] and "cudaErrorInvalidDevice" in notes[1]
 
@@ -167,7 +167,7 @@ def test_not_ready_is_never_reported(nvcc_kernel):
     top = "__global__ void slow() { for (long long t = clock64(); clock64() - t < 1e8;) {} }"
     body = 'slow<<<1, 1>>>(); int n = 0; while (cudaStreamQuery(0)) n++; printf("%d", n > 0);'
     cell = nvcc_kernel.ok(program(body, top))
-    assert (cell.stdout, cell.stderr) == ("1", "")
+    assert (cell.stdout, cell.remarks) == ("1", "")
 
 
 def test_all_failures_are_shown_and_the_gravest_is_named(kernel):
@@ -197,7 +197,7 @@ def test_program_that_checks_for_a_driver_gets_a_note(nvcc_kernel):
     body = "int n; cudaGetDeviceCount(&n); void *p; puts(cudaGetErrorName(cudaMalloc(&p, 4)));"
     cell = nvcc_kernel.ok(program(body))
     assert cell.stdout == "cudaErrorInsufficientDriver\n"
-    assert len(cell.stderr.splitlines()) == 2
+    assert len(cell.notes.splitlines()) == 2
 
 
 @pytest.mark.nvcc
@@ -223,3 +223,20 @@ def test_every_function_that_returns_a_status_is_watched(nvcc_kernel):
     assert {name for name in expected if f"__wrap_{name}" not in built} == set()
     wrongly = {name for name in others if f"__wrap_{name}" in built}
     assert wrongly == {"cudaGetErrorName", "cudaGetErrorString"}
+
+
+@pytest.mark.parametrize("end", ["cudaStreamEndCapture(a, &graph);", ""], ids=["ended", "open"])
+def test_a_capture_hides_no_launch_on_another_stream(kernel, end):
+    top = '__global__ void say(int n) { printf("%d", n); if (n == 3) __trap(); }'
+    body = """cudaStream_t a, b; cudaGraph_t graph;
+        cudaStreamCreateWithFlags(&a, cudaStreamNonBlocking);
+        cudaStreamCreateWithFlags(&b, cudaStreamNonBlocking);
+        say<<<1, 1, 0, a>>>(0); cudaDeviceSynchronize();
+        cudaStreamBeginCapture(a, cudaStreamCaptureModeGlobal);
+        say<<<1, 1, 0, a>>>(1);
+        say<<<1, 1, 0, b>>>(REAL);
+        """
+    cell = kernel.ok(program(body.replace("REAL", "2") + end, top))
+    assert cell.stdout == "02" and "In[1]:10: the program ended before" in cell.notes
+    cell = kernel.fails("CudaError", program(body.replace("REAL", "3") + end, top))
+    assert "kernel say failed" in cell.reply["evalue"]

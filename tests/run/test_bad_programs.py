@@ -255,4 +255,4 @@ def test_failed_write_leaves_the_old_file_whole_and_no_other(cpu_kernel):
 
     cell = cpu_kernel.ok("!seq 700000")
     assert cell.stdout.endswith("\n700000\n")
-    assert "could not be saved: File too large" in cell.stderr
+    assert "could not be saved: File too large" in cell.notes

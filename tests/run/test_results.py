@@ -13,7 +13,7 @@ def assert_no_temporary_path(cell):
 
 def test_success_shows_only_output_and_warnings(any_kernel):
     cell = any_kernel.ok("%%cu\n" + HELLO)
-    assert (cell.stdout, cell.stderr) == ("hello\n", "")
+    assert (cell.stdout, cell.remarks) == ("hello\n", "")
     cell = any_kernel.ok("%%cu\n#warning mind the gap\n" + HELLO)
     assert cell.stderr.count("warning: ") == 1
     assert "In[2]:2:" in cell.stderr and "mind the gap" in cell.stderr

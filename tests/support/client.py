@@ -88,9 +88,22 @@ class Cell:
     def stderr(self):
         return self.stream("stderr")
 
+    def _displayed(self, notes):
+        texts = [c["data"]["text/plain"] for c in self.contents("display_data")]
+        return "\n".join(text for text in texts if text.startswith("Note: ") == notes)
+
     @property
     def displays(self):
-        return "\n".join(c["data"]["text/plain"] for c in self.contents("display_data"))
+        return self._displayed(notes=False)
+
+    @property
+    def notes(self):
+        return self._displayed(notes=True)
+
+    @property
+    def remarks(self):
+        """Empty if the kernel has had nothing to say."""
+        return self.stderr + self.notes
 
     @property
     def result(self):
@@ -110,7 +123,7 @@ class Cell:
 
     @property
     def shown(self):
-        return "\n".join([self.stdout, self.stderr, self.displays, self.result, self.traceback])
+        return "\n".join([self.stdout, self.remarks, self.displays, self.result, self.traceback])
 
     def __repr__(self):
         return f"<{self.reply.get('status')}: {self.shown.strip()[:3000]}>"
@@ -175,6 +188,8 @@ class Kernel:
 
     def finish(self, cell):
         self.wait(lambda: cell.reply and cell.idle)
+        # A grader gives no marks to a cell with stderr.
+        assert "\nNote: " not in "\n" + cell.stderr, cell
         return cell
 
     def run(self, code, answers=None, **options):

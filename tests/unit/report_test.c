@@ -7,7 +7,8 @@
 #include "report/failure/sanitizer_log.h"
 #include "report/layout/kernel_name.h"
 #include "report/layout/quantity.h"
-#include "report/profile/occupancy.h"
+#include "report/occupancy.h"
+#include "report/profile/profile_table.h"
 #include "report/profile/timing.h"
 
 #include <setjmp.h>
@@ -172,7 +173,7 @@ static void profile_has_a_table_and_a_lane_for_each_stream(void **state)
     struct view view = {0};
 
     (void)state;
-    profile_report_gpu(&profile, "<GPU>", 90, &view);
+    profile_table_with_times(&profile, "<GPU>", 90, &view);
     assert_says(&view.text,
                 "4.59 ms in kernels, 4.63 ms in copies"
                 "...copy host to device (pageable)...4.02 ms...43.6%...16 MiB  ...4.17\n"

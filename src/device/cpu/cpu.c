@@ -3,6 +3,7 @@
 
 #include "device/cpu/build.h"
 #include "report/profile/accesses.h"
+#include "report/profile/profile_table.h"
 
 static void describe(const struct target *target, struct buf *out)
 {
@@ -54,7 +55,7 @@ static void report_profile(const struct target *target, const struct profile *pr
                            const json_t *events, struct view *view)
 {
     (void)target;
-    profile_report_cpu(profile, view);
+    profile_table_of_counts(profile, view);
     accesses_report(events, view);
 }
 

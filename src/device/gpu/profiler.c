@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "compile/runtime_library.h"
+#include "report/profile/profile_table.h"
 #include "toolchain/nvidia_tools.h"
 
 #include <stdlib.h>
@@ -70,7 +71,7 @@ void gpu_profiler_report(const struct target *target, const struct profile *prof
                          const json_t *events, struct view *view)
 {
     (void)events;
-    profile_report_gpu(profile, gpu_name(target), target->archs.gpu, view);
+    profile_table_with_times(profile, gpu_name(target), target->archs.gpu, view);
 }
 
 void gpu_profiler_report_times(const struct target *target, struct timing *timing,

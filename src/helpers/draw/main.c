@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "events/send.h"
-#include "helpers/draw/picture.h"
+#include "helpers/draw/paint.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -92,8 +92,8 @@ int main(void)
     signal(SIGPIPE, SIG_IGN);
     read_input(&input);
 
-    bool ok = drawing_read(&drawing, buf_text(&input), input.length) &&
-              picture_paint(&drawing, &picture) && deliver(&picture, &drawing, &err);
+    bool ok = drawing_read(&drawing, buf_text(&input), input.length) && paint(&drawing, &picture) &&
+              deliver(&picture, &drawing, &err);
     if (!ok)
         fprintf(stderr, "Warning: %s shows nothing, because %s.\n",
                 drawing.count ? drawing_text(&drawing, "call", 0) : "notebook.h", err.message);

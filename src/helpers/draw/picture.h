@@ -1,5 +1,4 @@
-/* Turns a call of notebook.h into what a notebook shows, and into a file for where there is none.
- */
+/* What a notebook shows for a call of notebook.h, and a file for where there is no notebook. */
 #ifndef HELPERS_DRAW_PICTURE_H
 #define HELPERS_DRAW_PICTURE_H
 
@@ -17,8 +16,6 @@ struct picture {
 
 typedef void picture_painter(const struct drawing *drawing, struct picture *picture);
 
-/* False if the call is unknown. The caller releases the picture either way. */
-bool picture_paint(const struct drawing *drawing, struct picture *picture);
 void picture_release(struct picture *picture);
 
 #endif

@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "cache/reuse.h"
-#include "notebook/execute/cell_runner.h"
 #include "notebook/execute/mode.h"
 #include "notebook/state/busy_line.h"
 #include "process/stdin_probe.h"
@@ -116,9 +115,13 @@ static void add_flags(struct cell_build *build, enum build_product product)
     flags_extend(flags, &build->mode_flags);
 }
 
-static void on_compiling(void *build)
+/* Whether the program may be linked for the loader. */
+static bool may_load(const struct cell_build *build)
 {
-    cell_runner_warm(build);
+    for (const struct mode **mode = build->modes; *mode; mode++)
+        if ((*mode)->needs_executable)
+            return false;
+    return build->target.device->may_load && build->target.device->may_load();
 }
 
 enum failure cell_build_try(struct cell_build *build, const char *source,
@@ -138,8 +141,8 @@ enum failure cell_build_try(struct cell_build *build, const char *source,
                  .check_tool = build->options->check_tool,
                  .announce_input = build->cell->output.input == INPUT_ASKED && !stdin_probe_works(),
                  .only_into_cache = build->is_for_later,
-                 .may_be_loadable = product == BUILD_PROGRAM && cell_runner_may_load(build)},
-        .on_compiling = on_compiling,
+                 .may_be_loadable = product == BUILD_PROGRAM && may_load(build)},
+        .on_compiling = build->on_compiling,
         .context = build,
     };
     build->failure = FAILURE_COMPILE;

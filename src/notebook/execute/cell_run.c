@@ -90,10 +90,10 @@ bool cell_run_built(struct cell_build *build, const char *source, bool is_snippe
     target_foresee(&build->target, &build->compilation.spec.flags, &obstacles);
     announce_device(build);
     if (is_worth_running(build, &obstacles))
-        run_program(build, &(struct verdict_rules){
-                               .warnings_fail = build->options->checks == CHECKS_ALL,
-                               .is_snippet = is_snippet,
-                               .no_gpu_cause = message_or_null(&obstacles.no_hardware),
-                               .wrong_arch_cause = message_or_null(&obstacles.wrong_arch)});
+        run_program(build,
+                    &(struct verdict_rules){.warnings_fail = build->options->checks == CHECKS_ALL,
+                                            .is_snippet = is_snippet,
+                                            .causes = {message_or_null(&obstacles.no_hardware),
+                                                       message_or_null(&obstacles.wrong_arch)}});
     return !cell->outcome->failure;
 }

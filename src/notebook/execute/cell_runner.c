@@ -2,19 +2,10 @@
 #include "notebook/execute/cell_runner.h"
 
 #include "compile/runtime_library.h"
-#include "notebook/execute/mode.h"
 #include "run/loader_runner.h"
 #include "run/process_runner.h"
 
 #include <stdlib.h>
-
-bool cell_runner_may_load(const struct cell_build *build)
-{
-    for (const struct mode **mode = build->modes; *mode; mode++)
-        if ((*mode)->needs_executable)
-            return false;
-    return build->target.device->may_load && build->target.device->may_load();
-}
 
 struct run_plan cell_runner_plan(const struct cell_build *build, struct output *output)
 {
@@ -46,12 +37,12 @@ static enum tool_result open_loader(struct cell_build *build, struct buf *messag
     return result;
 }
 
-void cell_runner_warm(struct cell_build *build)
+static void warm(void *context)
 {
+    struct cell_build *build = context;
     struct buf unused = BUF_INIT;
 
-    if (!build->runner && !build->is_for_later && !build->options->compile_only &&
-        build->compilation.spec.may_be_loadable && wants_context(build) &&
+    if (!build->runner && build->compilation.spec.may_be_loadable && wants_context(build) &&
         open_loader(build, &unused) == TOOL_OK) {
         struct run_plan plan = cell_runner_plan(build, &build->cell->output);
 
@@ -59,6 +50,12 @@ void cell_runner_warm(struct cell_build *build)
         run_plan_release(&plan);
     }
     buf_release(&unused);
+}
+
+void cell_runner_warm_meanwhile(struct cell_build *build)
+{
+    if (!build->options->compile_only)
+        build->on_compiling = warm;
 }
 
 struct runner *cell_runner_open(struct cell_build *build)

@@ -4,10 +4,8 @@
 
 #include "notebook/execute/cell_build.h"
 
-/* Whether the program may be linked for the loader. */
-bool cell_runner_may_load(const struct cell_build *build);
-/* While it is being compiled: starts a runner, if that would gain time. */
-void cell_runner_warm(struct cell_build *build);
+/* From now on, a runner starts while the program is being compiled, if that would gain time. */
+void cell_runner_warm_meanwhile(struct cell_build *build);
 /* The runner for what the latest try has built. NULL if that has failed the cell. */
 struct runner *cell_runner_open(struct cell_build *build);
 

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/installed.h"
 #include "notebook/execute/cell_run.h"
+#include "notebook/execute/cell_runner.h"
 #include "report/failure/diagnostics.h"
 #include "source/cell/file_kind.h"
 #include "source/cell/mistakes.h"
@@ -261,6 +262,8 @@ bool code_run(struct cell_build *build, struct cursor code)
     struct cell *cell = build->cell;
     struct parts parts = {0};
     bool has_own_headers, ok;
+
+    cell_runner_warm_meanwhile(build);
 
     if (has_main(build, code.at, &has_own_headers)) {
         ok = run_program(build, code, has_own_headers);

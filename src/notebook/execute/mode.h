@@ -5,7 +5,12 @@
 #ifndef NOTEBOOK_EXECUTE_MODE_H
 #define NOTEBOOK_EXECUTE_MODE_H
 
-#include "notebook/execute/cell_run.h"
+#include "base/error.h"
+
+#include <stdbool.h>
+
+struct cell_build;
+struct cell_run;
 
 /* All but `is_wanted` are optional. Those that return false have failed the cell, or set `err`. */
 struct mode {

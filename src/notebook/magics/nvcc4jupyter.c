@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "notebook/execute/cell_run.h"
+#include "notebook/execute/cell_runner.h"
 #include "notebook/magics/cu.h"
 #include "notebook/magics/files.h"
 #include "notebook/magics/nvcc4jupyter_groups.h"
@@ -62,6 +63,7 @@ static bool save_in(struct cell *cell, const char *folder, const char *name, con
 
 static bool build_and_run(struct cell_build *build)
 {
+    cell_runner_warm_meanwhile(build);
     cell_build_try(build, NULL, BUILD_PROGRAM);
     return cell_build_report(build, (struct cursor){"", 1}) && cell_run_built(build, NULL, false);
 }

@@ -2,6 +2,7 @@
 #ifndef NOTEBOOK_MODES_NSIGHT_H
 #define NOTEBOOK_MODES_NSIGHT_H
 
+#include "notebook/execute/cell_run.h"
 #include "notebook/execute/mode.h"
 
 extern const struct mode nsight_mode;

@@ -2,6 +2,7 @@
 #ifndef NOTEBOOK_MODES_PROFILE_H
 #define NOTEBOOK_MODES_PROFILE_H
 
+#include "notebook/execute/cell_run.h"
 #include "notebook/execute/mode.h"
 
 extern const struct mode profile_mode;

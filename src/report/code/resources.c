@@ -5,7 +5,7 @@
 #include "report/layout/kernel_name.h"
 #include "report/layout/quantity.h"
 #include "report/layout/table.h"
-#include "report/profile/occupancy.h"
+#include "report/occupancy.h"
 
 #include <stdlib.h>
 #include <string.h>

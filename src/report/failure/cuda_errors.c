@@ -92,7 +92,7 @@ static bool was_looked_at(const json_t *looks, const json_t *failure)
     return false;
 }
 
-static const char *cause_of(const json_t *failure, const struct verdict_rules *rules)
+static const char *cause_of(const json_t *failure, const struct known_causes *known)
 {
     const char *given = json_get_text(failure, "cause", NULL);
 
@@ -101,10 +101,10 @@ static const char *cause_of(const json_t *failure, const struct verdict_rules *r
 
         if (usual->code != json_get_integer(failure, "code", 0))
             continue;
-        if (usual->group == NO_GPU && rules->no_gpu_cause)
-            return rules->no_gpu_cause;
-        if (usual->group == WRONG_ARCH && rules->wrong_arch_cause)
-            return rules->wrong_arch_cause;
+        if (usual->group == NO_GPU && known->no_gpu)
+            return known->no_gpu;
+        if (usual->group == WRONG_ARCH && known->wrong_arch)
+            return known->wrong_arch;
         return usual->cause;
     }
     return given ? given : json_get_text(failure, "text", "the cause is unknown");
@@ -147,7 +147,7 @@ static void add_subject(const json_t *failure, struct buf *out)
     }
 }
 
-static void add_headline(const struct finding *finding, const struct verdict_rules *rules,
+static void add_headline(const struct finding *finding, const struct known_causes *known,
                          struct buf *out)
 {
     const json_t *failure = finding->event;
@@ -158,7 +158,7 @@ static void add_headline(const struct finding *finding, const struct verdict_rul
     if (finding->count > 1 && !json_get_bool(failure, "sticky", false))
         buf_addf(out, "%lld times ", finding->count);
     buf_addf(out, "with %s: %s", json_get_text(failure, "name", "an error"),
-             cause_of(failure, rules));
+             cause_of(failure, known));
     if (!text_ends(buf_text(out), "."))
         buf_addc(out, '.');
 }
@@ -204,12 +204,12 @@ static void add_callers(const json_t *failure, struct buf *out)
     }
 }
 
-static void add_error(const struct finding *finding, const struct verdict_rules *rules,
+static void add_error(const struct finding *finding, const struct known_causes *known,
                       struct buf *out)
 {
     const json_t *failure = finding->event;
 
-    add_headline(finding, rules, out);
+    add_headline(finding, known, out);
     buf_addc(out, '\n');
     place_add_source(out, place_of_failure(failure));
     if (json_object_get(failure, "suspects"))
@@ -251,7 +251,7 @@ static struct finding *gather(const struct event_log *log, size_t *count)
     return findings;
 }
 
-void cuda_errors_report(const struct event_log *log, const struct verdict_rules *rules,
+void cuda_errors_report(const struct event_log *log, const struct known_causes *known,
                         struct buf *errors, struct strv *notes)
 {
     size_t count = 0, failed = 0, noted = 0;
@@ -262,9 +262,9 @@ void cuda_errors_report(const struct event_log *log, const struct verdict_rules 
 
         if (!findings[i].looked && !json_get_bool(findings[i].event, "probe", false)) {
             if (failed++ < SHOWN_LIMIT)
-                add_error(&findings[i], rules, errors);
+                add_error(&findings[i], known, errors);
         } else if (noted++ < SHOWN_LIMIT) {
-            add_headline(&findings[i], rules, &note);
+            add_headline(&findings[i], known, &note);
             strv_take(notes, buf_detach(&note));
         }
     }

@@ -2,10 +2,17 @@
 #ifndef REPORT_FAILURE_CUDA_ERRORS_H
 #define REPORT_FAILURE_CUDA_ERRORS_H
 
-#include "report/failure/verdict.h"
+#include "base/strv.h"
+#include "events/log.h"
+
+/* What is wrong with the machine or the arch, for the errors that fit it. Each may be NULL. */
+struct known_causes {
+    const char *no_gpu;
+    const char *wrong_arch;
+};
 
 /* Those that the program never looked at go to `errors`; the others become notes. */
-void cuda_errors_report(const struct event_log *log, const struct verdict_rules *rules,
+void cuda_errors_report(const struct event_log *log, const struct known_causes *known,
                         struct buf *errors, struct strv *notes);
 
 #endif

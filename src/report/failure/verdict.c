@@ -4,7 +4,6 @@
 #include "events/place.h"
 #include "report/failure/check.h"
 #include "report/failure/crash.h"
-#include "report/failure/cuda_errors.h"
 
 #include <stdlib.h>
 
@@ -163,7 +162,7 @@ void verdict_reach(const struct ending *ending, const struct verdict_rules *rule
     explained |= judge_checks(log, outcome);
     judge_warnings(log, rules, outcome, remarks);
     judge_crashes(ending, rules, outcome, &remarks->warnings);
-    cuda_errors_report(log, rules, &errors, notes);
+    cuda_errors_report(log, &rules->causes, &errors, notes);
     if (errors.length)
         outcome_fail(outcome, FAILURE_CUDA, "%s", errors.data);
     explained |= fail_on(log, JC_EVENT_UNSUPPORTED, FAILURE_CUDA, outcome);

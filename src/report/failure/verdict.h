@@ -5,6 +5,7 @@
 #include "base/strv.h"
 #include "events/ending.h"
 #include "frontend/outcome.h"
+#include "report/failure/cuda_errors.h"
 
 struct verdict_rules {
     /* For a ! line: a bad status is only a note, and a crash a warning. */
@@ -12,9 +13,7 @@ struct verdict_rules {
     bool warnings_fail; /* as under --check */
     /* A snippet never leaves the notebook, so needs no note on what would happen outside. */
     bool is_snippet;
-    /* What is known to be wrong with the machine or the arch; the cause of errors that fit it. */
-    const char *no_gpu_cause;
-    const char *wrong_arch_cause;
+    struct known_causes causes;
 };
 
 /* What there is to say that does not fail the cell. A zeroed value is empty. */

@@ -33,11 +33,9 @@ struct profile {
 struct profile profile_read(const json_t *events);
 void profile_release(struct profile *profile);
 
-/* The table, and a timeline. `arch` is the GPU's, 90 for sm_90. */
-void profile_report_gpu(const struct profile *profile, const char *gpu, int arch,
-                        struct view *view);
-/* The table without times. */
-void profile_report_cpu(const struct profile *profile, struct view *view);
+/* A member of a row's event, and an item of an array in one. Nonsense counts as 0. */
+long long profile_row_number(const struct profile_row *row, const char *key);
+long long profile_item(const json_t *array, size_t index);
 
 /* The colour of a row, in the table and in the timeline. */
 const char *profile_colour(size_t row);

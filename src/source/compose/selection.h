@@ -3,7 +3,7 @@
 #define SOURCE_COMPOSE_SELECTION_H
 
 #include "base/multimap.h"
-#include "source/compose/compose.h"
+#include "source/compose/composition.h"
 
 struct node {
     const struct item *item;

@@ -278,9 +278,9 @@ int main() {
 def test_a_long_checked_run_mentions_no_check(cpu_kernel):
     code = "__global__ void k(volatile int *p) { for (;;) *p += 1; }\n"
     cell = cpu_kernel.send(code + "int main() { int *p; cudaMalloc(&p, 4); k<<<1, 1>>>(p); }")
-    cpu_kernel.wait(lambda: cell.stderr or cell.reply)
+    cpu_kernel.wait(lambda: cell.notes or cell.reply)
     cpu_kernel.manager.interrupt_kernel()
-    assert "--no-check runs at full speed" in cpu_kernel.finish(cell).stderr
+    assert "--no-check runs at full speed" in cpu_kernel.finish(cell).notes
 
 
 def test_no_check_finds_nothing(cpu_kernel):

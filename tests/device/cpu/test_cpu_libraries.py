@@ -89,9 +89,9 @@ def test_refused_blas_call_gets_a_note_with_the_cause(cpu_kernel):
     )
     cell = cpu_kernel.ok(code)
     assert cell.stdout == "7 1"
-    assert f"In[1]:{line_of(code, 'cublasSgemm')}" in cell.stderr
-    assert "the leading dimension of A is 3, but its columns hold 4 elements" in cell.stderr
-    assert "cublasSscal returned CUBLAS_STATUS_NOT_INITIALIZED" in cell.stderr
+    assert f"In[1]:{line_of(code, 'cublasSgemm')}" in cell.notes
+    assert "the leading dimension of A is 3, but its columns hold 4 elements" in cell.notes
+    assert "cublasSscal returned CUBLAS_STATUS_NOT_INITIALIZED" in cell.notes
 
 
 def test_bad_operands_of_libraries_are_found_at_the_call(cpu_kernel):

@@ -1,6 +1,6 @@
 /* How full a kernel can keep a multiprocessor, from the published limits of each architecture. */
-#ifndef REPORT_PROFILE_OCCUPANCY_H
-#define REPORT_PROFILE_OCCUPANCY_H
+#ifndef REPORT_OCCUPANCY_H
+#define REPORT_OCCUPANCY_H
 
 struct occupancy {
     double share;      /* of the warps that it can hold; negative if the arch is unknown */

@@ -1,5 +1,5 @@
 /* Theoretical occupancy. */
-#include "report/profile/occupancy.h"
+#include "report/occupancy.h"
 
 #include "base/alloc.h"
 

@@ -1,0 +1,68 @@
+"""--check on a GPU."""
+
+import pytest
+from client import DATA, line_of, program
+from views import LAUNCH, TRANSPOSES, fault, install
+
+# Plays back the log of the tool that it is asked for, and runs the program.
+STAND_IN_SANITIZER = """#!/bin/sh
+cp "$2.log" "$4"
+for program; do :; done
+exec "$program"
+"""
+
+
+def test_missing_tools_are_named_before_building(stand_in_gpu):
+    for option, tool in (("--check", "compute-sanitizer"), ("-l ncu", "ncu"), ("-l nsys", "nsys")):
+        cell = stand_in_gpu.fails("UsageError", f"%%cu {option}\nnot even C++;")
+        assert f"needs {tool}, which is neither" in cell.traceback
+    assert "one tool" in stand_in_gpu.fails("UsageError", "%%cu --check -p\n" + LAUNCH).traceback
+
+
+def test_plain_check_goes_on_to_races(stand_in_gpu):
+    log = (DATA / "recorded" / "sanitizer-missing_sync.log").read_text()
+    install(stand_in_gpu, "compute-sanitizer", STAND_IN_SANITIZER)
+    install(stand_in_gpu, "memcheck.log", "========= ERROR SUMMARY: 0 errors\n")
+    install(stand_in_gpu, "racecheck.log", log.replace("cell-0123456789ab", "race.cu"))
+    install(stand_in_gpu, "race.cu", fault("missing_sync"))
+    cell = stand_in_gpu.fails("CheckError", "%%cu --check\n" + program('puts("once");'))
+    assert cell.stdout == "once\n"
+    assert cell.reply["evalue"].startswith("race.cu:9: race in shared memory")
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("name", ["global_oob", "shared_oob", "missing_sync", "host_pointer"])
+def test_check_names_the_planted_line(nvcc_kernel, name):
+    code = "%%cu --check\n" + fault(name)
+    cell = nvcc_kernel.fails("CheckError", code)
+    assert f"In[1]:{line_of(code, 'BUG')}" in cell.traceback
+    assert cell.reply["evalue"].startswith("In[1]:")
+
+
+@pytest.mark.gpu
+def test_check_keeps_the_programs_own_ending(nvcc_kernel):
+    cell = nvcc_kernel.ok("%%cu --check" + TRANSPOSES)
+    assert (cell.stdout, cell.remarks) == ("done\n", "")
+    assert "3" in nvcc_kernel.fails("ExitStatus", "%%cu --check\n" + program("return 3;")).traceback
+    nvcc_kernel.fails("Crash", "%%cu --check\n" + program("cudaFree(0); abort();"))
+
+
+@pytest.mark.gpu
+def test_check_with_a_named_tool(nvcc_kernel):
+    top = "__global__ void k(int *p) { p[1] = p[0]; __syncwarp(1); }"
+    code = program("int *p; cudaMalloc(&p, 8); k<<<1, 2>>>(p); cudaDeviceSynchronize();", top)
+    for tool, words in (("initcheck", "uninitialized"), ("synccheck", "mask")):
+        cell = nvcc_kernel.fails("CheckError", f"%%cu --check={tool}\n{code}")
+        assert f"{cell.label}:3: " in cell.traceback and words in cell.traceback
+
+
+@pytest.mark.gpu
+def test_a_flood_of_findings_is_cut_short(nvcc_kernel):
+    top = "__global__ void k(int *p) { p[blockIdx.x * 256 + threadIdx.x] = 1; }"
+    code = program("int *p; cudaMalloc(&p, 4); for (;;) k<<<4096, 256>>>(p);", top)
+    assert "stopped the program" in nvcc_kernel.fails("CheckError", "%%cu --check\n" + code).notes
+
+
+@pytest.mark.gpu
+def test_a_kernel_fault_suggests_check(nvcc_kernel):
+    assert "--check" in nvcc_kernel.fails("CudaError", fault("host_pointer")).traceback
