@@ -1,10 +1,10 @@
 """Fixtures for the black-box tests. `make check` installs the tree that they run."""
 
-import functools
 import os
 
 import pytest
-from client import CPU, NVCC, PREFIX, Kernel, cli
+from client import CPU, NVCC, PREFIX, Kernel
+from machine import has_driver, has_gpu, has_nvcc
 
 for name in [name for name in os.environ if name.startswith("JUPYTER_CUDA_")]:
     if not name.startswith("JUPYTER_CUDA_TEST_"):
@@ -15,23 +15,10 @@ os.environ["JUPYTER_PLATFORM_DIRS"] = "1"
 os.environ["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
 
 
-@functools.cache
-def machine():
-    return cli("doctor").stdout
-
-
-def has_nvcc():
-    return "Toolkit:   CUDA" in machine()
-
-
-def has_gpu():
-    return "cells run on GPU" in machine()
-
-
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and not has_gpu():
         pytest.skip("needs a GPU")
-    if item.get_closest_marker("no_gpu") and "Driver:    none" not in machine():
+    if item.get_closest_marker("no_gpu") and has_driver():
         pytest.skip("needs a machine without a GPU driver")
     if item.get_closest_marker("nvcc") and not has_nvcc():
         pytest.skip("needs nvcc")
