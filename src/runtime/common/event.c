@@ -123,7 +123,7 @@ void jc_event_stack(struct jc_event *event, const struct jc_stack *stack)
 {
     jc_event_open_array(event, "stack");
     for (int i = 0; i < stack->depth; i++) {
-        const char *inside = (const char *)stack->addresses[i] - 1;
+        const void *inside = (const void *)((uintptr_t)stack->addresses[i] - 1);
         struct link_map *module;
         Dl_info symbol;
 
