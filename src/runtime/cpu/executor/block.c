@@ -116,7 +116,7 @@ static void run_threads(void)
 static __attribute__((noinline)) void give_fiber(struct jc_block *block, struct jc_thread *thread)
 {
     thread->stack_top = jc_stacks_take(&block->stacks);
-    thread->context = jc_fiber_prepare(thread->stack_top, run_threads);
+    thread->context = jc_fiber_prepare(&block->stacks, thread->stack_top, run_threads);
 }
 
 /* Runs other threads until the running one, which is in some set of waiting lanes, is ready. */
@@ -168,7 +168,8 @@ void jc_block_run(struct jc_block *block, uint64_t number)
         become_fibers(block);
         jc_race_begin_block(block);
     }
-    jc_fiber_switch(&block->home, jc_fiber_prepare(block->first_stack, run_threads));
+    jc_fiber_switch(&block->home,
+                    jc_fiber_prepare(&block->stacks, block->first_stack, run_threads));
 }
 
 void jc_block_abandon(void)

@@ -8,6 +8,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 enum {
     /* Each guard page costs two of the 65,530 mappings that Linux allows a process. */
     GUARD_PAGE_LIMIT = 12288,
@@ -48,9 +52,7 @@ enum { SAVED_WORDS = 20, ENTRY_WORD = 1 };
     ".pushsection .text\n.balign 64\n.globl " name "\n.hidden " name "\n.type " name               \
     ", %function\n" name ":\n" code ".size " name ", . - " name "\n.popsection\n"
 
-__asm__(FUNCTION("jc_fiber_switch", SWITCH RETURN) FUNCTION("jc_fiber_jump", SWITCH JUMP));
-
-void *jc_fiber_prepare(char *top, void (*entry)(void))
+static void *prepare_registers(void *top, void (*entry)(void))
 {
     void **saved = (void **)top - SAVED_WORDS;
 
@@ -59,6 +61,76 @@ void *jc_fiber_prepare(char *top, void (*entry)(void))
     saved[ENTRY_WORD] = (void *)entry;
     return saved;
 }
+
+#ifdef __SANITIZE_ADDRESS__
+/* ASan must be told of each change of stack, so here a context also says where its stack is. */
+struct context {
+    _Alignas(16) void *registers;
+    const void *bottom;
+    size_t size;
+    void (*entry)(void);
+};
+
+static __thread struct context *left, *entered;
+
+__asm__(FUNCTION("jc_fiber_switch_registers", SWITCH RETURN));
+__attribute__((visibility("hidden"))) void jc_fiber_switch_registers(void **from, void *to);
+
+/* Frames that never returned have left their red zones behind. */
+static void forget_frames(const void *bottom, size_t size)
+{
+    __asan_unpoison_memory_region(bottom, size);
+}
+
+static void begin(void)
+{
+    __sanitizer_finish_switch_fiber(NULL, &left->bottom, &left->size);
+    entered->entry();
+}
+
+void *jc_fiber_prepare(const struct jc_stacks *stacks, char *top, void (*entry)(void))
+{
+    size_t page = (size_t)getpagesize();
+    char *bottom = (char *)jc_round_up((uintptr_t)top, page) - stacks->size + page;
+    struct context *context = (struct context *)top - 1;
+
+    forget_frames(bottom, (size_t)(top - bottom));
+    *context =
+        (struct context){prepare_registers(context, begin), bottom, (size_t)(top - bottom), entry};
+    return context;
+}
+
+void jc_fiber_switch(void **from, void *to)
+{
+    struct context own;
+    void *fake_stack;
+
+    *from = left = &own;
+    entered = to;
+    __sanitizer_start_switch_fiber(&fake_stack, entered->bottom, entered->size);
+    jc_fiber_switch_registers(&own.registers, entered->registers);
+    __sanitizer_finish_switch_fiber(fake_stack, &left->bottom, &left->size);
+}
+
+void jc_fiber_jump(void **from, void *to)
+{
+    jc_fiber_switch(from, to);
+}
+#else
+__asm__(FUNCTION("jc_fiber_switch", SWITCH RETURN) FUNCTION("jc_fiber_jump", SWITCH JUMP));
+
+static void forget_frames(const void *bottom, size_t size)
+{
+    (void)bottom;
+    (void)size;
+}
+
+void *jc_fiber_prepare(const struct jc_stacks *stacks, char *top, void (*entry)(void))
+{
+    (void)stacks;
+    return prepare_registers(top, entry);
+}
+#endif
 
 static void free_chunk_stacks(struct jc_stacks *stacks, unsigned chunk)
 {
@@ -76,8 +148,12 @@ void jc_stacks_reset(struct jc_stacks *stacks, size_t size)
     if (size > stacks->size) {
         size_t page = (size_t)getpagesize();
 
-        while (stacks->chunk_count)
-            munmap(stacks->chunks[--stacks->chunk_count], stacks->size * JC_STACKS_PER_CHUNK);
+        while (stacks->chunk_count) {
+            char *chunk = stacks->chunks[--stacks->chunk_count];
+
+            forget_frames(chunk, stacks->size * JC_STACKS_PER_CHUNK);
+            munmap(chunk, stacks->size * JC_STACKS_PER_CHUNK);
+        }
         /* An odd number of pages spreads the tops over the sets of the TLB. */
         stacks->size = ((jc_round_up(size, page) / page + 1) | 1) * page;
     }

@@ -35,7 +35,7 @@ static inline void jc_stacks_give(struct jc_stacks *stacks, char *top)
 }
 
 /* A context that will call `entry`, which must not return. */
-void *jc_fiber_prepare(char *top, void (*entry)(void));
+void *jc_fiber_prepare(const struct jc_stacks *stacks, char *top, void (*entry)(void));
 
 /* Saves the running context in `*from` and resumes `to`. */
 __attribute__((visibility("hidden"))) void jc_fiber_switch(void **from, void *to);

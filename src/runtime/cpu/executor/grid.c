@@ -16,6 +16,10 @@
 #include <stdatomic.h>
 #include <time.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 enum {
     BASE_STACK_BYTES = 64 * 1024,
     /* This code's frames are larger than a GPU's, for which a program sets the limit. */
@@ -143,6 +147,10 @@ static struct worker *add_worker(void)
 
     if (!worker)
         jc_die("ran out of memory");
+#ifdef __SANITIZE_ADDRESS__
+    /* The search for leaks does not look into mappings by itself. */
+    __lsan_register_root_region(worker, sizeof *worker);
+#endif
     worker->next = pool.workers;
     pool.workers = worker;
     return worker;
