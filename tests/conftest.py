@@ -5,6 +5,7 @@ import os
 import pytest
 from client import CPU, NVCC, PREFIX, Kernel
 from machine import has_driver, has_gpu, has_nvcc
+from whole_notebooks import run_once
 
 for name in [name for name in os.environ if name.startswith("JUPYTER_CUDA_")]:
     if not name.startswith("JUPYTER_CUDA_TEST_"):
@@ -79,3 +80,12 @@ def host_kernel(request, start_kernel):
 def any_kernel(request, start_kernel):
     """As host_kernel, and with plain nvcc too: for each way in which a cell can end."""
     return start_kernel(WAYS[request.param])
+
+
+@pytest.fixture
+def run_notebook(kernel, request, tmp_path_factory):
+    """Runs cells that must all succeed. A lesson that is still as released is run only once."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if hasattr(request.config, "workerinput") else own
+    way = request.node.callspec.params["kernel"]
+    return lambda cells: run_once(kernel, way, [cell.source for cell in cells], shared)
