@@ -28,8 +28,8 @@ def code_cells(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", EXPECTED)
-def test_lesson_runs(kernel, name):
-    shown = "".join(kernel.ok(cell.source).shown for cell in code_cells(name))
+def test_lesson_runs(run_notebook, name):
+    shown = "".join(cell.shown for cell in run_notebook(code_cells(name)))
     assert [text for text in EXPECTED[name] if text not in shown] == []
     assert "warning" not in shown
 
