@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from client import CPU, NVCC, PREFIX, Kernel
+from client import CPU, NVCC, PREFIX, WAYS, Kernel
 from machine import has_driver, has_gpu, has_nvcc
 from whole_notebooks import run_once
 
@@ -51,9 +51,6 @@ def nvcc_kernel(start_kernel):
     if not has_nvcc():
         pytest.skip("needs nvcc")
     return start_kernel(NVCC)
-
-
-WAYS = {"cpu": CPU, "gpu": NVCC, "nvcc": NVCC, "plain": NVCC | {"JUPYTER_CUDA_BUILD": "plain"}}
 
 
 @pytest.fixture(

@@ -3,28 +3,12 @@
 import json
 import os
 import shutil
-import subprocess
 
 import pytest
 from client import CPU, PREFIX, PROGRAM, cli, program
+from fake_driver import fake_driver
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
-
-FAKE_DRIVER = r"""
-#include <stddef.h>
-#include <string.h>
-int cuDriverGetVersion(int *version) { *version = VERSION; return 0; }
-int cuInit(unsigned flags) { return COUNT ? 0 : 100; }
-int cuGetErrorName(int code, const char **name) { *name = "CUDA_ERROR_NO_DEVICE"; return 0; }
-int cuDeviceGetCount(int *count) { *count = COUNT; return 0; }
-int cuDeviceGet(int *device, int index) { *device = index; return 0; }
-int cuDeviceGetName(char *name, int size, int device) { strcpy(name, "Pretend GPU"); return 0; }
-int cuDeviceTotalMem_v2(size_t *bytes, int device) { *bytes = 1ul << 33; return 0; }
-int cuDeviceGetAttribute(int *value, int attribute, int device) {
-    *value = attribute == 75 ? ARCH / 10 : attribute == 76 ? ARCH % 10 : 40;
-    return 0;
-}
-"""
 
 
 def script(path, text):
@@ -32,13 +16,6 @@ def script(path, text):
     path.write_text(f"#!/bin/sh\n{text}\n")
     path.chmod(0o755)
     return path
-
-
-def fake_driver(folder, version, arch=86, count=1):
-    defines = [f"-DVERSION={version}", f"-DARCH={arch}", f"-DCOUNT={count}"]
-    command = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", folder / "libcuda.so.1", *defines]
-    subprocess.run(command, input=FAKE_DRIVER, text=True, check=True)
-    return {"LD_LIBRARY_PATH": str(folder)}
 
 
 def fake_nvcc(path, release="13.1"):

@@ -5,7 +5,7 @@ import re
 import machine
 import pytest
 from client import cli
-from test_command_line import fake_driver
+from fake_driver import fake_driver
 
 
 def driver_in(report):

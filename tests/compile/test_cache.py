@@ -7,8 +7,7 @@ import time
 
 import pytest
 from build_spy import Cache, WatchedNvcc
-from client import CPU, DATA, line_of, program
-from conftest import WAYS
+from client import CPU, DATA, WAYS, line_of, program
 
 BOTH = ["cpu", pytest.param("nvcc", marks=[pytest.mark.nvcc, pytest.mark.slow])]
 SHOW = program('printf("%d", VALUE);', '#include "value.h"')

@@ -66,10 +66,10 @@ def stalled_subscriber(kernel):
 def test_past_2_mb_the_start_and_the_end_stay_and_a_file_has_all(cpu_kernel, code):
     whole = "".join(f"{i}\n" for i in range(1, 700001))
     cell = cpu_kernel.ok(code)
-    streams = cell.contents("stream")
-    gap = next(i for i, c in enumerate(streams) if "left out here" in c["text"])
-    start = "".join(c["text"] for c in streams[:gap] if c["name"] == "stdout")
-    end = "".join(c["text"] for c in streams[gap + 1 :])
+    contents = [message["content"] for message in cell.messages]
+    gap = next(i for i, c in enumerate(contents) if "left out here" in str(c.get("data")))
+    start = "".join(c["text"] for c in contents[:gap] if c.get("name") == "stdout")
+    end = "".join(c.get("text", "") for c in contents[gap + 1 :])
     assert MB < len(start) <= 2 * MB
     assert whole.startswith(start)
     assert 30000 < len(end) < 33000
@@ -193,7 +193,7 @@ def test_endless_animation_does_not_pile_up_behind_a_stalled_client(cpu_kernel):
 
 def test_displays_are_bounded_and_that_is_said(cpu_kernel):
     cell = cpu_kernel.ok("%pwd\n" * 5000 + "%errors continue")
-    assert len(cell.contents("display_data")) == 1000
+    assert len(cell.displays.splitlines()) == 1000
     assert cell.notes == "Note: only this cell's first 1000 displays are shown."
     assert cpu_kernel.ok("%errors").displays == "continue"
 

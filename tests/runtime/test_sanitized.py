@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from client import CPU, DATA, PATIENCE, PREFIX, cli, line_of, program
+from recorded_programs import PROGRAMS, SHARING
 
 # This also keeps them from running again in CI's stage with an instrumented kernel.
 pytestmark = pytest.mark.slow
@@ -27,9 +28,6 @@ SANITIZED = CPU | {
 # ASan's warnings, such as that it has lost track of the stack, start with the process's number.
 REPORT = re.compile(r"Sanitizer|runtime error:|^==\d+==", re.M)
 
-NEEDS_A_GPU = {"cub"}
-PROGRAMS = sorted({path.stem for path in (DATA / "programs").glob("*.cu")} - NEEDS_A_GPU)
-SHARING = ["cooperative", "handoffs", "heap", "lanes", "textbook", "wmma"]
 FAULTS = sorted(path.stem for path in (DATA / "faults").glob("*.cu"))
 
 

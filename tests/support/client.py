@@ -17,6 +17,7 @@ PATIENCE = 240
 
 CPU = {"JUPYTER_CUDA_DEVICE": "cpu", "JUPYTER_CUDA_NVCC": "none"}
 NVCC = {"JUPYTER_CUDA_DEVICE": "gpu"}
+WAYS = {"cpu": CPU, "gpu": NVCC, "nvcc": NVCC, "plain": NVCC | {"JUPYTER_CUDA_BUILD": "plain"}}
 
 
 def cli(*words, env=None, **options):

@@ -2,11 +2,7 @@
 
 import pytest
 from client import CPU, DATA, cli
-
-NEEDS_A_GPU = {"cub"}
-PROGRAMS = sorted({path.stem for path in (DATA / "programs").glob("*.cu")} - NEEDS_A_GPU)
-# Between them, these share memory among threads in every way that the others do.
-SHARING = ["cooperative", "handoffs", "heap", "lanes", "textbook", "wmma"]
+from recorded_programs import PROGRAMS, SHARING
 
 
 def assert_prints_its_record(name, *options):

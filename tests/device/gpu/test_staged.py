@@ -10,8 +10,8 @@ import uuid
 
 import pytest
 from build_spy import WatchedNvcc, await_primed, front_ends
-from client import DATA, NVCC, is_alive, program, wait_until
-from conftest import WAYS, has_gpu
+from client import DATA, NVCC, WAYS, is_alive, program, wait_until
+from machine import has_gpu
 from processes import MB, descendants, memory, name_of
 
 pytestmark = pytest.mark.nvcc
