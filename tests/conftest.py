@@ -1,5 +1,6 @@
 """Fixtures for the black-box tests. `make check` installs the tree that they run."""
 
+import fcntl
 import os
 
 import pytest
@@ -23,6 +24,19 @@ def pytest_runtest_setup(item):
         pytest.skip("needs a machine without a GPU driver")
     if item.get_closest_marker("nvcc") and not has_nvcc():
         pytest.skip("needs nvcc")
+
+
+@pytest.fixture(autouse=True)
+def turn_on_the_gpu(request):
+    """Tests marked `gpu(alone=True)` wait until no other has it: a fault ends ncu's launch too."""
+    marker = request.node.get_closest_marker("gpu")
+    if not marker:
+        yield
+        return
+    lock = os.open(PREFIX, os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX if marker.kwargs.get("alone") else fcntl.LOCK_SH)
+    yield
+    os.close(lock)
 
 
 @pytest.fixture

@@ -14,7 +14,8 @@ def test_a_correct_answer_with_notes_has_no_stderr(kernel):
     code = program(body, '__global__ void k() { printf("hi"); }')
     cell = kernel.ok(f"%%cu -arch=sm_37\n{code}")
     assert (cell.stdout, cell.stderr) == ("hi", "")
-    assert all(text in cell.notes for text in ("retired", "cudaErrorInvalidDevice", "ended before"))
+    for text in ("retired", "cudaErrorInvalidDevice", "ended before"):
+        assert text in cell.notes
 
 
 def test_the_shells_nvcc_gives_each_note_once_and_in_order(cpu_kernel):

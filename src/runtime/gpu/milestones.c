@@ -4,10 +4,11 @@
 #include "gpu/cuda.h"
 
 #include <stdint.h>
+#include <sys/mman.h>
 
-enum { MILESTONE_LIMIT = 128, MAP_TO_DEVICE = 2 };
+enum { MILESTONE_LIMIT = 128, MAP_TO_DEVICE = 2, TICK_BYTES = 4096, MARGIN = 128 << 20 };
 
-static _Alignas(4096) volatile uint32_t ticks[4096 / sizeof(uint32_t)];
+static volatile uint32_t *ticks;
 static int used;
 
 static struct {
@@ -17,6 +18,20 @@ static struct {
     int (*current_context)(void **context);
     int (*write_value)(void *stream, uintptr_t address, uint32_t value, unsigned flags);
 } driver;
+
+/*
+ * Far from all else. To compute-sanitizer the page is an allocation, and the kernel would take a
+ * host pointer near it for an overrun of it: see FAR_AWAY in report/failure/sanitizer_log.c.
+ */
+static bool map_ticks(void)
+{
+    char *region = mmap(NULL, 2 * (size_t)MARGIN, PROT_NONE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+    if (region != MAP_FAILED && mprotect(region + MARGIN, TICK_BYTES, PROT_READ | PROT_WRITE) == 0)
+        ticks = (volatile uint32_t *)(region + MARGIN);
+    return ticks != NULL;
+}
 
 void jc_milestones_prepare(void)
 {
@@ -30,8 +45,8 @@ void jc_milestones_prepare(void)
 
     driver.current_context = cuda_driver_function("cuCtxGetCurrent");
     driver.write_value = cuda_driver_function("cuStreamWriteValue32_v2");
-    if (pin && locate && driver.current_context && driver.write_value &&
-        pin((void *)ticks, sizeof ticks, MAP_TO_DEVICE) == 0 &&
+    if (pin && locate && driver.current_context && driver.write_value && (ticks || map_ticks()) &&
+        pin((void *)ticks, TICK_BYTES, MAP_TO_DEVICE) == 0 &&
         locate(&driver.ticks, (void *)ticks, 0) == 0)
         driver.current_context(&driver.context);
 }

@@ -40,6 +40,15 @@ def test_check_names_the_planted_line(nvcc_kernel, name):
 
 
 @pytest.mark.gpu
+def test_a_host_array_is_not_taken_for_an_overrun(nvcc_kernel):
+    """It lies beside the runtime's own variables, where the heap does only now and then."""
+    top = "float host[64]; __global__ void k(float *p) { p[threadIdx.x] = 1; }"
+    body = "void *p; cudaMalloc(&p, 4); k<<<1, 1>>>(host); cudaDeviceSynchronize();"
+    cell = nvcc_kernel.fails("CheckError", "%%cu --check\n" + program(body, top))
+    assert "a host pointer" in cell.reply["evalue"] and "launched at In[1]:5" in cell.traceback
+
+
+@pytest.mark.gpu
 def test_check_keeps_the_programs_own_ending(nvcc_kernel):
     cell = nvcc_kernel.ok("%%cu --check" + TRANSPOSES)
     assert (cell.stdout, cell.remarks) == ("done\n", "")

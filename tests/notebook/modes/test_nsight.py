@@ -29,7 +29,7 @@ def may_read_counters():
     return "ERR_NVGPUCTRPERM" not in done.stdout + done.stderr
 
 
-@pytest.mark.gpu
+@pytest.mark.gpu(alone=True)
 def test_ncu_runs_or_says_why_not(nvcc_kernel):
     code = "%%cu -l ncu -a --section LaunchStats\n" + LAUNCH
     if not shutil.which("ncu"):

@@ -69,7 +69,7 @@ def test_nvprof_shows_a_profile_for_each_call(kernel):
     assert "there is no program ./y" in kernel.ok("!nvprof ./y").stderr
 
 
-@pytest.mark.gpu
+@pytest.mark.gpu(alone=True)
 def test_profile_agrees_with_events_and_the_occupancy_calculator(nvcc_kernel):
     top = """__global__ void spin(float *p, int n) {
         float x[48];
