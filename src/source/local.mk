@@ -29,11 +29,14 @@ src_libkernel_a_SOURCES += \
 	src/source/cxx/header_index.h \
 	src/source/cxx/includes.c \
 	src/source/cxx/includes.h \
+	src/source/cxx/keywords.h \
 	src/source/cxx/lexer.c \
 	src/source/cxx/lexer.h \
 	src/source/cxx/names.c \
 	src/source/cxx/names.h \
 	src/source/cxx/prelude.c \
 	src/source/cxx/prelude.h \
+	src/source/cxx/signature.c \
+	src/source/cxx/signature.h \
 	src/source/cxx/syntax.c \
 	src/source/cxx/syntax.h

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "source/cxx/declaration.h"
 #include "source/cxx/includes.h"
+#include "source/cxx/signature.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -259,7 +260,7 @@ static void add_function(struct splitter *splitter, size_t start, const struct d
     for (size_t at = found->name; at < (is_symbolic ? found->name_end : found->name + 1); at++)
         buf_add(&name, syntax_at(syntax, at)->text, syntax_at(syntax, at)->length);
     set_add(&item->defines, name.data);
-    declaration_signature(syntax, found, &signature);
+    signature_spell(syntax, found, &signature);
     item->signature = buf_detach(&signature);
     item->is_declaration = !found->has_body;
     item->is_specialisation =

@@ -1,25 +1,11 @@
 /* Reads one C++ declaration by its shape. */
 #include "source/cxx/declaration.h"
 
+#include "base/alloc.h"
+#include "source/cxx/keywords.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#define BUILT_IN_TYPES                                                                             \
-    "void bool char short int long float double signed unsigned auto wchar_t char16_t char32_t "   \
-    "__int128"
-#define CV "const volatile __restrict__ __restrict restrict"
-#define QUALIFIERS                                                                                 \
-    CV " static inline extern constexpr consteval constinit typedef typename friend virtual "      \
-       "explicit mutable register thread_local __global__ __device__ __host__ __shared__ "         \
-       "__constant__ __managed__ __forceinline__ __noinline__ __inline__ __grid_constant__"
-#define ATTRIBUTES                                                                                 \
-    "__attribute__ __launch_bounds__ __maxnreg__ __cluster_dims__ __align__ alignas __declspec"
-#define CLASS_KEYS "struct class union enum"
-#define OTHER_KEYWORDS                                                                             \
-    "if else for while do switch case default break continue return goto try catch throw new "     \
-    "delete sizeof alignof typeid this true false nullptr static_cast dynamic_cast const_cast "    \
-    "reinterpret_cast static_assert namespace using template operator public private protected "   \
-    "asm __asm__ not and or xor decltype noexcept"
 
 struct reader {
     const struct syntax *syntax;
@@ -31,8 +17,8 @@ struct reader {
 
 bool declaration_is_keyword(const struct token *token)
 {
-    return token_among(token, BUILT_IN_TYPES " " QUALIFIERS " " CLASS_KEYS " " OTHER_KEYWORDS
-                                             " " ATTRIBUTES);
+    return token_among(token, KEYWORDS_TYPE " " KEYWORDS_QUALIFIER " " KEYWORDS_CLASS
+                                            " " KEYWORDS_OTHER " " KEYWORDS_ATTRIBUTE);
 }
 
 static bool is_identifier(const struct syntax *syntax, size_t index)
@@ -67,7 +53,7 @@ static bool attribute(struct reader *reader)
 {
     if (sees(reader, "[") && syntax_is(reader->syntax, reader->at + 1, "["))
         return accept(reader, "[");
-    return accept(reader, ATTRIBUTES) && (accept(reader, "("), true);
+    return accept(reader, KEYWORDS_ATTRIBUTE) && (accept(reader, "("), true);
 }
 
 static void attributes(struct reader *reader)
@@ -149,7 +135,7 @@ static bool is_more_type(const struct reader *reader)
 
     return qualified_name(&ahead, &last, &owner) &&
            (is_identifier(ahead.syntax, ahead.at) ||
-            sees(&ahead, "* & operator " BUILT_IN_TYPES " " QUALIFIERS));
+            sees(&ahead, "* & operator " KEYWORDS_TYPE " " KEYWORDS_QUALIFIER));
 }
 
 static bool specifier(struct reader *reader, size_t *owner)
@@ -159,14 +145,14 @@ static bool specifier(struct reader *reader, size_t *owner)
     if (sees(reader, "template")) {
         reader->found->template_open = ++reader->at;
         reader->at = syntax_skip_angles(reader->syntax, reader->at);
-    } else if (sees(reader, QUALIFIERS)) {
+    } else if (sees(reader, KEYWORDS_QUALIFIER)) {
         note_qualifier(reader);
-    } else if (sees(reader, BUILT_IN_TYPES " decltype __typeof__ typeof")) {
+    } else if (sees(reader, KEYWORDS_TYPE " decltype __typeof__ typeof")) {
         reader->is_void = sees(reader, "void");
         reader->has_type = true;
-        if (!accept(reader, BUILT_IN_TYPES))
+        if (!accept(reader, KEYWORDS_TYPE))
             reader->at = syntax_skip(reader->syntax, reader->at + 1);
-    } else if (sees(reader, CLASS_KEYS)) {
+    } else if (sees(reader, KEYWORDS_CLASS)) {
         class_specifier(reader);
         reader->has_type = true;
     } else {
@@ -206,8 +192,8 @@ static bool has_parameters(const struct reader *reader, size_t open)
     size_t name = declaration_parameter_name(syntax, open + 1, end);
 
     if (reader->found->is_kernel || reader->is_void || reader->found->template_open ||
-        syntax_is(syntax, open + 1, ") const " CLASS_KEYS) ||
-        (syntax_is(syntax, open + 1, BUILT_IN_TYPES) && !syntax_is(syntax, open + 2, "(")))
+        syntax_is(syntax, open + 1, ") const " KEYWORDS_CLASS) ||
+        (syntax_is(syntax, open + 1, KEYWORDS_TYPE) && !syntax_is(syntax, open + 2, "(")))
         return true;
     return name < end && (is_identifier(syntax, name - 1) || reader->found->on_device);
 }
@@ -276,13 +262,13 @@ static enum declarator_result declarator(struct reader *reader, struct declarato
     size_t owner = 0;
 
     *variable = (struct declarator){.start = reader->at};
-    while (sees(reader, "* & " CV) || attribute(reader))
-        variable->is_pointer |= accept(reader, "* &") || (accept(reader, CV), false);
+    while (sees(reader, "* & " KEYWORDS_CV) || attribute(reader))
+        variable->is_pointer |= accept(reader, "* &") || (accept(reader, KEYWORDS_CV), false);
     if (sees(reader, "operator"))
         return operator_function(reader, 0, false) ? A_FUNCTION : NO_DECLARATOR;
     if (sees(reader, "(") && syntax_is(syntax, reader->at + 1, "* &") &&
         syntax_is(syntax, syntax_skip(syntax, reader->at), "( [")) {
-        variable->name = reader->at + 2 + syntax_is(syntax, reader->at + 2, CV);
+        variable->name = reader->at + 2 + syntax_is(syntax, reader->at + 2, KEYWORDS_CV);
         variable->is_pointer = true;
     } else if (sees(reader, "[") && reader->is_surely_declaration) {
         variable->name = reader->at + 1;
@@ -296,7 +282,7 @@ static enum declarator_result declarator(struct reader *reader, struct declarato
         return A_FUNCTION;
     }
     if (!is_identifier(syntax, variable->name) ||
-        (!sees(reader, "; , = ( [ { : " ATTRIBUTES) && !reader->is_surely_declaration))
+        (!sees(reader, "; , = ( [ { : " KEYWORDS_ATTRIBUTE) && !reader->is_surely_declaration))
         return NO_DECLARATOR;
     reader->found->has_owner = owner && owner != variable->name;
     reader->found->owner = owner;
@@ -385,84 +371,8 @@ size_t declaration_parameter_name(const struct syntax *syntax, size_t start, siz
     }
     while (reader.at < end && specifier(&reader, &owner))
         continue;
-    while (reader.at < end && sees(&reader, "* & ( ... " CV))
+    while (reader.at < end && sees(&reader, "* & ( ... " KEYWORDS_CV))
         reader.at++;
     declaration_release(&unused);
     return reader.has_type && reader.at < end && is_identifier(syntax, reader.at) ? reader.at : end;
-}
-
-/* A template parameter is written as its position, since its name does not matter. */
-static void add_token(const struct token *token, const struct set *template_names, struct buf *out)
-{
-    int position = 0;
-
-    SET_FOREACH(template_names, name) {
-        if (token_is(token, name)) {
-            buf_addf(out, "$%d ", position);
-            return;
-        }
-        position++;
-    }
-    if (token_is(token, "class"))
-        buf_adds(out, "typename ");
-    else
-        buf_addf(out, "%.*s ", (int)token->length, token->text);
-}
-
-static void add_parameter(const struct syntax *syntax, size_t start, size_t end,
-                          const struct set *template_names, struct buf *out)
-{
-    size_t name = declaration_parameter_name(syntax, start, end), last_pointer = start;
-
-    for (size_t at = start; at < end; at++) {
-        if (syntax_is(syntax, at, "="))
-            end = at;
-        else if (syntax_is(syntax, at, "* & ["))
-            last_pointer = at;
-    }
-    for (size_t at = start; at < end; at++) {
-        /* An array parameter is a pointer, and a qualifier on the parameter itself is ignored. */
-        if (at == name + 1 && syntax_is(syntax, at, "[")) {
-            buf_adds(out, "* ");
-            at = syntax_skip(syntax, at) - 1;
-        } else if (at != name && !(at >= last_pointer && syntax_is(syntax, at, CV)) &&
-                   !(end == start + 1 && syntax_is(syntax, at, "void")) &&
-                   !(syntax_is(syntax, at, "int") &&
-                     syntax_is(syntax, at - 1, "unsigned long short"))) {
-            add_token(syntax_at(syntax, at), template_names, out);
-        }
-    }
-}
-
-static void add_parameters(const struct syntax *syntax, size_t open, size_t close,
-                           struct set *template_names, struct buf *out)
-{
-    for (size_t at = open + 1, end; at < close; at = end + 1) {
-        end = syntax_next_comma(syntax, at, close);
-
-        size_t name = declaration_parameter_name(syntax, at, end);
-        add_parameter(syntax, at, end, template_names, out);
-        buf_adds(out, end < close ? ", " : "");
-        if (name < end && syntax_is(syntax, open, "<"))
-            set_add_bytes(template_names, syntax_at(syntax, name)->text,
-                          syntax_at(syntax, name)->length);
-    }
-}
-
-void declaration_signature(const struct syntax *syntax, const struct declaration *function,
-                           struct buf *out)
-{
-    struct set template_names = {0};
-    size_t open = function->template_open, close = syntax->closers[function->name_end];
-
-    if (open) {
-        buf_adds(out, syntax_is(syntax, open, "<") ? "template < " : "instance < ");
-        add_parameters(syntax, open, syntax_skip_angles(syntax, open) - 1, &template_names, out);
-        buf_adds(out, "> ");
-    }
-    for (size_t at = function->name; at <= function->name_end; at++)
-        add_token(syntax_at(syntax, at), &template_names, out);
-    add_parameters(syntax, function->name_end, close, &template_names, out);
-    buf_adds(out, syntax_is(syntax, close + 1, "const") ? ") const" : ")");
-    set_release(&template_names);
 }

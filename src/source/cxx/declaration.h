@@ -5,7 +5,6 @@
 #ifndef SOURCE_CXX_DECLARATION_H
 #define SOURCE_CXX_DECLARATION_H
 
-#include "base/buf.h"
 #include "base/set.h"
 #include "source/cxx/syntax.h"
 
@@ -37,10 +36,6 @@ void declaration_release(struct declaration *declaration);
 
 /* The index of the name in the parameter [start, end), or `end` if it has none. */
 size_t declaration_parameter_name(const struct syntax *syntax, size_t start, size_t end);
-
-/* Appends what tells a function from its overloads, leaving out names and defaults. */
-void declaration_signature(const struct syntax *syntax, const struct declaration *function,
-                           struct buf *out);
 
 bool declaration_is_keyword(const struct token *token);
 

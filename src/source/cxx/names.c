@@ -1,6 +1,7 @@
 /* Which names a stretch of code needs from outside, and which it declares for itself. */
 #include "source/cxx/names.h"
 
+#include "base/alloc.h"
 #include "source/cxx/declaration.h"
 
 #include <stdlib.h>
