@@ -36,6 +36,8 @@ src_libkernel_a_SOURCES += \
 	src/source/cxx/names.h \
 	src/source/cxx/prelude.c \
 	src/source/cxx/prelude.h \
+	src/source/cxx/reader.c \
+	src/source/cxx/reader.h \
 	src/source/cxx/signature.c \
 	src/source/cxx/signature.h \
 	src/source/cxx/syntax.c \

@@ -27,8 +27,8 @@ static void assert_becomes(const char *source, enum cpu_pass pass, const char *p
     struct token_editor text;
 
     token_editor_open(&text, buf_text(&result.text), result.text.length);
-    for (size_t i = 0; i < text.tokens.count; i++)
-        buf_add(&joined, text.tokens.items[i].text, text.tokens.items[i].length);
+    for (size_t i = 0; i < text.syntax.tokens.count; i++)
+        buf_add(&joined, text.syntax.tokens.items[i].text, text.syntax.tokens.items[i].length);
     if (!strstr(buf_text(&joined), part))
         fail_msg("%s\nbecame\n%s\nwhich lacks\n%s", source, buf_text(&joined), part);
     buf_release(&joined);
@@ -114,7 +114,7 @@ static void variables_are_told_from_functions(void **state)
 
 static size_t column_of(const struct token_editor *text, size_t index)
 {
-    const char *token = text->tokens.items[index].text, *start = token;
+    const char *token = text->syntax.tokens.items[index].text, *start = token;
 
     while (start > text->start && start[-1] != '\n')
         start--;
@@ -134,10 +134,10 @@ static void tokens_keep_their_lines_and_columns(void **state)
 
     (void)state;
     token_editor_open(&text, buf_text(&result.text), result.text.length);
-    for (size_t i = 0; i < text.tokens.count; i++) {
+    for (size_t i = 0; i < text.syntax.tokens.count; i++) {
         char *place = xasprintf("at_%d_%zu", token_editor_line(&text, i), column_of(&text, i));
 
-        found += token_is(&text.tokens.items[i], place);
+        found += token_is(&text.syntax.tokens.items[i], place);
         free(place);
     }
     assert_int_equal(found, 5);

@@ -3,168 +3,9 @@
 
 #include "base/alloc.h"
 #include "source/cxx/keywords.h"
+#include "source/cxx/reader.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-struct reader {
-    const struct syntax *syntax;
-    struct declaration *found;
-    size_t at;
-    size_t type_name; /* the last component of a type that is a name */
-    bool has_type, is_typedef, is_void, is_surely_declaration;
-};
-
-bool declaration_is_keyword(const struct token *token)
-{
-    return token_among(token, KEYWORDS_TYPE " " KEYWORDS_QUALIFIER " " KEYWORDS_CLASS
-                                            " " KEYWORDS_OTHER " " KEYWORDS_ATTRIBUTE);
-}
-
-static bool is_identifier(const struct syntax *syntax, size_t index)
-{
-    const struct token *token = syntax_at(syntax, index);
-
-    return token->kind == TOKEN_NAME && !declaration_is_keyword(token);
-}
-
-static bool sees(const struct reader *reader, const char *words)
-{
-    return syntax_is(reader->syntax, reader->at, words);
-}
-
-static bool accept(struct reader *reader, const char *words)
-{
-    bool seen = sees(reader, words);
-
-    reader->at = seen ? syntax_skip(reader->syntax, reader->at) : reader->at;
-    return seen;
-}
-
-static void add_type(struct reader *reader, size_t index)
-{
-    const struct token *name = syntax_at(reader->syntax, index);
-
-    set_add_bytes(&reader->found->types, name->text, name->length);
-}
-
-/* attribute = "[[" ... "]]" | attribute-word "(" ... ")" */
-static bool attribute(struct reader *reader)
-{
-    if (sees(reader, "[") && syntax_is(reader->syntax, reader->at + 1, "["))
-        return accept(reader, "[");
-    return accept(reader, KEYWORDS_ATTRIBUTE) && (accept(reader, "("), true);
-}
-
-static void attributes(struct reader *reader)
-{
-    while (attribute(reader))
-        continue;
-}
-
-/* qualified-name = [ "::" ] name [ arguments ] { "::" name [ arguments ] }. Yields its last name.
- */
-static bool qualified_name(struct reader *reader, size_t *last, size_t *owner)
-{
-    size_t at = reader->at + sees(reader, "::");
-
-    if (!is_identifier(reader->syntax, at))
-        return false;
-    for (*last = *owner = at;; *last = ++at) {
-        at = syntax_skip_angles(reader->syntax, at + 1);
-        if (!syntax_is(reader->syntax, at, "::") || !is_identifier(reader->syntax, at + 1))
-            break;
-        *owner = *last;
-    }
-    reader->at = at;
-    return true;
-}
-
-static void enumerators(struct reader *reader)
-{
-    size_t end = reader->syntax->closers[reader->at];
-
-    for (size_t at = reader->at + 1; at < end; at = syntax_next_comma(reader->syntax, at, end) + 1)
-        if (is_identifier(reader->syntax, at))
-            add_type(reader, at);
-}
-
-/* class = class-key [ name ] [ "final" ] [ ":" bases ] [ "{" ... "}" ] */
-static void class_specifier(struct reader *reader)
-{
-    bool has_enumerators = sees(reader, "enum");
-    size_t name = 0, owner;
-
-    reader->at++;
-    has_enumerators &= !accept(reader, "class struct");
-    attributes(reader);
-
-    bool is_named = qualified_name(reader, &name, &owner);
-    accept(reader, "final");
-    if (sees(reader, ":"))
-        while (reader->at < reader->syntax->tokens.count && !sees(reader, "{ ;"))
-            reader->at = syntax_skip(reader->syntax, reader->at);
-    if (is_named && sees(reader, "{ ;")) {
-        add_type(reader, name);
-        reader->found->name = name;
-    }
-    if (has_enumerators && sees(reader, "{"))
-        enumerators(reader);
-    reader->found->has_body = accept(reader, "{");
-}
-
-static void note_qualifier(struct reader *reader)
-{
-    struct declaration *found = reader->found;
-
-    found->is_kernel |= sees(reader, "__global__");
-    found->on_device |= sees(reader, "__device__ __constant__ __managed__");
-    found->is_const |= sees(reader, "const constexpr");
-    found->is_constexpr |= sees(reader, "constexpr");
-    found->is_extern |= sees(reader, "extern");
-    reader->is_typedef |= sees(reader, "typedef");
-    if (syntax_at(reader->syntax, ++reader->at)->kind == TOKEN_STRING)
-        reader->at++;
-}
-
-/* After the type, a name that is followed by more of a type is a macro such as HOST_DEVICE. */
-static bool is_more_type(const struct reader *reader)
-{
-    struct reader ahead = *reader;
-    size_t last, owner;
-
-    return qualified_name(&ahead, &last, &owner) &&
-           (is_identifier(ahead.syntax, ahead.at) ||
-            sees(&ahead, "* & operator " KEYWORDS_TYPE " " KEYWORDS_QUALIFIER));
-}
-
-static bool specifier(struct reader *reader, size_t *owner)
-{
-    if (attribute(reader))
-        return true;
-    if (sees(reader, "template")) {
-        reader->found->template_open = ++reader->at;
-        reader->at = syntax_skip_angles(reader->syntax, reader->at);
-    } else if (sees(reader, KEYWORDS_QUALIFIER)) {
-        note_qualifier(reader);
-    } else if (sees(reader, KEYWORDS_TYPE " decltype __typeof__ typeof")) {
-        reader->is_void = sees(reader, "void");
-        reader->has_type = true;
-        if (!accept(reader, KEYWORDS_TYPE))
-            reader->at = syntax_skip(reader->syntax, reader->at + 1);
-    } else if (sees(reader, KEYWORDS_CLASS)) {
-        class_specifier(reader);
-        reader->has_type = true;
-    } else {
-        if ((reader->has_type && !is_more_type(reader)) ||
-            !qualified_name(reader, &reader->type_name, owner))
-            return false;
-        reader->has_type = true;
-        return true;
-    }
-    reader->is_surely_declaration = true;
-    return true;
-}
 
 /* The index of a function's body after its parameters, or 0 if it has none. */
 static size_t find_body(const struct syntax *syntax, size_t at)
@@ -172,126 +13,127 @@ static size_t find_body(const struct syntax *syntax, size_t at)
     bool initialisers = false;
 
     for (; at < syntax->tokens.count && !syntax_is(syntax, at, "; } )");
-         at = syntax_skip(syntax, at)) {
+         at = syntax_step(syntax, at)) {
         initialisers |= syntax_is(syntax, at, ":");
         if (syntax_is(syntax, at, "{") && (!initialisers || syntax_is(syntax, at - 1, ") } ...")))
             return at;
-        if (!initialisers && syntax_is(syntax, at, ", ="))
+        /* Operators such as == in a constraint are two tokens. */
+        if (!initialisers && syntax_is(syntax, at, ", =") && !syntax_is(syntax, at + 1, "=") &&
+            !syntax_is(syntax, at - 1, "= ! < >"))
             break;
-        if (syntax_skip_angles(syntax, at) > at)
-            at = syntax_skip_angles(syntax, at) - 1;
     }
     return 0;
 }
 
-/* `T name(...);` declares a function only if it shows a parameter; else it makes a variable. */
+/* Whether `T name(...);` declares a function; else it makes a variable. */
 static bool has_parameters(const struct reader *reader, size_t open)
 {
     const struct syntax *syntax = reader->syntax;
-    size_t end = syntax_next_comma(syntax, open + 1, syntax->closers[open]);
-    size_t name = declaration_parameter_name(syntax, open + 1, end);
+    const struct declaration *found = reader->found;
 
-    if (reader->found->is_kernel || reader->is_void || reader->found->template_open ||
+    /* Headers often leave parameters unnamed, while a cell must show one. */
+    if (reader->is_known)
+        return !syntax_has(syntax, found->start, open, KEYWORDS_MEMORY) &&
+               (syntax_is(syntax, open + 1, ") :: [ ...") ||
+                (syntax_at(syntax, open + 1)->kind == TOKEN_NAME &&
+                 !syntax_is(syntax, open + 1, KEYWORDS_OTHER)));
+    if (found->is_kernel || reader->is_void || found->template_open ||
         syntax_is(syntax, open + 1, ") const " KEYWORDS_CLASS) ||
         (syntax_is(syntax, open + 1, KEYWORDS_TYPE) && !syntax_is(syntax, open + 2, "(")))
         return true;
-    return name < end && (is_identifier(syntax, name - 1) || reader->found->on_device);
+
+    struct parameter first = declaration_parameter(syntax, open + 1, syntax->closers[open]);
+    return first.is_named && (reader_is_identifier(syntax, first.name - 1) || found->on_device);
 }
 
 /* function = name "(" parameters ")" { trailer } ( body { "catch" "(" ")" body } | ";" ) */
-static bool function(struct reader *reader, size_t name, size_t owner, bool surely)
+static bool function(struct reader *reader, struct qualified_name name, bool surely)
 {
     const struct syntax *syntax = reader->syntax;
     struct declaration *found = reader->found;
-    size_t body = find_body(syntax, syntax_skip(syntax, reader->at));
+    size_t tail = reader->at < reader->group_end ? reader->group_end : reader->at;
+    size_t body = find_body(syntax, tail);
 
     if (!body && !surely && !has_parameters(reader, reader->at))
         return false;
-    found->name = name;
+    found->name = name.last;
     found->name_end = reader->at;
-    found->owner = owner;
-    found->has_owner = owner != name;
+    found->owner = name.owner;
+    found->has_owner = name.owner != name.last;
+    found->body = body;
     found->has_body = body != 0;
-    if (body)
-        reader->at = syntax_skip(syntax, body);
-    while (body && accept(reader, "catch"))
+    reader->at = body ? syntax_skip(syntax, body) : tail;
+    while (body && reader_accept(reader, "catch"))
         reader->at = syntax_skip(syntax, syntax_skip(syntax, reader->at));
-    while (!body && reader->at < syntax->tokens.count && !sees(reader, "} )") &&
-           !accept(reader, ";")) {
-        found->has_body |= sees(reader, "default delete");
+    while (!body && reader->at < syntax->tokens.count && !reader_sees(reader, "} )") &&
+           !reader_accept(reader, ";")) {
+        found->has_body |= reader_sees(reader, "default delete");
         reader->at = syntax_skip(syntax, reader->at);
     }
     return true;
 }
 
-/* operator-name = "operator" ( "(" ")" | anything up to the next "(" ) */
-static bool operator_function(struct reader *reader, size_t owner, bool has_owner)
+/* symbolic-name = "~" name | "operator" ( "(" ")" | anything up to the next "(" ) */
+static bool symbolic_function(struct reader *reader, size_t owner)
 {
-    size_t name = reader->at++;
+    struct qualified_name name = {reader->at, owner};
 
-    accept(reader, "(");
-    while (reader->at < reader->syntax->tokens.count && !sees(reader, "( ;"))
-        reader->at++;
-    return sees(reader, "(") && function(reader, name, has_owner ? owner : name, true);
-}
-
-/* X::X(), X::~X() and X::operator T() have no type before them, so X was taken for one. */
-static bool special_member(struct reader *reader, size_t owner)
-{
-    const struct token *last = syntax_at(reader->syntax, reader->type_name);
-    const struct token *before = syntax_at(reader->syntax, owner);
-
-    if (sees(reader, "(") && owner != reader->type_name && last->length == before->length &&
-        memcmp(last->text, before->text, last->length) == 0)
-        return function(reader, reader->type_name, owner, true);
-    if (!sees(reader, "::") || !syntax_is(reader->syntax, reader->at + 1, "~ operator"))
-        return false;
-    reader->at++;
-    if (sees(reader, "operator"))
-        return operator_function(reader, reader->type_name, true);
-    reader->at += 2;
-    return sees(reader, "(") && function(reader, reader->at - 2, reader->type_name, true);
+    if (reader_accept(reader, "operator")) {
+        reader_accept(reader, "(");
+        while (reader->at < reader->syntax->tokens.count && !reader_sees(reader, "( ;"))
+            reader->at++;
+    } else {
+        reader->at = syntax_skip_angles(reader->syntax, reader->at + 2);
+    }
+    return reader_sees(reader, "(") && function(reader, name, true);
 }
 
 enum declarator_result { NO_DECLARATOR, A_VARIABLE, A_FUNCTION };
 
-/* declarator = { "*" | "&" | cv } ( name | "(" "*" name ")" ) { suffix } [ initialiser ] */
+/* declarator = pointers ( name | "(" declarator ")" | "[" names "]" ) { suffix } [ initialiser ] */
 static enum declarator_result declarator(struct reader *reader, struct declarator *variable)
 {
     const struct syntax *syntax = reader->syntax;
-    size_t owner = 0;
+    struct qualified_name name;
+    bool groups_pointer = false;
 
     *variable = (struct declarator){.start = reader->at};
-    while (sees(reader, "* & " KEYWORDS_CV) || attribute(reader))
-        variable->is_pointer |= accept(reader, "* &") || (accept(reader, KEYWORDS_CV), false);
-    if (sees(reader, "operator"))
-        return operator_function(reader, 0, false) ? A_FUNCTION : NO_DECLARATOR;
-    if (sees(reader, "(") && syntax_is(syntax, reader->at + 1, "* &") &&
-        syntax_is(syntax, syntax_skip(syntax, reader->at), "( [")) {
-        variable->name = reader->at + 2 + syntax_is(syntax, reader->at + 2, KEYWORDS_CV);
-        variable->is_pointer = true;
-    } else if (sees(reader, "[") && reader->is_surely_declaration) {
-        variable->name = reader->at + 1;
-    } else if (!qualified_name(reader, &variable->name, &owner)) {
-        return NO_DECLARATOR;
-    } else if (sees(reader, "::") && syntax_is(syntax, reader->at + 1, "operator")) {
+    variable->is_pointer = reader_pointers(reader);
+    reader->group_end = reader_sees_group(reader) ? syntax_skip(syntax, reader->at) : 0;
+    while (reader->group_end && reader_sees(reader, "(")) {
         reader->at++;
-        return operator_function(reader, variable->name, true) ? A_FUNCTION : NO_DECLARATOR;
-    } else if (sees(reader, "(") && !reader->is_typedef && !reader->found->variable_count &&
-               function(reader, variable->name, owner, false)) {
-        return A_FUNCTION;
+        groups_pointer |= reader_pointers(reader);
     }
-    if (!is_identifier(syntax, variable->name) ||
-        (!sees(reader, "; , = ( [ { : " KEYWORDS_ATTRIBUTE) && !reader->is_surely_declaration))
-        return NO_DECLARATOR;
-    reader->found->has_owner = owner && owner != variable->name;
-    reader->found->owner = owner;
-    while (reader->at < syntax->tokens.count && !sees(reader, ", ; ) }")) {
-        size_t after =
-            is_identifier(syntax, reader->at - 1) ? syntax_skip_angles(syntax, reader->at) : 0;
+    variable->is_pointer |= groups_pointer;
 
-        reader->at = after > reader->at ? after : syntax_skip(syntax, reader->at);
+    if (reader_sees(reader, "operator ~"))
+        return symbolic_function(reader, reader->at) ? A_FUNCTION : NO_DECLARATOR;
+    if (reader_sees(reader, "[") && reader->is_surely_declaration)
+        name = (struct qualified_name){reader->at + 1, reader->at + 1};
+    else if (!reader_name(reader, &name))
+        return NO_DECLARATOR;
+    if (reader_sees(reader, "::") && syntax_is(syntax, reader->at + 1, "operator ~")) {
+        reader->at++;
+        return symbolic_function(reader, name.last) ? A_FUNCTION : NO_DECLARATOR;
     }
+    /* The parentheses in (max)(a, b) only keep a macro away. */
+    if (!groups_pointer && reader->at + 1 == reader->group_end)
+        reader->at++;
+    if (reader_sees(reader, "(") && !reader->is_typedef && !reader->found->variable_count &&
+        function(reader, name, reader->is_special_member))
+        return A_FUNCTION;
+
+    if (reader->at < reader->group_end)
+        reader->at = reader->group_end;
+    if (!reader_is_identifier(syntax, name.last) ||
+        (!reader_sees(reader, "; , = ( [ { : " KEYWORDS_ATTRIBUTE) &&
+         !reader->is_surely_declaration))
+        return NO_DECLARATOR;
+    reader->found->has_owner = name.owner != name.last;
+    reader->found->owner = name.owner;
+    while (reader->at < syntax->tokens.count && !reader_sees(reader, ", ; ) }"))
+        reader->at = syntax_step(syntax, reader->at);
+    variable->name = name.last;
     variable->end = reader->at;
     return A_VARIABLE;
 }
@@ -307,49 +149,102 @@ static bool declarators(struct reader *reader)
         if (result != A_VARIABLE)
             return result == A_FUNCTION;
         if (reader->is_typedef)
-            add_type(reader, variable.name);
+            reader_add_type(reader, variable.name);
         else
             *APPEND(found->variables, found->variable_count) = variable;
-    } while (accept(reader, ","));
+    } while (reader_accept(reader, ","));
     /* `a * b` at the very end is a result; with its semicolon it could only be a declaration. */
-    return accept(reader, ";") || reader->is_surely_declaration || !variable.is_pointer;
+    return reader_accept(reader, ";") || reader->is_surely_declaration || !variable.is_pointer;
 }
 
 /* alias = "using" name "=" ... ";" */
 static bool alias(struct reader *reader)
 {
-    if (!is_identifier(reader->syntax, reader->at + 1) ||
+    if (!reader_is_identifier(reader->syntax, reader->at + 1) ||
         !syntax_is(reader->syntax, reader->at + 2, "="))
         return false;
-    add_type(reader, reader->at + 1);
-    while (reader->at < reader->syntax->tokens.count && !accept(reader, ";"))
-        reader->at = syntax_skip(reader->syntax, reader->at);
+    reader_add_type(reader, reader->at + 1);
+    reader_skip_to(reader, ";");
+    reader_accept(reader, ";");
     return true;
 }
 
-/* declaration = { specifier } ( alias | special-member | ";" | declarator { "," declarator } ";" )
- */
+/* lambda = "[" captures "]" { specifier } [ "(" parameters ")" ] { trailer } body */
+static bool lambda(struct reader *reader)
+{
+    struct declaration *found = reader->found;
+
+    if (!reader->is_known || reader->has_type || !reader_sees(reader, "( { -> noexcept") ||
+        reader_sees_group(reader))
+        return false;
+    found->is_lambda = true;
+    found->body = find_body(reader->syntax, reader->at);
+    found->has_body = found->body != 0;
+    if (found->has_body)
+        reader->at = syntax_skip(reader->syntax, found->body);
+    return true;
+}
+
+/* declaration = { specifier } ( alias | ";" | lambda | declarator { "," declarator } ";" ) */
+static bool whole_declaration(struct reader *reader)
+{
+    struct declaration *found = reader->found;
+    bool ok;
+
+    *found = (struct declaration){.start = reader->at};
+    while (reader_specifier(reader))
+        continue;
+    found->specifiers_end = reader->at;
+    if (reader_sees(reader, "using namespace"))
+        ok = alias(reader);
+    else if (found->types.members &&
+             (reader_accept(reader, ";") || reader->at == reader->syntax->tokens.count))
+        ok = true;
+    else if (reader->has_type || reader->is_special_member || reader->is_known)
+        ok = lambda(reader) || declarators(reader);
+    else
+        ok = false;
+    found->end = reader->at;
+    return ok;
+}
+
 bool declaration_read(const struct syntax *syntax, size_t start, struct declaration *declaration)
 {
     struct reader reader = {.syntax = syntax, .found = declaration, .at = start};
-    size_t owner = 0;
-    bool ok;
+    bool ok = whole_declaration(&reader);
 
-    *declaration = (struct declaration){0};
-    while (specifier(&reader, &owner))
-        continue;
-    declaration->specifiers_end = reader.at;
-    if (sees(&reader, "using namespace"))
-        ok = alias(&reader);
-    else if (declaration->types.members &&
-             (accept(&reader, ";") || reader.at == syntax->tokens.count))
-        ok = true;
-    else
-        ok = reader.has_type && (special_member(&reader, owner) || declarators(&reader));
-    declaration->end = reader.at;
     if (!ok)
         declaration_release(declaration);
     return ok;
+}
+
+/* The first of the words and attributes that lead up to `at`. */
+static size_t first_specifier(const struct syntax *syntax, size_t at)
+{
+    for (;;) {
+        size_t open = syntax_is(syntax, at - 1, ")") ? syntax_opener(syntax, at - 1) : at;
+
+        if (open < at && syntax_is(syntax, open - 1, KEYWORDS_ATTRIBUTE))
+            at = open - 1;
+        else if (syntax_at(syntax, at - 1)->kind == TOKEN_NAME &&
+                 !syntax_is(syntax, at - 1, KEYWORDS_STATEMENT " " KEYWORDS_OTHER))
+            at--;
+        else
+            return at;
+    }
+}
+
+struct declaration declaration_around(const struct syntax *syntax, size_t specifier)
+{
+    struct declaration found;
+    struct reader reader = {.syntax = syntax,
+                            .found = &found,
+                            .at = first_specifier(syntax, specifier),
+                            .is_known = true,
+                            .is_surely_declaration = true};
+
+    whole_declaration(&reader);
+    return found;
 }
 
 void declaration_release(struct declaration *declaration)
@@ -359,20 +254,38 @@ void declaration_release(struct declaration *declaration)
     *declaration = (struct declaration){0};
 }
 
-size_t declaration_parameter_name(const struct syntax *syntax, size_t start, size_t end)
+/* parameter = ( { specifier } | "class" ) pointers { "(" pointers } [ "..." ] [ name ] ... */
+struct parameter declaration_parameter(const struct syntax *syntax, size_t start, size_t close)
 {
     struct declaration unused = {0};
-    struct reader reader = {.syntax = syntax, .found = &unused, .at = start};
-    size_t owner;
+    struct reader reader = {
+        .syntax = syntax, .found = &unused, .at = start, .is_surely_declaration = true};
+    struct parameter found;
 
-    if (sees(&reader, "typename class") && !syntax_is(syntax, start + 2, ":: <")) {
-        reader.at++;
-        reader.has_type = true;
-    }
-    while (reader.at < end && specifier(&reader, &owner))
+    /* Among a function's parameters, `class T` is a type and not yet a name. */
+    if (syntax_is(syntax, close, ">") && !syntax_is(syntax, start + 2, ":: <"))
+        reader.has_type = reader_accept(&reader, "typename class");
+    while (reader.at < close && reader_specifier(&reader))
         continue;
-    while (reader.at < end && sees(&reader, "* & ( ... " KEYWORDS_CV))
+    found.end = syntax_next_comma(syntax, reader.at, close);
+    for (reader_pointers(&reader); reader_sees(&reader, "("); reader_pointers(&reader)) {
+        struct reader inside = reader;
+
+        inside.at++;
+        if (!(reader_is_identifier(syntax, inside.at) && syntax_is(syntax, inside.at + 1, ")")) &&
+            !reader_sees(&inside, "(") && !reader_pointer(&inside))
+            break;
         reader.at++;
+    }
+    found.is_pack = reader_accept(&reader, "...");
+    found.name = reader.at < found.end ? reader.at : found.end;
+    found.is_named =
+        reader.has_type && found.name < found.end && reader_is_identifier(syntax, found.name);
     declaration_release(&unused);
-    return reader.has_type && reader.at < end && is_identifier(syntax, reader.at) ? reader.at : end;
+    return found;
+}
+
+bool declaration_is_keyword(const struct token *token)
+{
+    return token_among(token, KEYWORDS_ALL);
 }

@@ -15,7 +15,7 @@ struct declarator {
 };
 
 struct declaration {
-    size_t end; /* after the semicolon or the body */
+    size_t start, end; /* `end` is after the semicolon or the body */
     size_t specifiers_end;
     size_t template_open; /* the < of its last template header, or 0 */
     struct set types;     /* the types, aliases and enumerators that it declares */
@@ -25,17 +25,31 @@ struct declaration {
     /* For a function. `name_end` is the ( of its parameters, and is 0 for anything else. */
     size_t name, name_end;
     size_t owner; /* the X of X::name, or 0 with `has_owner` false */
-    bool has_owner, has_body;
+    size_t body;  /* the { of a function or a lambda, or 0 */
+    bool has_owner, has_body, is_lambda;
 
     bool is_kernel, on_device, is_const, is_constexpr, is_extern;
 };
 
 /* False, with nothing to release, if what starts there is not a declaration. */
 bool declaration_read(const struct syntax *syntax, size_t start, struct declaration *declaration);
+/*
+ * Reads the declaration or lambda among whose specifiers the keyword at `specifier` stands, such as
+ * __device__ or int. Since it cannot be an expression, more shapes are understood, and `T f(U);` is
+ * a function. It starts with the run of words around the keyword, so without any template header.
+ * Holds whatever could be read, which may be nothing, and is always to be released.
+ */
+struct declaration declaration_around(const struct syntax *syntax, size_t specifier);
 void declaration_release(struct declaration *declaration);
 
-/* The index of the name in the parameter [start, end), or `end` if it has none. */
-size_t declaration_parameter_name(const struct syntax *syntax, size_t start, size_t end);
+struct parameter {
+    size_t name; /* if it has none, the token before which one would stand */
+    size_t end;  /* its comma, or the end of the list */
+    bool is_named, is_pack;
+};
+
+/* Reads the parameter at `start`, in the list of a function or template that ends at `close`. */
+struct parameter declaration_parameter(const struct syntax *syntax, size_t start, size_t close);
 
 bool declaration_is_keyword(const struct token *token);
 

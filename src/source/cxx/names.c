@@ -14,12 +14,12 @@ static void add_token(struct set *set, const struct token *token)
 static void add_parameters(const struct syntax *syntax, size_t open, size_t close,
                            struct set *locals)
 {
-    for (size_t at = open + 1, end; at < close; at = end + 1) {
-        end = syntax_next_comma(syntax, at, close);
+    for (size_t at = open + 1; at < close;) {
+        struct parameter parameter = declaration_parameter(syntax, at, close);
 
-        size_t name = declaration_parameter_name(syntax, at, end);
-        if (name < end)
-            add_token(locals, syntax_at(syntax, name));
+        if (parameter.is_named)
+            add_token(locals, syntax_at(syntax, parameter.name));
+        at = parameter.end + 1;
     }
 }
 

@@ -21,10 +21,12 @@ static void add_token(const struct token *token, const struct set *template_name
         buf_addf(out, "%.*s ", (int)token->length, token->text);
 }
 
-static void add_parameter(const struct syntax *syntax, size_t start, size_t end,
-                          const struct set *template_names, struct buf *out)
+static void add_parameter(const struct syntax *syntax, size_t start,
+                          const struct parameter *parameter, const struct set *template_names,
+                          struct buf *out)
 {
-    size_t name = declaration_parameter_name(syntax, start, end), last_pointer = start;
+    size_t end = parameter->end, name = parameter->is_named ? parameter->name : end;
+    size_t last_pointer = start;
 
     for (size_t at = start; at < end; at++) {
         if (syntax_is(syntax, at, "="))
@@ -37,7 +39,8 @@ static void add_parameter(const struct syntax *syntax, size_t start, size_t end,
         if (at == name + 1 && syntax_is(syntax, at, "[")) {
             buf_adds(out, "* ");
             at = syntax_skip(syntax, at) - 1;
-        } else if (at != name && !(at >= last_pointer && syntax_is(syntax, at, KEYWORDS_CV)) &&
+        } else if (at != name &&
+                   !(at >= last_pointer && syntax_is(syntax, at, KEYWORDS_CV " restrict")) &&
                    !(end == start + 1 && syntax_is(syntax, at, "void")) &&
                    !(syntax_is(syntax, at, "int") &&
                      syntax_is(syntax, at - 1, "unsigned long short"))) {
@@ -49,15 +52,15 @@ static void add_parameter(const struct syntax *syntax, size_t start, size_t end,
 static void add_parameters(const struct syntax *syntax, size_t open, size_t close,
                            struct set *template_names, struct buf *out)
 {
-    for (size_t at = open + 1, end; at < close; at = end + 1) {
-        end = syntax_next_comma(syntax, at, close);
+    for (size_t at = open + 1; at < close;) {
+        struct parameter parameter = declaration_parameter(syntax, at, close);
+        const struct token *name = syntax_at(syntax, parameter.name);
 
-        size_t name = declaration_parameter_name(syntax, at, end);
-        add_parameter(syntax, at, end, template_names, out);
-        buf_adds(out, end < close ? ", " : "");
-        if (name < end && syntax_is(syntax, open, "<"))
-            set_add_bytes(template_names, syntax_at(syntax, name)->text,
-                          syntax_at(syntax, name)->length);
+        add_parameter(syntax, at, &parameter, template_names, out);
+        buf_adds(out, parameter.end < close ? ", " : "");
+        if (parameter.is_named && syntax_is(syntax, open, "<"))
+            set_add_bytes(template_names, name->text, name->length);
+        at = parameter.end + 1;
     }
 }
 

@@ -4,23 +4,33 @@
 #include "base/text.h"
 #include "device/cpu/rewrite/launch_syntax.h"
 #include "device/cpu/rewrite/token_editor.h"
+#include "source/cxx/declaration.h"
+#include "source/cxx/keywords.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#define CUDA_QUALIFIERS "__global__ __device__ " KEYWORDS_MEMORY
 #define EXPORTED "externally_visible, visibility(\"protected\")"
 
 /* No real program comes near it, and it keeps our stack and our time in proportion to the text. */
 enum { DEEPEST_NESTING = 1024 };
 
+/* Token indices, all 0 before the first such function. */
+struct device_function {
+    size_t start;
+    size_t name;      /* the count of tokens for a lambda */
+    size_t body, end; /* its braces */
+};
+
 struct rewriter {
     struct token_editor text;
-    const struct tokens *tokens;
+    const struct syntax *syntax;
     enum cpu_pass pass;
     struct cpu_rewrite *result;
     struct buf *errors;
     bool failed;
-    struct cpu_declaration function; /* the latest outermost one that runs on the device */
+    struct device_function function; /* the latest outermost one that runs on the device */
     bool in_kernel;
     size_t launch_bounds;         /* the parenthesis after __launch_bounds__, or 0 */
     size_t declared_up_to;        /* the variables before this token are recorded */
@@ -32,17 +42,33 @@ static void rewrite_range(struct rewriter *rewriter, size_t first, size_t end);
 
 static const struct token *at(const struct rewriter *rewriter, size_t index)
 {
-    return &rewriter->tokens->items[index];
+    return &rewriter->syntax->tokens.items[index];
 }
 
 static bool is_none(const struct rewriter *rewriter, size_t index)
 {
-    return index >= rewriter->tokens->count;
+    return index >= rewriter->syntax->tokens.count;
 }
 
 static bool in_device_function(const struct rewriter *rewriter, size_t index)
 {
     return index > rewriter->function.body && index < rewriter->function.end;
+}
+
+static void enter_function(struct rewriter *rewriter, const struct declaration *function)
+{
+    const struct syntax *syntax = rewriter->syntax;
+    size_t name = function->name + syntax_is(syntax, function->name, "~");
+
+    rewriter->function =
+        (struct device_function){function->start, function->is_lambda ? syntax->tokens.count : name,
+                                 function->body, syntax->closers[function->body]};
+}
+
+/* With a brace missing, the compiler's own message is the best one. */
+static bool has_whole_body(const struct rewriter *rewriter, const struct declaration *function)
+{
+    return function->body && !is_none(rewriter, rewriter->syntax->closers[function->body]);
 }
 
 static void fail(struct rewriter *rewriter, size_t index, const char *message)
@@ -65,9 +91,9 @@ static void replace(struct rewriter *rewriter, size_t index, const char *replace
 static size_t rewrite_launch(struct rewriter *rewriter, size_t launch)
 {
     struct token_editor *text = &rewriter->text;
-    size_t callee = cpu_syntax_callee(rewriter->tokens, launch);
-    size_t closer = cpu_syntax_launch_closer(rewriter->tokens, launch);
-    size_t last = is_none(rewriter, closer) ? closer : tokens_closer(rewriter->tokens, closer + 3);
+    size_t callee = launch_syntax_callee(rewriter->syntax, launch);
+    size_t closer = launch_syntax_closer(rewriter->syntax, launch);
+    size_t last = is_none(rewriter, closer) ? closer : rewriter->syntax->closers[closer + 3];
 
     if (is_none(rewriter, callee) || is_none(rewriter, last) ||
         at(rewriter, callee)->text < text->copied) {
@@ -110,12 +136,12 @@ static void add_parameter(struct parameter_lists *lists, const char *name, bool 
 /* Gives a name to each parameter that has none. */
 static void read_parameters(struct rewriter *rewriter, size_t open, struct parameter_lists *lists)
 {
-    size_t close = tokens_closer(rewriter->tokens, open);
+    size_t close = rewriter->syntax->closers[open];
 
     if (close == open + 2 && token_is(at(rewriter, open + 1), "void"))
         return;
     for (size_t first = open + 1, number = 1; first < close; number++) {
-        struct cpu_parameter parameter = cpu_syntax_parameter(rewriter->tokens, first, close);
+        struct parameter parameter = declaration_parameter(rewriter->syntax, first, close);
         char *name = parameter.is_named ? token_text(at(rewriter, parameter.name))
                                         : xasprintf(" jc_parameter_%zu", number);
 
@@ -140,19 +166,20 @@ static void open_device_body(struct rewriter *rewriter, const struct parameter_l
     if (rewriter->launch_bounds) {
         buf_adds(out, "jc_cpu::launch_bound");
         token_editor_spell(&rewriter->text, rewriter->launch_bounds,
-                           tokens_closer(rewriter->tokens, rewriter->launch_bounds) + 1, out);
+                           rewriter->syntax->closers[rewriter->launch_bounds] + 1, out);
     } else {
         buf_addc(out, '0');
     }
     buf_addf(out, ", [](%s) -> void ", buf_text(&lists->declarations));
 }
 
-static void rewrite_kernel_body(struct rewriter *rewriter, const struct cpu_declaration *kernel)
+static void rewrite_kernel_body(struct rewriter *rewriter, const struct declaration *kernel)
 {
     struct token_editor *text = &rewriter->text;
     struct parameter_lists lists = {0};
+    size_t end = rewriter->syntax->closers[kernel->body];
 
-    read_parameters(rewriter, kernel->parameters, &lists);
+    read_parameters(rewriter, kernel->name_end, &lists);
     token_editor_copy_before(text, kernel->body);
     buf_adds(&text->out, "{ __asm__ volatile(\"" CPU_KERNEL_MARK "\"); ");
     if (rewriter->pass == CPU_PASS_HOST) {
@@ -160,52 +187,49 @@ static void rewrite_kernel_body(struct rewriter *rewriter, const struct cpu_decl
     } else {
         open_device_body(rewriter, &lists);
         token_editor_resume_at(text, kernel->body);
-        rewriter->function = *kernel;
+        enter_function(rewriter, kernel);
         rewriter->in_kernel = true;
-        rewrite_range(rewriter, kernel->body, kernel->end);
+        rewrite_range(rewriter, kernel->body, end);
         rewriter->in_kernel = false;
-        token_editor_copy_through(text, kernel->end);
+        token_editor_copy_through(text, end);
         buf_addf(&text->out, "%s); }", buf_text(&lists.arguments));
     }
-    token_editor_resume_after(text, kernel->end);
+    token_editor_resume_after(text, end);
     buf_release(&lists.types);
     buf_release(&lists.declarations);
     buf_release(&lists.arguments);
 }
 
-static size_t rewrite_kernel(struct rewriter *rewriter, size_t qualifier)
+static size_t rewrite_kernel(struct rewriter *rewriter, size_t qualifier,
+                             const struct declaration *kernel)
 {
-    struct cpu_declaration kernel = cpu_syntax_declaration(rewriter->tokens, qualifier);
-    size_t next = qualifier + 1;
+    size_t next = kernel->name_end;
 
-    if (is_none(rewriter, kernel.parameters) || is_none(rewriter, kernel.name)) {
+    if (next <= qualifier) {
         fail(rewriter, qualifier, "__global__ marks a function, as in __global__ void kernel(...)");
-        return next;
+        return qualifier + 1;
     }
-    if (token_among(at(rewriter, kernel.name - 1), "int long char bool float double unsigned * &"))
+    if (syntax_is(rewriter->syntax, kernel->name - 1,
+                  "int long char bool float double unsigned * &"))
         fail(rewriter, qualifier, "a __global__ function must return void");
     replace(rewriter, qualifier,
             rewriter->pass == CPU_PASS_HOST ? "__attribute__((noipa, unused))"
                                             : "__attribute__((noipa, used, " EXPORTED "))");
-    rewrite_range(rewriter, next, kernel.parameters);
-    next = kernel.parameters;
-    /* With a brace missing, the compiler's own message is the best one. */
-    if (!is_none(rewriter, kernel.body) && !is_none(rewriter, kernel.end)) {
-        rewrite_kernel_body(rewriter, &kernel);
-        next = kernel.end + 1;
+    rewrite_range(rewriter, qualifier + 1, next);
+    if (has_whole_body(rewriter, kernel)) {
+        rewrite_kernel_body(rewriter, kernel);
+        next = rewriter->syntax->closers[kernel->body] + 1;
     }
     rewriter->launch_bounds = 0;
     return next;
 }
 
 static void rewrite_device_function(struct rewriter *rewriter, size_t qualifier,
-                                    const struct cpu_declaration *function)
+                                    const struct declaration *function)
 {
-    bool is_lambda = is_none(rewriter, function->name);
-
-    if (!in_device_function(rewriter, qualifier) && !is_none(rewriter, function->body))
-        rewriter->function = *function;
-    if (is_lambda || token_editor_is_system(&rewriter->text, qualifier))
+    if (!in_device_function(rewriter, qualifier) && function->body)
+        enter_function(rewriter, function);
+    if (function->is_lambda || token_editor_is_system(&rewriter->text, qualifier))
         replace(rewriter, qualifier, "");
     else if (rewriter->pass == CPU_PASS_HOST)
         replace(rewriter, qualifier, "__attribute__((unused))");
@@ -213,13 +237,19 @@ static void rewrite_device_function(struct rewriter *rewriter, size_t qualifier,
         replace(rewriter, qualifier, "__attribute__((" EXPORTED "))");
 }
 
-static void record_variables(struct rewriter *rewriter, const struct cpu_declaration *declaration,
+static bool has_specifier(const struct rewriter *rewriter, const struct declaration *declaration,
+                          const char *word)
+{
+    return syntax_has(rewriter->syntax, declaration->start, declaration->variables[0].name, word);
+}
+
+static void record_variables(struct rewriter *rewriter, const struct declaration *declaration,
                              enum cpu_variable_kind kind)
 {
     struct cpu_rewrite *result = rewriter->result;
 
-    for (size_t name = declaration->name; !is_none(rewriter, name);
-         name = cpu_syntax_next_variable(rewriter->tokens, name, declaration->end)) {
+    for (size_t i = 0; i < declaration->variable_count; i++) {
+        size_t name = declaration->variables[i].name;
         struct cpu_variable *variable = APPEND(result->variables, result->variable_count);
 
         variable->kind = kind;
@@ -234,7 +264,7 @@ static void record_variables(struct rewriter *rewriter, const struct cpu_declara
 /* g++ allows no alignas after a specifier, which a variable's qualifier has just become. */
 static size_t rewrite_alignment(struct rewriter *rewriter, size_t keyword)
 {
-    size_t close = tokens_closer(rewriter->tokens, keyword + 1);
+    size_t close = rewriter->syntax->closers[keyword + 1];
 
     if (keyword == 0 || !token_is(at(rewriter, keyword + 1), "(") ||
         close >= rewriter->declared_up_to ||
@@ -262,7 +292,7 @@ static void bind_dynamic_shared(struct rewriter *rewriter, size_t name, size_t e
 {
     bool is_array = token_is(at(rewriter, name + 1), "[");
     bool as_pointer = is_array && copy_capture_follows(rewriter, name);
-    size_t last = as_pointer ? tokens_closer(rewriter->tokens, name + 1) : name;
+    size_t last = as_pointer ? rewriter->syntax->closers[name + 1] : name;
     char *declarator = xasprintf("(%s%.*s)", as_pointer ? "*const " : "&",
                                  (int)at(rewriter, name)->length, at(rewriter, name)->text);
 
@@ -275,12 +305,13 @@ static void bind_dynamic_shared(struct rewriter *rewriter, size_t name, size_t e
 }
 
 static size_t rewrite_dynamic_shared(struct rewriter *rewriter,
-                                     const struct cpu_declaration *declaration)
+                                     const struct declaration *declaration)
 {
-    bool is_local = in_device_function(rewriter, declaration->name);
+    size_t first_name = declaration->variables[0].name;
+    bool is_local = in_device_function(rewriter, first_name);
 
-    rewriter->result->uses_volatile |= cpu_syntax_has(rewriter->tokens, declaration, "volatile");
-    for (size_t i = declaration->first; i < declaration->name; i++) {
+    rewriter->result->uses_volatile |= has_specifier(rewriter, declaration, "volatile");
+    for (size_t i = declaration->start; i < first_name; i++) {
         if (at(rewriter, i)->text < rewriter->text.copied)
             continue;
         if (token_is(at(rewriter, i), "__shared__"))
@@ -290,45 +321,45 @@ static size_t rewrite_dynamic_shared(struct rewriter *rewriter,
         else if (token_is(at(rewriter, i), "alignas"))
             rewrite_alignment(rewriter, i);
     }
-    for (size_t name = declaration->name, next; !is_none(rewriter, name); name = next) {
-        size_t end = name;
+    for (size_t i = 0; i < declaration->variable_count; i++) {
+        const struct declarator *variable = &declaration->variables[i];
 
-        next = cpu_syntax_next_variable(rewriter->tokens, name, declaration->end);
-        while (end < declaration->end && !token_is(at(rewriter, end), ","))
-            end++;
         if (is_local)
-            bind_dynamic_shared(rewriter, name, end);
+            bind_dynamic_shared(rewriter, variable->name, variable->end);
         else
-            token_editor_insert_before(&rewriter->text, end, " __asm__(\"jc_dynamic_shared\")");
+            token_editor_insert_before(&rewriter->text, variable->end,
+                                       " __asm__(\"jc_dynamic_shared\")");
     }
-    return declaration->end;
+    return declaration->variables[declaration->variable_count - 1].end;
 }
 
 static enum cpu_variable_kind kind_of(const struct rewriter *rewriter,
-                                      const struct cpu_declaration *declaration)
+                                      const struct declaration *declaration)
 {
-    if (cpu_syntax_has(rewriter->tokens, declaration, "__shared__"))
+    if (has_specifier(rewriter, declaration, "__shared__"))
         return CPU_SHARED;
-    if (cpu_syntax_has(rewriter->tokens, declaration, "__managed__"))
+    if (has_specifier(rewriter, declaration, "__managed__"))
         return CPU_MANAGED;
-    return cpu_syntax_has(rewriter->tokens, declaration, "__constant__") ? CPU_CONSTANT
-                                                                         : CPU_DEVICE;
+    return has_specifier(rewriter, declaration, "__constant__") ? CPU_CONSTANT : CPU_DEVICE;
 }
 
 /* `used` keeps the compiler from thinking that it sees every access to the variable. */
 static size_t rewrite_variable(struct rewriter *rewriter, size_t qualifier,
-                               const struct cpu_declaration *declaration)
+                               const struct declaration *declaration)
 {
-    enum cpu_variable_kind kind = kind_of(rewriter, declaration);
-
-    if (qualifier < rewriter->declared_up_to || is_none(rewriter, declaration->name)) {
+    if (qualifier < rewriter->declared_up_to || !declaration->variable_count ||
+        declaration->variables[0].name < qualifier) {
         replace(rewriter, qualifier, "");
         return qualifier + 1;
     }
-    rewriter->declared_up_to = declaration->name;
-    if (kind == CPU_SHARED && cpu_syntax_has(rewriter->tokens, declaration, "extern"))
+
+    enum cpu_variable_kind kind = kind_of(rewriter, declaration);
+    size_t name = declaration->variables[0].name;
+
+    rewriter->declared_up_to = name;
+    if (kind == CPU_SHARED && has_specifier(rewriter, declaration, "extern"))
         return rewrite_dynamic_shared(rewriter, declaration);
-    if (kind == CPU_SHARED && token_is(at(rewriter, declaration->name + 1), "="))
+    if (kind == CPU_SHARED && token_is(at(rewriter, name + 1), "="))
         fail(rewriter, qualifier, "a __shared__ variable cannot have an initial value");
     record_variables(rewriter, declaration, kind);
     if (kind == CPU_SHARED)
@@ -342,12 +373,17 @@ static size_t rewrite_variable(struct rewriter *rewriter, size_t qualifier,
 
 static size_t rewrite_qualifier(struct rewriter *rewriter, size_t qualifier)
 {
-    struct cpu_declaration declaration = cpu_syntax_declaration(rewriter->tokens, qualifier);
+    struct declaration declaration = declaration_around(rewriter->syntax, qualifier);
+    size_t next = qualifier + 1;
 
-    if (!declaration.is_function)
-        return rewrite_variable(rewriter, qualifier, &declaration);
-    rewrite_device_function(rewriter, qualifier, &declaration);
-    return qualifier + 1;
+    if (token_is(at(rewriter, qualifier), "__global__"))
+        next = rewrite_kernel(rewriter, qualifier, &declaration);
+    else if (declaration.name_end || declaration.is_lambda)
+        rewrite_device_function(rewriter, qualifier, &declaration);
+    else
+        next = rewrite_variable(rewriter, qualifier, &declaration);
+    declaration_release(&declaration);
+    return next;
 }
 
 /* asm = "asm" { "volatile" } "(" string { string } [ ":" operands ] ")" */
@@ -363,24 +399,22 @@ static size_t rewrite_assembly(struct rewriter *rewriter, size_t keyword)
     for (const struct token *part = at(rewriter, open + 1); part->kind == TOKEN_STRING; part++)
         is_empty &= part->length == 2;
 
-    size_t close = tokens_closer(rewriter->tokens, open);
+    size_t close = rewriter->syntax->closers[open];
     if (is_empty || is_none(rewriter, close) || !in_device_function(rewriter, keyword))
         return open;
     /* The host side of a __host__ __device__ function may hold the host's own assembly. */
     if (rewriter->pass == CPU_PASS_HOST &&
-        cpu_syntax_has(rewriter->tokens, &rewriter->function, "__host__"))
+        syntax_has(rewriter->syntax, rewriter->function.start, rewriter->function.body, "__host__"))
         return open;
     token_editor_replace(&rewriter->text, keyword, close, "jc_inline_ptx()");
     return close + 1;
 }
 
 /* The symbol of a kernel that is instantiated for a local type has the function's name in it. */
-static bool may_define_types(const struct rewriter *rewriter,
-                             const struct cpu_declaration *function)
+static bool may_define_types(const struct rewriter *rewriter, size_t body, size_t end)
 {
-    for (const struct token *token = at(rewriter, function->body);
-         token < at(rewriter, function->end); token++)
-        if (token_among(token, "__device__ struct class union enum") ||
+    for (const struct token *token = at(rewriter, body); token < at(rewriter, end); token++)
+        if (token_among(token, "__device__ " KEYWORDS_CLASS) ||
             (token_is(token, "]") && token_among(token + 1, "( {")))
             return true;
     return false;
@@ -392,22 +426,26 @@ static size_t rewrite_main(struct rewriter *rewriter, size_t name)
     if (rewriter->pass == CPU_PASS_HOST || name == 0 || !token_is(at(rewriter, name - 1), "int"))
         return name + 1;
 
-    struct cpu_declaration main = cpu_syntax_declaration(rewriter->tokens, name - 1);
-    if (is_none(rewriter, main.body) || is_none(rewriter, main.end) || main.end <= name ||
-        may_define_types(rewriter, &main))
+    struct declaration main = declaration_around(rewriter->syntax, name - 1);
+    size_t end = rewriter->syntax->closers[main.body];
+    bool can_go = main.name == name && has_whole_body(rewriter, &main) &&
+                  !may_define_types(rewriter, main.body, end);
+
+    declaration_release(&main);
+    if (!can_go)
         return name + 1;
     replace(rewriter, name, CPU_DEVICE_MAIN);
-    rewrite_range(rewriter, name + 1, main.end);
-    token_editor_insert_before(&rewriter->text, main.end, "return 0;");
-    return main.end;
+    rewrite_range(rewriter, name + 1, end);
+    token_editor_insert_before(&rewriter->text, end, "return 0;");
+    return end;
 }
 
 static bool mentions_volatile_before(struct rewriter *rewriter, size_t index)
 {
     size_t *searched = &rewriter->searched_for_volatile;
 
-    if (*searched < rewriter->function.first)
-        *searched = rewriter->function.first;
+    if (*searched < rewriter->function.start)
+        *searched = rewriter->function.start;
     while (*searched < index && !token_is(at(rewriter, *searched), "volatile"))
         ++*searched;
     return *searched < index;
@@ -420,7 +458,7 @@ static size_t rewrite_loop(struct rewriter *rewriter, size_t keyword)
         !mentions_volatile_before(rewriter, keyword))
         return keyword + 1;
 
-    size_t close = cpu_syntax_divergent_loop(rewriter->tokens, keyword);
+    size_t close = launch_syntax_divergent_loop(rewriter->syntax, keyword);
     if (is_none(rewriter, close))
         return keyword + 1;
     rewrite_range(rewriter, keyword + 1, close);
@@ -432,7 +470,7 @@ static size_t rewrite_loop(struct rewriter *rewriter, size_t keyword)
 
 static size_t rewrite_launch_bounds(struct rewriter *rewriter, size_t keyword)
 {
-    size_t close = tokens_closer(rewriter->tokens, keyword + 1);
+    size_t close = rewriter->syntax->closers[keyword + 1];
 
     if (!token_is(at(rewriter, keyword + 1), "(") || is_none(rewriter, close))
         return keyword + 1;
@@ -446,10 +484,7 @@ static size_t rewrite_reserved_name(struct rewriter *rewriter, size_t index)
 {
     const struct token *token = at(rewriter, index);
 
-    if (token_is(token, "__global__"))
-        return rewrite_kernel(rewriter, index);
-    if (token_is(token, "__device__") || token_is(token, "__shared__") ||
-        token_is(token, "__constant__") || token_is(token, "__managed__"))
+    if (token_among(token, CUDA_QUALIFIERS))
         return rewrite_qualifier(rewriter, index);
     if (token_is(token, "__launch_bounds__"))
         return rewrite_launch_bounds(rewriter, index);
@@ -513,15 +548,14 @@ static void check_nesting(struct rewriter *rewriter)
 {
     int brackets = 0, qualifiers = 0;
 
-    for (size_t i = 0; i < rewriter->tokens->count && !rewriter->failed; i++) {
+    for (size_t i = 0; i < rewriter->syntax->tokens.count && !rewriter->failed; i++) {
         const struct token *token = at(rewriter, i);
 
         if (token->kind == TOKEN_PUNCTUATION) {
             brackets += token_among(token, "( [ {") - (brackets && token_among(token, ") ] }"));
             qualifiers = token_among(token, "; }") ? 0 : qualifiers;
         } else if (token->text[0] == '_') {
-            qualifiers +=
-                token_among(token, "__global__ __device__ __shared__ __constant__ __managed__");
+            qualifiers += token_among(token, CUDA_QUALIFIERS);
         }
         if (brackets > DEEPEST_NESTING)
             fail(rewriter, i, "brackets are nested too deeply here; are some never closed?");
@@ -536,10 +570,10 @@ bool cpu_rewrite(const char *source, size_t length, enum cpu_pass pass, struct c
     struct rewriter rewriter = {.pass = pass, .result = result, .errors = errors};
 
     token_editor_open(&rewriter.text, source, length);
-    rewriter.tokens = &rewriter.text.tokens;
+    rewriter.syntax = &rewriter.text.syntax;
     check_nesting(&rewriter);
-    rewrite_range(&rewriter, 0, rewriter.tokens->count);
-    token_editor_copy_before(&rewriter.text, rewriter.tokens->count);
+    rewrite_range(&rewriter, 0, rewriter.syntax->tokens.count);
+    token_editor_copy_before(&rewriter.text, rewriter.syntax->tokens.count);
     result->text = rewriter.text.out;
     rewriter.text.out = BUF_INIT;
     token_editor_release(&rewriter.text);

@@ -37,13 +37,13 @@ static bool continues_name(const struct token *last, const struct token *next)
 
 void token_editor_open(struct token_editor *text, const char *source, size_t length)
 {
+    struct tokens tokens = tokens_read(source, length);
+    struct token *items = tokens.items;
     size_t kept = 0;
 
-    *text = (struct token_editor){tokens_read(source, length), .start = source, .copied = source};
+    *text = (struct token_editor){.start = source, .copied = source};
     *APPEND(text->markers, text->marker_count) = (struct line_marker){0, 1, 1, "\"\"", 2, false};
-    for (size_t i = 0; i <= text->tokens.count; i++) {
-        struct token *items = text->tokens.items;
-
+    for (size_t i = 0; i <= tokens.count; i++) {
         if (items[i].kind == TOKEN_DIRECTIVE) {
             read_marker(text, &items[i], kept);
         } else if (kept > 0 && continues_name(&items[kept - 1], &items[i])) {
@@ -53,12 +53,13 @@ void token_editor_open(struct token_editor *text, const char *source, size_t len
             items[kept++] = items[i];
         }
     }
-    text->tokens.count = kept - 1;
+    tokens.count = kept - 1;
+    text->syntax = syntax_of(tokens);
 }
 
 void token_editor_release(struct token_editor *text)
 {
-    tokens_release(&text->tokens);
+    syntax_release(&text->syntax);
     free(text->markers);
     buf_release(&text->out);
 }
@@ -87,7 +88,7 @@ int token_editor_line(const struct token_editor *text, size_t index)
 {
     const struct line_marker *marker = marker_of(text, index);
 
-    return marker->line + text->tokens.items[index].line - marker->text_line;
+    return marker->line + text->syntax.tokens.items[index].line - marker->text_line;
 }
 
 char *token_editor_file(const struct token_editor *text, size_t index)
@@ -112,12 +113,12 @@ static void copy_to(struct token_editor *text, const char *end)
 
 void token_editor_copy_before(struct token_editor *text, size_t index)
 {
-    copy_to(text, text->tokens.items[index].text);
+    copy_to(text, text->syntax.tokens.items[index].text);
 }
 
 void token_editor_copy_through(struct token_editor *text, size_t index)
 {
-    copy_to(text, text->tokens.items[index].text + text->tokens.items[index].length);
+    copy_to(text, text->syntax.tokens.items[index].text + text->syntax.tokens.items[index].length);
 }
 
 static void resume(struct token_editor *text, size_t index, const char *at)
@@ -134,18 +135,19 @@ static void resume(struct token_editor *text, size_t index, const char *at)
 
 void token_editor_resume_at(struct token_editor *text, size_t index)
 {
-    resume(text, index, text->tokens.items[index].text);
+    resume(text, index, text->syntax.tokens.items[index].text);
 }
 
 void token_editor_resume_after(struct token_editor *text, size_t index)
 {
-    resume(text, index, text->tokens.items[index].text + text->tokens.items[index].length);
+    resume(text, index,
+           text->syntax.tokens.items[index].text + text->syntax.tokens.items[index].length);
 }
 
 void token_editor_replace(struct token_editor *text, size_t first, size_t last,
                           const char *replacement)
 {
-    const struct token *token = &text->tokens.items[first];
+    const struct token *token = &text->syntax.tokens.items[first];
 
     token_editor_copy_before(text, first);
     if (first == last && strlen(replacement) <= token->length) {
@@ -166,7 +168,8 @@ void token_editor_insert_before(struct token_editor *text, size_t index, const c
 
 void token_editor_spell(const struct token_editor *text, size_t first, size_t end, struct buf *out)
 {
-    for (const struct token *token = &text->tokens.items[first]; first < end; first++, token++) {
+    for (const struct token *token = &text->syntax.tokens.items[first]; first < end;
+         first++, token++) {
         buf_add(out, token->text, token->length);
         /* An operator such as >> is two tokens, which must stay together. */
         if (first + 1 < end && token->text + token->length != token[1].text)

@@ -3,7 +3,7 @@
 #define DEVICE_CPU_REWRITE_TOKEN_EDITOR_H
 
 #include "base/buf.h"
-#include "source/cxx/lexer.h"
+#include "source/cxx/syntax.h"
 
 /* A line marker: `# 12 "file" 3`. */
 struct line_marker {
@@ -16,7 +16,7 @@ struct line_marker {
 };
 
 struct token_editor {
-    struct tokens tokens; /* without directives, which are copied like white space */
+    struct syntax syntax; /* without directives, which are copied like white space */
     struct line_marker *markers;
     size_t marker_count;
     const char *start;
