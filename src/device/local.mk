@@ -19,8 +19,12 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/rewrite/launch_syntax.h \
 	src/device/cpu/rewrite/rewrite.c \
 	src/device/cpu/rewrite/rewrite.h \
+	src/device/cpu/rewrite/rewriter.c \
+	src/device/cpu/rewrite/rewriter.h \
 	src/device/cpu/rewrite/token_editor.c \
 	src/device/cpu/rewrite/token_editor.h \
+	src/device/cpu/rewrite/variables.c \
+	src/device/cpu/rewrite/variables.h \
 	src/device/cpu/unsupported.c \
 	src/device/cpu/unsupported.h \
 	src/device/gpu/nvcc.c \
