@@ -58,6 +58,8 @@ static void skip_past(struct scanner *scan, const char *closer, size_t length)
 
 static bool comment(struct scanner *scan)
 {
+    if (*scan->at != '/')
+        return false;
     if (accept(scan, "/*")) {
         skip_past(scan, "*/", 2);
         return true;
@@ -104,11 +106,17 @@ static enum token_kind raw_string(struct scanner *scan)
     return quoted(scan);
 }
 
+/* Most of a header's bytes pass the first test, which spares them a call. */
+static bool is_name_byte(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || byte == '_' || byte == '$' || text_is_name_byte(byte);
+}
+
 static enum token_kind name_or_prefixed_literal(struct scanner *scan)
 {
     const char *start = scan->at;
 
-    while (text_is_name_byte(peek(scan, 0)) || peek(scan, 0) == '$')
+    while (is_name_byte(peek(scan, 0)))
         scan->at++;
 
     size_t length = (size_t)(scan->at - start);
@@ -139,7 +147,7 @@ static enum token_kind plain_token(struct scanner *scan)
 
     if (isdigit((unsigned char)byte) || (byte == '.' && isdigit((unsigned char)peek(scan, 1))))
         return number(scan);
-    if (text_is_name_byte(byte) || byte == '$')
+    if (is_name_byte(byte))
         return name_or_prefixed_literal(scan);
     if (byte == '"' || byte == '\'')
         return quoted(scan);
@@ -219,12 +227,6 @@ size_t tokens_closer(const struct tokens *tokens, size_t open)
             return i;
     }
     return tokens->count;
-}
-
-bool token_is(const struct token *token, const char *text)
-{
-    return token->length && token->text[0] == text[0] && strlen(text) == token->length &&
-           memcmp(token->text, text, token->length) == 0;
 }
 
 bool token_among(const struct token *token, const char *words)

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 enum token_kind {
     TOKEN_END,
@@ -37,7 +38,13 @@ void tokens_release(struct tokens *tokens);
 /* The index of the bracket that closes the ( [ or { at `open`, or `count` if none does. */
 size_t tokens_closer(const struct tokens *tokens, size_t open);
 
-bool token_is(const struct token *token, const char *text);
+/* Inline, so that a literal's length is known: the rewriter asks this many times of each token. */
+static inline bool token_is(const struct token *token, const char *text)
+{
+    return token->length && token->text[0] == text[0] && strlen(text) == token->length &&
+           memcmp(token->text, text, token->length) == 0;
+}
+
 /* Whether the token is one of the space-separated `words`. */
 bool token_among(const struct token *token, const char *words);
 /* Whether a launch's <<< starts here. Reads no further than the TOKEN_END. */

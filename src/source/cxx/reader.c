@@ -98,16 +98,18 @@ static void class_specifier(struct reader *reader)
 /* qualifier = qualifier-word | "extern" string | "explicit" "(" ... ")" */
 static bool qualifier(struct reader *reader)
 {
+    const struct token *word = syntax_at(reader->syntax, reader->at);
     struct declaration *found = reader->found;
 
-    if (!reader_sees(reader, KEYWORDS_QUALIFIER))
+    if (!token_among(word, KEYWORDS_QUALIFIER))
         return false;
-    found->is_kernel |= reader_sees(reader, "__global__");
-    found->on_device |= reader_sees(reader, "__device__ __constant__ __managed__");
-    found->is_const |= reader_sees(reader, "const constexpr");
-    found->is_constexpr |= reader_sees(reader, "constexpr");
-    found->is_extern |= reader_sees(reader, "extern");
-    reader->is_typedef |= reader_sees(reader, "typedef");
+    found->is_kernel |= token_is(word, "__global__");
+    found->on_device |= token_is(word, "__device__") || token_is(word, "__constant__") ||
+                        token_is(word, "__managed__");
+    found->is_const |= token_among(word, "const constexpr");
+    found->is_constexpr |= token_is(word, "constexpr");
+    found->is_extern |= token_is(word, "extern");
+    reader->is_typedef |= token_is(word, "typedef");
     if (reader_accept(reader, "explicit"))
         reader_accept(reader, "(");
     else if (syntax_at(reader->syntax, ++reader->at)->kind == TOKEN_STRING)

@@ -10,12 +10,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CUDA_QUALIFIERS "__global__ __device__ " KEYWORDS_MEMORY
-
 /* No real program comes near it, and it keeps our stack and our time in proportion to the text. */
 enum { DEEPEST_NESTING = 1024 };
 
 static void rewrite_range(struct rewriter *rewriter, size_t first, size_t end);
+
+/* The last byte rules out most of the standard library's many names that start the same way. */
+static bool is_cuda_qualifier(const struct token *token)
+{
+    return token->text[token->length - 1] == '_' &&
+           token_among(token, "__global__ __device__ " KEYWORDS_MEMORY);
+}
 
 static void enter_function(struct rewriter *rewriter, const struct declaration *function)
 {
@@ -305,7 +310,7 @@ static size_t rewrite_reserved_name(struct rewriter *rewriter, size_t index)
 {
     const struct token *token = rewriter_at(rewriter, index);
 
-    if (token_among(token, CUDA_QUALIFIERS))
+    if (is_cuda_qualifier(token))
         return rewrite_qualifier(rewriter, index);
     if (token_is(token, "__launch_bounds__"))
         return rewrite_launch_bounds(rewriter, index);
@@ -336,7 +341,8 @@ static size_t rewrite_token(struct rewriter *rewriter, size_t index)
         return is_launch ? rewrite_launch(rewriter, index) : index + 1;
     }
     if (rewriter_in_device_function(rewriter, index) &&
-        token_among(token, "printf __activemask coalesced_threads"))
+        (token_is(token, "printf") || token_is(token, "__activemask") ||
+         token_is(token, "coalesced_threads")))
         rewriter->result->shows_convergence = true;
     if (token->length > 2 && token->text[0] == '_' && token->text[1] == '_')
         return rewrite_reserved_name(rewriter, index);
@@ -373,10 +379,13 @@ static void check_nesting(struct rewriter *rewriter)
         const struct token *token = rewriter_at(rewriter, i);
 
         if (token->kind == TOKEN_PUNCTUATION) {
-            brackets += token_among(token, "( [ {") - (brackets && token_among(token, ") ] }"));
-            qualifiers = token_among(token, "; }") ? 0 : qualifiers;
-        } else if (token->text[0] == '_') {
-            qualifiers += token_among(token, CUDA_QUALIFIERS);
+            char mark = token->text[0];
+
+            brackets += mark == '(' || mark == '[' || mark == '{';
+            brackets -= brackets && (mark == ')' || mark == ']' || mark == '}');
+            qualifiers = mark == ';' || mark == '}' ? 0 : qualifiers;
+        } else {
+            qualifiers += is_cuda_qualifier(token);
         }
         if (brackets > DEEPEST_NESTING)
             rewriter_fail(rewriter, i,
