@@ -46,6 +46,7 @@ static void launch_takes_its_whole_callee_and_no_more(void **state)
         {"return t.all[i]->k<<<1, f<int>()>>>();",
          "return(jc_launch_configure(1,f<int>()),t.all[i]->k(),"},
         {"{ k << <n >> 1, v<v<int>>>> >(); }", "{(jc_launch_configure(n>>1,v<v<int>>),k(),"},
+        {"k<N << 2, N >= 2><<<1, 1>>>();", "(jc_launch_configure(1,1),k<N<<2,N>=2>(),"},
         {"case 1: T::template k<A<B>><<<1, 1>>>();",
          "case1:(jc_launch_configure(1,1),T::templatek<A<B>>(),"},
     };
@@ -74,6 +75,11 @@ static void every_parameter_is_passed_on_by_name(void **state)
         "__global__ void k(const T, unsigned u, struct S *, n::T<1, 2> t, int (*f)(int, int),"
         " float a[][2], int d = g(1, 2), R... rest) {}",
         CPU_PASS_DEVICE, "{},jc_parameter_1,u,jc_parameter_3,t,f,a,d,rest...);}");
+    assert_becomes("__global__ void k(class S s, class S, int (*)(int), A<N < 3> a, int S::*m,"
+                   " typename T::template X<int> x, decltype(a)::T, int = 3, T &&...) {}",
+                   CPU_PASS_DEVICE,
+                   "{},s,jc_parameter_2,jc_parameter_3,a,m,x,jc_parameter_7,jc_parameter_8,"
+                   "jc_parameter_9...);}");
 }
 
 static void alignas_after_a_qualifier_is_dropped(void **state)
@@ -110,6 +116,78 @@ static void variables_are_told_from_functions(void **state)
     assert_int_equal(result.variables[5].line, 6);
     assert_string_equal(result.variables[5].function, "f");
     cpu_rewrite_release(&result);
+}
+
+/* Each variable as "name", or as "function:name". */
+static void assert_variables(const char *source, const char *expected)
+{
+    struct cpu_rewrite result = rewritten(source, CPU_PASS_DEVICE);
+    struct buf found = BUF_INIT;
+
+    for (size_t i = 0; i < result.variable_count; i++) {
+        const struct cpu_variable *variable = &result.variables[i];
+
+        buf_addf(&found, "%s%s%s%s", i ? " " : "", variable->function ? variable->function : "",
+                 variable->function ? ":" : "", variable->name);
+    }
+    if (!text_equal(buf_text(&found), expected))
+        fail_msg("%s\ndeclares \"%s\" and not \"%s\"", source, buf_text(&found), expected);
+    buf_release(&found);
+    cpu_rewrite_release(&result);
+}
+
+static void variables_are_found_wherever_the_qualifier_stands(void **state)
+{
+    static const char *const cases[][2] = {
+        {"float __device__ x; float *__device__ p; V<int> __shared__ a, b;", "x p a b"},
+        {"struct S { int x; } __device__ object; struct __device__ T {};", "object"},
+        {"__device__ Op (*table[2])(int), (**p)(int); __device__ int (S::*m)(int);", "table p m"},
+        {"__device__ T x __attribute__((aligned(16))), y; __device__ decltype(x)::T z;", "x y z"},
+        {"__device__ float x(-1.f); __device__ S s(&x); __constant__ float c(PI);", "x s c"},
+        {"__shared__ A<N << 2, 1 << 3> a; __shared__ A<N < 3> b;", "a b"},
+        {"__device__ bool a = x < y, b = z >= w;", "a b"},
+        {"__device__ float f(Vec); typedef __device__ float (*Op)(float);", ""},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_variables(cases[i][0], cases[i][1]);
+}
+
+static void every_kind_of_function_has_its_body_found(void **state)
+{
+    static const char *const cases[][2] = {
+        {"explicit __device__ S(T) : a{1}, B<T>(2)", "S:s"},
+        {"__host__ __device__ S<T>::~S()", "S:s"},
+        {"__device__ operator bool() const", "operator:s"},
+        {"__device__ typename S<T>::template R<int> S<T>::operator()(int) &", "operator:s"},
+        {"[[nodiscard]] __device__ T __attribute__((noinline)) f()", "f:s"},
+        {"__device__ int (*pick(int))(int)", "pick:s"},
+        {"__device__ T (max)(T a, T b)", "max:s"},
+        {"__device__ enable_if_t<N < 3, int> f()", "f:s"},
+        {"__device__ enable_if_t<N >= 3 && sizeof(T) < 8 && is<T>{}> f()", "f:s"},
+        {"__device__ int f() requires C<T> && N == 3", "f:s"},
+        {"__global__ void restrict(int restrict)", "restrict:s"},
+        {"[=] __host__ __device__ (auto... x) mutable -> V<1, 2>", "s"},
+        {"[x = v[0]] __device__", "s"},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *source = xasprintf("%s { __shared__ int s; asm(\"trap;\"); }", cases[i][0]);
+
+        assert_variables(source, cases[i][1]);
+        assert_becomes(source, CPU_PASS_DEVICE, "jc_inline_ptx()");
+        free(source);
+    }
+}
+
+static void extern_is_seen_across_an_attribute(void **state)
+{
+    (void)state;
+    assert_becomes("__device__ void f() { extern __attribute__((aligned(16))) __shared__ T s[]; }",
+                   CPU_PASS_DEVICE,
+                   "{__attribute__((aligned(16)))T(&s)[]=jc_cpu::DynamicShared();");
 }
 
 static size_t column_of(const struct token_editor *text, size_t index)
@@ -217,6 +295,9 @@ int main(void)
         cmocka_unit_test(names_need_not_be_ascii),
         cmocka_unit_test(alignas_after_a_qualifier_is_dropped),
         cmocka_unit_test(variables_are_told_from_functions),
+        cmocka_unit_test(variables_are_found_wherever_the_qualifier_stands),
+        cmocka_unit_test(every_kind_of_function_has_its_body_found),
+        cmocka_unit_test(extern_is_seen_across_an_attribute),
         cmocka_unit_test(tokens_keep_their_lines_and_columns),
         cmocka_unit_test(any_tokens_give_text_or_an_error),
     };
