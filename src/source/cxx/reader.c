@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* In tokens. Keeps a long run of comparisons from being searched to its end at each <. */
+enum { LONGEST_UNPAIRED = 256 };
+
 bool reader_is_identifier(const struct syntax *syntax, size_t index)
 {
     const struct token *token = syntax_at(syntax, index);
@@ -176,8 +179,10 @@ static void unpaired_arguments(struct reader *reader)
 
     if (!reader->is_surely_declaration || !reader_sees(reader, "<"))
         return;
-    for (reader_skip_to(&ahead, "> ; { } ) ]"); reader_accept(&ahead, ">");
-         reader_skip_to(&ahead, "> ; { } ) ]")) {
+    for (size_t end = reader->at + LONGEST_UNPAIRED;;) {
+        ahead.at = syntax_find(syntax, ahead.at, end, "> ; { } ) ]");
+        if (ahead.at == end || !reader_accept(&ahead, ">"))
+            return;
         if (reader_sees(&ahead, "::"))
             reader_name(&ahead, &name);
         if (syntax_at(syntax, ahead.at)->kind == TOKEN_NAME ||

@@ -247,8 +247,8 @@ static bool may_define_types(const struct rewriter *rewriter, size_t body, size_
 /* Under another name, main is unused in the device pass, and so costs no time to optimise. */
 static size_t rewrite_main(struct rewriter *rewriter, size_t name)
 {
-    if (rewriter->pass == CPU_PASS_HOST || name == 0 ||
-        !token_is(rewriter_at(rewriter, name - 1), "int"))
+    if (rewriter->pass == CPU_PASS_HOST || !syntax_is(rewriter->syntax, name - 1, "int") ||
+        !syntax_is(rewriter->syntax, name + 1, "("))
         return name + 1;
 
     struct declaration main = declaration_around(rewriter->syntax, name - 1);
