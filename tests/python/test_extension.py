@@ -213,11 +213,16 @@ def test_on_a_gpu(tmp_path):
 
 
 LIBRARY = """__global__ void store(int *p) { p[threadIdx.x] = 1; }
-__global__ void race() { __shared__ volatile int s; s = threadIdx.x; }
+__global__ void race() { __shared__ int s; s = threadIdx.x; __syncthreads(); printf("%d", s); }
 extern "C" void bad() { store<<<1, 2048>>>(0); }
 extern "C" void handled() { store<<<1, 4096>>>(0); cudaGetLastError(); }
 extern "C" void racy() { race<<<1, 64>>>(); cudaDeviceSynchronize(); }
 """
+
+
+IN_A_CHILD = (
+    f"""!{sys.executable} -c "import ctypes, os; ctypes.CDLL(os.getcwd() + '/libops.so').bad()" """
+)
 
 
 def load_library(python):
@@ -241,8 +246,8 @@ def test_a_library_called_from_python_fails_its_cell(python):
     assert_library_fails_its_cells(python)
     for _ in range(2):
         assert "ops.cu:2: race" in python.fails("CheckError", "ops.racy()").traceback
-    child = "import ctypes; ctypes.CDLL('./libops.so').bad()"
-    python.fails("CudaError", f'!{sys.executable} -c "{child}"')
+
+    python.fails("CudaError", IN_A_CHILD)
 
 
 @pytest.mark.gpu
@@ -258,6 +263,6 @@ def test_a_library_called_from_python_fails_its_cell_on_a_gpu(tmp_path):
 def test_a_stale_event_file_is_left_alone(python, tmp_path):
     load_library(python)
     (tmp_path / "mine").write_text("mine")
-    child = "import ctypes; ctypes.CDLL('./libops.so').bad()"
-    cell = python.ok(f'!JUPYTER_CUDA_EVENT_FILE=mine {sys.executable} -c "{child}"')
+
+    cell = python.ok(IN_A_CHILD.replace("!", "!JUPYTER_CUDA_EVENT_FILE=mine "))
     assert "a kernel failed" in cell.stdout and (tmp_path / "mine").read_text() == "mine"
