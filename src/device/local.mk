@@ -23,6 +23,7 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/rewrite/rewrite.h \
 	src/device/cpu/rewrite/rewriter.c \
 	src/device/cpu/rewrite/rewriter.h \
+	src/device/cpu/rewrite/rewritten.h \
 	src/device/cpu/rewrite/token_editor.c \
 	src/device/cpu/rewrite/token_editor.h \
 	src/device/cpu/rewrite/variables.c \

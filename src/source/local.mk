@@ -28,6 +28,7 @@ src_libkernel_a_SOURCES += \
 	src/source/compose/snippet.h \
 	src/source/cxx/declaration.c \
 	src/source/cxx/declaration.h \
+	src/source/cxx/declared.h \
 	src/source/cxx/header_index.c \
 	src/source/cxx/header_index.h \
 	src/source/cxx/includes.c \

@@ -220,9 +220,8 @@ extern "C" void racy() { race<<<1, 64>>>(); cudaDeviceSynchronize(); }
 """
 
 
-IN_A_CHILD = (
-    f"""!{sys.executable} -c "import ctypes, os; ctypes.CDLL(os.getcwd() + '/libops.so').bad()" """
-)
+CALL = "import ctypes, os; ctypes.CDLL(os.getcwd() + '/libops.so').bad()"
+IN_A_CHILD = f'!{sys.executable} -c "{CALL}"'
 
 
 def load_library(python):

@@ -5,7 +5,8 @@
 #ifndef SOURCE_CXX_READER_H
 #define SOURCE_CXX_READER_H
 
-#include "source/cxx/declaration.h"
+#include "source/cxx/declared.h"
+#include "source/cxx/syntax.h"
 
 struct reader {
     const struct syntax *syntax;

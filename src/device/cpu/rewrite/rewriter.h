@@ -2,7 +2,7 @@
 #ifndef DEVICE_CPU_REWRITE_REWRITER_H
 #define DEVICE_CPU_REWRITE_REWRITER_H
 
-#include "device/cpu/rewrite/rewrite.h"
+#include "device/cpu/rewrite/rewritten.h"
 #include "device/cpu/rewrite/token_editor.h"
 
 /* The attributes of what the device pass offers to other files. */
