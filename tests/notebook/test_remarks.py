@@ -2,7 +2,7 @@
 
 import re
 
-from client import program
+from client import DAWDLE, program
 
 DIVIDES = """__global__ void k(int *p, int zero) { *p = 7 / zero; }
 int *p; cudaMalloc(&p, 4); k<<<1, 1>>>(p, 0); cudaDeviceSynchronize();"""
@@ -11,7 +11,7 @@ SPELLS = "for (const char *c = __FILE__; *c; c++) { fputc(*c, %s); usleep(%d); }
 
 def test_a_correct_answer_with_notes_has_no_stderr(kernel):
     body = "cudaDeviceProp p; cudaGetDeviceProperties(&p, 77); k<<<1, 1>>>();"
-    code = program(body, '__global__ void k() { printf("hi"); }')
+    code = program(body, f'__global__ void k() {{ {DAWDLE} printf("hi"); }}')
     cell = kernel.ok(f"%%cu -arch=sm_37\n{code}")
     assert (cell.stdout, cell.stderr) == ("hi", "")
     for text in ("retired", "cudaErrorInvalidDevice", "ended before"):

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from client import DATA, cli, line_of, program
+from client import DATA, DAWDLE, cli, line_of, program
 
 STORE = "__global__ void store(int *p) { p[threadIdx.x] = 1; }"
 PRINTS = '__global__ void k() { printf("block %d thread %d\\n", blockIdx.x, threadIdx.x); }'
@@ -40,7 +40,7 @@ def test_device_pointer_on_the_host(nvcc_kernel):
 
 
 def test_unsynchronised_printf_is_shown_with_a_note(kernel):
-    cell = kernel.ok(program("k<<<4,2>>>(); return 0;", PRINTS))
+    cell = kernel.ok(program("k<<<4,2>>>(); return 0;", PRINTS.replace("{", "{" + DAWDLE)))
     assert sorted(cell.stdout.splitlines()) == [
         f"block {b} thread {t}" for b in range(4) for t in range(2)
     ]
@@ -227,7 +227,7 @@ def test_every_function_that_returns_a_status_is_watched(nvcc_kernel):
 
 @pytest.mark.parametrize("end", ["cudaStreamEndCapture(a, &graph);", ""], ids=["ended", "open"])
 def test_a_capture_hides_no_launch_on_another_stream(kernel, end):
-    top = '__global__ void say(int n) { printf("%d", n); if (n == 3) __trap(); }'
+    top = f'__global__ void say(int n) {{ {DAWDLE} printf("%d", n); if (n == 3) __trap(); }}'
     body = """cudaStream_t a, b; cudaGraph_t graph;
         cudaStreamCreateWithFlags(&a, cudaStreamNonBlocking);
         cudaStreamCreateWithFlags(&b, cudaStreamNonBlocking);

@@ -20,6 +20,10 @@ NVCC = {"JUPYTER_CUDA_DEVICE": "gpu"}
 WAYS = {"cpu": CPU, "gpu": NVCC, "nvcc": NVCC, "plain": NVCC | {"JUPYTER_CUDA_BUILD": "plain"}}
 
 
+# For a kernel that must still be running at exit: the driver may print as soon as one has ended.
+DAWDLE = "if (threadIdx.x == 0) for (int i = 0; i < 300; i++) __nanosleep(1000000);"
+
+
 def cli(*words, env=None, **options):
     """Runs jupyter-cuda to its end."""
     options.setdefault("input", "")
