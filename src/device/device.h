@@ -22,6 +22,12 @@ struct target {
     struct arch_context archs;
 };
 
+/* The GPU that it uses, counted among those that the driver shows. */
+static inline size_t target_gpu(const struct target *target)
+{
+    return target->gpu_index > 0 ? (size_t)target->gpu_index : 0;
+}
+
 /* One try at a build. */
 struct build_job {
     const struct workspace *workspace;

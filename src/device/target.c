@@ -4,7 +4,6 @@
 #include "device/cpu/cpu.h"
 #include "device/gpu/gpu.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "base/utf8.h"
 
+#include <stdio.h>
+
 json_t *event_new(enum jc_event_kind kind)
 {
     return json_pack("{ss}", "event", jc_event_name(kind));
@@ -51,4 +53,17 @@ bool event_agrees_on(const json_t *left, const json_t *right, const char *key)
     const json_t *one = json_object_get(left, key), *other = json_object_get(right, key);
 
     return one == other || json_equal(one, other);
+}
+
+struct event_process event_process(const json_t *event)
+{
+    struct event_process process;
+
+    snprintf(process.text, sizeof process.text, "%lld", json_get_integer(event, "pid", 0));
+    return process;
+}
+
+bool event_has_same_sender(const json_t *left, const json_t *right)
+{
+    return event_agrees_on(left, right, "pid") && event_agrees_on(left, right, "library");
 }

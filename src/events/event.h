@@ -18,4 +18,13 @@ bool event_is(const json_t *event, enum jc_event_kind kind);
 /* Whether both have that member with the same value, or neither has it. */
 bool event_agrees_on(const json_t *left, const json_t *right, const char *key);
 
+/* Its "pid" as a key. */
+struct event_process {
+    char text[24];
+};
+
+struct event_process event_process(const json_t *event);
+/* Whether one copy of the runtime, in one process, has sent both. */
+bool event_has_same_sender(const json_t *left, const json_t *right);
+
 #endif

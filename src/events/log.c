@@ -11,15 +11,18 @@
 #include <string.h>
 
 enum { MOST_OF_A_KIND = 4096, MOST_OTHER_BYTES = 16 << 20, CALLS_WORTH_MERGING = 128 };
-enum { ROOM_PROBES = JC_EVENT_UNKNOWN, ROOM_OTHERS };
+/* A check of one error often asks for its code, its name and its text. */
+enum { LOOKS_PER_FAILURE = 4 };
+/* Each kind that bears on the verdict has a quota of its own, and these two follow. */
+enum { QUOTA_PROBES = JC_EVENT_UNKNOWN, QUOTA_OTHERS };
 
-static size_t room_of(const json_t *event)
+static size_t quota_of(const json_t *event)
 {
     enum jc_event_kind kind = event_kind(event);
 
     switch (kind) {
     case JC_EVENT_FAILURE:
-        return json_get_bool(event, "probe", false) ? ROOM_PROBES : (size_t)kind;
+        return json_get_bool(event, "probe", false) ? QUOTA_PROBES : (size_t)kind;
     case JC_EVENT_LOOKED:
     case JC_EVENT_CHECK:
     case JC_EVENT_CRASH:
@@ -30,15 +33,15 @@ static size_t room_of(const json_t *event)
     case JC_EVENT_RESULT:
         return kind;
     default:
-        return ROOM_OTHERS;
+        return QUOTA_OTHERS;
     }
 }
 
 /* Whether the cell might succeed, or fail for another reason, if such an event went unnoticed. */
-static bool must_be_noticed(size_t room)
+static bool must_be_noticed(size_t quota)
 {
-    return room == JC_EVENT_FAILURE || room == JC_EVENT_CHECK || room == JC_EVENT_UNSUPPORTED ||
-           room == JC_EVENT_BUILD_FAILED;
+    return quota == JC_EVENT_FAILURE || quota == JC_EVENT_LOOKED || quota == JC_EVENT_CHECK ||
+           quota == JC_EVENT_UNSUPPORTED || quota == JC_EVENT_BUILD_FAILED;
 }
 
 static size_t size_of(const json_t *event)
@@ -53,8 +56,8 @@ static bool is_about_a_call(const json_t *event)
 
 static size_t call_count(const struct event_log *log)
 {
-    return log->rooms[JC_EVENT_FAILURE].count + log->rooms[JC_EVENT_LOOKED].count +
-           log->rooms[ROOM_PROBES].count;
+    return log->quotas[JC_EVENT_FAILURE].count + log->quotas[JC_EVENT_LOOKED].count +
+           log->quotas[QUOTA_PROBES].count;
 }
 
 /*
@@ -79,14 +82,13 @@ static json_t *calls_by_process(const json_t *events)
 
     for (size_t i = 0; i < json_array_size(events); i++) {
         json_t *event = json_array_get(events, i);
-        char pid[32];
+        struct event_process pid = event_process(event);
 
         if (!is_about_a_call(event))
             continue;
-        snprintf(pid, sizeof pid, "%lld", json_get_integer(event, "pid", 0));
-        if (!json_object_get(processes, pid))
-            json_object_set_new(processes, pid, json_array());
-        json_array_append(json_object_get(processes, pid), event);
+        if (!json_object_get(processes, pid.text))
+            json_object_set_new(processes, pid.text, json_array());
+        json_array_append(json_object_get(processes, pid.text), event);
     }
     return processes;
 }
@@ -129,13 +131,13 @@ static void renumber(struct event_log *log, json_t *calls)
         json_object_set_new(json_array_get(calls, i), "pid", json_integer(-log->merged_processes));
 }
 
-static void keep(struct event_log *log, json_t *event, size_t room, size_t size)
+static void keep(struct event_log *log, json_t *event, size_t quota, size_t size)
 {
     if (!log->events)
         log->events = json_array();
     json_array_append(log->events, event);
-    log->rooms[room].count++;
-    log->rooms[room].bytes += size;
+    log->quotas[quota].count++;
+    log->quotas[quota].bytes += size;
 }
 
 static void sweep_out_merged(struct event_log *log)
@@ -143,12 +145,12 @@ static void sweep_out_merged(struct event_log *log)
     json_t *before = log->events;
 
     log->events = NULL;
-    memset(log->rooms, 0, sizeof log->rooms);
+    memset(log->quotas, 0, sizeof log->quotas);
     for (size_t i = 0; i < json_array_size(before); i++) {
         json_t *event = json_array_get(before, i);
 
         if (json_object_size(event))
-            keep(log, event, room_of(event), size_of(event));
+            keep(log, event, quota_of(event), size_of(event));
     }
     json_decref(before);
 }
@@ -178,7 +180,7 @@ static void merge_like_processes(struct event_log *log)
     json_decref(histories);
     json_decref(processes);
     sweep_out_merged(log);
-    log->calls_after_merge = call_count(log);
+    log->calls_since_merge = 0;
 }
 
 static void count_repeat(struct event_log *log, const json_t *repeat)
@@ -186,7 +188,7 @@ static void count_repeat(struct event_log *log, const json_t *repeat)
     for (size_t i = json_array_size(log->events); i-- > 0;) {
         json_t *event = json_array_get(log->events, i);
 
-        if (event_agrees_on(event, repeat, "site") && event_agrees_on(event, repeat, "pid") &&
+        if (event_agrees_on(event, repeat, "site") && event_has_same_sender(event, repeat) &&
             is_about_a_call(event)) {
             json_object_set_new(event, "count", json_integer(json_get_count(repeat, "count")));
             json_object_set_new(event, "last_order",
@@ -196,26 +198,38 @@ static void count_repeat(struct event_log *log, const json_t *repeat)
     }
 }
 
-void event_log_add(struct event_log *log, json_t *event)
+static bool fits(const struct event_log *log, size_t quota, size_t size)
 {
+    size_t factor = quota == JC_EVENT_LOOKED ? LOOKS_PER_FAILURE : 1;
+    size_t most_bytes =
+        quota == QUOTA_OTHERS ? MOST_OTHER_BYTES : factor * EVENT_LOG_BYTES_OF_A_KIND;
+
+    return log->quotas[quota].count < factor * MOST_OF_A_KIND &&
+           log->quotas[quota].bytes + size <= most_bytes;
+}
+
+static void add_unmerged(struct event_log *log, json_t *event)
+{
+    size_t quota = quota_of(event), size = size_of(event);
+
     if (event_is(event, JC_EVENT_REPEAT)) {
         count_repeat(log, event);
-        return;
-    }
-
-    size_t room = room_of(event), size = size_of(event);
-    size_t most_bytes = room == ROOM_OTHERS ? MOST_OTHER_BYTES : EVENT_LOG_BYTES_OF_A_KIND;
-    if (log->rooms[room].count < MOST_OF_A_KIND && log->rooms[room].bytes + size <= most_bytes) {
-        keep(log, event, room, size);
-    } else if (must_be_noticed(room)) {
-        log->unkept_failures++;
+    } else if (fits(log, quota, size)) {
+        keep(log, event, quota, size);
+    } else if (must_be_noticed(quota) && (quota != JC_EVENT_LOOKED || !log->last_unkept_failure)) {
+        log->unkept_failures += quota != JC_EVENT_LOOKED;
         json_decref(log->last_unkept_failure);
         log->last_unkept_failure =
             json_pack("{sO?sO?sO?}", "event", json_object_get(event, "event"), "call",
                       json_object_get(event, "call"), "name", json_object_get(event, "name"));
     }
-    if (call_count(log) >=
-        log->calls_after_merge + log->calls_after_merge / 4 + CALLS_WORTH_MERGING)
+}
+
+void event_log_add(struct event_log *log, json_t *event)
+{
+    add_unmerged(log, event);
+    if (is_about_a_call(event) &&
+        ++log->calls_since_merge >= CALLS_WORTH_MERGING + call_count(log) / 8)
         merge_like_processes(log);
 }
 
@@ -230,8 +244,9 @@ bool event_log_read_file(struct event_log *log, const char *path)
     for (ssize_t length; (length = getline(&line, &size, file)) > 0;) {
         json_t *event = event_parse(line, (size_t)length);
 
+        /* That a process has ended says nothing here about the lines still to come. */
         if (event)
-            event_log_add(log, event);
+            add_unmerged(log, event);
         json_decref(event);
     }
     free(line);

@@ -1,7 +1,7 @@
 /*
  * The events of one run. Its size is bounded, and yet no failure goes unnoticed: each kind that can
- * fail a cell has room of its own, processes that reported the same count as one, and a failure
- * that still finds no room is counted.
+ * fail a cell has a quota of its own, processes that reported the same count as one, and a failure
+ * beyond the quota is counted.
  */
 #ifndef EVENTS_LOG_H
 #define EVENTS_LOG_H
@@ -10,7 +10,7 @@
 
 enum { EVENT_LOG_BYTES_OF_A_KIND = 4 << 20 };
 
-struct event_log_room {
+struct event_log_quota {
     size_t count, bytes;
 };
 
@@ -21,9 +21,9 @@ struct event_log {
     size_t unkept_failures;
     json_t *last_unkept_failure;
 
-    /* The rest is private. The last two rooms are for probes, and for what cannot fail a cell. */
-    struct event_log_room rooms[JC_EVENT_UNKNOWN + 2];
-    size_t calls_after_merge;
+    /* The rest is private. The last two quotas are for probes, and for what cannot fail a cell. */
+    struct event_log_quota quotas[JC_EVENT_UNKNOWN + 2];
+    size_t calls_since_merge;
     long long merged_processes;
     json_t *ended; /* at the last merge: from each pid that had ended to how many calls it had */
 };

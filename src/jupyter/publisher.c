@@ -38,7 +38,6 @@ struct publisher {
     size_t backlog;
     struct buf split_characters[STREAM_COUNT];
     struct flood flood;
-
     size_t displays;
     size_t published;
     char *status_id;
@@ -75,7 +74,6 @@ static bool send_text(struct publisher *publisher, struct item *item, bool paced
         publish(publisher, "stream",
                 json_pack("{ssso}", "name", item->stream == STREAM_OUT ? "stdout" : "stderr",
                           "text", json_stringn_nocheck(item->text.data, size)));
-
         buf_drop_front(&item->text, size);
         publisher->backlog -= size;
     }

@@ -21,7 +21,7 @@ struct run {
     struct prompts prompts;
     struct displays displays;
     struct set notes_shown;
-    struct buf stderr_end; /* enough to find a line that comes in two reads */
+    struct buf ends[STREAM_COUNT]; /* enough to find a line that comes in two reads */
     size_t bytes_out, bytes_before_exit_wait;
     bool was_stopped;
     bool has_exited; /* by the process's own word, with the status in `ending` */
@@ -36,9 +36,10 @@ struct program {
     struct buf held[STREAM_COUNT]; /* the last words of a process that ended between runs */
 };
 
-static void look_for_unreported_failure(struct run *run, const char *bytes, size_t length)
+static void look_for_unreported_failure(struct run *run, enum stream stream, const char *bytes,
+                                        size_t length)
 {
-    struct buf *end = &run->stderr_end;
+    struct buf *end = &run->ends[stream];
 
     buf_add(end, bytes, length);
     if (memmem(end->data, end->length, UNREPORTED, strlen(UNREPORTED))) {
@@ -62,8 +63,9 @@ static void on_output(void *context, enum stream stream, const char *bytes, size
     }
     if (stream == STREAM_OUT)
         run->bytes_out += length;
-    else
-        look_for_unreported_failure(run, bytes, length);
+    /* A shell command may have sent stderr to stdout. */
+    if (stream == STREAM_ERR || run->plan->terminal)
+        look_for_unreported_failure(run, stream, bytes, length);
     run->plan->output->stream(run->plan->output, stream, bytes, length);
 }
 
@@ -110,6 +112,7 @@ static bool act_on(struct program *program, const json_t *event)
     }
 }
 
+/* Only during a run: between runs the listener is paused. */
 static void on_event(void *context, json_t *event)
 {
     struct program *program = context;
@@ -255,7 +258,8 @@ void program_supervise(struct program *program, const struct run_plan *plan, str
     set_run(program, NULL);
     displays_release(&run.displays);
     set_release(&run.notes_shown);
-    buf_release(&run.stderr_end);
+    for (int stream = 0; stream < STREAM_COUNT; stream++)
+        buf_release(&run.ends[stream]);
 }
 
 void program_free(struct program *program)

@@ -67,6 +67,21 @@ def test_a_failure_with_no_way_left_still_fails_the_cell(kernel):
     kernel.ok(program(remove + PROBE, TOP))
 
 
+def test_also_where_stderr_goes_to_stdout(cpu_kernel):
+    build(cpu_kernel, "bad", BAD_COPY)
+    cpu_kernel.fails("CudaError", '!rm "$JUPYTER_CUDA_EVENTS"; ./bad 2>&1')
+
+
+def test_a_forked_child_reports_what_its_parent_has_handled(cpu_kernel):
+    body = f"""for (int i = 0; i < 2; i++) {{
+        {BAD_COPY}
+        if (i) return 0;
+        cudaGetLastError();
+        if (fork()) return wait(0) < 0;
+    }}"""
+    cpu_kernel.fails("CudaError", program(body, TOP + "\n#include <sys/wait.h>"))
+
+
 def test_a_program_without_lines_may_handle_its_errors(kernel):
     build(kernel, "good", HANDLED)
     build(kernel, "bad", BAD_COPY)

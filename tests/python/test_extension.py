@@ -216,6 +216,7 @@ LIBRARY = """__global__ void store(int *p) { p[threadIdx.x] = 1; }
 __global__ void race() { __shared__ int s; s = threadIdx.x; __syncthreads(); printf("%d", s); }
 extern "C" void bad() { store<<<1, 2048>>>(0); }
 extern "C" void handled() { store<<<1, 4096>>>(0); cudaGetLastError(); }
+extern "C" void look() { cudaGetLastError(); }
 extern "C" void racy() { race<<<1, 64>>>(); cudaDeviceSynchronize(); }
 """
 
@@ -237,7 +238,10 @@ def assert_library_fails_its_cells(python):
         assert (cell.stdout, cell.stderr) == ("went on\n", "")
         assert python.ok("1").remarks == ""
         cell = python.ok("for _ in range(1000): ops.handled()")
-        assert "ops.cu:4: the launch of store failed" in cell.notes and cell.stderr == ""
+        assert "ops.cu:4: the launch of store failed 1000 times" in cell.notes and not cell.stderr
+    python.fails("CudaError", "for i in range(100):\n  ops.bad()\n  if i < 99: ops.look()")
+    python.ok("%cp libops.so other.so\nother = ctypes.CDLL(os.path.abspath('other.so'))")
+    python.fails("CudaError", "ops.bad(); other.bad(); other.look()")
 
 
 def test_a_library_called_from_python_fails_its_cell(python):
@@ -246,7 +250,8 @@ def test_a_library_called_from_python_fails_its_cell(python):
     for _ in range(2):
         assert "ops.cu:2: race" in python.fails("CheckError", "ops.racy()").traceback
 
-    python.fails("CudaError", IN_A_CHILD)
+    fork = "if not (child := os.fork()):\n  ops.bad(); os._exit(0)\nos.waitpid(child, 0)"
+    assert "store" in python.fails("CudaError", "ops.handled()\n" + fork).traceback
 
 
 @pytest.mark.gpu
@@ -259,9 +264,11 @@ def test_a_library_called_from_python_fails_its_cell_on_a_gpu(tmp_path):
         python.close()
 
 
-def test_a_stale_event_file_is_left_alone(python, tmp_path):
+def test_a_process_that_python_starts_keeps_its_own_errors(python, tmp_path):
+    """A teacher's script may run wrong programs on purpose, with any file under our number."""
     load_library(python)
     (tmp_path / "mine").write_text("mine")
-
-    cell = python.ok(IN_A_CHILD.replace("!", "!JUPYTER_CUDA_EVENT_FILE=mine "))
+    cell = python.ok(IN_A_CHILD)
+    assert "a kernel failed" in cell.stdout
+    cell = python.ok(IN_A_CHILD.replace("!", "!JUPYTER_CUDA_EVENT_FILE=9 ") + " 9<>mine")
     assert "a kernel failed" in cell.stdout and (tmp_path / "mine").read_text() == "mine"

@@ -44,6 +44,7 @@ for odd in (None, -1, 2**62, "x", [[None]], {"stack": [[1], "x", -1]}):
         members = "data id site count code stack frames signal allocation row spans".split()
         send(json.dumps({"event": kind} | dict.fromkeys(members, odd)).encode() + b"\n")
 send(b'{"event": "nvprof"}\n')
+send(b'{"event": "profile_begin", "device": "gpu"}\n')
 row = {"event": "profile_row", "kind": "kernel", "calls": 1, "block": [1] * 3, "registers": 2**59}
 send(json.dumps(row).encode() + b"\n")
 spans = [[0, 0, start, 9, 9] for start in (-(2**63), 0, 2**62)]

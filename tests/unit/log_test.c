@@ -91,6 +91,16 @@ TEST(nothing_harmless_crowds_a_failure_out)
     assert_verdict(&log, FAILURE_CUDA, "cudaMemcpy failed with");
 }
 
+TEST(a_failure_may_be_looked_at_several_times)
+{
+    struct event_log log = {0};
+
+    for (int i = 1; i <= 4000; i++)
+        for (int j = 0; j <= 3; j++)
+            add(&log, j ? JC_EVENT_LOOKED : JC_EVENT_FAILURE, FIRST_PID + i, i + j, 101, false);
+    assert_verdict(&log, FAILURE_NONE, "failed 4000 times");
+}
+
 TEST(a_failure_that_finds_no_room_still_fails)
 {
     struct event_log log = {0};
@@ -111,6 +121,7 @@ int main(void)
         cmocka_unit_test(a_look_may_come_late),
         cmocka_unit_test(a_reused_pid_does_not_inherit_a_look),
         cmocka_unit_test(nothing_harmless_crowds_a_failure_out),
+        cmocka_unit_test(a_failure_may_be_looked_at_several_times),
         cmocka_unit_test(a_failure_that_finds_no_room_still_fails),
     };
 

@@ -10,7 +10,7 @@
 
 static void describe(const struct target *target, struct buf *out)
 {
-    buf_addf(out, "GPU %d", target->gpu_index > 0 ? target->gpu_index : 0);
+    buf_addf(out, "GPU %zu", target_gpu(target));
     if (target->reason.message[0])
         buf_addf(out, ", although %s", target->reason.message);
 }

@@ -62,7 +62,7 @@ const char *gpu_profiler_why_none(const struct target *target)
 static const char *gpu_name(const struct target *target)
 {
     const struct gpus *gpus = &target->machine->gpus;
-    size_t index = target->gpu_index > 0 ? (size_t)target->gpu_index : 0;
+    size_t index = target_gpu(target);
 
     return index < gpus->count ? gpus->items[index].name : "the host, with no GPU";
 }

@@ -100,7 +100,6 @@ enum tool_result watcher_link(const struct workspace *workspace, const struct to
         strv_pushf(link, "-Wl,--wrap=%s", symbols.items[i]);
     strv_release(&symbols);
     buf_release(&archive);
-
     free(wrappers);
     free(library);
     return result;

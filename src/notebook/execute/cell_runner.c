@@ -1,4 +1,4 @@
-/* A context holds half a gigabyte of the GPU's memory, so none is made before a cell is sent. */
+/* Chooses between the loader and a plain process. */
 #include "notebook/execute/cell_runner.h"
 
 #include "compile/runtime_library.h"
@@ -37,6 +37,7 @@ static enum tool_result open_loader(struct cell_build *build, struct buf *messag
     return result;
 }
 
+/* A context holds half a gigabyte of the GPU's memory, so none is made before a cell is sent. */
 static void warm(void *context)
 {
     struct cell_build *build = context;

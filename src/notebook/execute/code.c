@@ -88,7 +88,6 @@ static bool file_has_main(const char *path)
  */
 static bool has_main(const struct cell_build *build, const char *code, bool *has_own_headers)
 {
-
     struct strv quoted = STRV_INIT;
     bool found = items_has_main(code);
 
@@ -107,7 +106,6 @@ static bool has_main(const struct cell_build *build, const char *code, bool *has
                 file_has_main(flag->value);
     }
     strv_release(&quoted);
-
     return found;
 }
 

@@ -15,8 +15,8 @@ struct cell_run;
 /* All but `is_wanted` are optional. Those that return false have failed the cell, or set `err`. */
 struct mode {
     bool (*is_wanted)(const struct cell_build *build);
-    bool needs_executable; /* it cannot work on a program in the loader */
-    bool needs_no_run;     /* so a program that could only fail here is not run */
+    bool needs_executable;      /* it cannot work on a program in the loader */
+    bool is_useful_without_run; /* so a program that could only fail here is not run */
 
     /* Refuses what cannot work, and may add to the build's `mode_flags`. */
     bool (*before_build)(struct cell_build *build, struct error *err);

@@ -15,7 +15,6 @@
 
 /* Where the old plugin kept its files. */
 static const char OLD_FOLDER[] = "src";
-
 static const char GROUP_EXTENSIONS[] = ".cu .cuh .h .hpp .c .cpp";
 
 typedef bool plugin_action(struct cell *cell, const struct magic_call *call,

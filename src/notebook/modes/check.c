@@ -1,6 +1,7 @@
 /* Hands the run to the device, where its checks are not built into the program. */
 #include "notebook/modes/check.h"
 
+#include "notebook/execute/cell_run.h"
 #include "notebook/state/frames.h"
 
 static bool is_wanted(const struct cell_build *build)

@@ -2,7 +2,6 @@
 #ifndef NOTEBOOK_MODES_CHECK_H
 #define NOTEBOOK_MODES_CHECK_H
 
-#include "notebook/execute/cell_run.h"
 #include "notebook/execute/mode.h"
 
 extern const struct mode check_mode;

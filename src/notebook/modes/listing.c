@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "compile/nvcc_command.h"
 #include "events/demangle.h"
+#include "notebook/execute/cell_run.h"
 #include "notebook/state/frames.h"
 #include "report/code/listing.h"
 #include "report/code/resources.h"
@@ -288,7 +289,7 @@ static bool after_build(struct cell_build *build)
 
 const struct mode listing_mode = {
     .is_wanted = is_wanted,
-    .needs_no_run = true,
+    .is_useful_without_run = true,
     .before_build = before_build,
     .after_build = after_build,
 };

@@ -2,7 +2,6 @@
 #ifndef NOTEBOOK_MODES_LISTING_H
 #define NOTEBOOK_MODES_LISTING_H
 
-#include "notebook/execute/cell_run.h"
 #include "notebook/execute/mode.h"
 
 extern const struct mode listing_mode;

@@ -74,7 +74,7 @@ static void show(struct cell *cell, const struct target *target, json_t *events)
     if (profile.row_count) {
         label_frames(&cell->notebook->labels, events);
         demangle_members(cell->notebook->workspace.loop, events, "kernel");
-        (maker ? maker : device_table[0])->report_profile(target, &profile, events, &view);
+        (maker ? maker : target->device)->report_profile(target, &profile, events, &view);
         cell_show(cell, &view);
     } else {
         profile_explain_empty(cell, target, &profile);

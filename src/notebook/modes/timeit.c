@@ -1,6 +1,7 @@
 /* Repeats a run that went well, unseen, with the input that it was given. */
 #include "notebook/modes/timeit.h"
 
+#include "notebook/execute/cell_run.h"
 #include "notebook/execute/judge.h"
 #include "notebook/modes/profile.h"
 

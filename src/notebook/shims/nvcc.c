@@ -20,7 +20,6 @@
 static const char NOT_UNDERSTOOD[] =
     "lib cuda cubin fatbin ptx optix-ir ltoir E r M MM dryrun clean "
     "h V code-ls arch-ls optf fdevice-syntax-only";
-
 static const char NVCC_FAILED[] = "nvcc failed; its messages are above.";
 
 /* A longer text goes to stderr, since the log might have no room for it. */
@@ -47,6 +46,15 @@ static int fail(const char *text)
     return EXIT_FAILURE;
 }
 
+static void announce_device(const struct command *command, const char *opening)
+{
+    char *announcement = target_announcement(&command->target);
+
+    if (announcement)
+        event_send_note("%s %s", opening, announcement);
+    free(announcement);
+}
+
 static int hand_to_real_nvcc(struct command *command, const struct strv *words)
 {
     const struct toolkit *toolkit = &command->notebook->machine.toolkit;
@@ -67,10 +75,8 @@ static int hand_to_real_nvcc(struct command *command, const struct strv *words)
     strv_release(&argv);
     if (status != 0)
         fail(NVCC_FAILED);
-    else if (is_question && !command->target.device->builds_with_nvcc &&
-             command->target.reason.message[0])
-        event_send_note("%s, so cells and !nvcc build for %s, which runs CUDA on the CPU.",
-                        command->target.reason.message, command->target.device->title);
+    else if (is_question && command->target.reason.message[0])
+        announce_device(command, "cells and !nvcc build for");
     return status;
 }
 
@@ -168,7 +174,6 @@ static int build(const struct command *command, enum build_product product, cons
 {
     struct compilation compilation = {
         .workspace = &command->notebook->workspace,
-
         .target = &command->target,
         .spec = {.product = product, .output = output, .announce_input = !stdin_probe_works()}};
     static const char OWN_CONCERN[] = "o odir c dc dw dlink link shared run run-args";
@@ -253,16 +258,12 @@ static int build_linked(const struct command *command)
 static int build_all(const struct command *command)
 {
     const struct flags *flags = &command->flags;
-
     struct error err;
 
     if (!inputs_suit_device(command, &err))
         return fail(err.message);
 
-    char *announcement = target_announcement(&command->target);
-    if (announcement)
-        event_send_note("building for %s", announcement);
-    free(announcement);
+    announce_device(command, "building for");
     if (flags_find(flags, "dlink"))
         return build_empty_device_link(command);
     if (flags_find(flags, "c") || flags_find(flags, "dc") || flags_find(flags, "dw"))

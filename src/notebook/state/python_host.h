@@ -14,8 +14,8 @@
  */
 int python_host_follow(struct notebook *notebook, const struct execution *execution);
 /*
- * Its member "events": the path of a file in which code of ours that ran inside Python, or below
- * it, has left its events during the last cell. NULL for an ordinary request.
+ * Its member "events": the path of a file in which code of ours that ran inside Python
+ * has left its events during the last cell. NULL for an ordinary request.
  */
 const char *python_host_event_file(const struct execution *execution);
 

@@ -2,6 +2,7 @@
 #include "report/failure/check.h"
 
 #include "base/text.h"
+#include "events/event.h"
 #include "events/place.h"
 
 #include <stdlib.h>
@@ -346,7 +347,7 @@ static void add_finding(struct buf *out, const struct finding *finding)
 static bool is_update_of(const json_t *event, const json_t *earlier)
 {
     return member(event, "id") && json_equal(member(event, "id"), member(earlier, "id")) &&
-           json_get_integer(event, "pid", 0) == json_get_integer(earlier, "pid", 0);
+           event_has_same_sender(event, earlier);
 }
 
 static void collect(struct findings *findings, const json_t *event)

@@ -1,6 +1,7 @@
 /* Sorts a run's failed CUDA calls into errors and notes, and words them. */
 #include "report/failure/cuda_errors.h"
 
+#include "base/multimap.h"
 #include "base/text.h"
 #include "events/place.h"
 
@@ -75,17 +76,23 @@ static bool is_own_look(const json_t *look)
     return true;
 }
 
-static bool was_looked_at(const json_t *looks, const json_t *failure)
+struct looks {
+    json_t *events;
+    struct multimap by_process;
+};
+
+static bool was_looked_at(const struct looks *looks, const json_t *failure)
 {
+    struct positions own = multimap_find(&looks->by_process, event_process(failure).text);
     /* A sticky error is one error, however many later calls repeat it. */
     long long since = json_get_bool(failure, "sticky", false)
                           ? json_get_integer(failure, "order", 0)
                           : last_order(failure);
 
-    for (size_t i = 0; i < json_array_size(looks); i++) {
-        const json_t *look = json_array_get(looks, i);
+    for (size_t i = 0; i < own.count; i++) {
+        const json_t *look = json_array_get(looks->events, own.items[i]);
 
-        if (event_agrees_on(look, failure, "pid") && event_agrees_on(look, failure, "code") &&
+        if (event_has_same_sender(look, failure) && event_agrees_on(look, failure, "code") &&
             last_order(look) > since && is_own_look(look))
             return true;
     }
@@ -231,13 +238,16 @@ static bool belongs_to(const struct finding *finding, const json_t *failure, boo
 
 static struct finding *gather(const struct event_log *log, size_t *count)
 {
-    json_t *failures = event_log_find(log, JC_EVENT_FAILURE),
-           *looks = event_log_find(log, JC_EVENT_LOOKED);
+    json_t *failures = event_log_find(log, JC_EVENT_FAILURE);
+    struct looks looks = {.events = event_log_find(log, JC_EVENT_LOOKED)};
     struct finding *findings = NULL;
+
+    for (size_t i = 0; i < json_array_size(looks.events); i++)
+        multimap_add(&looks.by_process, event_process(json_array_get(looks.events, i)).text, i);
 
     for (size_t i = 0; i < json_array_size(failures); i++) {
         const json_t *failure = json_array_get(failures, i);
-        bool looked = was_looked_at(looks, failure);
+        bool looked = was_looked_at(&looks, failure);
         size_t known = 0;
 
         while (known < *count && !belongs_to(&findings[known], failure, looked))
@@ -246,7 +256,8 @@ static struct finding *gather(const struct event_log *log, size_t *count)
             *APPEND(findings, *count) = (struct finding){failure, 0, looked};
         findings[known].count += json_get_count(failure, "count");
     }
-    json_decref(looks);
+    multimap_release(&looks.by_process);
+    json_decref(looks.events);
     json_decref(failures);
     return findings;
 }

@@ -73,6 +73,10 @@ static void judge_missing_failures(const struct event_log *log, struct outcome *
             "last was that of %.100s, with %.100s. Run less in one command to see its line.",
             log->unkept_failures, json_get_text(last, "call", "a kernel"),
             json_get_text(last, "name", "an error"));
+    else if (event_is(last, JC_EVENT_LOOKED))
+        outcome_fail(outcome, FAILURE_CUDA,
+                     "There were too many different failures to tell which of them the programs "
+                     "handled. Run less in one command.");
     else if (last)
         outcome_fail(outcome,
                      event_is(last, JC_EVENT_BUILD_FAILED) ? FAILURE_COMPILE

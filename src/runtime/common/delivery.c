@@ -7,7 +7,6 @@
 #include "common/event_kinds.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,9 +16,6 @@
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* Set by the IPython extension. The file starts with FILE_MARK and the number of the round. */
-static const char FILE_VARIABLE[] = "JUPYTER_CUDA_EVENT_FILE", FILE_MARK[] = "jupyter-cuda round ";
 
 static struct sockaddr_un kernel = {.sun_family = AF_UNIX};
 
@@ -81,85 +77,84 @@ static bool send_on(int connection, const char *line, size_t length, bool wait)
     return true;
 }
 
-/* The path is that of a descriptor, which may be another file's once the extension has gone. */
-static int open_event_file(const char *path, long *round)
-{
-    char start[64] = "";
-    int fd = open(path, O_RDWR | O_APPEND | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-
-    if (fd < 0)
-        return -1;
-    if (pread(fd, start, sizeof start - 1, 0) > 0 &&
-        strncmp(start, FILE_MARK, strlen(FILE_MARK)) == 0) {
-        *round = strtol(start + strlen(FILE_MARK), NULL, 10);
-        return fd;
-    }
-    close(fd);
-    errno = ENOENT;
-    return -1;
-}
-
 /* Leaves errno at EMFILE if it failed for want of a descriptor. */
-static bool try_once(const char *file, const char *line, size_t length, bool wait)
+static bool try_once(const char *line, size_t length, bool wait)
 {
-    long unused;
-    int fd = file ? open_event_file(file, &unused) : socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
-    if (fd < 0)
+    if (connection < 0)
         return false;
 
-    bool ok = file ? write(fd, line, length) == (ssize_t)length : send_on(fd, line, length, wait);
-    close(fd);
+    bool ok = send_on(connection, line, length, wait);
+    close(connection);
     errno = 0;
     return ok;
 }
 
 /* A child can give up a descriptor of its own. Unlike fork(), this runs none of the program's
  * handlers. */
-static bool try_from_child(const char *file, const char *line, size_t length, bool wait)
+static bool try_from_child(const char *line, size_t length, bool wait)
 {
     pid_t child = (pid_t)syscall(SYS_clone, 0, NULL, NULL, NULL, NULL);
     int status = -1;
 
     if (child == 0) {
         close(STDIN_FILENO);
-        _exit(!try_once(file, line, length, wait));
+        _exit(!try_once(line, length, wait));
     }
     while (child > 0 && waitpid(child, &status, __WALL) < 0 && errno == EINTR)
         continue;
     return status == 0;
 }
 
-static const char *event_file(void)
+/*
+ * Its descriptor, or -1. A program that Python has started gets the variable and not the file, and
+ * may have anything under that number.
+ */
+static int event_file(long *cell)
 {
-    return kernel.sun_path[0] ? NULL : getenv(FILE_VARIABLE);
+    const char *number = kernel.sun_path[0] ? NULL : getenv(JC_FILE_VARIABLE);
+    int fd = number ? (int)strtol(number, NULL, 10) : -1, saved = errno;
+    char start[64] = "";
+    struct stat found;
+    bool is_ours = fd >= 0 && fstat(fd, &found) == 0 && S_ISREG(found.st_mode) &&
+                   pread(fd, start, sizeof start - 1, 0) > 0 &&
+                   strncmp(start, JC_FILE_MARK, strlen(JC_FILE_MARK)) == 0;
+
+    *cell = is_ours ? strtol(start + strlen(JC_FILE_MARK), NULL, 10) : 0;
+    errno = saved;
+    return is_ours ? fd : -1;
 }
 
 enum jc_delivery jc_delivery_send(const char *line, size_t length, bool wait)
 {
-    const char *file = wait ? NULL : event_file();
-    int saved = errno;
+    enum jc_delivery delivery = JC_NO_NOTEBOOK;
+    long unused;
+    int saved = errno, file = wait ? -1 : event_file(&unused);
 
-    if (!file && !kernel.sun_path[0])
-        return JC_NO_NOTEBOOK;
-
-    bool ok = try_once(file, line, length, wait) ||
-              (errno == EMFILE && try_from_child(file, line, length, wait));
+    if (kernel.sun_path[0])
+        delivery =
+            try_once(line, length, wait) || (errno == EMFILE && try_from_child(line, length, wait))
+                ? JC_SENT
+                : JC_UNDELIVERED;
+    else if (file >= 0 && write(file, line, length) == (ssize_t)length)
+        delivery = JC_FILED;
     errno = saved;
-    if (file)
-        return ok ? JC_FILED : JC_NO_NOTEBOOK;
-    return ok ? JC_SENT : JC_UNDELIVERED;
+    return delivery;
 }
 
-bool jc_delivery_is_new_round(long *round)
+bool jc_delivery_is_filing(void)
 {
-    const char *file = event_file();
+    long unused;
 
-    long before = *round;
-    int saved = errno, fd = file ? open_event_file(file, round) : -1;
+    return event_file(&unused) >= 0;
+}
 
-    if (fd >= 0)
-        close(fd);
-    errno = saved;
-    return *round != before;
+bool jc_delivery_starts_afresh(struct jc_reporter *reporter)
+{
+    struct jc_reporter before = *reporter;
+
+    reporter->process = getpid();
+    event_file(&reporter->cell);
+    return reporter->process != before.process || reporter->cell != before.cell;
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 enum jc_delivery {
     JC_NO_NOTEBOOK,
@@ -15,10 +16,15 @@ enum jc_delivery {
 /* Safe in a signal handler. One that is to `wait` for the kernel's answer is never filed. */
 enum jc_delivery jc_delivery_send(const char *line, size_t length, bool wait);
 
-/*
- * Whether the notebook has moved on to another cell since `*round`, which is brought up to date.
- * What was reported before is then news again. Only a process that outlasts a cell sees that.
- */
-bool jc_delivery_is_new_round(long *round);
+bool jc_delivery_is_filing(void);
+
+/* Who has reported so far, and under which cell of a Python notebook. */
+struct jc_reporter {
+    pid_t process;
+    long cell;
+};
+
+/* Whether either has changed, so that all is news again. Brings `reporter` up to date. */
+bool jc_delivery_starts_afresh(struct jc_reporter *reporter);
 
 #endif

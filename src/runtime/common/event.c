@@ -98,6 +98,18 @@ void jc_event_close(struct jc_event *event)
         event->text[event->length++] = event->closers[--event->depth];
 }
 
+/* NULL in the executable. */
+static const char *own_library(void)
+{
+    static const char here;
+    struct link_map *module;
+    Dl_info unused;
+
+    return dladdr1(&here, &unused, (void **)&module, RTLD_DL_LINKMAP) && module->l_name[0]
+               ? module->l_name
+               : NULL;
+}
+
 void jc_event_begin(struct jc_event *event, enum jc_event_kind kind)
 {
     char program[PATH_MAX];
@@ -111,6 +123,7 @@ void jc_event_begin(struct jc_event *event, enum jc_event_kind kind)
     jc_event_string(event, "event", jc_event_name(kind));
     jc_event_integer(event, "pid", getpid());
     jc_event_string(event, "program", program);
+    jc_event_string(event, "library", own_library());
     errno = saved;
 }
 

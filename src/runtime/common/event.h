@@ -1,6 +1,6 @@
 /*
  * Tells the kernel what happened: one JSON object a line, of a kind in event_kinds.h.
- * Nothing here allocates or keeps state, so any thread or signal handler may send.
+ * Nothing here allocates or changes any state, so any thread or signal handler may send.
  */
 #ifndef JC_COMMON_EVENT_H
 #define JC_COMMON_EVENT_H
@@ -39,7 +39,10 @@ void jc_event_stack(struct jc_event *event, const struct jc_stack *stack);
 
 /* False if nobody listens; the caller should then use jc_event_say(). */
 bool jc_event_send(struct jc_event *event);
-/* For what fails a cell. If it cannot be sent, `words` go to stderr, and the kernel looks there. */
+/*
+ * For what fails a cell; `ends_process` if the caller is about to exit for it. If it cannot be
+ * sent, `words` go to stderr, and the kernel looks there.
+ */
 void jc_event_send_failure(struct jc_event *event, bool ends_process, const char *words);
 /* Returns once the kernel has taken all earlier output and has dealt with the event. */
 bool jc_event_send_and_wait(struct jc_event *event);

@@ -1,7 +1,8 @@
 /*
  * The one list of the events that programs send and the kernel reads. Both sides include it.
  *
- * Every event is a JSON object with "event", its name. The runtime adds "pid" and "program". An
+ * Every event is a JSON object with "event", its name. The runtime adds "pid", "program", and the
+ * "library" that it is part of, if any: each has its own numbers for "site", "order" and "id". An
  * object that "has a stack" has "stack", beside which the kernel puts "frames". Programs that were
  * built by earlier releases still send these, so a name or a member never changes its meaning.
  */
@@ -44,7 +45,7 @@
     KIND(UNSUPPORTED, "unsupported")                                                               \
     /* The shell's nvcc failed, with "text". */                                                    \
     KIND(BUILD_FAILED, "build_failed")                                                             \
-    /* Never sent: the kernel has found JC_UNREPORTED_LINE on stderr. */                           \
+    /* Never sent: the kernel has found JC_UNREPORTED_LINE printed. */                             \
     KIND(UNREPORTED, "unreported")                                                                 \
     /* The program probably has a bug, as "text" says. It may have a stack. */                     \
     KIND(WARNING, "warning")                                                                       \
@@ -92,6 +93,12 @@ static inline const char *jc_event_name(enum jc_event_kind kind)
 
 /* The variable that names the kernel's socket. */
 #define JC_SOCKET_VARIABLE "JUPYTER_CUDA_EVENTS"
+/*
+ * Where there is none, python/jupyter_cuda/event_file.py names a descriptor to append to. That file
+ * starts with the mark, and with a number that changes after each cell that has left events.
+ */
+#define JC_FILE_VARIABLE "JUPYTER_CUDA_EVENT_FILE"
+#define JC_FILE_MARK "jupyter-cuda cell "
 /* A program under a notebook prints this, after JC_LINE_PREFIX, if it cannot send a failure. */
 #define JC_UNREPORTED_LINE "that failure could not be sent to the notebook"
 #define JC_LINE_PREFIX "jupyter-cuda: "

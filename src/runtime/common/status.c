@@ -13,6 +13,7 @@ enum {
     SITE_LIMIT = 4096,
     /* So many repeats are sent one by one, and stay exact if the program is killed. */
     PROMPT_REPEATS = 32,
+    PROMPT_FILED_REPEATS = 10000,
 };
 
 struct site {
@@ -77,17 +78,24 @@ static void send_count(struct site *site)
     site->sent_at = time(NULL);
 }
 
-static void count_again(struct table *table, struct site *site)
+/*
+ * Python does not exit when its cell ends, so what is held back there is never sent. Only a repeat
+ * of the very last event can be spared, which changes a count and no verdict.
+ */
+static bool may_hold_back(const struct site *site)
+{
+    if (site->count <= PROMPT_REPEATS || site->sent_at != time(NULL))
+        return false;
+    return !jc_delivery_is_filing() || (site->count > PROMPT_FILED_REPEATS && site->order == order);
+}
+
+static void count_again(struct site *site)
 {
     site->count++;
+    site->unsent = may_hold_back(site);
     site->order = ++order;
-    site->unsent = true;
-    if (site->count > PROMPT_REPEATS && site->sent_at == time(NULL))
-        return;
-    send_count(site);
-    /* The look that follows must be sent too, or the failure would seem to have gone unseen. */
-    for (int i = 0; table == &failures && i < looks.count; i++)
-        looks.sites[i].sent_at = 0;
+    if (!site->unsent)
+        send_count(site);
 }
 
 /*
@@ -98,7 +106,7 @@ static struct site *record(struct table *table, uint64_t key)
 {
     for (int i = 0; i < table->count; i++) {
         if (table->sites[i].key == key) {
-            count_again(table, &table->sites[i]);
+            count_again(&table->sites[i]);
             return NULL;
         }
     }
@@ -112,11 +120,11 @@ static struct site *record(struct table *table, uint64_t key)
     return site;
 }
 
-static void forget_earlier_rounds(void)
+static void forget_old_news(void)
 {
-    static long round;
+    static struct jc_reporter reporter;
 
-    if (jc_delivery_is_new_round(&round))
+    if (jc_delivery_starts_afresh(&reporter))
         failures.count = looks.count = 0;
 }
 
@@ -163,7 +171,7 @@ void jc_status_failed(const struct jc_failure *failure)
     uint64_t place = sticky ? is_probe(failure) : jc_stack_hash(failure->stack);
 
     pthread_mutex_lock(&lock);
-    forget_earlier_rounds();
+    forget_old_news();
 
     const struct site *site = record(&failures, place << 16 ^ (uint64_t)failure->code);
     if (site)

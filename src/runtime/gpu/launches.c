@@ -43,7 +43,6 @@ struct run {
 
 static struct run runs[RUN_LIMIT];
 static int run_count;
-
 static bool graph_pending, unfinished;
 static struct jc_stack last_stack;
 

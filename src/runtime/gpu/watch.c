@@ -100,6 +100,7 @@ static const struct jc_role roles[] = {
     {"cudaStreamBeginCapture", .succeeded = jc_launches_begin_capture},
     {"cudaStreamBeginCaptureToGraph", .succeeded = jc_launches_begin_capture},
     {"cudaStreamEndCapture", .before = jc_launches_end_capture},
+    {"cudaStreamDestroy", .succeeded = jc_launches_end_capture},
     {"cudaDeviceSynchronize", .succeeded = jc_launches_all_done},
     {"cudaStreamSynchronize", .succeeded = jc_launches_stream_done},
     {"cudaDeviceReset", .succeeded = after_reset},

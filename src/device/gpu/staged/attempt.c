@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* See runtime/loader/hold.c for these files. */
+/* See runtime/preload/hold.c for these files. */
 static char *held_path(const struct attempt *attempt, enum side side, const char *extension)
 {
     return xasprintf("%s/unit.%s.held.ii%s", attempt->folder, side == SIDE_HOST ? "host" : "device",

@@ -153,7 +153,6 @@ static struct header_set *header_set_for(const struct request *request, const ch
 
 static void list_own_headers(const struct flags *flags, const struct buf *source, struct strv *own)
 {
-
     struct strv quoted = STRV_INIT;
 
     includes_list_quoted(buf_text(source), source->length, &quoted);

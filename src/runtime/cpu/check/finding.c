@@ -176,11 +176,11 @@ static struct entry *entry_for(const struct jc_finding *finding)
 }
 
 /* Asked once in a grid, which may have millions of findings. */
-static void forget_earlier_rounds(void)
+static void forget_old_news(void)
 {
-    static long round;
+    static struct jc_reporter reporter;
 
-    if (!grid_has_findings && jc_delivery_is_new_round(&round))
+    if (!grid_has_findings && jc_delivery_starts_afresh(&reporter))
         entry_count = 0;
     grid_has_findings = jc_self != NULL;
 }
@@ -190,7 +190,7 @@ void jc_finding_report(const struct jc_finding *finding)
     uint64_t block = jc_self ? jc_self->number : 0;
 
     pthread_mutex_lock(&lock);
-    forget_earlier_rounds();
+    forget_old_news();
 
     struct entry *entry = entry_for(finding);
 
