@@ -25,4 +25,4 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
 
 def unload_ipython_extension(shell: InteractiveShell) -> None:
     if shell in _loaded:
-        _loaded.pop(shell).close()
+        _loaded.pop(shell).unload()

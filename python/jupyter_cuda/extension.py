@@ -67,6 +67,10 @@ class Extension:
         atexit.register(self.close)
         self._undo.callback(atexit.unregister, self.close)
 
+    def unload(self) -> None:
+        self._judge_cell(None)
+        self.close()
+
     def close(self) -> None:
         self._undo.close()
         if self._kernel:

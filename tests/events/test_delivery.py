@@ -53,7 +53,12 @@ def test_a_program_cannot_lose_the_notebook(kernel, how):
 def test_nor_can_its_shell(cpu_kernel):
     build(cpu_kernel, "bad", BAD_COPY)
     build(cpu_kernel, "good", HANDLED)
-    for way in ("env -i", "env -u JUPYTER_CUDA_EVENTS", "JUPYTER_CUDA_EVENTS=/absent"):
+    for way in (
+        "env -i",
+        "env -i setsid -w",
+        "env -u JUPYTER_CUDA_EVENTS",
+        "JUPYTER_CUDA_EVENTS=/absent",
+    ):
         cell = cpu_kernel.fails("CudaError", f"!{way} ./bad 2>/dev/null")
         assert cell.reply["evalue"].startswith("bad.cu:4: cudaMemcpy failed")
         assert cpu_kernel.ok(f"!{way} ./good").stderr == ""

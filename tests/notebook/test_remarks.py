@@ -42,8 +42,9 @@ def test_capture_hides_pictures_that_replace_each_other(cpu_kernel):
     code = "#include <notebook.h>\nfloat y[] = {1, 2};\n" + 2 * 'nb_plot(y, 2, {.id = "a"});'
     shown = cpu_kernel.ok("%%capture --no-display\n" + code)
     assert any("image/svg+xml" in c["data"] for c in shown.contents("display_data"))
-    hidden = cpu_kernel.ok("%%capture\n" + code)
-    assert hidden.contents("display_data") == hidden.contents("update_display_data") == []
+    for magics in ("%%capture\n", "%%capture\n%%capture --no-display\n"):
+        hidden = cpu_kernel.ok(magics + code)
+        assert hidden.contents("display_data") == hidden.contents("update_display_data") == []
 
 
 def test_the_cells_name_is_its_label_however_it_is_printed(cpu_kernel):

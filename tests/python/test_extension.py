@@ -272,3 +272,16 @@ def test_a_process_that_python_starts_keeps_its_own_errors(python, tmp_path):
     assert "a kernel failed" in cell.stdout
     cell = python.ok(IN_A_CHILD.replace("!", "!JUPYTER_CUDA_EVENT_FILE=9 ") + " 9<>mine")
     assert "a kernel failed" in cell.stdout and (tmp_path / "mine").read_text() == "mine"
+
+
+def test_a_librarys_failure_outlasts_what_python_does_meanwhile(tmp_path):
+    python = start_python(tmp_path, CPU)
+    try:
+        load_library(python)
+        python.ok("%cp libops.so near.so\nnear = ctypes.CDLL('./near.so')\n%mkdir sub\n%cd sub")
+        assert "ops.cu:3: " in python.fails("CudaError", "near.bad()").traceback
+        (error,) = python.run("ops.bad()\n%reload_ext jupyter_cuda").contents("error")
+        assert error["ename"] == "CudaError"
+        python.fails("CudaError", "del os.environ['JUPYTER_CUDA_EVENT_FILE']; ops.bad()")
+    finally:
+        python.close()

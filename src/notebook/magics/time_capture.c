@@ -36,9 +36,11 @@ bool magic_capture(struct cell *cell, const struct magic_call *call)
     struct muting before = cell->muted;
 
     cell->muted = (struct muting){
-        .streams = {[STREAM_OUT] = !strv_contains(&call->words, "--no-stdout"),
-                    [STREAM_ERR] = !strv_contains(&call->words, "--no-stderr")},
-        .displays = !strv_contains(&call->words, "--no-display"),
+        .streams = {[STREAM_OUT] =
+                        before.streams[STREAM_OUT] || !strv_contains(&call->words, "--no-stdout"),
+                    [STREAM_ERR] =
+                        before.streams[STREAM_ERR] || !strv_contains(&call->words, "--no-stderr")},
+        .displays = before.displays || !strv_contains(&call->words, "--no-display"),
     };
 
     bool ok = dispatch_steps(cell, call->body, call->options);

@@ -64,8 +64,8 @@ static void judge_missing_failures(const struct event_log *log, struct outcome *
     if (event_log_has(log, JC_EVENT_UNREPORTED))
         outcome_fail(outcome, FAILURE_CUDA,
                      "A program could not reach the notebook, so its failure is shown above, "
-                     "without a line. Check that it leaves the temporary folder in place and in "
-                     "reach.");
+                     "without a line. It needs the notebook's temporary folder, and a limit of "
+                     "open files above 0.");
     if (event_is(last, JC_EVENT_FAILURE))
         outcome_fail(
             outcome, FAILURE_CUDA,

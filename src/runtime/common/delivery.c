@@ -25,23 +25,57 @@ static void remember_socket(const char *path)
         memcpy(kernel.sun_path, path, strlen(path) + 1);
 }
 
-/* Under a notebook that is the job's reaper, whose environment no `env -i` has touched. */
-static void ask_session_leader(void)
+/* Entries end in `separator`. Returns what follows `start` in the first that has it, to be freed.
+ */
+static char *look_up(pid_t process, const char *file, int separator, const char *start)
 {
-    static const char SETTING[] = JC_SOCKET_VARIABLE "=";
-    char path[64], *entry = NULL;
+    char path[64], *entry = NULL, *value = NULL;
     size_t size = 0;
 
-    snprintf(path, sizeof path, "/proc/%d/environ", getsid(0));
+    snprintf(path, sizeof path, "/proc/%d/%s", process, file);
 
-    FILE *environment = fopen(path, "re");
-    if (!environment)
-        return;
-    while (getdelim(&entry, &size, '\0', environment) > 0)
-        if (strncmp(entry, SETTING, strlen(SETTING)) == 0)
-            remember_socket(entry + strlen(SETTING));
+    FILE *entries = fopen(path, "re");
+    if (!entries)
+        return NULL;
+    while (!value && getdelim(&entry, &size, separator, entries) > 0)
+        if (strncmp(entry, start, strlen(start)) == 0)
+            value = strdup(entry + strlen(start));
     free(entry);
-    fclose(environment);
+    fclose(entries);
+    return value;
+}
+
+static bool is_socket(const char *path)
+{
+    struct stat found;
+
+    return path && stat(path, &found) == 0 && S_ISSOCK(found.st_mode);
+}
+
+/* Under a notebook one of them is the job's reaper, whose environment no `env -i` has touched. */
+static void ask_ancestors(void)
+{
+    for (pid_t process = getppid(); process > 1;) {
+        char *path = look_up(process, "environ", '\0', JC_SOCKET_VARIABLE "=");
+        char *parent = is_socket(path) ? NULL : look_up(process, "status", '\n', "PPid:");
+
+        if (path)
+            remember_socket(path);
+        process = parent ? (pid_t)strtol(parent, NULL, 10) : 0;
+        free(parent);
+        free(path);
+    }
+}
+
+/* The extension may be loaded after the library, and Python may clear its environment later. */
+static int file_descriptor(void)
+{
+    static _Atomic int latest = -1;
+    const char *number = getenv(JC_FILE_VARIABLE);
+
+    if (number)
+        latest = (int)strtol(number, NULL, 10);
+    return latest;
 }
 
 /* Before the program can change its environment. */
@@ -49,12 +83,12 @@ __attribute__((constructor(101))) static void find_kernel(void)
 {
     const char *path = getenv(JC_SOCKET_VARIABLE);
     int saved = errno;
-    struct stat found;
 
     if (path)
         remember_socket(path);
-    if (!path || stat(path, &found) != 0 || !S_ISSOCK(found.st_mode))
-        ask_session_leader();
+    if (!is_socket(path))
+        ask_ancestors();
+    file_descriptor();
     errno = saved;
 }
 
@@ -113,8 +147,7 @@ static bool try_from_child(const char *line, size_t length, bool wait)
  */
 static int event_file(long *cell)
 {
-    const char *number = kernel.sun_path[0] ? NULL : getenv(JC_FILE_VARIABLE);
-    int fd = number ? (int)strtol(number, NULL, 10) : -1, saved = errno;
+    int fd = kernel.sun_path[0] ? -1 : file_descriptor(), saved = errno;
     char start[64] = "";
     struct stat found;
     bool is_ours = fd >= 0 && fstat(fd, &found) == 0 && S_ISREG(found.st_mode) &&

@@ -9,6 +9,7 @@
 #include <link.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -98,16 +99,20 @@ void jc_event_close(struct jc_event *event)
         event->text[event->length++] = event->closers[--event->depth];
 }
 
-/* NULL in the executable. */
-static const char *own_library(void)
+/* The library that this copy of the runtime is part of. Its path is empty in an executable. */
+static struct link_map *own_module;
+static char own_path[PATH_MAX];
+
+/* Now, since the path that it was loaded by may be relative to a folder that Python then leaves. */
+__attribute__((constructor(101))) static void find_own_module(void)
 {
-    static const char here;
-    struct link_map *module;
+    int saved = errno;
     Dl_info unused;
 
-    return dladdr1(&here, &unused, (void **)&module, RTLD_DL_LINKMAP) && module->l_name[0]
-               ? module->l_name
-               : NULL;
+    if (dladdr1(own_path, &unused, (void **)&own_module, RTLD_DL_LINKMAP) &&
+        !realpath(own_module->l_name, own_path))
+        own_path[0] = '\0';
+    errno = saved;
 }
 
 void jc_event_begin(struct jc_event *event, enum jc_event_kind kind)
@@ -123,7 +128,7 @@ void jc_event_begin(struct jc_event *event, enum jc_event_kind kind)
     jc_event_string(event, "event", jc_event_name(kind));
     jc_event_integer(event, "pid", getpid());
     jc_event_string(event, "program", program);
-    jc_event_string(event, "library", own_library());
+    jc_event_string(event, "library", own_path[0] ? own_path : NULL);
     errno = saved;
 }
 
@@ -144,7 +149,7 @@ void jc_event_stack(struct jc_event *event, const struct jc_stack *stack)
             continue;
         }
         jc_event_open_array(event, NULL);
-        jc_event_string(event, NULL, module->l_name);
+        jc_event_string(event, NULL, module == own_module ? own_path : module->l_name);
         jc_event_integer(event, NULL, offset);
         jc_event_string(event, NULL, symbol.dli_sname);
         jc_event_close(event);
