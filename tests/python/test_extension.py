@@ -213,11 +213,11 @@ def test_on_a_gpu(tmp_path):
 
 
 LIBRARY = """__global__ void store(int *p) { p[threadIdx.x] = 1; }
-__global__ void race() { __shared__ int s; s = threadIdx.x; __syncthreads(); printf("%d", s); }
+__global__ void race(int *p) { __shared__ int s; s = threadIdx.x; __syncthreads(); *p = s; }
 extern "C" void bad() { store<<<1, 2048>>>(0); }
 extern "C" void handled() { store<<<1, 4096>>>(0); cudaGetLastError(); }
 extern "C" void look() { cudaGetLastError(); }
-extern "C" void racy() { race<<<1, 64>>>(); cudaDeviceSynchronize(); }
+extern "C" void racy() { int *p; cudaMalloc(&p, 4); race<<<1, 64>>>(p); cudaDeviceSynchronize(); }
 """
 
 
