@@ -4,8 +4,7 @@
 
 #include "device/device.h"
 
-/* The device's build, with nvcc compiling beside it. If nvcc fails, so does the build, in its
- * words. */
+/* The device's build, with nvcc beside it. If nvcc fails, so does the build, in nvcc's words. */
 void nvcc_check_beside(const struct device *device, const struct build_job *job,
                        struct build_result *result);
 

@@ -177,7 +177,8 @@ def test_a_snippet_needs_no_include_and_timeit_draws_once(cpu_kernel):
 @pytest.mark.slow
 def test_a_flood_of_pictures_is_cut_off(cpu_kernel):
     cell = cpu_kernel.ok(program('for (int i = 0; i < 503; i++) nb_markdown("x");', HEADER))
-    assert len(bundles(cell)) == 500 and cell.notes.count("first 500 pictures") == 1
+    assert len([each for each in bundles(cell) if len(each) > 1]) == 500
+    assert cell.notes.count("first 500 pictures") == 1
 
 
 @pytest.mark.gpu

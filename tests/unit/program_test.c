@@ -26,8 +26,7 @@ static bool is_never_congested(struct output *output)
     return false;
 }
 
-/* This program plays the host too. It does run N once the file N is there, and dies in the third.
- */
+/* This program is the host too. It does run N once the file N is there, and dies in run 3. */
 static int host_runs(const char *folder)
 {
     struct error err;

@@ -1,5 +1,4 @@
-/* What nvidia-smi, where it is missing, does in the notebook's shell. It runs in a process of its
- * own. */
+/* What a missing nvidia-smi does in the notebook's shell. It runs in a process of its own. */
 #ifndef NOTEBOOK_SHIMS_NVIDIA_SMI_H
 #define NOTEBOOK_SHIMS_NVIDIA_SMI_H
 

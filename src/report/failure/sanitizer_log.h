@@ -1,5 +1,4 @@
-/* Reads the log of NVIDIA's compute-sanitizer into the findings that report/failure/check.h words.
- */
+/* Reads the log of NVIDIA's compute-sanitizer into the findings that check.h words. */
 #ifndef REPORT_FAILURE_SANITIZER_LOG_H
 #define REPORT_FAILURE_SANITIZER_LOG_H
 

@@ -25,8 +25,7 @@ static void remember_socket(const char *path)
         memcpy(kernel.sun_path, path, strlen(path) + 1);
 }
 
-/* Entries end in `separator`. Returns what follows `start` in the first that has it, to be freed.
- */
+/* What follows `start` in the first entry of that file of /proc that has it. To be freed. */
 static char *look_up(pid_t process, const char *file, int separator, const char *start)
 {
     char path[64], *entry = NULL, *value = NULL;
@@ -125,8 +124,7 @@ static bool try_once(const char *line, size_t length, bool wait)
     return ok;
 }
 
-/* A child can give up a descriptor of its own. Unlike fork(), this runs none of the program's
- * handlers. */
+/* A child can give up a descriptor of its own. fork() would run the program's handlers. */
 static bool try_from_child(const char *line, size_t length, bool wait)
 {
     pid_t child = (pid_t)syscall(SYS_clone, 0, NULL, NULL, NULL, NULL);

@@ -1,6 +1,4 @@
-/* The kernels and variables of each .cu file. device/cpu/assembly/join.c writes these tables, word
- * by word.
- */
+/* The kernels and variables of each .cu file, as device/cpu/assembly/join.c writes them. */
 #ifndef JC_CPU_MODULE_H
 #define JC_CPU_MODULE_H
 

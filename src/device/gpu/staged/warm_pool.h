@@ -6,8 +6,7 @@
 
 /* NULL if JUPYTER_CUDA_PREPARE_SECONDS is 0. The workspace must outlive it. */
 struct warm_pool *warm_pool_new(const struct workspace *workspace);
-/* These three accept NULL. Preparations start only between warm_pool_rest() and warm_pool_wake().
- */
+/* These three accept NULL. Preparations start only between a rest and the next wake. */
 void warm_pool_free(struct warm_pool *warm_pool);
 void warm_pool_rest(struct warm_pool *warm_pool);
 void warm_pool_wake(struct warm_pool *warm_pool);

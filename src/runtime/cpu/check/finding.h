@@ -1,5 +1,4 @@
-/* Sends what a check has found, as the event that report/failure/check.h describes. Repeats are
- * counted. */
+/* Sends what a check has found, as an event. Repeats are counted. */
 #ifndef JC_CPU_CHECK_FINDING_H
 #define JC_CPU_CHECK_FINDING_H
 
