@@ -45,8 +45,7 @@ bool flag_check(const struct toolkit *toolkit, const struct flags *flags,
 {
     bool ok = shell_safety_check(flags, err);
 
-    if (flags_find(flags, "forward-unknown-opts") ||
-        flags_find(flags, "forward-unknown-to-host-compiler"))
+    if (flags_forward_unknown(flags))
         return ok;
     for (size_t i = 0; ok && i < flags->count; i++) {
         const char *word = flags->items[i].value;

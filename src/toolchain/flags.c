@@ -1,100 +1,16 @@
 /* An nvcc command line, parsed. */
 #include "toolchain/flags.h"
 
+#include "base/files.h"
+#include "toolchain/flag_table.h"
+
 #include <assert.h>
+#include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum value_rule {
-    SWITCH,     /* takes no value */
-    LAST_WINS,  /* nvcc complains of a second value, so the later replaces the earlier */
-    REPEATABLE, /* every value counts */
-};
-
-struct known_option {
-    const char *name;
-    const char *long_name; /* NULL where it is the same */
-    enum value_rule rule;
-};
-
-/* clang-format off */
-static const struct known_option known_options[] = {
-    /* What to produce */
-    {"c", "compile", SWITCH}, {"dc", "device-c", SWITCH}, {"dw", "device-w", SWITCH},
-    {"dlink", "device-link", SWITCH}, {"link", NULL, SWITCH}, {"lib", NULL, SWITCH},
-    {"shared", NULL, SWITCH}, {"run", NULL, SWITCH}, {"cuda", NULL, SWITCH},
-    {"cubin", NULL, SWITCH}, {"fatbin", NULL, SWITCH}, {"ptx", NULL, SWITCH},
-    {"optix-ir", NULL, SWITCH}, {"ltoir", NULL, SWITCH}, {"E", "preprocess", SWITCH},
-    {"r", "relocatable-link", SWITCH}, {"nodlink", "no-device-link", SWITCH},
-    {"M", "generate-dependencies", SWITCH}, {"MM", "generate-nonsystem-dependencies", SWITCH},
-    {"MD", "generate-dependencies-with-compile", SWITCH},
-    {"MMD", "generate-nonsystem-dependencies-with-compile", SWITCH},
-    {"MP", "generate-dependency-targets", SWITCH}, {"MF", "dependency-output", LAST_WINS},
-    {"MT", "dependency-target-name", LAST_WINS},
-    /* Files and paths */
-    {"o", "output-file", LAST_WINS}, {"odir", "output-directory", LAST_WINS},
-    {"include", "pre-include", REPEATABLE}, {"l", "library", REPEATABLE},
-    {"D", "define-macro", REPEATABLE}, {"U", "undefine-macro", REPEATABLE},
-    {"I", "include-path", REPEATABLE}, {"isystem", "system-include", REPEATABLE},
-    {"L", "library-path", REPEATABLE}, {"ccbin", "compiler-bindir", LAST_WINS},
-    {"arbin", "archiver-binary", LAST_WINS}, {"cudart", NULL, LAST_WINS},
-    {"cudadevrt", NULL, LAST_WINS}, {"ldir", "libdevice-directory", LAST_WINS},
-    {"target-dir", "target-directory", LAST_WINS}, {"objtemp", "objdir-as-tempdir", SWITCH},
-    {"optf", "options-file", REPEATABLE}, {"allow-unsupported-compiler", NULL, SWITCH},
-    /* Language and optimisation */
-    {"x", NULL, LAST_WINS}, {"std", NULL, LAST_WINS}, {"O", "optimize", LAST_WINS},
-    {"Ofc", "Ofast-compile", LAST_WINS}, {"g", "debug", SWITCH}, {"G", "device-debug", SWITCH},
-    {"pg", "profile", SWITCH}, {"lineinfo", "generate-line-info", SWITCH},
-    {"opt-info", "optimization-info", REPEATABLE}, {"dopt", NULL, LAST_WINS},
-    {"dlto", "dlink-time-opt", SWITCH}, {"lto", NULL, SWITCH}, {"gen-opt-lto", NULL, SWITCH},
-    {"ftemplate-backtrace-limit", NULL, LAST_WINS}, {"ftemplate-depth", NULL, LAST_WINS},
-    {"noeh", "no-exceptions", SWITCH}, {"m64", NULL, SWITCH}, {"m", "machine", LAST_WINS},
-    {"nohdinitlist", "no-host-device-initializer-list", SWITCH},
-    {"nohdmoveforward", "no-host-device-move-forward", SWITCH},
-    {"expt-relaxed-constexpr", NULL, SWITCH}, {"extended-lambda", NULL, SWITCH},
-    {"expt-extended-lambda", NULL, SWITCH}, {"static-global-template-stub", NULL, LAST_WINS},
-    {"device-entity-has-hidden-visibility", NULL, LAST_WINS}, {"restrict", NULL, SWITCH},
-    {"frandom-seed", NULL, LAST_WINS},
-    /* Options for the tools that nvcc runs */
-    {"Xcompiler", "compiler-options", REPEATABLE}, {"Xlinker", "linker-options", REPEATABLE},
-    {"Xarchive", "archive-options", REPEATABLE}, {"Xptxas", "ptxas-options", REPEATABLE},
-    {"Xnvlink", "nvlink-options", REPEATABLE}, {"Xcudafe", NULL, REPEATABLE},
-    {"Xcicc", NULL, REPEATABLE}, {"Xfatbin", NULL, REPEATABLE},
-    {"forward-unknown-to-host-compiler", NULL, SWITCH},
-    {"forward-unknown-to-host-linker", NULL, SWITCH}, {"forward-unknown-opts", NULL, SWITCH},
-    /* The driver itself */
-    {"dryrun", NULL, SWITCH}, {"v", "verbose", SWITCH}, {"t", "threads", LAST_WINS},
-    {"split-compile", NULL, LAST_WINS}, {"split-compile-extended", NULL, LAST_WINS},
-    {"keep", NULL, SWITCH}, {"keep-dir", NULL, LAST_WINS}, {"save-temps", NULL, SWITCH},
-    {"clean", "clean-targets", SWITCH}, {"time", NULL, LAST_WINS},
-    {"run-args", NULL, REPEATABLE}, {"noprof", "dont-use-profile", SWITCH},
-    {"fdevice-syntax-only", NULL, SWITCH}, {"fdevice-time-trace", NULL, LAST_WINS},
-    {"h", "help", SWITCH}, {"V", "version", SWITCH}, {"code-ls", "list-gpu-code", SWITCH},
-    {"arch-ls", "list-gpu-arch", SWITCH},
-    /* Device code */
-    {"arch", "gpu-architecture", LAST_WINS}, {"code", "gpu-code", REPEATABLE},
-    {"gencode", "generate-code", REPEATABLE}, {"rdc", "relocatable-device-code", LAST_WINS},
-    {"e", "entries", REPEATABLE}, {"maxrregcount", NULL, LAST_WINS},
-    {"use_fast_math", NULL, SWITCH}, {"ftz", NULL, LAST_WINS}, {"prec-div", NULL, LAST_WINS},
-    {"prec-sqrt", NULL, LAST_WINS}, {"fmad", NULL, LAST_WINS},
-    {"extra-device-vectorization", NULL, SWITCH}, {"default-stream", NULL, LAST_WINS},
-    {"keep-device-functions", NULL, SWITCH}, {"src-in-ptx", "source-in-ptx", SWITCH},
-    {"res-usage", "resource-usage", SWITCH}, {"ewp", "extensible-whole-program", SWITCH},
-    {"no-compress", NULL, SWITCH}, {"compress-mode", NULL, LAST_WINS},
-    {"jtd", "jump-table-density", LAST_WINS}, {"device-stack-protector", NULL, LAST_WINS},
-    /* Diagnostics */
-    {"w", "disable-warnings", SWITCH}, {"Werror", NULL, REPEATABLE}, {"Wreorder", NULL, SWITCH},
-    {"Wdefault-stream-launch", NULL, SWITCH}, {"Wmissing-launch-bounds", NULL, SWITCH},
-    {"Wext-lambda-captures-this", NULL, SWITCH}, {"Wno-deprecated-declarations", NULL, SWITCH},
-    {"Wno-deprecated-gpu-targets", NULL, SWITCH}, {"err-no", "display-error-number", SWITCH},
-    {"no-err-no", "no-display-error-number", SWITCH}, {"diag-error", NULL, REPEATABLE},
-    {"diag-suppress", NULL, REPEATABLE}, {"diag-warn", NULL, REPEATABLE},
-    {"brief-diag", "brief-diagnostics", LAST_WINS},
-};
-/* clang-format on */
-
-/* The one-letter options whose value may follow with nothing between: -O2, -lm. */
-static const char ATTACHING_LETTERS[] = "DUILlO";
+enum { MOST_OPTIONS_FILES = 64 };
 
 static const char *long_name_of(const struct known_option *option)
 {
@@ -103,8 +19,8 @@ static const char *long_name_of(const struct known_option *option)
 
 static const struct known_option *look_up(const char *name, size_t length, bool is_long)
 {
-    for (size_t i = 0; i < COUNT_OF(known_options); i++) {
-        const struct known_option *option = &known_options[i];
+    for (size_t i = 0; i < flag_table_count; i++) {
+        const struct known_option *option = &flag_table[i];
 
         if (text_among(name, length, is_long ? long_name_of(option) : option->name))
             return option;
@@ -132,9 +48,70 @@ void flags_add_input(struct flags *flags, const char *path)
     append(flags, FLAG_INPUT, NULL, path);
 }
 
+/* Some one-letter options take their value with nothing between: -O2, -lm, -t4. */
+static bool has_attached_value(const char *name)
+{
+    return strchr("DUILlO", name[0]) || (name[0] == 't' && isdigit((unsigned char)name[1]));
+}
+
+void flags_split_text(const char *text, bool keeps_quoting, struct strv *words)
+{
+    struct buf word = BUF_INIT;
+    bool in_quotes = false;
+
+    for (const char *at = text; *at; at++) {
+        if (isspace((unsigned char)*at) && !in_quotes) {
+            if (word.data)
+                strv_take(words, buf_detach(&word));
+            continue;
+        }
+        buf_add(&word, at, keeps_quoting || !strchr("\\\"", *at));
+        if (*at == '"')
+            in_quotes = !in_quotes;
+        else if (*at == '\\' && at[1] && (*++at != '"' || keeps_quoting))
+            buf_addc(&word, *at);
+    }
+    if (word.data)
+        strv_take(words, buf_detach(&word));
+}
+
+static bool parse_one(struct flags *flags, const struct strv *words, size_t *index,
+                      size_t *files_read, struct error *err);
+
+static bool parse_file(struct flags *flags, const char *path, size_t *files_read, struct error *err)
+{
+    struct buf text = BUF_INIT;
+    struct strv words = STRV_INIT;
+    bool ok = true;
+
+    if (++*files_read > MOST_OPTIONS_FILES)
+        return error_set(err, "Too many options files. Does %.200s name itself?", path);
+    if (!file_read(path, &text))
+        ok = error_set(err, "Cannot read the options file %.200s: %s", path, strerror(errno));
+    flags_split_text(buf_text(&text), false, &words);
+    for (size_t index = 0; ok && index < words.count;)
+        ok = parse_one(flags, &words, &index, files_read, err);
+    strv_release(&words);
+    buf_release(&text);
+    return ok;
+}
+
+static bool parse_files(struct flags *flags, const char *list, size_t *files_read,
+                        struct error *err)
+{
+    struct strv paths = STRV_INIT;
+    bool ok = true;
+
+    strv_split(&paths, list, ",");
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = parse_file(flags, paths.items[i], files_read, err);
+    strv_release(&paths);
+    return ok;
+}
+
 /* flag = input | dashes name [ "=" value | value-word ] | "-" letter value */
-bool flags_parse_one(struct flags *flags, const struct strv *words, size_t *index,
-                     struct error *err)
+static bool parse_one(struct flags *flags, const struct strv *words, size_t *index,
+                      size_t *files_read, struct error *err)
 {
     const char *word = words->items[(*index)++];
 
@@ -149,7 +126,7 @@ bool flags_parse_one(struct flags *flags, const struct strv *words, size_t *inde
     const struct known_option *option = look_up(name, length, is_long);
     const char *value = name[length] ? name + length + 1 : NULL;
 
-    if (!option && !is_long && strchr(ATTACHING_LETTERS, name[0])) {
+    if (!option && !is_long && has_attached_value(name)) {
         option = look_up(name, 1, false);
         value = name + 1;
     }
@@ -159,10 +136,23 @@ bool flags_parse_one(struct flags *flags, const struct strv *words, size_t *inde
     }
     if (option->rule != SWITCH && !value && *index < words->count)
         value = words->items[(*index)++];
+    /* A makefile's -Xcompiler "$(CFLAGS)" often comes to this. */
+    if (option->name[0] == 'X' && text_equal(value, ""))
+        return true;
     if (option->rule != SWITCH && (!value || !*value))
         return error_set(err, "%s needs a value.", word);
+    if (text_equal(option->name, "optf"))
+        return parse_files(flags, value, files_read, err);
     flags_add(flags, option->name, value);
     return true;
+}
+
+bool flags_parse_one(struct flags *flags, const struct strv *words, size_t *index,
+                     struct error *err)
+{
+    size_t files_read = 0;
+
+    return parse_one(flags, words, index, &files_read, err);
 }
 
 bool flags_parse(struct flags *flags, const struct strv *words, struct error *err)
@@ -218,6 +208,12 @@ const char *flags_value(const struct flags *flags, const char *name)
     return flag ? flag->value : NULL;
 }
 
+bool flags_forward_unknown(const struct flags *flags)
+{
+    return flags_find(flags, "forward-unknown-opts") ||
+           flags_find(flags, "forward-unknown-to-host-compiler");
+}
+
 void flags_to_words(const struct flags *flags, struct strv *words)
 {
     for (size_t i = 0; i < flags->count; i++) {
@@ -234,9 +230,12 @@ void flags_to_words(const struct flags *flags, struct strv *words)
 
 void flags_list_spellings(struct strv *spellings)
 {
-    for (size_t i = 0; i < COUNT_OF(known_options); i++) {
-        strv_pushf(spellings, "-%s", known_options[i].name);
-        strv_pushf(spellings, "--%s", long_name_of(&known_options[i]));
+    for (size_t i = 0; i < flag_table_count; i++) {
+        char *brief = xasprintf("-%s", flag_table[i].name);
+
+        strv_pushf(spellings, "--%s", long_name_of(&flag_table[i]));
+        strv_push_unique(spellings, brief);
+        free(brief);
     }
 }
 

@@ -26,7 +26,16 @@ struct flags {
     size_t count;
 };
 
-/* Parses the flag that starts at `words->items[*index]` and moves `*index` past it. */
+/*
+ * Splits at white space outside double quotes. nvcc keeps the quotes and backslashes of its
+ * environment variables, and drops those of an options file.
+ */
+void flags_split_text(const char *text, bool keeps_quoting, struct strv *words);
+
+/*
+ * Parses the flag that starts at `words->items[*index]` and moves `*index` past it. An
+ * --options-file is read at once, and its flags take its place.
+ */
 bool flags_parse_one(struct flags *flags, const struct strv *words, size_t *index,
                      struct error *err);
 bool flags_parse(struct flags *flags, const struct strv *words, struct error *err);
@@ -42,6 +51,9 @@ bool flag_is(const struct flag *flag, const char *name);
 const struct flag *flags_find(const struct flags *flags, const char *name);
 /* Its value, or NULL. */
 const char *flags_value(const struct flags *flags, const char *name);
+
+/* Whether they ask for each FLAG_UNKNOWN to go to the host compiler. */
+bool flags_forward_unknown(const struct flags *flags);
 
 /* Appends the words that give nvcc these flags. */
 void flags_to_words(const struct flags *flags, struct strv *words);
