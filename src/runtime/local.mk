@@ -1,5 +1,7 @@
 # The runtime is installed as source, and built by each user's own compiler into the cache.
 runtime_files = \
+	src/runtime/common/arch_table.h \
+	src/runtime/common/cpu_identity.h \
 	src/runtime/common/crash.c \
 	src/runtime/common/crash.h \
 	src/runtime/common/delivery.c \

@@ -1,14 +1,13 @@
 /* Target architectures: their spellings, which exist, and which a GPU can run. */
 #include "toolchain/arch.h"
 
+#include "runtime/common/arch_table.h"
+
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ARCH_WITHOUT_GPU = 75, NAME_SIZE = 32 };
-
-static const char RETIRED[] = "10 11 12 13 20 21 30 32 35 37 50 52 53 60 61 62 70 72";
+enum { ARCH_WITHOUT_GPU = 75 };
 
 struct arch {
     const char *kind; /* "sm", "compute" or "lto" */
@@ -55,6 +54,17 @@ int arch_number(const char *name)
     return parse(name, &arch) ? arch.number : 0;
 }
 
+void arch_list_current(struct strv *names)
+{
+    for (const struct jc_arch *arch = jc_archs; arch < jc_archs + JC_ARCH_COUNT; arch++) {
+        if (arch->is_retired)
+            continue;
+        strv_pushf(names, "sm_%d", arch->number);
+        for (const char *variant = arch->variants; *variant; variant++)
+            strv_pushf(names, "sm_%d%c", arch->number, *variant);
+    }
+}
+
 static bool is_supported(const struct arch_context *context, struct arch arch)
 {
     char *name = name_of((struct arch){"sm", arch.number, arch.variant});
@@ -66,11 +76,12 @@ static bool is_supported(const struct arch_context *context, struct arch arch)
 
 static bool is_retired(const struct arch_context *context, struct arch arch)
 {
-    char digits[NAME_SIZE];
-    int length = snprintf(digits, sizeof digits, "%d", arch.number);
+    const struct jc_arch *known = jc_arch_find(arch.number);
 
-    return !arch.variant && !is_supported(context, arch) &&
-           text_among(digits, (size_t)length, RETIRED);
+    /* An older toolkit may not have got to one that has since been retired. */
+    return known && known->is_retired && strchr(known->variants, arch.variant) &&
+           !is_supported(context, arch) &&
+           arch.number < arch_number(context->supported->items[context->supported->count - 1]);
 }
 
 /* A GPU that is newer than the toolkit gets the newest PTX that it can run. */
@@ -233,6 +244,41 @@ int arch_newest_target(const struct arch_context *context, const struct flags *f
             newest = arch_number(images.items[i]);
     strv_release(&images);
     return newest ? newest : native(context).number;
+}
+
+static void add_virtual(const char *name, struct strv *names)
+{
+    char *text = xstrndup(name, strcspn(name, ",\"\\ "));
+    struct arch arch;
+
+    if (parse(text, &arch)) {
+        char *virtual = name_of((struct arch){"compute", arch.number, arch.variant});
+
+        strv_push_unique(names, virtual);
+        free(virtual);
+    }
+    for (size_t i = 0; is_every_arch(text) && i < JC_ARCH_COUNT; i++) {
+        int number = jc_archs[i].number;
+
+        if (!jc_archs[i].is_retired &&
+            (text_equal(text, "all") || number % 10 == 0 || number == ARCH_WITHOUT_GPU))
+            strv_pushf(names, "compute_%d", number);
+    }
+    free(text);
+}
+
+void arch_list_virtual(const struct flags *flags, struct strv *names)
+{
+    for (size_t i = 0; i < flags->count; i++) {
+        const struct flag *flag = &flags->items[i];
+
+        if (flag_is(flag, "arch"))
+            add_virtual(flag->value, names);
+        for (const char *at = flag->value; flag_is(flag, "gencode") && (at = strstr(at, "arch="));
+             at++)
+            add_virtual(at + strlen("arch="), names);
+    }
+    strv_sort(names);
 }
 
 static bool image_runs(struct arch image, int gpu, bool driver_takes_ptx)

@@ -13,6 +13,9 @@ struct arch_context {
 /* 90 for "sm_90a" or "compute_90"; 0 if it has no number. */
 int arch_number(const char *name);
 
+/* Appends those that CUDA 13 builds for, in order. */
+void arch_list_current(struct strv *names);
+
 /*
  * Returns nvcc's name for what was typed, to be freed; NULL `typed` means the default. A retired
  * arch becomes the default, with a line in `notes`. An unknown one returns NULL.
@@ -26,6 +29,9 @@ bool arch_resolve_flags(const struct arch_context *context, struct flags *flags,
 
 /* For resolved flags: the newest arch that they compile for. */
 int arch_newest_target(const struct arch_context *context, const struct flags *flags);
+
+/* For resolved flags: those that the source is read for, such as compute_90a, in order. */
+void arch_list_virtual(const struct flags *flags, struct strv *names);
 
 /* For resolved flags: whether the GPU can run the result, and if not, why and what to do. */
 bool arch_runs(const struct arch_context *context, const struct flags *flags, bool driver_takes_ptx,

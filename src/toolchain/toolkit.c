@@ -4,16 +4,12 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cache/probe_cache.h"
+#include "toolchain/arch.h"
 #include "toolchain/toolkit_search.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Those of CUDA 13.0. */
-static const char BUILT_IN_ARCHS[] =
-    "sm_75 sm_80 sm_86 sm_87 sm_88 sm_89 sm_90 sm_90a sm_100 sm_100a sm_100f sm_103 sm_103a "
-    "sm_103f sm_110 sm_110a sm_110f sm_120 sm_120a sm_120f sm_121 sm_121a sm_121f";
 
 enum { ASK_VERSION, ASK_HELP, ASK_PLAN, QUESTION_COUNT };
 
@@ -181,7 +177,7 @@ bool toolkit_probe(const struct workspace *workspace, bool afresh, struct toolki
     else if (!ask_nvcc(workspace, afresh, toolkit))
         return false;
     if (!toolkit->archs.count)
-        strv_split(&toolkit->archs, BUILT_IN_ARCHS, " ");
+        arch_list_current(&toolkit->archs);
     return true;
 }
 

@@ -2,30 +2,17 @@
  */
 #include "cpu/hardware.h"
 
+#include "common/arch_table.h"
+#include "common/cpu_identity.h"
 #include "cpu/util.h"
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 /* A fixed number, so that a program chooses the same launches on every machine. */
 enum { MULTIPROCESSORS = 40, KIB = 1024 };
-
-/* Each row holds from its architecture until the next row's. */
-static const struct generation {
-    int arch;
-    int threads, blocks; /* per multiprocessor */
-    size_t shared, reserved_shared;
-} generations[] = {
-    {0, 2048, 32, 96 * KIB, 0},      {75, 1024, 16, 64 * KIB, 0},
-    {80, 2048, 32, 164 * KIB, KIB},  {86, 1536, 16, 100 * KIB, KIB},
-    {87, 1536, 16, 164 * KIB, KIB},  {89, 1536, 24, 100 * KIB, KIB},
-    {90, 2048, 32, 228 * KIB, KIB},  {110, 1536, 24, 228 * KIB, KIB},
-    {120, 1536, 24, 100 * KIB, KIB},
-};
 
 #define DEFAULT_LIMITS                                                                             \
     {                                                                                              \
@@ -35,8 +22,8 @@ static const struct generation {
 size_t jc_hardware_limits[JC_LIMIT_COUNT] = DEFAULT_LIMITS;
 
 static struct cudaDeviceProp device = {
-    .name = "jupyter-cuda CPU device",
-    .uuid = {"jupyter-cuda CPU"},
+    .name = JC_CPU_NAME,
+    .uuid = {JC_CPU_UUID},
     .warpSize = 32,
     .multiProcessorCount = MULTIPROCESSORS,
     .maxThreadsPerBlock = 1024,
@@ -91,40 +78,31 @@ static struct cudaDeviceProp device = {
 
 static unsigned cores;
 
-/* The machine's memory, or its container's if that is less. */
-static size_t available_memory(void)
+/* An arch that is newer than the table is taken for the last one before it. */
+static const struct jc_arch *nearest_arch(int number)
 {
-    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
-    char text[32];
+    const struct jc_arch *nearest = NULL;
 
-    if (file && fgets(text, sizeof text, file)) {
-        size_t limit = strtoull(text, NULL, 10);
-
-        bytes = limit && limit < bytes ? limit : bytes;
-    }
-    if (file)
-        fclose(file);
-    return bytes;
+    for (size_t i = 0; i < JC_ARCH_COUNT; i++)
+        if (!nearest || !nearest->warps || jc_archs[i].number <= number)
+            nearest = &jc_archs[i];
+    return nearest;
 }
 
 static void describe_device(void)
 {
-    const struct generation *generation = generations;
+    const struct jc_arch *arch = nearest_arch(jc_program.arch);
     cpu_set_t allowed;
 
-    for (size_t i = 0; i < sizeof generations / sizeof *generations; i++)
-        if (generations[i].arch <= jc_program.arch)
-            generation = &generations[i];
     device.major = jc_program.arch / 10;
     device.minor = jc_program.arch % 10;
-    device.maxThreadsPerMultiProcessor = generation->threads;
-    device.maxBlocksPerMultiProcessor = generation->blocks;
-    device.sharedMemPerMultiprocessor = generation->shared;
-    device.reservedSharedMemPerBlock = generation->reserved_shared;
-    device.sharedMemPerBlockOptin = generation->shared - generation->reserved_shared;
-    /* The host needs the rest, often for a copy of the same data. */
-    device.totalGlobalMem = available_memory() / 2 >> 20 << 20;
+    device.maxThreadsPerMultiProcessor = arch->warps * device.warpSize;
+    device.maxBlocksPerMultiProcessor = arch->blocks;
+    device.sharedMemPerMultiprocessor = (size_t)arch->shared_kib * KIB;
+    device.reservedSharedMemPerBlock = (size_t)jc_arch_reserved_shared(arch);
+    device.sharedMemPerBlockOptin =
+        device.sharedMemPerMultiprocessor - device.reservedSharedMemPerBlock;
+    device.totalGlobalMem = jc_cpu_mebibytes() << 20;
     cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                 ? (unsigned)CPU_COUNT(&allowed)
                 : (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
