@@ -100,6 +100,20 @@ TEST(macros_come_back_with_their_origins)
     buf_release(&macros);
 }
 
+TEST(what_may_pop_a_macro_of_the_prelude_is_noticed)
+{
+    struct buf prelude = BUF_INIT, rest = BUF_INIT;
+
+    assert_false(prelude_is_popped_by("#pragma push_macro(\"A\")\n#pragma pop_macro(\"A\")\n"));
+    assert_true(prelude_is_popped_by("#pragma pop_macro(\"A\")\n#pragma push_macro(\"A\")\n"));
+    assert_true(prelude_is_popped_by("#pragma push_macro(\"AB\")\n#pragma pop_macro(\"A\")\n"));
+    assert_true(prelude_is_popped_by("push_macro(\"A\") pop_macro(\"A\") pop_macro(\"A\")"));
+    assert_false(prelude_split("#include <a>\n_Pragma(\"pop_macro(\\\"A\\\")\")", &STRV_INIT,
+                               &prelude, &rest));
+    buf_release(&prelude);
+    buf_release(&rest);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +121,7 @@ int main(void)
         cmocka_unit_test(a_plan_of_another_shape_is_refused),
         cmocka_unit_test(a_prelude_ends_at_whatever_could_change_a_header),
         cmocka_unit_test(macros_come_back_with_their_origins),
+        cmocka_unit_test(what_may_pop_a_macro_of_the_prelude_is_noticed),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -42,7 +42,8 @@ bool prelude_split(const char *source, const struct strv *own_headers, struct bu
     /* No list of macros has this one's value. */
     buf_adds(prelude, "__COUNTER__\n");
     tokens_release(&tokens);
-    return !strstr(source, "__INCLUDE_LEVEL__") && !strstr(source, "__BASE_FILE__");
+    return !strstr(source, "__INCLUDE_LEVEL__") && !strstr(source, "__BASE_FILE__") &&
+           !strstr(source, "pop_macro");
 }
 
 /* marker = "# " line " " quoted-file [" 1" | " 2"] [" 3" [" 4"]], where 3 marks a system header */
@@ -160,4 +161,29 @@ bool prelude_digest(const char *traced, const char *defined, struct buf *text, s
         buf_adds(macros, "#if __COUNTER__\n#endif\n");
     buf_truncate(text, (size_t)(last_line + 1 - text->data));
     return true;
+}
+
+/* Counts the pragmas before `end` that are named `verb` and have the same operand. */
+static size_t count_pragmas(const char *text, const char *end, const char *verb,
+                            const char *operand)
+{
+    size_t count = 0, length = strcspn(operand, ")\n") + 1;
+
+    for (const char *at = text; (at = strstr(at, verb)) && at < end; at++)
+        count += strncmp(at + strlen(verb), operand, length) == 0;
+    return count;
+}
+
+bool prelude_is_popped_by(const char *header)
+{
+    static const char POP[] = "pop_macro";
+
+    for (const char *at = header; (at = strstr(at, POP)); at++) {
+        const char *operand = at + strlen(POP);
+
+        if (count_pragmas(header, at, "push_macro", operand) <=
+            count_pragmas(header, at, POP, operand))
+            return true;
+    }
+    return false;
 }

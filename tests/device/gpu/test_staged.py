@@ -156,6 +156,20 @@ def test_what_a_header_leaves_behind_reaches_the_cell(start_kernel, nvcc, tmp_pa
 
 
 @pytest.mark.slow
+def test_what_no_list_of_macros_shows_is_not_lost(nvcc_kernel, tmp_path):
+    (tmp_path / "push.h").write_text(
+        '#define M 1\n#pragma push_macro("M")\n#undef M\n#define M 2\n'
+    )
+    (tmp_path / "pop.h").write_text('#pragma pop_macro("M")\n')
+    (tmp_path / "ban.h").write_text("#pragma GCC poison banned\n")
+    for pop in ('#pragma pop_macro("M")', '#include "pop.h"'):
+        code = program('printf("%d", M);', f"#include <push.h>\n{pop}")
+        assert nvcc_kernel.ok("%%cu -I.\n" + code).stdout == "1"
+    code = program("int banned = 0; return banned;", "#include <ban.h>")
+    assert "poisoned" in nvcc_kernel.fails("CompileError", "%%cu -I.\n" + code).traceback
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "env", "plan_filter"),
     [

@@ -80,6 +80,8 @@ static bool digest(struct header_set *header_set, enum side side, const struct t
               file_read(*plan_preprocessed(&listings[i].argv), &outputs[i]);
     ok = ok &&
          prelude_digest(buf_text(&outputs[TRACED]), buf_text(&outputs[DEFINED]), &text, &macros) &&
+         /* A macro may pop another through _Pragma, wherever it is used. */
+         !strstr(buf_text(&macros), "pop_macro") &&
          file_write(path, buf_text(&macros), macros.length) &&
          file_write(headers, text.data, text.length);
     for (int i = 0; i < LISTING_COUNT; i++) {
@@ -91,6 +93,32 @@ static bool digest(struct header_set *header_set, enum side side, const struct t
     free(headers);
     free(path);
     return ok;
+}
+
+static bool is_system_header(const struct machine *machine, const char *file)
+{
+    char *real = realpath(file, NULL);
+    bool is_system = real && path_below(real, machine->toolkit.include_folder);
+
+    for (size_t i = 0; i < machine->compiler.include_folders.count; i++)
+        is_system |= path_below(file, machine->compiler.include_folders.items[i]) != NULL;
+    free(real);
+    return is_system;
+}
+
+/* No listing shows which names are poisoned. The system's headers poison only their own. */
+static bool poisons_names(const struct machine *machine, const struct set *files)
+{
+    bool found = false;
+
+    SET_FOREACH(files, file) {
+        struct buf text = BUF_INIT;
+
+        if (!is_system_header(machine, file) && file_read(file, &text))
+            found |= text_has_word(buf_text(&text), "poison");
+        buf_release(&text);
+    }
+    return found;
 }
 
 bool header_set_add_prelude(struct header_set *header_set, const struct workspace *workspace,
@@ -119,8 +147,9 @@ bool header_set_add_prelude(struct header_set *header_set, const struct workspac
               digest(header_set, SIDE_DEVICE, tools + LISTING_COUNT);
     /* A backtrace takes any file that exists for the user's own. */
     folder_remove(source);
-    if (ok) {
+    if (ok)
         include_trace_collect(header_set->folder, &header_set->files);
+    if (ok && !poisons_names(machine, &header_set->files)) {
         header_set->facts =
             include_trace_facts(workspace, machine, &spec->flags, &header_set->files, start);
     }
@@ -139,7 +168,18 @@ void header_set_resume(const struct header_set *header_set, enum side side, stru
     *header = macros_path(header_set, side);
 }
 
-/* An include guard is a macro, and so is restored. That a file was read once already is not. */
+static bool has_pragma_once(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "pragma")); at++)
+        if (text_starts(at + strlen("pragma") + strspn(at + strlen("pragma"), " \t"), "once"))
+            return true;
+    return false;
+}
+
+/*
+ * An include guard is a macro, and so is restored. That a file was read once already is not, and
+ * nor is what push_macro has put aside.
+ */
 bool header_set_resumed_well(const struct header_set *header_set, const struct set *files)
 {
     struct set prelude_names = {0};
@@ -150,10 +190,9 @@ bool header_set_resumed_well(const struct header_set *header_set, const struct s
     SET_FOREACH(files, file) {
         struct buf text = BUF_INIT;
 
-        if (set_has(&prelude_names, path_name(file)) && file_read(file, &text))
-            for (const char *at = buf_text(&text); (at = strstr(at, "pragma")); at++)
-                ok &= !text_starts(at + strlen("pragma") + strspn(at + strlen("pragma"), " \t"),
-                                   "once");
+        file_read(file, &text);
+        ok &= !prelude_is_popped_by(buf_text(&text)) &&
+              !(set_has(&prelude_names, path_name(file)) && has_pragma_once(buf_text(&text)));
         buf_release(&text);
     }
     set_release(&prelude_names);

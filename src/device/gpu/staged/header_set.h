@@ -27,7 +27,10 @@ struct header_set *header_set_new(const struct workspace *workspace, const struc
                                   const struct build_spec *spec, const char *key);
 void header_set_free(struct header_set *header_set);
 
-/* False if the preprocessor had anything to say, which it should then say about the real source. */
+/*
+ * False if it leaves more behind than can be restored, or if the preprocessor had anything to say,
+ * which it should then say about the real source.
+ */
 bool header_set_add_prelude(struct header_set *header_set, const struct workspace *workspace,
                             const struct machine *machine, const struct build_spec *spec,
                             const char *prelude);
