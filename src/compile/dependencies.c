@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "cache/file_facts.h"
 #include "source/cell/cell_name.h"
-#include "source/cell/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,48 +14,27 @@ static const char UNDERSTOOD_OPTIONS[] =
     "expt-extended-lambda restrict maxrregcount use_fast_math ftz prec-div prec-sqrt fmad "
     "extra-device-vectorization default-stream res-usage w Werror Wreorder err-no no-err-no "
     "Wno-deprecated-declarations Wno-deprecated-gpu-targets diag-error diag-suppress diag-warn "
-    "no-compress allow-unsupported-compiler Xcompiler Xptxas";
+    "t no-compress allow-unsupported-compiler Xcompiler Xptxas";
 
 static const char UNDERSTOOD_FOR_HOST[] =
     "-fopenmp -pthread -fPIC -fpic -ffast-math -funroll-loops -fno-strict-aliasing -fpermissive "
     "-pedantic -w -g -O -O0 -O1 -O2 -O3 -Os -Ofast -mavx -mavx2 -mfma -msse4.2";
 static const char UNDERSTOOD_FOR_PTXAS[] = "-v --verbose -O0 -O1 -O2 -O3 -dlcm=ca -dlcm=cg";
 
-static const char *const flag_variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
 static const char *const include_variables[] = {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"};
 static const char *const other_variables[] = {
-    "NVCC_CCBIN",    "LIBRARY_PATH",    "LD_RUN_PATH",      "LD_LIBRARY_PATH",
-    "COMPILER_PATH", "GCC_EXEC_PREFIX", "SOURCE_DATE_EPOCH"};
+    "LIBRARY_PATH",    "LD_RUN_PATH",       "LD_LIBRARY_PATH", "COMPILER_PATH",
+    "GCC_EXEC_PREFIX", "SOURCE_DATE_EPOCH", "OMPI_CXX",        "MPICH_CXX"};
 /* nvcc.profile adds to these, so what they hold already reaches the tools unseen. */
 static const char *const profile_variables[] = {"INCLUDES",    "SYSTEM_INCLUDES",
                                                 "LIBRARIES",   "CUDAFE_FLAGS",
                                                 "PTXAS_FLAGS", "DEPENDENCIES_OUTPUT"};
 
-static bool add_from_environment(struct flags *flags)
-{
-    struct error unused;
-    bool ok = true;
-
-    for (size_t i = 0; i < COUNT_OF(flag_variables); i++) {
-        const char *line = getenv(flag_variables[i]);
-        struct strv words = STRV_INIT;
-
-        ok &= !line || (words_split(line, &words, &unused) && flags_parse(flags, &words, &unused));
-        strv_release(&words);
-    }
-    return ok;
-}
-
 void dependencies_option_values(const struct flags *flags, const char *name, struct strv *values)
 {
-    struct flags all = {0};
-
-    flags_extend(&all, flags);
-    add_from_environment(&all);
-    for (size_t i = 0; i < all.count; i++)
-        if (flag_is(&all.items[i], name))
-            strv_split(values, all.items[i].value, name[0] == 'X' ? ", " : ",");
-    flags_release(&all);
+    for (size_t i = 0; i < flags->count; i++)
+        if (flag_is(&flags->items[i], name))
+            strv_split(values, flags->items[i].value, name[0] == 'X' ? ", " : ",");
 }
 
 /* -Wl, -Wa and -Wp pass on whatever follows their comma. */
@@ -84,16 +62,12 @@ static bool passes_on_only_understood(const struct flags *flags)
 
 bool dependencies_are_known(const struct flags *flags)
 {
-    struct flags all = {0};
-    bool ok = add_from_environment(&all) && passes_on_only_understood(flags);
+    bool ok = passes_on_only_understood(flags);
 
     for (size_t i = 0; i < COUNT_OF(profile_variables); i++)
         ok &= !getenv(profile_variables[i]);
-    for (size_t i = 0; i < all.count; i++)
-        ok &= all.items[i].kind != FLAG_INPUT;
-    flags_extend(&all, flags);
-    for (size_t i = 0; i < all.count; i++) {
-        const struct flag *flag = &all.items[i];
+    for (size_t i = 0; i < flags->count; i++) {
+        const struct flag *flag = &flags->items[i];
 
         ok &= flag->kind == FLAG_INPUT ||
               (flag->kind == FLAG_OPTION && text_is_among(flag->name, UNDERSTOOD_OPTIONS));
@@ -101,7 +75,6 @@ bool dependencies_are_known(const struct flags *flags)
         ok &= !flag->value || (!strchr(flag->value, '$') && !strstr(flag->value, "__TIME") &&
                                !strstr(flag->value, "__DATE__"));
     }
-    flags_release(&all);
     return ok;
 }
 
@@ -125,12 +98,13 @@ void dependencies_describe_tools(const struct machine *machine, const struct fla
 {
     struct strv tools = STRV_INIT;
 
-    describe_variables(flag_variables, COUNT_OF(flag_variables), key);
     describe_variables(include_variables, COUNT_OF(include_variables), key);
     describe_variables(other_variables, COUNT_OF(other_variables), key);
     buf_addf(key, "%s\n%d\n", machine->compiler.version, machine->toolkit.version);
     strv_push_all(&tools, machine->compiler.path, "gcc", "g++", "as", "ld", "ld.gold", NULL);
     dependencies_option_values(flags, "ccbin", &tools);
+    if (flags_find(flags, "ccbin"))
+        folder_glob(flags_value(flags, "ccbin"), "{gcc,g++}", &tools);
     if (machine->toolkit.nvcc) {
         strv_push(&tools, machine->toolkit.nvcc);
         folder_glob(machine->toolkit.programs,
@@ -139,7 +113,6 @@ void dependencies_describe_tools(const struct machine *machine, const struct fla
     for (size_t i = 0; i < tools.count; i++)
         describe_program(tools.items[i], key);
     describe_program(machine->nvcc_compiler, key);
-    describe_program(getenv("NVCC_CCBIN"), key);
     strv_release(&tools);
 }
 

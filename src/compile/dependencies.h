@@ -5,8 +5,8 @@
 #include "compile/spec.h"
 
 /*
- * Whether each flag, with those in nvcc's own variables, is known to read only the files that we
- * trace and to write only the product. Any other build is left to the compiler as it is.
+ * Whether each flag is known to read only the files that we trace and to write only the product.
+ * Any other build is left to the compiler as it is.
  */
 bool dependencies_are_known(const struct flags *flags);
 

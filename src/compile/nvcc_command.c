@@ -3,8 +3,7 @@
 
 #include "compile/include_trace.h"
 #include "compile/runtime_library.h"
-
-#include <stdlib.h>
+#include "toolchain/flag_environment.h"
 
 void nvcc_command_begin(const struct machine *machine, const struct build_spec *spec,
                         struct tool *tool)
@@ -14,7 +13,8 @@ void nvcc_command_begin(const struct machine *machine, const struct build_spec *
     strv_push(&tool->argv, machine->toolkit.nvcc);
     /* So that an interrupted nvcc leaves nothing behind. */
     strv_pushf(&tool->env, "TMPDIR=%s", spec->folder);
-    if (machine->nvcc_compiler && !flags_find(&spec->flags, "ccbin") && !getenv("NVCC_CCBIN"))
+    flag_environment_hide(&tool->env);
+    if (machine->nvcc_compiler && !flags_find(&spec->flags, "ccbin"))
         strv_pushf(&tool->argv, "-ccbin=%s", machine->nvcc_compiler);
     /* Not -I: a program named "vector" in the notebook's folder must not hide <vector>. */
     strv_push(&host, "-iquote.");

@@ -19,13 +19,16 @@ struct build_spec {
     /*
      * nvcc's options and the inputs (.cu .c .cpp .cc .cxx .o .a .so) in order, without -o, -c and
      * -shared. Paths may be relative to the current folder, which is the notebook's, and which is
-     * searched for quoted includes. Libraries and -rdc that the sources need are already there.
+     * searched for quoted includes. Libraries and -rdc that the sources need are already there,
+     * and so are the flags of nvcc's environment.
      */
     struct flags flags;
 
     const char *output;
     const char *folder; /* empty and private, for intermediate files; the caller removes it */
     const struct host_compiler *compiler;
+    /* For a device that builds without nvcc: the one that -ccbin names, or NULL. */
+    const struct host_compiler *named_compiler;
     int arch; /* 75 for sm_75 */
     enum check_level checks;
     const char *check_tool; /* the TOOL of --check=TOOL, or NULL */

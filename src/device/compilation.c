@@ -6,6 +6,7 @@
 #include "compile/compat.h"
 #include "compile/product_cache.h"
 #include "device/nvcc_check.h"
+#include "toolchain/flag_environment.h"
 #include "toolchain/shell_safety.h"
 
 #include <stdlib.h>
@@ -122,11 +123,39 @@ static enum failure judge_failure(struct compilation *compilation)
     const char *fatal = strstr(buf_text(&compilation->messages), "nvcc fatal");
 
     if (fatal && (strstr(fatal, "option") || strstr(fatal, "expected a number") ||
-                  strstr(fatal, "Don't know what to do with")))
+                  strstr(fatal, "Don't know what to do with"))) {
+        flag_environment_describe(&compilation->messages);
         return FAILURE_USAGE;
+    }
     if (strstr(buf_text(&compilation->messages), "unsupported GNU version"))
         machine_compiler_problem(compilation->target->machine, &compilation->messages);
     return FAILURE_COMPILE;
+}
+
+/* -ccbin names a program, or the folder of one. False if that was interrupted. */
+static bool take_named_compiler(struct compilation *compilation, const char *name)
+{
+    const struct device *device = compilation->target->device;
+    struct host_compiler *named = &compilation->named_compiler;
+    char *program = file_is_folder(name) ? path_join(name, "g++") : xstrdup(name);
+
+    named->path = path_find_program(program);
+    free(program);
+    if (text_equal(named->path, compilation->spec.compiler->path))
+        return true;
+
+    const char *problem = "it was not found";
+    if (named->path) {
+        if (!host_compiler_probe(compilation->workspace, false, named))
+            return false;
+        problem = named->path ? device->why_not_compiler(named) : "it does not answer as g++ does";
+    }
+    if (problem)
+        strv_pushf(&compilation->notes, "%s compiles with %s instead of %s, because %s.",
+                   device->title, path_name(compilation->spec.compiler->path), name, problem);
+    else
+        compilation->spec.named_compiler = named;
+    return true;
 }
 
 static enum failure prepare(struct compilation *compilation)
@@ -138,7 +167,7 @@ static enum failure prepare(struct compilation *compilation)
 
     /* Again, because the files of a group join after the cell's own flags were checked. */
     if (!shell_safety_check(flags, &err) ||
-        !arch_resolve_flags(&target->archs, flags, &compilation->notes, &err)) {
+        !target_complete_flags(target, flags, &compilation->notes, &err)) {
         buf_adds(&compilation->messages, err.message);
         return FAILURE_USAGE;
     }
@@ -151,6 +180,9 @@ static enum failure prepare(struct compilation *compilation)
     source_scan_run(&compilation->scan, flags);
     compilation->spec.compiler = &machine->compiler;
     compilation->spec.arch = arch_newest_target(&target->archs, flags);
+    if (target->device->why_not_compiler && flags_find(flags, "ccbin") &&
+        !take_named_compiler(compilation, flags_value(flags, "ccbin")))
+        return FAILURE_INTERRUPT;
     return FAILURE_NONE;
 }
 
@@ -180,5 +212,6 @@ void compilation_release(struct compilation *compilation)
     flags_release(&compilation->spec.flags);
     buf_release(&compilation->messages);
     strv_release(&compilation->notes);
+    host_compiler_release(&compilation->named_compiler);
     source_scan_release(&compilation->scan);
 }

@@ -7,7 +7,7 @@
 #include "frontend/outcome.h"
 
 struct compilation {
-    /* The caller fills these in; of the spec, all but `folder`, `compiler` and `arch`. */
+    /* The caller fills these in; of the spec, all but `folder`, the compilers and `arch`. */
     const struct workspace *workspace;
     const struct standby *standby; /* may be NULL */
     const struct target *target;
@@ -20,6 +20,7 @@ struct compilation {
     struct strv notes;
     bool is_loadable; /* as in build_result */
     struct source_scan scan;
+    struct host_compiler named_compiler;
     bool used_compatibility; /* jc_compat.h was needed */
 };
 

@@ -76,6 +76,8 @@ struct device {
     const char *const *object_marks; /* an object that holds one of these is for this device */
     /* Optional: false, with the reason, if the machine lacks a tool. */
     bool (*can_build)(const struct machine *machine, struct buf *why_not);
+    /* Optional: why it cannot use that compiler, or NULL. Without this, -ccbin is left to nvcc. */
+    const char *(*why_not_compiler)(const struct host_compiler *compiler);
     /* Optional: appends what its products depend on, beyond the spec and the tools. */
     void (*add_cache_key)(struct buf *key);
     void (*build)(const struct build_job *job, struct build_result *result);

@@ -17,6 +17,8 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/header_path.h \
 	src/device/cpu/messages.c \
 	src/device/cpu/messages.h \
+	src/device/cpu/nvcc_macros.c \
+	src/device/cpu/nvcc_macros.h \
 	src/device/cpu/rewrite/launch_syntax.c \
 	src/device/cpu/rewrite/launch_syntax.h \
 	src/device/cpu/rewrite/rewrite.c \

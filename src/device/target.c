@@ -3,6 +3,7 @@
 
 #include "device/cpu/cpu.h"
 #include "device/gpu/gpu.h"
+#include "toolchain/flag_environment.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +61,29 @@ bool target_choose(const struct machine *machine, struct device_request request,
     error_set(&target->reason, "%s", buf_text(&reason));
     buf_release(&reason);
     return true;
+}
+
+bool target_complete_flags(const struct target *target, struct flags *flags, struct strv *notes,
+                           struct error *err)
+{
+    /* The notebook's choice counts as part of the command line. Our own default does not. */
+    if (target->archs.preferred && !arch_is_chosen(flags))
+        flags_add(flags, "arch", target->archs.preferred);
+    return flag_environment_apply(flags, !target->machine->toolkit.nvcc, err) &&
+           arch_resolve_flags(&target->archs, flags, notes, err);
+}
+
+char *target_default_arch(const struct target *target, struct strv *notes, struct error *err)
+{
+    struct flags flags = {0};
+    char *name = NULL;
+
+    if (target_complete_flags(target, &flags, notes, err))
+        name = flags_find(&flags, "arch")
+                   ? xstrdup(flags_value(&flags, "arch"))
+                   : xasprintf("sm_%d", arch_newest_target(&target->archs, &flags));
+    flags_release(&flags);
+    return name;
 }
 
 void target_foresee(const struct target *target, const struct flags *flags,

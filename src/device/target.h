@@ -21,6 +21,12 @@ bool device_request_parse(const char *text, struct device_request *request, stru
 bool target_choose(const struct machine *machine, struct device_request request, const char *arch,
                    struct target *target, struct error *err);
 
+/* Adds the flags of nvcc's environment, and settles the archs as arch_resolve_flags() does. */
+bool target_complete_flags(const struct target *target, struct flags *flags, struct strv *notes,
+                           struct error *err);
+/* The arch of a build that names none, to be freed; or NULL. */
+char *target_default_arch(const struct target *target, struct strv *notes, struct error *err);
+
 /* The flags have been resolved. */
 void target_foresee(const struct target *target, const struct flags *flags,
                     struct obstacles *obstacles);

@@ -200,10 +200,22 @@ static bool names_archs(const struct flag *flag)
     return flag_is(flag, "arch") || flag_is(flag, "code") || flag_is(flag, "gencode");
 }
 
+bool arch_is_chosen(const struct flags *flags)
+{
+    return flags_find(flags, "arch") || flags_find(flags, "gencode");
+}
+
+void arch_remove(struct flags *flags)
+{
+    flags_remove(flags, "arch");
+    flags_remove(flags, "code");
+    flags_remove(flags, "gencode");
+}
+
 bool arch_resolve_flags(const struct arch_context *context, struct flags *flags, struct strv *notes,
                         struct error *err)
 {
-    if (!flags_find(flags, "arch") && !flags_find(flags, "gencode"))
+    if (!arch_is_chosen(flags))
         flags_add(flags, "arch", context->preferred ? context->preferred : "native");
     for (size_t i = 0; i < flags->count; i++)
         if (names_archs(&flags->items[i]) &&

@@ -13,6 +13,10 @@ struct arch_context {
 /* 90 for "sm_90a" or "compute_90"; 0 if it has no number. */
 int arch_number(const char *name);
 
+/* Whether the flags name an arch; and the same flags without any. */
+bool arch_is_chosen(const struct flags *flags);
+void arch_remove(struct flags *flags);
+
 /* Appends those that CUDA 13 builds for, in order. */
 void arch_list_current(struct strv *names);
 

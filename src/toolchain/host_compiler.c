@@ -71,7 +71,8 @@ bool host_compiler_probe(const struct workspace *workspace, bool afresh,
     struct tool tools[QUESTION_COUNT] = {0};
     struct questions questions = {tools, QUESTION_COUNT, NULL, are_lasting, afresh};
 
-    compiler->path = find_compiler();
+    if (!compiler->path)
+        compiler->path = find_compiler();
     if (!compiler->path)
         return true;
     for (int i = 0; i < QUESTION_COUNT; i++) {

@@ -13,7 +13,10 @@ struct host_compiler {
     struct strv library_folders;
 };
 
-/* Returns false if it was interrupted. `afresh` ignores what the cache remembers. */
+/*
+ * Asks the one at `compiler->path`, or else the machine's usual one. Returns false if it was
+ * interrupted. `afresh` ignores what the cache remembers.
+ */
 bool host_compiler_probe(const struct workspace *workspace, bool afresh,
                          struct host_compiler *compiler);
 void host_compiler_release(struct host_compiler *compiler);

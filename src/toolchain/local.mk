@@ -3,6 +3,8 @@ src_libkernel_a_SOURCES += \
 	src/toolchain/arch.h \
 	src/toolchain/flag_check.c \
 	src/toolchain/flag_check.h \
+	src/toolchain/flag_environment.c \
+	src/toolchain/flag_environment.h \
 	src/toolchain/flag_table.c \
 	src/toolchain/flag_table.h \
 	src/toolchain/flags.c \

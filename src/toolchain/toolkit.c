@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cache/probe_cache.h"
 #include "toolchain/arch.h"
+#include "toolchain/flag_environment.h"
 #include "toolchain/toolkit_search.h"
 
 #include <ctype.h>
@@ -146,6 +147,9 @@ static bool ask_nvcc(const struct workspace *workspace, bool afresh, struct tool
     for (int i = 0; i < QUESTION_COUNT; i++) {
         tools[i].folder = workspace->scratch;
         strv_pushf(&tools[i].env, "TMPDIR=%s", workspace->scratch);
+        /* A bad flag there must not hide the toolkit, but the plan may need their -ccbin. */
+        if (i != ASK_PLAN)
+            flag_environment_hide(&tools[i].env);
     }
 
     bool interrupted = probe_cache_ask(workspace, &questions) == TOOL_INTERRUPTED;

@@ -38,6 +38,8 @@ TEST(default_follows_the_gpu)
     assert_resolves(120, NULL, "compute_100", 0);
     assert_resolves(86, "sm_37", "sm_86", 1);
     assert_resolves(86, "compute_60", "compute_86", 1);
+    /* Retired since, but newer than this toolkit. */
+    assert_resolves(86, "sm_101", "refused", 0);
 }
 
 TEST(what_a_gpu_can_run)

@@ -17,7 +17,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OLDEST_GCC = 11, LARGE_FRAME = 2048 };
+#define OLDEST_GCC "11"
+
+enum { LARGE_FRAME = 2048 };
 
 /* One run of the compiler over one source: a pass over a .cu file, or a whole C or C++ file. */
 struct unit {
@@ -31,7 +33,9 @@ struct unit {
 /* The device pass of a .cu file comes right before its host pass. */
 struct build {
     const struct workspace *workspace;
-    const struct build_spec *spec;
+    const struct build_spec *spec; /* its compiler is the one that -ccbin names, if any */
+    /* For the runtime and for merging objects, to which a wrapper must not add its libraries. */
+    const struct host_compiler *plain_compiler;
     struct buf *messages;
     struct unit *units;
     size_t unit_count;
@@ -285,8 +289,10 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
     bool is_program = build->spec->product == BUILD_PROGRAM;
     struct strv flags = STRV_INIT;
     struct runtime_recipe recipe = {RUNTIME_CPU_DEVICE, .flags = &flags};
+    struct build_spec plain = *build->spec;
     char *object;
 
+    plain.compiler = build->plain_compiler;
     /* Thread-local state is reached faster from a program than from a library. */
     if (is_program)
         strv_push_all(&flags, "-fPIE", "-ftls-model=local-exec", NULL);
@@ -294,12 +300,11 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
                   "-ffp-contract=off", NULL);
 
     enum tool_result result =
-        runtime_library(build->workspace, build->spec->compiler, &recipe, &object, build->messages);
+        runtime_library(build->workspace, plain.compiler, &recipe, &object, build->messages);
     strv_take(argv, object);
     strv_release(&flags);
     if (result == TOOL_OK)
-        result =
-            runtime_library_common(build->workspace, build->spec, false, argv, build->messages);
+        result = runtime_library_common(build->workspace, &plain, false, argv, build->messages);
     return result;
 }
 
@@ -327,8 +332,10 @@ static enum tool_result link_output(const struct build *build)
     const struct build_spec *spec = build->spec;
     struct tool linker = {0};
     enum tool_result result = TOOL_OK;
+    const struct host_compiler *driver =
+        spec->product == BUILD_OBJECT ? build->plain_compiler : spec->compiler;
 
-    strv_push_all(&linker.argv, spec->compiler->path, "-o", spec->output, NULL);
+    strv_push_all(&linker.argv, driver->path, "-o", spec->output, NULL);
     if (spec->product == BUILD_OBJECT) {
         strv_push_all(&linker.argv, "-r", "-nostdlib", NULL);
         add_link_inputs(build, &linker.argv);
@@ -336,6 +343,9 @@ static enum tool_result link_output(const struct build *build)
         gcc_options_link(spec, &linker.argv);
         result = add_runtime(build, &linker.argv);
         add_link_inputs(build, &linker.argv);
+        /* -ccbin may name a C compiler. */
+        if (spec->named_compiler)
+            strv_push(&linker.argv, "-lstdc++");
         strv_push_all(&linker.argv, "-lm", "-ldl", NULL);
     }
     if (result == TOOL_OK)
@@ -346,22 +356,32 @@ static enum tool_result link_output(const struct build *build)
     return result;
 }
 
-enum tool_result cpu_build(const struct workspace *workspace, const struct build_spec *spec,
+const char *cpu_build_why_not_compiler(const struct host_compiler *compiler)
+{
+    bool suits = compiler->path && !strstr(compiler->version, "clang") &&
+                 compiler->major >= strtol(OLDEST_GCC, NULL, 10);
+
+    return suits ? NULL : "it needs g++ " OLDEST_GCC " or newer";
+}
+
+enum tool_result cpu_build(const struct workspace *workspace, const struct build_spec *given,
                            struct buf *messages)
 {
-    struct build build = {workspace, spec, .messages = messages};
+    struct build_spec spec = *given;
+    struct build build = {workspace, &spec, given->compiler, .messages = messages};
 
-    if (!spec->compiler->path || strstr(spec->compiler->version, "clang") ||
-        spec->compiler->major < OLDEST_GCC) {
-        buf_addf(messages,
-                 "error: the CPU device needs g++ %d or newer; install it, and name it in CXX if "
-                 "it is not the default\n",
-                 OLDEST_GCC);
+    if (given->named_compiler)
+        spec.compiler = given->named_compiler;
+    if (cpu_build_why_not_compiler(build.plain_compiler))
+        build.plain_compiler = spec.compiler;
+    if (cpu_build_why_not_compiler(spec.compiler)) {
+        buf_adds(messages, "error: the CPU device needs g++ " OLDEST_GCC " or newer; install it, "
+                           "and name it in CXX if it is not the default\n");
         return TOOL_FAILED;
     }
     list_units(&build);
 
-    enum tool_result result = header_path_replace_system(spec, &build.system_path, messages)
+    enum tool_result result = header_path_replace_system(&spec, &build.system_path, messages)
                                   ? compile_units(&build)
                                   : TOOL_FAILED;
     if (result == TOOL_OK)

@@ -4,7 +4,10 @@
 
 #include "compile/spec.h"
 
-enum tool_result cpu_build(const struct workspace *workspace, const struct build_spec *spec,
+enum tool_result cpu_build(const struct workspace *workspace, const struct build_spec *given,
                            struct buf *messages);
+
+/* NULL if the CPU device can build with it. */
+const char *cpu_build_why_not_compiler(const struct host_compiler *compiler);
 
 #endif

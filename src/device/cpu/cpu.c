@@ -78,6 +78,7 @@ const struct device cpu_device = {
     .caveat = "Its timings say nothing about a GPU.",
     .describe = describe,
     .object_marks = (const char *const[]){"jupyter-cuda CPU device object", NULL},
+    .why_not_compiler = cpu_build_why_not_compiler,
     .add_cache_key = add_cache_key,
     .build = build,
     .plan_run = plan_run,

@@ -5,6 +5,7 @@
 #include "base/installed.h"
 #include "compile/runtime_library.h"
 #include "device/cpu/header_path.h"
+#include "device/cpu/nvcc_macros.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,6 +78,9 @@ static void add_compiler_options(const struct build_spec *spec, enum cpu_pass pa
     struct strv options = STRV_INIT;
 
     values_of(spec, "Xcompiler", ", ", &options);
+    for (size_t i = 0; i < spec->flags.count; i++)
+        if (spec->flags.items[i].kind == FLAG_UNKNOWN && flags_forward_unknown(&spec->flags))
+            strv_push(&options, spec->flags.items[i].value);
     for (size_t i = 0; i < options.count; i++) {
         const char *folder = text_after(options.items[i], "-I");
 
@@ -123,8 +127,6 @@ static void add_search_path_and_macros(const struct build_spec *spec, struct str
         }
         strv_release(&items);
     }
-    if (text_equal(flags_value(&spec->flags, "default-stream"), "per-thread"))
-        strv_push(argv, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
     free(own);
 }
 
@@ -183,11 +185,8 @@ void gcc_options_preprocess(const struct build_spec *spec, enum cpu_pass pass, s
     char *header = installed_path("runtime/cpu/include/cuda_runtime.h");
 
     strv_push_all(argv, "-E", "-x", "c++", "-ftrack-macro-expansion=0", "-include", header,
-                  "-DJC_CPU_DEVICE", "-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13",
-                  "-D__CUDACC_VER_MINOR__=0", "-D__CUDACC_VER_BUILD__=0", NULL);
-    strv_pushf(argv, "-D__CUDA_ARCH_LIST__=%d0", spec->arch);
-    if (text_equal(flags_value(&spec->flags, "rdc"), "true"))
-        strv_push(argv, "-D__CUDACC_RDC__");
+                  "-DJC_CPU_DEVICE", NULL);
+    nvcc_macros_cuda(spec, pass, argv);
     add_dialect(spec, LANGUAGE_CUDA, argv);
     add_search_path_and_macros(spec, argv);
     if (pass == CPU_PASS_HOST) {
@@ -196,7 +195,6 @@ void gcc_options_preprocess(const struct build_spec *spec, enum cpu_pass pass, s
     } else {
         add_compiler_options(spec, pass, argv);
         strv_push_all(argv, "-O2", "-U_FORTIFY_SOURCE", NULL);
-        strv_pushf(argv, "-D__CUDA_ARCH__=%d0", spec->arch);
         if (spec->checks != CHECKS_OFF)
             strv_push(argv, "-DJC_CHECKED");
     }
@@ -272,7 +270,8 @@ void gcc_options_compile(const struct build_spec *spec, enum cpu_pass pass,
 void gcc_options_plain_source(const struct build_spec *spec, enum language language,
                               struct strv *argv)
 {
-    strv_push_all(argv, "-c", "-x", language == LANGUAGE_C ? "c" : "c++", "-D__NVCC__", NULL);
+    strv_push_all(argv, "-c", "-x", language == LANGUAGE_C ? "c" : "c++", NULL);
+    nvcc_macros_plain(spec, argv);
     add_dialect(spec, language, argv);
     add_search_path_and_macros(spec, argv);
     add_host_code_options(spec, "0", argv);

@@ -47,7 +47,8 @@ bool magic_arch(struct cell *cell, const struct magic_call *call)
     if (typed && text_starts(typed, "-arch="))
         typed += strlen("-arch=");
 
-    char *arch = arch_resolve(&target.archs, typed, &notes, &err);
+    char *arch = typed ? arch_resolve(&target.archs, typed, &notes, &err)
+                       : target_default_arch(&target, &notes, &err);
     if (!arch)
         return cell_usage_error(cell, "%s", err.message);
     cell_notes(cell, &notes);

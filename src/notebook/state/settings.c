@@ -75,11 +75,8 @@ bool settings_flags(const struct settings *settings, const struct flags *own, st
     bool ok = !line || (words_split(line, &words, err) && flags_parse(merged, &words, err));
 
     strv_release(&words);
-    if (settings->values[SETTING_ARCH] || flags_find(own, "arch") || flags_find(own, "gencode")) {
-        flags_remove(merged, "arch");
-        flags_remove(merged, "code");
-        flags_remove(merged, "gencode");
-    }
+    if (settings->values[SETTING_ARCH] || arch_is_chosen(own))
+        arch_remove(merged);
     flags_extend(merged, own);
     return ok || blame(settings, SETTING_FLAGS, err);
 }
@@ -96,7 +93,7 @@ static bool describe(const struct settings *settings, const struct machine *mach
 
     if (settings_continue_on_error(settings, &go_on, &err) &&
         settings_target(settings, machine, NULL, &target, &err))
-        arch = arch_resolve(&target.archs, NULL, &notes, &err);
+        arch = target_default_arch(&target, &notes, &err);
     strv_release(&notes);
     if (!arch) {
         buf_addf(out, "Problem:   %s\n", err.message);
