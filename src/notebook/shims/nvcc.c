@@ -16,10 +16,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* With any of these, nvcc makes something other than a program, an object or a library. */
-static const char NOT_UNDERSTOOD[] =
-    "lib cuda cubin fatbin ptx optix-ir ltoir E r M MM dryrun clean "
-    "h V code-ls arch-ls optf fdevice-syntax-only";
+/* With any of these, nvcc makes nothing that can be run or linked. */
+static const char NOTHING_TO_RUN[] = "cuda cubin fatbin ptx optix-ir ltoir E M MM dryrun clean h V "
+                                     "code-ls arch-ls fdevice-syntax-only";
+static const char CMAKE_PROBES[] = "__cmake_determine_cuda CMakeCUDACompilerId.cu";
 static const char NVCC_FAILED[] = "nvcc failed; its messages are above.";
 
 /* A longer text goes to stderr, since the log might have no room for it. */
@@ -29,6 +29,7 @@ struct command {
     struct notebook *notebook;
     struct flags flags;
     struct target target;
+    struct error handed_over; /* why the real nvcc has to build it; empty if nothing is lost */
 };
 
 /* Fails the cell, whatever the rest of the shell line makes of our exit status. */
@@ -55,43 +56,130 @@ static void announce_device(const struct command *command, const char *opening)
     free(announcement);
 }
 
-static int hand_to_real_nvcc(struct command *command, const struct strv *words)
+static void announce_handing_over(const struct command *command)
 {
-    const struct toolkit *toolkit = &command->notebook->machine.toolkit;
-    bool is_question = flags_find(&command->flags, "V") || flags_find(&command->flags, "h");
+    const struct device *device = command->target.device;
+
+    if (device->builds_with_nvcc)
+        event_send_note("the real nvcc built this by itself, so CUDA errors that the program does "
+                        "not check may go unreported. The reason: %s",
+                        command->handed_over.message);
+    else
+        event_send_note("the real nvcc built this by itself, for a GPU, so its kernels cannot run "
+                        "on %s. The reason: %s",
+                        device->title, command->handed_over.message);
+}
+
+static int run_real_nvcc(const struct command *command, const struct strv *words)
+{
     struct strv argv = STRV_INIT;
 
-    if (!toolkit->nvcc && is_question)
-        return nvidia_smi_describe_fallback(command->notebook,
-                                            "There is no CUDA toolkit here, so no nvcc.");
-    if (!toolkit->nvcc)
-        return fail(
-            "This nvcc command needs the CUDA toolkit, which is not installed. Without it, "
-            "!nvcc builds only programs, objects and shared libraries, for the CPU device.");
-    strv_push(&argv, toolkit->nvcc);
+    strv_push(&argv, command->notebook->machine.toolkit.nvcc);
     strv_extend(&argv, words);
 
     int status = passthrough_run(command->notebook, &argv, NULL);
     strv_release(&argv);
+    return status;
+}
+
+static bool has_input_named(const struct flags *flags, const char *names)
+{
+    for (size_t i = 0; i < flags->count; i++)
+        if (flags->items[i].kind == FLAG_INPUT &&
+            text_is_among(path_name(flags->items[i].value), names))
+            return true;
+    return false;
+}
+
+/* CMake reads the toolkit's layout from what nvcc -v prints, and means some of these to fail. */
+static int answer_cmake(const struct command *command, const struct strv *words)
+{
+    const struct device *device = command->target.device;
+    int status = run_real_nvcc(command, words);
+
+    if (status == 0 && device->builds_with_nvcc)
+        event_send_note("CMake links without nvcc, so CUDA errors that its programs do not check "
+                        "will go unreported.");
+    else if (status == 0)
+        event_send_note("CMake links without nvcc, so it cannot build for %s. Use !nvcc or a "
+                        "makefile, or %%device gpu to build for a GPU.",
+                        device->title);
+    return status;
+}
+
+static int hand_to_real_nvcc(struct command *command, const struct strv *words)
+{
+    const struct toolkit *toolkit = &command->notebook->machine.toolkit;
+    bool is_question = flags_find(&command->flags, "V") || flags_find(&command->flags, "h");
+
+    if (!toolkit->nvcc && is_question)
+        return nvidia_smi_describe_fallback(command->notebook,
+                                            "There is no CUDA toolkit here, so no nvcc.");
+    if (!toolkit->nvcc && command->handed_over.message[0])
+        return fail(command->handed_over.message);
+    if (!toolkit->nvcc)
+        return fail(
+            "This nvcc command needs the CUDA toolkit, which is not installed. Without it, "
+            "!nvcc builds only programs, objects and shared libraries, for the CPU device.");
+
+    int status = run_real_nvcc(command, words);
     if (status != 0)
         fail(NVCC_FAILED);
+    else if (command->handed_over.message[0])
+        announce_handing_over(command);
     else if (is_question && command->target.reason.message[0])
         announce_device(command, "cells and !nvcc build for");
     return status;
 }
 
-static bool is_understood(const struct flags *flags)
+static bool makes_code(const struct flags *flags)
 {
     size_t inputs = 0;
 
     for (size_t i = 0; i < flags->count; i++) {
         const struct flag *flag = &flags->items[i];
 
-        if (flag->kind == FLAG_UNKNOWN || (flag->name && text_is_among(flag->name, NOT_UNDERSTOOD)))
+        if (flag->name && text_is_among(flag->name, NOTHING_TO_RUN))
             return false;
         inputs += flag->kind == FLAG_INPUT;
     }
     return inputs > 0;
+}
+
+static bool has_cuda_source(const struct flags *flags)
+{
+    for (size_t i = 0; i < flags->count; i++)
+        if (flags->items[i].kind == FLAG_INPUT &&
+            build_is_cuda_source(flags, flags->items[i].value))
+            return true;
+    return false;
+}
+
+/* For a valid command that makes code. A GPU's objects are watched by whatever links them. */
+static bool is_ours_to_build(struct command *command)
+{
+    const struct flags *flags = &command->flags;
+    bool with_nvcc = command->target.device->builds_with_nvcc;
+
+    if (flags_find(flags, "lib") || flags_find(flags, "r")) {
+        if (!with_nvcc && has_cuda_source(flags))
+            error_set(&command->handed_over, "-%s was given sources. Compile them with -c first.",
+                      flags_find(flags, "lib") ? "lib" : "r");
+        return false;
+    }
+    if (flags_find(flags, "dlink") && with_nvcc)
+        return false;
+    for (size_t i = 0; i < flags->count; i++) {
+        const struct flag *flag = &flags->items[i];
+
+        if (flag->kind == FLAG_INPUT && text_equal(flag->value, "-"))
+            return error_set(&command->handed_over,
+                             "The source came from stdin. Put it in a file.");
+        if (flag->kind == FLAG_UNKNOWN && !flags_forward_unknown(flags))
+            return error_set(&command->handed_over,
+                             "jupyter-cuda does not know %.100s. Leave it out.", flag->value);
+    }
+    return true;
 }
 
 /* The device, other than `own`, that an object or a library was built for; or NULL. */
@@ -181,7 +269,8 @@ static int build(const struct command *command, enum build_product product, cons
     for (size_t i = 0; i < command->flags.count; i++) {
         struct flag *flag = &command->flags.items[i];
 
-        if (flag->kind == FLAG_INPUT ? !only_input : !text_is_among(flag->name, OWN_CONCERN))
+        if (flag->kind == FLAG_INPUT ? !only_input
+                                     : !flag->name || !text_is_among(flag->name, OWN_CONCERN))
             flags_extend(&compilation.spec.flags, &(struct flags){flag, 1});
     }
     if (only_input)
@@ -277,7 +366,7 @@ static bool would_destroy_source(const struct flags *flags, struct error *err)
 {
     const char *output = flags_value(flags, "o");
     char *written = output ? realpath(output, NULL) : NULL;
-    bool destroys = written && is_understood(flags) && file_kind_is_code(output);
+    bool destroys = written && makes_code(flags) && file_kind_is_code(output);
 
     for (size_t i = 0; written && i < flags->count; i++) {
         char *read =
@@ -305,15 +394,21 @@ int nvcc_shim(struct notebook *notebook, const struct strv *words)
     if (!settings_target(&notebook->settings, machine, NULL, &command.target, &err))
         return fail(err.message);
 
-    bool is_valid = flags_parse(&command.flags, words, &err) &&
-                    flag_check(&machine->toolkit, &command.flags, &STRV_INIT, &err);
+    bool is_parsed = flags_parse(&command.flags, words, &err);
+    bool is_valid = is_parsed && flag_check(&machine->toolkit, &command.flags, &STRV_INIT, &err);
+    bool is_build = !is_parsed || makes_code(&command.flags);
+
+    /* The real nvcc has the last word on what we would refuse. */
+    if (is_build && !is_valid)
+        command.handed_over = err;
     if ((!is_valid && !machine->toolkit.nvcc) || would_destroy_source(&command.flags, &err))
         status = fail(err.message);
-    else if (!is_valid || !is_understood(&command.flags) ||
-             (flags_find(&command.flags, "dlink") && command.target.device->builds_with_nvcc))
-        status = hand_to_real_nvcc(&command, words);
-    else
+    else if (machine->toolkit.nvcc && has_input_named(&command.flags, CMAKE_PROBES))
+        status = answer_cmake(&command, words);
+    else if (is_valid && is_build && is_ours_to_build(&command))
         status = build_all(&command);
+    else
+        status = hand_to_real_nvcc(&command, words);
     flags_release(&command.flags);
     return status;
 }
