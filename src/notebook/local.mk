@@ -64,6 +64,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/notebook.h \
 	src/notebook/shims/environment.c \
 	src/notebook/shims/environment.h \
+	src/notebook/shims/gpu_query.c \
+	src/notebook/shims/gpu_query.h \
 	src/notebook/shims/nvcc.c \
 	src/notebook/shims/nvcc.h \
 	src/notebook/shims/nvidia_smi.c \
@@ -76,6 +78,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/state/busy_line.h \
 	src/notebook/state/cell.c \
 	src/notebook/state/cell.h \
+	src/notebook/state/comment_flags.c \
+	src/notebook/state/comment_flags.h \
 	src/notebook/state/definitions.c \
 	src/notebook/state/definitions.h \
 	src/notebook/state/export.c \

@@ -1,6 +1,7 @@
 /* Magics and shell lines, parsed and never run. */
 #include "base/text.h"
 #include "fuzz.h"
+#include "notebook/state/comment_flags.h"
 #include "notebook/state/options.h"
 #include "source/cell/characters.h"
 #include "source/cell/completeness.h"
@@ -53,12 +54,23 @@ static void parse_arguments(const char *line)
     free(shell_script_without_plugin(line));
 }
 
+static void read_comments(const char *code)
+{
+    struct flags flags = {0};
+    struct strv notes = STRV_INIT;
+
+    comment_flags_merge(code, &(struct flags){0}, &flags, &notes);
+    flags_release(&flags);
+    strv_release(&notes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *raw = fuzz_text(data, size), *text = characters_unify_lines(raw);
     struct cursor cursor = {text, 1};
 
     completeness_of(raw);
+    read_comments(text);
     free(shell_script_redirect_content(text, "CONTENT"));
     for (bool more = true; more;) {
         struct step step = steps_next(&cursor);

@@ -7,6 +7,7 @@
 #include "cache/reuse.h"
 #include "notebook/execute/cell_build.h"
 #include "notebook/state/busy_line.h"
+#include "notebook/state/comment_flags.h"
 #include "source/cell/characters.h"
 #include "source/compose/compose.h"
 
@@ -31,6 +32,17 @@ struct prebuilds {
     struct watch look;
 };
 
+static void add_comment_flags(const char *code, struct options *options)
+{
+    struct flags merged = {0};
+    struct strv unused = STRV_INIT;
+
+    comment_flags_merge(code, &options->flags, &merged, &unused);
+    flags_release(&options->flags);
+    options->flags = merged;
+    strv_release(&unused);
+}
+
 /* A cell of code alone, which can change no setting. Fills in where the code is, and its options.
  */
 static bool read_cell(const char *text, struct cursor *code, struct options *options)
@@ -51,6 +63,8 @@ static bool read_cell(const char *text, struct cursor *code, struct options *opt
     }
     ok = ok && (step.kind == STEP_CODE || step.kind == STEP_END);
     step_release(&step);
+    if (ok)
+        add_comment_flags(code->at, options);
     return ok;
 }
 

@@ -4,6 +4,7 @@
 #include "notebook/execute/code.h"
 #include "notebook/magics/nvcc4jupyter_groups.h"
 #include "notebook/magics/nvcc4jupyter_setup.h"
+#include "notebook/state/comment_flags.h"
 #include "source/cell/characters.h"
 #include "source/cell/mistakes.h"
 
@@ -17,23 +18,39 @@ bool code_step_refuse_lost_line_breaks(struct cell *cell, int line)
                         cell->name.text, line);
 }
 
+static bool build_and_run(struct cell *cell, struct cursor code, const struct options *options)
+{
+    struct cell_build build;
+
+    if (!cell_build_begin(&build, cell, options))
+        return false;
+    groups_add_shared(&build, code.at);
+
+    bool ok = code_run(&build, code);
+    cell_build_end(&build);
+    return ok;
+}
+
 bool code_step_run(struct cell *cell, struct cursor code, const struct options *options)
 {
-    struct options no_options = {0};
-    struct cell_build build;
+    struct options merged = options ? *options : (struct options){0};
+    struct flags own = merged.flags;
+    struct strv notes = STRV_INIT;
     int lost = mistakes_lost_line_breaks(code.at);
 
     if (lost)
         return code_step_refuse_lost_line_breaks(cell, code.line + lost - 1);
     if (nvcc4jupyter_setup_is(code.at))
         return nvcc4jupyter_setup_run(cell, code.at);
-    if (!cell_build_begin(&build, cell, options ? options : &no_options))
-        return false;
 
     char *clean = characters_plain_spaces_in_code(code.at);
-    groups_add_shared(&build, clean);
-    bool ok = code_run(&build, (struct cursor){clean, code.line});
-    cell_build_end(&build);
+    merged.flags = (struct flags){0};
+    comment_flags_merge(clean, &own, &merged.flags, &notes);
+    cell_notes(cell, &notes);
+
+    bool ok = build_and_run(cell, (struct cursor){clean, code.line}, &merged);
+    flags_release(&merged.flags);
+    strv_release(&notes);
     free(clean);
     return ok;
 }

@@ -296,22 +296,26 @@ static bool knows_flags(const struct machine *machine, const struct flags *flags
     return ok;
 }
 
+bool options_flag_suits_cell(const struct flag *flag, struct error *err)
+{
+    if (flag->kind == FLAG_INPUT && !file_exists(flag->value))
+        return refuse_input(flag->value, err);
+    if (flag->name && text_is_among(flag->name, NOT_A_PROGRAM))
+        return error_set(err,
+                         "nvcc's -%s does not apply to a cell, which is built into a "
+                         "temporary program. Use --compile-only, or %%%%writefile and !nvcc.",
+                         flag->name);
+    return true;
+}
+
 bool options_check_flags(const struct machine *machine, const struct flags *flags,
                          struct error *err)
 {
-    if (!knows_flags(machine, flags, err))
-        return false;
-    for (const struct flag *flag = flags->items; flag && flag < flags->items + flags->count;
-         flag++) {
-        if (flag->kind == FLAG_INPUT && !file_exists(flag->value))
-            return refuse_input(flag->value, err);
-        if (flag->name && text_is_among(flag->name, NOT_A_PROGRAM))
-            return error_set(err,
-                             "nvcc's -%s does not apply to a cell, which is built into a "
-                             "temporary program. Use --compile-only, or %%%%writefile and !nvcc.",
-                             flag->name);
-    }
-    return true;
+    bool ok = knows_flags(machine, flags, err);
+
+    for (size_t i = 0; ok && i < flags->count; i++)
+        ok = options_flag_suits_cell(&flags->items[i], err);
+    return ok;
 }
 
 void options_list_spellings(enum options_dialect dialect, struct strv *spellings)

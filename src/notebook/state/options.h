@@ -54,7 +54,9 @@ bool options_parse(struct options *options, const struct strv *words, enum optio
 bool options_parse_line(struct options *options, const char *line, enum options_dialect dialect,
                         struct error *err);
 
-/* Refuses unknown flags, those that would not make a program, and inputs that do not exist. */
+/* Refuses one that would not make a program, and an input that does not exist. */
+bool options_flag_suits_cell(const struct flag *flag, struct error *err);
+/* Refuses those, and unknown flags. */
 bool options_check_flags(const struct machine *machine, const struct flags *flags,
                          struct error *err);
 
