@@ -2,8 +2,10 @@ check_PROGRAMS = \
 	tests/unit/arch_test \
 	tests/unit/check_test \
 	tests/unit/cpu_rewrite_test \
+	tests/unit/flags_test \
 	tests/unit/items_test \
 	tests/unit/log_test \
+	tests/unit/nvcc_test \
 	tests/unit/program_test \
 	tests/unit/report_test \
 	tests/unit/staged_test \
