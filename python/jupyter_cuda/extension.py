@@ -39,6 +39,14 @@ def current_folder() -> str | None:
     return folder if is_sendable(folder) else f"/proc/{os.getpid()}/cwd"
 
 
+def colab_cell_id(shell: Any) -> str | None:
+    """Colab names the cell in a part of the request that ipykernel does not pass on."""
+    found = getattr(shell, "parent_header", None)
+    for key in ("metadata", "colab", "cell_id"):
+        found = found.get(key) if isinstance(found, dict) else None
+    return found if isinstance(found, str) else None
+
+
 class Extension:
     def __init__(self, shell: Any) -> None:
         self._shell = shell
@@ -124,7 +132,8 @@ class Extension:
     def _note_cell(self, info: Any) -> None:
         """A cell that is run again replaces its definitions, but Python code may run many."""
         is_magic = info.raw_cell.lstrip().startswith("%%")
-        self._magic_cell_id = getattr(info, "cell_id", None) if is_magic else None
+        cell_id = getattr(info, "cell_id", None) or colab_cell_id(self._shell)
+        self._magic_cell_id = cell_id if is_magic else None
 
     def _judge_cell(self, result: Any) -> None:
         """Fails a Python cell for what went wrong in the CUDA code that it called."""

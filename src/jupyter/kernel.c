@@ -73,6 +73,14 @@ static const char *queued_code(const void *queue, size_t place)
     return NULL;
 }
 
+/* JupyterLab and VS Code send the first, and Colab the second. */
+static const char *cell_id_of(const struct message *message)
+{
+    return json_get_text(
+        message->metadata, "cellId",
+        json_get_text(json_object_get(message->metadata, "colab"), "cell_id", NULL));
+}
+
 static void run_code(struct kernel *kernel, const struct message *message, const json_t *code,
                      bool silent, struct outcome *outcome, char **result)
 {
@@ -84,16 +92,15 @@ static void run_code(struct kernel *kernel, const struct message *message, const
         .execution_count = kernel->execution_count,
         .silent = silent,
         .allow_stdin = !silent && json_get_bool(message->content, "allow_stdin", false)});
-    struct execution execution = {.code = json_string_value(code),
-                                  .length = json_string_length(code),
-                                  .count = kernel->execution_count,
-                                  .cell_id = code == json_object_get(message->content, "code")
-                                                 ? json_get_text(message->metadata, "cellId", NULL)
-                                                 : NULL,
-                                  .metadata = message->metadata,
-                                  .output = publisher_output(kernel->publisher),
-                                  .queued = queued_code,
-                                  .queue = kernel};
+    struct execution execution = {
+        .code = json_string_value(code),
+        .length = json_string_length(code),
+        .count = kernel->execution_count,
+        .cell_id = code == json_object_get(message->content, "code") ? cell_id_of(message) : NULL,
+        .metadata = message->metadata,
+        .output = publisher_output(kernel->publisher),
+        .queued = queued_code,
+        .queue = kernel};
 
     kernel->language->execute(kernel->language->context, &execution, outcome);
     publisher_finish(kernel->publisher);

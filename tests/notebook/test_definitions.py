@@ -111,6 +111,13 @@ def test_running_a_cell_again_replaces_all_that_it_defined(cpu_kernel):
     assert "dropped" not in cpu_kernel.ok("%who").displays
 
 
+def test_colab_has_its_own_place_for_the_cell_id(cpu_kernel):
+    for name in ("first", "second"):
+        cpu_kernel.ok(f"#define {name}", metadata={"colab": {"cell_id": "same"}})
+    listed = cpu_kernel.ok("%who").displays
+    assert "second" in listed and "first" not in listed
+
+
 def test_without_cell_ids_name_and_signature_decide(cpu_kernel):
     cpu_kernel.ok(
         "int f(const int a[], int n) { return 1; }\ntemplate <class T> int g(T) { return 1; }"

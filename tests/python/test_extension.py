@@ -83,9 +83,12 @@ def test_folder_and_environment_follow_python(python, tmp_path):
     assert python.ok(cell).stdout == "unset\n"
 
 
-def test_a_cell_that_is_run_again_replaces_its_definitions(python):
-    python.ok("%%cu\nint first() { return 1; }", cell_id="same")
-    python.ok("%%cu\nint second() { return 2; }", cell_id="same")
+@pytest.mark.parametrize(
+    "metadata", [{"cellId": "same"}, {"colab": {"cell_id": "same"}}], ids=["jupyter", "colab"]
+)
+def test_a_cell_that_is_run_again_replaces_its_definitions(python, metadata):
+    python.ok("%%cu\nint first() { return 1; }", metadata=metadata)
+    python.ok("%%cu\nint second() { return 2; }", metadata=metadata)
     listed = python.ok("%cuda_who").displays
     assert "second" in listed and "first" not in listed
     assert "second" not in python.ok("%cuda_reset\n%cuda_who").displays

@@ -153,9 +153,10 @@ class Kernel:
         self.manager.shutdown_kernel()
         assert not was_running or process.returncode == 0
 
-    def send(self, code, cell_id=None, **content):
+    def send(self, code, cell_id=None, metadata=None, **content):
         content = {"code": code, "allow_stdin": False, "stop_on_error": False} | content
         message = self.client.session.msg("execute_request", content)
+        message["metadata"].update(metadata or {})
         if cell_id:
             message["metadata"]["cellId"] = cell_id
         self.client.shell_channel.send(message)
