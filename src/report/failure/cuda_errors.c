@@ -233,6 +233,7 @@ static bool belongs_to(const struct finding *finding, const json_t *failure, boo
     return finding->looked == looked && event_agrees_on(finding->event, failure, "code") &&
            event_agrees_on(finding->event, failure, "call") &&
            event_agrees_on(finding->event, failure, "kernel") &&
+           event_agrees_on(finding->event, failure, "probe") &&
            place_equal(place_of(finding->event), place_of(failure));
 }
 

@@ -54,6 +54,8 @@ static bool is_probe(const struct jc_failure *failure)
     const char *call = failure->call;
     enum { OUT_OF_MEMORY = 2 };
 
+    if (failure->is_harmless)
+        return true;
     if (!call || jc_status_is_fault(failure->code) || strstr(call, "GetSymbol") ||
         strstr(call, "GetDevicePointer"))
         return false;
@@ -168,7 +170,7 @@ void jc_status_failed(const struct jc_failure *failure)
         return;
 
     bool sticky = jc_status_is_fault(failure->code) || is_unavailable(failure->code);
-    uint64_t place = sticky ? is_probe(failure) : jc_stack_hash(failure->stack);
+    uint64_t place = (sticky ? 0 : jc_stack_hash(failure->stack)) << 1 | is_probe(failure);
 
     pthread_mutex_lock(&lock);
     forget_old_news();

@@ -20,6 +20,7 @@ struct jc_failure {
     void (*describe)(const struct jc_failure *failure, struct jc_event *event, char *cause,
                      size_t cause_size);
     const void *context;
+    bool is_harmless; /* the program is right without the call, so it gets only a note */
 };
 
 /* Ignores success and cudaErrorNotReady. */

@@ -17,11 +17,14 @@ enum {
     CUDA_OUT_OF_RESOURCES = 701,
 };
 
+#define CUDA_NO_SUCH_DEVICE "there is no device %d; this program sees %d, counted from 0"
+
 enum cuda_attribute {
     CUDA_THREADS_PER_BLOCK = 1,
     CUDA_BLOCK_X = 2,
     CUDA_GRID_X = 5,
     CUDA_SHARED_PER_BLOCK = 8,
+    CUDA_CONCURRENT_MANAGED_ACCESS = 89,
     CUDA_SHARED_OPT_IN = 97,
 };
 
@@ -36,6 +39,7 @@ const char *__real_cudaGetErrorString(int code);
 int __real_cudaDeviceSynchronize(void);
 int __real_cudaGetDevice(int *device);
 int __real_cudaGetDeviceCount(int *count);
+int __real_cudaRuntimeGetVersion(int *version);
 int __real_cudaMemGetInfo(size_t *available, size_t *total);
 int __real_cudaDeviceGetAttribute(int *value, int attribute, int device);
 int __real_cudaFuncGetAttributes(struct cuda_kernel_attributes *attributes, const void *kernel);

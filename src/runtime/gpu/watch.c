@@ -5,6 +5,7 @@
 #include "gpu/allocations.h"
 #include "gpu/captures.h"
 #include "gpu/cuda.h"
+#include "gpu/hints.h"
 #include "gpu/kernels.h"
 #include "gpu/launches.h"
 
@@ -19,7 +20,7 @@ struct jc_role {
     void (*before)(const struct jc_call *call);
     void (*succeeded)(const struct jc_call *call);
     void (*explain)(const struct jc_call *call, int code, char *cause, size_t cause_size);
-    enum { PLAIN, LAUNCHES, TELLS_LAST_ERROR, FAILS_AGAIN_LATER } kind;
+    enum { PLAIN, LAUNCHES, HINTS, TELLS_LAST_ERROR, FAILS_AGAIN_LATER } kind;
 };
 
 /* Guards the modules' tables. Never held during the program's own call, which may block. */
@@ -33,8 +34,7 @@ static void explain_device(const struct jc_call *call, int code, char *cause, si
     int count = 0;
 
     if (code == CUDA_INVALID_DEVICE && __real_cudaGetDeviceCount(&count) == 0)
-        snprintf(cause, cause_size, "there is no device %d; this program sees %d, counted from 0",
-                 (int)jc_call_word(call, 0), count);
+        snprintf(cause, cause_size, CUDA_NO_SUCH_DEVICE, (int)jc_call_word(call, 0), count);
 }
 
 static bool is_unfinished(struct jc_stack *last_launch)
@@ -121,6 +121,8 @@ static const struct jc_role roles[] = {
     {"cudaMemcpyAsync", .explain = jc_allocations_explain_copy},
     {"cudaMemset", .explain = jc_allocations_explain_fill},
     {"cudaMemsetAsync", .explain = jc_allocations_explain_fill},
+    {"cudaMemPrefetchAsync", .explain = jc_hints_explain, .kind = HINTS},
+    {"cudaMemAdvise", .explain = jc_hints_explain, .kind = HINTS},
     {"cudaSetDevice", .explain = explain_device},
 };
 
@@ -159,15 +161,18 @@ static void describe(const struct jc_failure *failure, struct jc_event *event, c
 static void report(const struct jc_call *call, int code, const struct jc_stack *stack)
 {
     bool is_named = call && role_of(call->function)->kind != LAUNCHES;
+    bool is_hint = call && role_of(call->function)->kind == HINTS;
 
     fault_reported |= jc_status_is_fault(code);
-    jc_status_failed(&(struct jc_failure){.call = is_named ? call->function->name : NULL,
-                                          .code = code,
-                                          .name = __real_cudaGetErrorName(code),
-                                          .text = __real_cudaGetErrorString(code),
-                                          .stack = stack,
-                                          .describe = describe,
-                                          .context = call});
+    jc_status_failed(
+        &(struct jc_failure){.call = is_named ? call->function->name : NULL,
+                             .code = code,
+                             .name = __real_cudaGetErrorName(code),
+                             .text = __real_cudaGetErrorString(code),
+                             .stack = stack,
+                             .is_harmless = is_hint && jc_hints_are_refused(call, code),
+                             .describe = describe,
+                             .context = call});
 }
 
 static void run_locked(void (*step)(const struct jc_call *), const struct jc_call *call)

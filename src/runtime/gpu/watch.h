@@ -38,6 +38,7 @@ struct jc_stacked_words {
 
 struct jc_function {
     int (*real)(JC_PARAMETERS);
+    const char *symbol;     /* with any suffixes, such as _v2 */
     const char *name;       /* as a program spells it */
     bool per_thread_stream; /* in this form of it, stream 0 is the thread's own */
     const struct jc_role *role;
@@ -63,7 +64,8 @@ static inline jc_word jc_call_word(const struct jc_call *call, int index)
     int __real_##symbol(JC_PARAMETERS);                                                            \
     int __wrap_##symbol(JC_PARAMETERS)                                                             \
     {                                                                                              \
-        static struct jc_function function = {__real_##symbol, name, per_thread_stream, 0};        \
+        static struct jc_function function = {__real_##symbol, #symbol, name, per_thread_stream,   \
+                                              0};                                                  \
         return jc_watch(&(struct jc_call){&function, JC_PACKED});                                  \
     }
 

@@ -71,7 +71,7 @@ static cudaError_t fail(cudaError_t code, const char *cause)
     jc_capture_stack(&here);
     jc_status_failed(&(struct jc_failure){
         running.name, (int)code, describe_code(code, true), describe_code(code, false),
-        running.stack ? running.stack : &here, describe_failure, cause});
+        running.stack ? running.stack : &here, describe_failure, cause, false});
     return code;
 }
 
