@@ -1,9 +1,9 @@
-/* The calls that CUDA 13 removed or changed. */
+/* The calls and fields that CUDA 13 removed or changed. */
 #include "compile/compat.h"
 
 #include "base/installed.h"
-#include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define RENAMED(name, instead)                                                                     \
@@ -46,6 +46,41 @@ static const struct {
     TAKES_EDGE_DATA("cudaGraphAddNode"),
 };
 
+/* The fields of cudaDeviceProp that it restores, each with the attribute that replaces it. */
+static const struct {
+    const char *name;
+    const char *attribute;
+} restored_fields[] = {
+    {"clockRate", "cudaDevAttrClockRate"},
+    {"memoryClockRate", "cudaDevAttrMemoryClockRate"},
+    {"deviceOverlap", "cudaDevAttrGpuOverlap"},
+    {"kernelExecTimeoutEnabled", "cudaDevAttrKernelExecTimeout"},
+    {"computeMode", "cudaDevAttrComputeMode"},
+    {"maxTexture1DLinear", "cudaDevAttrMaxTexture1DLinearWidth"},
+    {"singleToDoublePrecisionPerfRatio", "cudaDevAttrSingleToDoublePrecisionPerfRatio"},
+    {"cooperativeMultiDeviceLaunch", NULL},
+};
+
+static const char CALLS_MACRO[] = "JC_OLD_CALLS", FIELDS_MACRO[] = "JC_OLD_FIELDS";
+
+static bool has_flag(const struct flags *flags, const char *name, const char *value)
+{
+    for (size_t i = 0; i < flags->count; i++)
+        if (flag_is(&flags->items[i], name) && text_equal(flags->items[i].value, value))
+            return true;
+    return false;
+}
+
+static void ask_for_part(struct flags *flags, const char *macro)
+{
+    char *header = compat_header();
+
+    flags_add(flags, "D", macro);
+    if (!has_flag(flags, "include", header))
+        flags_add(flags, "include", header);
+    free(header);
+}
+
 void compat_list_calls(const char *text, struct strv *calls)
 {
     for (size_t i = 0; i < COUNT_OF(restored_calls); i++)
@@ -53,8 +88,13 @@ void compat_list_calls(const char *text, struct strv *calls)
             strv_push_unique(calls, restored_calls[i].name);
 }
 
-void compat_explain(const char *messages, const struct strv *calls, struct strv *notes)
+bool compat_restore_calls(const char *messages, const struct strv *calls, struct flags *flags,
+                          struct strv *notes)
 {
+    size_t before = notes->count;
+
+    if (has_flag(flags, "D", CALLS_MACRO))
+        return false;
     for (size_t i = 0; i < COUNT_OF(restored_calls); i++)
         if (text_has_word(messages, restored_calls[i].name) ||
             (strv_contains(calls, restored_calls[i].name) &&
@@ -63,6 +103,58 @@ void compat_explain(const char *messages, const struct strv *calls, struct strv 
                        "CUDA 13 no longer has %s as it is called here. It still builds in "
                        "the notebook; elsewhere use %s.",
                        restored_calls[i].name, restored_calls[i].instead);
+    if (notes->count > before)
+        ask_for_part(flags, CALLS_MACRO);
+    return notes->count > before;
+}
+
+/* Whatever class is named, since the user's own may be derived from cudaDeviceProp. */
+static bool is_missed(const char *messages, const char *field)
+{
+    static const char *const wordings[][2] = {
+        {"has no member \"", "\""}, {"no member named '", "'"}, {"'", "' is not a member of"}};
+    bool missed = false;
+
+    for (size_t i = 0; i < COUNT_OF(wordings); i++) {
+        char *wording = xasprintf("%s%s%s", wordings[i][0], field, wordings[i][1]);
+
+        missed |= strstr(messages, wording) != NULL;
+        free(wording);
+    }
+    return missed;
+}
+
+bool compat_restore_fields(const char *messages, struct flags *flags, struct strv *notes)
+{
+    struct buf fields = BUF_INIT, attributes = BUF_INIT;
+
+    if (has_flag(flags, "D", FIELDS_MACRO))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(restored_fields); i++) {
+        if (!is_missed(messages, restored_fields[i].name))
+            continue;
+        buf_addf(&fields, "%s%s", fields.length ? ", " : "", restored_fields[i].name);
+        if (restored_fields[i].attribute)
+            buf_addf(&attributes, "%s%s",
+                     attributes.length ? ", " : "; elsewhere use cudaDeviceGetAttribute with ",
+                     restored_fields[i].attribute);
+    }
+
+    bool is_needed = fields.length > 0;
+    if (is_needed) {
+        ask_for_part(flags, FIELDS_MACRO);
+        strv_pushf(notes,
+                   "CUDA 13 removed %s from cudaDeviceProp. That still works in the notebook%s.",
+                   fields.data, buf_text(&attributes));
+    }
+    buf_release(&attributes);
+    buf_release(&fields);
+    return is_needed;
+}
+
+void compat_hide_names(struct buf *messages)
+{
+    buf_replace(messages, "jc_device_properties", "cudaDeviceProp");
 }
 
 char *compat_header(void)

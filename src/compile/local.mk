@@ -11,6 +11,8 @@ src_libkernel_a_SOURCES += \
 	src/compile/product_cache.h \
 	src/compile/runtime_library.c \
 	src/compile/runtime_library.h \
+	src/compile/samples.c \
+	src/compile/samples.h \
 	src/compile/source_scan.c \
 	src/compile/source_scan.h \
 	src/compile/spec.c \

@@ -5,6 +5,7 @@
 #include "base/scratch.h"
 #include "compile/compat.h"
 #include "compile/product_cache.h"
+#include "compile/samples.h"
 #include "device/nvcc_check.h"
 #include "toolchain/shell_safety.h"
 
@@ -35,7 +36,8 @@ static bool is_worth_keeping(const struct build_result *result)
     if (result->status != TOOL_FAILED)
         return result->status == TOOL_OK;
     return (needs_separate_compilation(messages) || strstr(messages, "\" is undefined") ||
-            strstr(messages, "was not declared in this scope")) &&
+            strstr(messages, "was not declared in this scope") ||
+            strstr(messages, "has no member")) &&
            !strstr(messages, "fatal error") && !strcasestr(messages, "catastrophic");
 }
 
@@ -100,20 +102,43 @@ static bool enable_separate_compilation(struct compilation *compilation)
     return true;
 }
 
-/* Only after a failure, so that a program with its own stand-in for an old call is left alone. */
-static bool restore_removed_calls(struct compilation *compilation, struct strv *notes)
+/* Whether its code will meet code that was built without our header. */
+static bool is_part_of_more(const struct compilation *compilation)
 {
-    if (compilation->used_compatibility)
-        return false;
-    compat_explain(buf_text(&compilation->messages), &compilation->scan.changed_calls, notes);
-    if (!notes->count)
-        return false;
+    const struct build_spec *spec = &compilation->spec;
 
-    char *header = compat_header();
-    flags_add(&compilation->spec.flags, "include", header);
-    free(header);
-    compilation->used_compatibility = true;
-    return true;
+    for (size_t i = 0; i < spec->flags.count; i++) {
+        const struct flag *flag = &spec->flags.items[i];
+
+        if (flag->kind == FLAG_INPUT &&
+            (build_is_linker_input(flag->value) || text_ends(flag->value, ".c")))
+            return true;
+    }
+    return spec->product != BUILD_PROGRAM &&
+           !path_below(spec->output, compilation->workspace->scratch);
+}
+
+/* Only after a failure, so that a program with its own stand-in for an old name is left alone. */
+static bool restore_removed_names(struct compilation *compilation, struct strv *notes)
+{
+    const char *messages = buf_text(&compilation->messages);
+    struct flags *flags = &compilation->spec.flags;
+    bool calls = compat_restore_calls(messages, &compilation->scan.changed_calls, flags, notes);
+    bool fields = compat_restore_fields(messages, flags, notes);
+
+    if (fields && is_part_of_more(compilation))
+        strv_push(notes,
+                  "that makes cudaDeviceProp larger here than in C files and in objects that "
+                  "use none of those fields. If they share one, give nvcc all the sources "
+                  "in one command, as .cu or .cpp.");
+    compilation->used_compatibility |= calls || fields;
+    return calls || fields;
+}
+
+static bool supply_what_is_missing(struct compilation *compilation, struct strv *notes)
+{
+    return samples_supply(buf_text(&compilation->messages), &compilation->spec.flags, notes) ||
+           restore_removed_names(compilation, notes);
 }
 
 /* nvcc says "fatal" without a file when it is the command line that it objects to. */
@@ -157,7 +182,7 @@ static enum failure prepare(struct compilation *compilation)
 enum failure compilation_run(struct compilation *compilation)
 {
     enum failure failure = prepare(compilation);
-    struct strv restored = STRV_INIT;
+    struct strv supplied = STRV_INIT;
     enum tool_result result;
 
     if (failure)
@@ -166,10 +191,12 @@ enum failure compilation_run(struct compilation *compilation)
         result = build_once(compilation);
     while (result != TOOL_INTERRUPTED &&
            (enable_separate_compilation(compilation) ||
-            (result == TOOL_FAILED && restore_removed_calls(compilation, &restored))));
+            (result == TOOL_FAILED && supply_what_is_missing(compilation, &supplied))));
+    if (compilation->used_compatibility)
+        compat_hide_names(&compilation->messages);
     if (result == TOOL_OK)
-        strv_extend(&compilation->notes, &restored);
-    strv_release(&restored);
+        strv_extend(&compilation->notes, &supplied);
+    strv_release(&supplied);
     if (result == TOOL_FAILED)
         return judge_failure(compilation);
     return result == TOOL_OK ? FAILURE_NONE : FAILURE_INTERRUPT;

@@ -27,6 +27,7 @@ static size_t quota_of(const json_t *event)
     case JC_EVENT_CHECK:
     case JC_EVENT_CRASH:
     case JC_EVENT_UNSUPPORTED:
+    case JC_EVENT_GAVE_UP:
     case JC_EVENT_BUILD_FAILED:
     case JC_EVENT_UNREPORTED:
     case JC_EVENT_WARNING:
@@ -41,7 +42,8 @@ static size_t quota_of(const json_t *event)
 static bool must_be_noticed(size_t quota)
 {
     return quota == JC_EVENT_FAILURE || quota == JC_EVENT_LOOKED || quota == JC_EVENT_CHECK ||
-           quota == JC_EVENT_UNSUPPORTED || quota == JC_EVENT_BUILD_FAILED;
+           quota == JC_EVENT_UNSUPPORTED || quota == JC_EVENT_GAVE_UP ||
+           quota == JC_EVENT_BUILD_FAILED;
 }
 
 static size_t size_of(const json_t *event)

@@ -7,6 +7,7 @@ runtime_files = \
 	src/runtime/common/event.c \
 	src/runtime/common/event.h \
 	src/runtime/common/event_kinds.h \
+	src/runtime/common/giving_up.c \
 	src/runtime/common/launch.c \
 	src/runtime/common/launch.h \
 	src/runtime/common/result.c \
@@ -200,6 +201,8 @@ runtime_files = \
 	src/runtime/gpu/captures.c \
 	src/runtime/gpu/captures.h \
 	src/runtime/gpu/cuda.h \
+	src/runtime/gpu/hints.c \
+	src/runtime/gpu/hints.h \
 	src/runtime/gpu/kernels.c \
 	src/runtime/gpu/kernels.h \
 	src/runtime/gpu/launches.c \
@@ -217,6 +220,10 @@ runtime_files = \
 	src/runtime/preload/hold.c \
 	src/runtime/profile/record.c \
 	src/runtime/profile/record.h \
+	src/runtime/samples/helper_cuda.h \
+	src/runtime/samples/helper_functions.h \
+	src/runtime/samples/helper_string.h \
+	src/runtime/samples/helper_timer.h \
 	src/runtime/stdin/read.c \
 	src/runtime/stdin/stream.c
 

@@ -155,9 +155,9 @@ def test_own_stand_in_for_a_removed_call_is_left_alone(cpu_kernel):
 
 
 def test_other_removed_names_get_their_replacement(host_kernel):
-    code = program("cudaDeviceProp p; return p.memoryClockRate;", "texture<float, 1> image;")
+    code = program("cudaSetDoubleForHost(0);", "texture<float, 1> image;")
     cell = host_kernel.fails("CompileError", code)
-    assert "cudaDevAttrMemoryClockRate" in cell.traceback
+    assert "Delete the call" in cell.traceback
     assert "cudaCreateTextureObject" in cell.traceback
 
 

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "report/failure/porting_advice.h"
 #include "source/cell/cell_name.h"
 
 #include <ctype.h>
@@ -68,9 +69,6 @@ static const struct {
     WARP_ADVICE("__ballot"),
     WARP_ADVICE("__any"),
     WARP_ADVICE("__all"),
-    {"cudaDeviceSynchronize", "__global__",
-     "CUDA 12 removed cudaDeviceSynchronize from device code. Launch the work that follows into "
-     "cudaStreamTailLaunch."},
     {"nvToolsExt", NULL, "CUDA 12.9 removed nvToolsExt.h. Include <nvtx3/nvToolsExt.h>."},
     {"content", ": /content/",
      "There is no such file under /content, which is Colab's folder. Quoted includes are searched "
@@ -81,9 +79,6 @@ static const struct {
     {"nb_options", "designator",
      "Name a picture's options in this order: title, x_label, y_label, log_x, log_y, min, max, "
      "id."},
-    {"helper_cuda", NULL,
-     "helper_cuda.h belongs to NVIDIA's samples, not to the toolkit. The notebook reports failed "
-     "calls by itself, so the include and its checkCudaErrors() can go."},
 };
 
 static bool is_chatter(const char *line)
@@ -245,6 +240,7 @@ void diagnostics_advise(const char *messages, struct buf *out)
     if (strstr(messages, "No space left on device"))
         buf_adds(out, "Make room in the temporary folder, or start Jupyter with TMPDIR set to a "
                       "larger one.\n");
+    porting_advice_add(messages, out);
     for (size_t i = 0; i < COUNT_OF(known_errors); i++) {
         char *line = diagnostics_find_error(messages, known_errors[i].name);
 

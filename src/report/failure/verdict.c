@@ -170,6 +170,7 @@ void verdict_reach(const struct ending *ending, const struct verdict_rules *rule
     if (errors.length)
         outcome_fail(outcome, FAILURE_CUDA, "%s", errors.data);
     explained |= fail_on(log, JC_EVENT_UNSUPPORTED, FAILURE_CUDA, outcome);
+    explained |= fail_on(log, JC_EVENT_GAVE_UP, FAILURE_CUDA, outcome);
     judge_missing_failures(log, outcome);
     collect_texts(log, JC_EVENT_NOTE, notes);
     if (!rules->is_snippet)

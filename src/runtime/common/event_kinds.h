@@ -16,7 +16,7 @@
      *   "call"      absent for a launch with <<< >>>, and for the wait at exit                    \
      *   "code", "name", "text"    the error; and perhaps a "cause" in plain words                 \
      *   "sticky"    every later call fails in the same way                                        \
-     *   "probe"     programs make this call to see whether it fails                               \
+     *   "probe"     programs make this call to see whether it fails, or it is a refused hint      \
      *   "kernel"    the one that could not be launched                                            \
      *   "suspects"  after a fault, the launches that may be to blame: "kernel" and a stack        \
      *   "fault"     the faulting access: a stack, "thread" and "block" */                         \
@@ -43,6 +43,8 @@
     KIND(CRASH, "crash")                                                                           \
     /* The device lacks what "text" says, and the program ends. It has a stack. */                 \
     KIND(UNSUPPORTED, "unsupported")                                                               \
+    /* Our checkCudaErrors or its kin ends the program, as "text" says. It has a stack. */         \
+    KIND(GAVE_UP, "gave_up")                                                                       \
     /* The shell's nvcc failed, with "text". */                                                    \
     KIND(BUILD_FAILED, "build_failed")                                                             \
     /* Never sent: the kernel has found JC_UNREPORTED_LINE printed. */                             \

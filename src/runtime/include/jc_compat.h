@@ -1,13 +1,13 @@
 /*
- * Calls that CUDA 13 removed or changed, in terms of their equivalents. It is included only in a
- * program that did not build without it.
+ * Calls and fields that CUDA 13 removed or changed, in terms of their equivalents. Each part is
+ * asked for, by its macro, only in a program that did not build without it.
  */
 #ifndef JC_COMPAT_H
 #define JC_COMPAT_H
 
 #include <cuda_runtime.h>
 
-#if CUDART_VERSION >= 13000
+#if CUDART_VERSION >= 13000 && defined(JC_OLD_CALLS)
 
 #define cudaThreadSynchronize cudaDeviceSynchronize
 #define cudaThreadExit cudaDeviceReset
@@ -85,5 +85,47 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph, const cud
 }
 
 #endif
+#endif
+
+#if CUDART_VERSION >= 13000 && defined(JC_OLD_FIELDS) && defined(__cplusplus)
+
+/* The tag keeps a variable of it from linking with an object that expects the smaller type. */
+struct __attribute__((abi_tag("old_fields"))) jc_device_properties : cudaDeviceProp {
+    int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
+    int maxTexture1DLinear, singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch;
+};
+
+/* A template, so that a null pointer is not ambiguous. */
+template <class = void>
+cudaError_t cudaGetDeviceProperties(jc_device_properties *properties, int device)
+{
+    typedef jc_device_properties all;
+    static const struct {
+        int all::*field;
+        cudaDeviceAttr attribute;
+    } removed[] = {
+        {&all::clockRate, cudaDevAttrClockRate},
+        {&all::memoryClockRate, cudaDevAttrMemoryClockRate},
+        {&all::deviceOverlap, cudaDevAttrGpuOverlap},
+        {&all::kernelExecTimeoutEnabled, cudaDevAttrKernelExecTimeout},
+        {&all::computeMode, cudaDevAttrComputeMode},
+        {&all::maxTexture1DLinear, cudaDevAttrMaxTexture1DLinearWidth},
+        {&all::singleToDoublePrecisionPerfRatio, cudaDevAttrSingleToDoublePrecisionPerfRatio},
+    };
+    cudaError_t status = cudaGetDeviceProperties(static_cast<cudaDeviceProp *>(properties), device);
+
+    if (status != cudaSuccess)
+        return status;
+    /* That kind of launch is gone, and its attribute with it. */
+    properties->cooperativeMultiDeviceLaunch = 0;
+    for (const auto &each : removed)
+        if (status == cudaSuccess)
+            status = cudaDeviceGetAttribute(&(properties->*each.field), each.attribute, device);
+    return status;
+}
+
+/* The type is renamed and not its fields, whose names a program may use for its own. */
+#define cudaDeviceProp jc_device_properties
+
 #endif
 #endif

@@ -19,8 +19,9 @@ static const struct {
     {"_ZSt4cout", "std::cout cannot be used in device code; use printf"},
     {"_ZSt4cerr", "std::cerr cannot be used in device code; use printf"},
     {"rand", "rand() cannot be called in device code; use curand_kernel.h"},
-    {"cudaDeviceSynchronize", "cudaDeviceSynchronize() cannot be called in device code; launch "
-                              "what must come later into cudaStreamTailLaunch"},
+    {"cudaDeviceSynchronize", "cudaDeviceSynchronize() cannot be called in device code"},
+    {"cudaStreamSynchronize", "cudaStreamSynchronize() cannot be called in device code"},
+    {"cudaEventSynchronize", "cudaEventSynchronize() cannot be called in device code"},
 };
 
 struct walk {
