@@ -35,6 +35,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/magics/magic.h \
 	src/notebook/magics/nvcc4jupyter.c \
 	src/notebook/magics/nvcc4jupyter.h \
+	src/notebook/magics/nvcc4jupyter_copies.c \
+	src/notebook/magics/nvcc4jupyter_copies.h \
 	src/notebook/magics/nvcc4jupyter_groups.c \
 	src/notebook/magics/nvcc4jupyter_groups.h \
 	src/notebook/magics/nvcc4jupyter_setup.c \
@@ -48,6 +50,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/magics/table.c \
 	src/notebook/magics/time_capture.c \
 	src/notebook/magics/time_capture.h \
+	src/notebook/magics/timeit_magic.c \
+	src/notebook/magics/timeit_magic.h \
 	src/notebook/modes/check.c \
 	src/notebook/modes/check.h \
 	src/notebook/modes/listing.c \

@@ -9,6 +9,8 @@ src_libkernel_a_SOURCES += \
 	src/source/cell/file_kind.h \
 	src/source/cell/mistakes.c \
 	src/source/cell/mistakes.h \
+	src/source/cell/plugin_install.c \
+	src/source/cell/plugin_install.h \
 	src/source/cell/shell_script.c \
 	src/source/cell/shell_script.h \
 	src/source/cell/steps.c \

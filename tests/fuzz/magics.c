@@ -4,6 +4,7 @@
 #include "notebook/state/options.h"
 #include "source/cell/characters.h"
 #include "source/cell/completeness.h"
+#include "source/cell/plugin_install.h"
 #include "source/cell/shell_script.h"
 #include "source/cell/steps.h"
 #include "source/cell/words.h"
@@ -50,7 +51,7 @@ static void parse_arguments(const char *line)
     for (int dialect = OPTIONS_CU; dialect <= OPTIONS_CPP; dialect *= 2)
         parse_options(line, dialect);
     shell_script_endanger_cuda(line);
-    free(shell_script_without_plugin(line));
+    free(plugin_install_remove(line));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

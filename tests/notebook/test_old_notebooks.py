@@ -132,6 +132,34 @@ def test_deleting_a_group_keeps_files_that_are_not_its_sources(cpu_kernel):
     assert os.listdir(cpu_kernel.folder / "g") == ["results.csv"]
 
 
+def test_a_group_is_also_under_src_even_after_a_restart(start_kernel):
+    save = "%%cuda_group_save --name greet.cu --group week2\n"
+    start_kernel(CPU).ok(save + "an earlier version")
+    kernel = start_kernel(CPU)
+    assert kernel.ok(save + program('puts("found");')).shown.strip() == ""
+    assert kernel.ok("!nvcc src/week2/greet.cu -o greet && ./greet").stdout == "found\n"
+    kernel.ok("%cuda_group_delete -g week2")
+    assert os.listdir(kernel.folder / "src") == []
+
+
+def test_own_files_under_src_are_neither_replaced_nor_deleted(cpu_kernel):
+    folder = cpu_kernel.folder / "src" / "g"
+    folder.mkdir(parents=True)
+    (folder / "own.cu").write_text("mine\n")
+    (folder / "same.cu").write_text("cell\n")
+    cpu_kernel.ok("%%cuda_group_save -n edited.cu -g g\ncell")
+    (folder / "edited.cu").write_text("edit\n")
+    for name in ("own.cu", "edited.cu", "same.cu"):
+        cell = cpu_kernel.ok(f"%%cuda_group_save -n {name} -g g\ncell")
+        assert (f"src/g/{name} is one of your own" in cell.notes) == (name != "same.cu")
+    cpu_kernel.ok("%cuda_group_delete -g g")
+    left = {path.name: path.read_text() for path in folder.iterdir()}
+    assert left == {"own.cu": "mine\n", "same.cu": "cell\n", "edited.cu": "edit\n"}
+
+    (cpu_kernel.folder / "src" / "file").touch()
+    assert "not be copied" in cpu_kernel.ok("%%cuda_group_save -n a.cu -g file\ncell").notes
+
+
 CLEAN = (
     "%%cu -DN=2\n#include <stdio.h>\nint main() {\n"
     '    printf("%d 你好\u00a0\\n", N); // 注释，好\n}\n'

@@ -172,6 +172,8 @@ def test_bash_runs_anything_and_pip_skips_only_the_plugin(start_kernel, tmp_path
         "%pip install --upgrade nvcc4jupyter==1.2.1",
         "pip install git+https://example.org/fork/nvcc4jupyter",
         "!pip install numpy nvcc4jupyter",
+        "%%sh\nset -e\npip install nvcc4jupyter >/dev/null 2>&1",
+        "%%bash\nif python3 -m pip install \\\n  nvcc4jupyter; then true; else exit 1; fi",
     ):
         assert kernel.ok(line).displays.startswith("Skipped"), line
     kernel.ok("pip list")

@@ -106,7 +106,7 @@ USAGE_ERRORS = [
     ("%errors contnue", "Did you mean continue?"),
     ("%%cu --expect-error --nonsense", "Unknown option"),
     ("%%cu #include <math.h>", "Start the code on the next line"),
-    ("%%timeit", "%%cu --timeit"),
+    ("%%timit", "Did you mean %%timeit?"),
     ("%%script", "Name the program"),
     ("%%script absent", "no program absent"),
 ]

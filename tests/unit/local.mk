@@ -4,6 +4,7 @@ check_PROGRAMS = \
 	tests/unit/cpu_rewrite_test \
 	tests/unit/items_test \
 	tests/unit/log_test \
+	tests/unit/old_code_test \
 	tests/unit/program_test \
 	tests/unit/report_test \
 	tests/unit/staged_test \

@@ -25,8 +25,7 @@ static bool refuse_unknown(struct cell *cell, const char *name)
     for (size_t i = 0; i < magic_count; i++)
         nearest_offer(&nearest, magic_table[i].name);
     return cell_usage_error(cell, "Unknown magic %.100s.%s %%lsmagic lists them all.", name,
-                            text_ends(name, "%timeit") ? " %%cu --timeit times a cell's kernels."
-                                                       : nearest_hint(&nearest));
+                            nearest_hint(&nearest));
 }
 
 static bool run_magic(struct cell *cell, const struct step *step, struct cursor body,

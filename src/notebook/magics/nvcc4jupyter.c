@@ -6,6 +6,7 @@
 #include "notebook/execute/cell_runner.h"
 #include "notebook/magics/cu.h"
 #include "notebook/magics/files.h"
+#include "notebook/magics/nvcc4jupyter_copies.h"
 #include "notebook/magics/nvcc4jupyter_groups.h"
 #include "notebook/magics/nvcc4jupyter_setup.h"
 
@@ -163,6 +164,12 @@ static bool save_in_group(struct cell *cell, const struct magic_call *call, stru
     char *folder = folder_of_group(cell, options, false);
     bool ok = folder && save_in(cell, folder, options->name, call->body.at);
 
+    if (ok && !cell->notebook->groups_folder) {
+        char *saved = path_join(folder, options->name);
+
+        copies_save(cell, options->group, saved);
+        free(saved);
+    }
     free(folder);
     return ok;
 }
@@ -201,6 +208,7 @@ static bool delete_group(struct cell *cell, const struct magic_call *call, struc
     folder_glob(folder, "*.{cu,cuh,h,hpp,c,cpp}", &files);
     for (size_t i = 0; i < files.count; i++)
         remove(files.items[i]);
+    copies_remove(options->group);
     if (remove(folder) != 0)
         cell_note(cell, "the group's sources are gone; its folder stays, for its other files.");
     strv_release(&files);

@@ -9,6 +9,7 @@
 #include "notebook/modes/profile.h"
 #include "notebook/shims/environment.h"
 #include "run/process_runner.h"
+#include "source/cell/plugin_install.h"
 #include "source/cell/shell_script.h"
 #include "source/cell/words.h"
 
@@ -46,6 +47,10 @@ static void run_command(struct cell *cell, const struct script *script, const ch
     struct run_plan plan = {.folder = folder, .output = &cell->output, .terminal = true};
     struct ending ending;
 
+    if (cell->timeit) {
+        cell->timeit->ran_command = true;
+        plan.output = &cell->timeit->replay.output;
+    }
     strv_extend(&plan.argv, script->argv);
     shim_environment_add(cell->notebook, &plan.env);
     runner->run(runner, &plan, &ending);
@@ -81,6 +86,15 @@ static bool run_script(struct cell *cell, const struct script *script)
 
 static bool run_in_shell(struct cell *cell, const char *shell, struct script script)
 {
+    char *rest = plugin_install_remove(script.text);
+
+    if (rest) {
+        cell_say(
+            cell,
+            "Skipped installing the nvcc4jupyter plugin: this kernel has its magics built in.");
+        script.text = rest;
+    }
+
     char *redirected = file_exists("/content")
                            ? NULL
                            : shell_script_redirect_content(script.text, CONTENT_VARIABLE);
@@ -101,6 +115,7 @@ static bool run_in_shell(struct cell *cell, const char *shell, struct script scr
     strv_release(&argv);
     free(found);
     free(redirected);
+    free(rest);
     return ok;
 }
 
@@ -115,19 +130,10 @@ bool shell_run_line(struct cell *cell, const char *line)
         return true;
     }
 
-    char *rest = shell_script_without_plugin(line);
-    if (rest)
-        cell_say(
-            cell,
-            "Skipped installing the nvcc4jupyter plugin: this kernel has its magics built in.");
-
-    char *command = shell_tools_with_our_nvcc(cell, rest ? rest : line);
-    bool ok =
-        (rest && !*rest) ||
-        run_in_shell(cell, "bash",
-                     (struct script){.text = command, .is_line = true, .status_is_a_note = true});
+    char *command = shell_tools_with_our_nvcc(cell, line);
+    bool ok = run_in_shell(
+        cell, "bash", (struct script){.text = command, .is_line = true, .status_is_a_note = true});
     free(command);
-    free(rest);
     return ok;
 }
 

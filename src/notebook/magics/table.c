@@ -9,6 +9,7 @@
 #include "notebook/magics/remembered.h"
 #include "notebook/magics/shell.h"
 #include "notebook/magics/time_capture.h"
+#include "notebook/magics/timeit_magic.h"
 #include "source/cell/file_kind.h"
 
 #include <stdlib.h>
@@ -60,6 +61,10 @@ const struct magic magic_table[] = {
      .run = magic_cpp, TAKES_OPTIONS(OPTIONS_CPP)},
     {"%%time", "", "run the cell and show how long it took", .run = magic_time},
     {"%time", "LINE", "the same for one line", .run = magic_time_line, .raw = true},
+    {"%%timeit", "[-n N] [-r R]", "time repeated runs of the cell's program, or of its commands",
+     .run = magic_timeit, .choices = "-n -r", .raw = true},
+    {"%timeit", "[-n N] [-r R] LINE", "the same for one line", .run = magic_timeit_line,
+     .raw = true},
     {"%%capture", "[--no-stdout] [--no-stderr] [--no-display]",
      "run the cell and hide all but a failure", .run = magic_capture,
      .choices = "--no-stdout --no-stderr --no-display"},

@@ -12,17 +12,26 @@ static const double BUDGET_SECONDS = 2, LONG_BUDGET_SECONDS = 10;
 
 static bool is_wanted(const struct cell_build *build)
 {
-    return build->options->timeit;
+    return build->options->timeit || build->cell->timeit;
 }
 
-static bool has_time_for_another(size_t runs, double spent)
+bool timeit_wants_another(const struct cell *cell, size_t runs, double spent)
 {
+    if (cell->timeit && cell->timeit->runs)
+        return runs < cell->timeit->runs;
     if (runs == 0)
         return true;
 
     double expected = spent + spent / (double)runs;
     return runs < MOST_RUNS &&
            expected <= (runs < FEWEST_RUNS ? LONG_BUDGET_SECONDS : BUDGET_SECONDS);
+}
+
+void timeit_explain_failure(struct cell *cell, size_t repeat)
+{
+    if (cell->outcome->failure && cell->outcome->failure != FAILURE_INTERRUPT)
+        cell_note(cell, "the first run went well. It was repeat %zu of %s that failed.", repeat,
+                  cell->timeit ? "timeit" : "--timeit");
 }
 
 /* A repeat that goes wrong fails the cell as the first run would have. Its remarks are old news. */
@@ -43,10 +52,8 @@ static void time_once(struct cell_run *first, const struct run_plan *plan, struc
             profile_explain_empty(cell, &first->build->target, &profile);
         timing_add_run(timing, &profile, ending.seconds);
         profile_release(&profile);
-    } else if (cell->outcome->failure != FAILURE_INTERRUPT) {
-        cell_note(cell, "the first run went well. It was repeat %zu of --timeit that failed.",
-                  timing->wall.count + 1);
     }
+    timeit_explain_failure(cell, timing->wall.count + 1);
     event_log_release(&ending.log);
     remarks_release(&remarks);
 }
@@ -58,13 +65,16 @@ static void after_run(struct cell_run *first)
     struct timing timing = {0};
     struct view view = {0};
 
+    if (cell->timeit)
+        cell->timeit->ran_program = true;
     if (cell->outcome->failure)
         return;
 
     struct run_plan plan = run_plan_copy(&first->plain);
     profile_add_to_plan(first->build, PROFILE_TIMES, &plan);
     for (double start = loop_now();
-         !cell->outcome->failure && has_time_for_another(timing.wall.count, loop_now() - start);)
+         !cell->outcome->failure &&
+         timeit_wants_another(cell, timing.wall.count, loop_now() - start);)
         time_once(first, &plan, &timing);
     if (timing.wall.count) {
         target->device->report_times(target, &timing, &view);

@@ -6,11 +6,19 @@
 #include "notebook/state/relabeler.h"
 #include "notebook/state/state.h"
 #include "report/layout/view.h"
+#include "run/replay.h"
 
 /* What %%capture hides. */
 struct muting {
     bool streams[STREAM_COUNT];
     bool displays;
+};
+
+/* What %%timeit asks of the steps below it, and what they answer. */
+struct timeit_request {
+    size_t runs;          /* 0 for as many as there is time for */
+    struct replay replay; /* the output of its commands */
+    bool ran_program, ran_command;
 };
 
 /* Must not move between begin and end. */
@@ -23,7 +31,8 @@ struct cell {
     const char *id; /* NULL if the client sends none */
     struct relabeler relabeler;
     struct muting muted;
-    int depth; /* of magics that are running */
+    struct timeit_request *timeit; /* NULL outside %%timeit */
+    int depth;                     /* of magics that are running */
     bool stderr_line_open;
 };
 

@@ -63,6 +63,13 @@ static int ascending(const void *one, const void *other)
     return (left > right) - (left < right);
 }
 
+static void add_time_columns(struct table *table)
+{
+    table_column(table, TABLE_NUMBER, "Median");
+    table_column(table, TABLE_NUMBER, "Fastest");
+    table_column(table, TABLE_NUMBER, "Slowest");
+}
+
 static void add_times(struct table *table, struct timing_series *series)
 {
     double *samples = series->samples;
@@ -83,9 +90,7 @@ void timing_report(struct timing *timing, const char *gpu, struct view *view)
                  text_plural((long long)timing->wall.count), gpu ? gpu : "the CPU device");
     table_column(&table, TABLE_CODE, "Activity");
     table_column(&table, TABLE_NUMBER, "Calls per run");
-    table_column(&table, TABLE_NUMBER, "Median");
-    table_column(&table, TABLE_NUMBER, "Fastest");
-    table_column(&table, TABLE_NUMBER, "Slowest");
+    add_time_columns(&table);
     for (size_t i = 0; i < timing->activity_count && i < ROWS_SHOWN; i++) {
         table_cell(&table, "%s", timing->activities[i].name);
         table_cell(&table, "%s", quantity_count(timing->activities[i].calls).text);
@@ -101,6 +106,19 @@ void timing_report(struct timing *timing, const char *gpu, struct view *view)
         view_remark(view, "Kernels and copies show device time for one call. %s",
                     gpu ? "Wall time includes starting CUDA."
                         : "On the CPU device it says nothing about a GPU.");
+}
+
+void timing_report_commands(struct timing *timing, struct view *view)
+{
+    struct table table = {0};
+
+    view_heading(view, "%zu timed run%s, after one to warm up", timing->wall.count,
+                 text_plural((long long)timing->wall.count));
+    table_column(&table, TABLE_CODE, "Activity");
+    add_time_columns(&table);
+    table_cell(&table, "all commands (wall time)");
+    add_times(&table, &timing->wall);
+    table_finish(&table, view);
 }
 
 void timing_release(struct timing *timing)

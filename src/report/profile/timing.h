@@ -22,6 +22,8 @@ void timing_add_run(struct timing *timing, const struct profile *profile, double
 
 /* Needs at least one run. `gpu` is the GPU's name, or NULL for the CPU device. */
 void timing_report(struct timing *timing, const char *gpu, struct view *view);
+/* The same for runs of shell commands, of which only the wall time is known. */
+void timing_report_commands(struct timing *timing, struct view *view);
 void timing_release(struct timing *timing);
 
 #endif

@@ -132,66 +132,6 @@ bool shell_script_endanger_cuda(const char *line)
     return found;
 }
 
-static bool names_plugin(const char *word)
-{
-    return strcasestr(word, "nvcc4jupyter") || strcasestr(word, "nvcc_plugin") ||
-           strcasestr(word, "nvcc-plugin") || strcasestr(word, "nvcc4colab");
-}
-
-/* Appends one simple command, less any plugin that it installs. Returns whether there was one. */
-static bool add_without_plugin(const char *command, struct buf *out)
-{
-    struct strv words = STRV_INIT, kept = STRV_INIT;
-    bool is_pip = false, installs = false, has_plugin = false, has_more = false;
-
-    strv_split(&words, command, " \t");
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-
-        if (installs && names_plugin(word)) {
-            has_plugin = true;
-            continue;
-        }
-        has_more |= installs && word[0] != '-' && !strchr(word, '>') && word[0] != '/' &&
-                    !strchr(words.items[i - 1], '>');
-        is_pip |= text_starts(path_name(word), "pip");
-        installs |= is_pip && text_equal(word, "install");
-        strv_push(&kept, word);
-    }
-    if (!has_plugin)
-        buf_adds(out, command);
-    else if (has_more)
-        strv_join(&kept, " ", out);
-    else
-        buf_adds(out, "true");
-    strv_release(&kept);
-    strv_release(&words);
-    return has_plugin;
-}
-
-char *shell_script_without_plugin(const char *line)
-{
-    struct buf rest = BUF_INIT;
-    bool found = false;
-
-    while (*line) {
-        size_t length = strcspn(line, ";|&");
-        char *command = xstrndup(line, length);
-
-        found |= add_without_plugin(command, &rest);
-        free(command);
-        line += length;
-        length = strspn(line, ";|&");
-        buf_add(&rest, line, length);
-        line += length;
-    }
-    if (text_equal(rest.data, "true"))
-        buf_truncate(&rest, 0);
-    if (!found)
-        buf_release(&rest);
-    return rest.data;
-}
-
 static bool starts_content_path(const char *script, const char *at)
 {
     const char *rest = text_after(at, "/content");

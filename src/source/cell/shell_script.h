@@ -10,12 +10,6 @@ void shell_script_list_programs(const char *script, struct strv *programs);
 /* Whether it would remove or replace the machine's CUDA toolkit or GPU driver. */
 bool shell_script_endanger_cuda(const char *line);
 
-/*
- * If it installs the nvcc4jupyter plugin or a fork, returns the line without that, to be freed;
- * empty if nothing else is left to do. Otherwise NULL.
- */
-char *shell_script_without_plugin(const char *line);
-
 /* If any path starts with /content, returns the script with $`variable` there; else NULL. */
 char *shell_script_redirect_content(const char *script, const char *variable);
 
