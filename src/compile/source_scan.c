@@ -130,7 +130,9 @@ char *source_scan_find_header(const struct flags *flags, const char *folder, con
 static void note_words(struct source_scan *scan, const char *text)
 {
     scan->has_kernels |= text_has_word(text, "__global__");
-    scan->chooses_device |= text_has_word(text, "cudaSetDevice");
+    scan->chooses_device |= text_has_word(text, "cudaSetDevice") ||
+                            text_has_word(text, "findCudaDevice") ||
+                            text_has_word(text, "gpuDeviceInit");
     for (size_t i = 0; i < COUNT_OF(signs_of_device); i++)
         scan->mentions_device |= strstr(text, signs_of_device[i]) != NULL;
     compat_list_calls(text, &scan->changed_calls);

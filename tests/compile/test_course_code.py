@@ -88,6 +88,8 @@ int main(int argc, char **argv) {
         checkCudaErrors(CUBLAS_STATUS_INVALID_VALUE);
     if (checkCmdLineFlag(argc, words, "launch"))
         k<<<1, 2048>>>();
+    if (checkCmdLineFlag(argc, words, "print"))
+        printLastCudaError("never mind");
     getLastCudaError("k went wrong");
     puts("done");
 }"""
@@ -98,6 +100,8 @@ def test_the_samples_helpers_work_and_fail_at_the_users_line(kernel):
     cell = kernel.ok("!nvcc -I/absent/samples/inc s.cu -o s && ./s -n=3 --name=x --copying")
     assert cell.stdout.endswith("\n1 1 64 128 01 01 3 x CURAND_STATUS_OUT_OF_RANGE\ndone\n")
     assert "helper_cuda.h belongs to NVIDIA's samples" in cell.notes and cell.stderr == ""
+    cell = kernel.ok("!./s --launch --print")
+    assert "never mind" in cell.stderr and cell.stdout.endswith("done\n")
     for option, place, words in (
         ("copy", "cudaMemcpy(", "cudaMemcpy failed with cudaErrorInvalidValue"),
         ("huge", "1ul << 50", "returned cudaErrorMemoryAllocation"),
@@ -140,7 +144,7 @@ def test_nvcc_builds_the_helpers_and_the_fields(nvcc_kernel):
     cudaOccDeviceProp limits(p);
     printf("%d %s", p.clockRate + limits.warpSize, _cudaGetErrorEnum(CUFFT_INVALID_PLAN));
     checkCudaErrors(CUFFT_EXEC_FAILED);"""
-    code = program(body, top)
+    code = "%%cu -Xcompiler -Wall\n" + program(body, top)
     cell = nvcc_kernel.fails("CudaError", code)
     assert (cell.stdout, cell.stderr) == ("0 CUFFT_INVALID_PLAN", "")
     assert cell.reply["evalue"].startswith(f"In[1]:{line_of(code, 'EXEC_FAILED')}: checkCuda")

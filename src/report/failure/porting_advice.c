@@ -129,11 +129,11 @@ void porting_advice_add(const char *messages, struct buf *out)
 
     strv_split(&lines, messages, "\n");
     for (size_t i = 0; i < lines.count; i++) {
-        const char *error = lines.items[i], *next = lines.items[i + 1];
+        const char *error = lines.items[i], *next = i + 1 < lines.count ? lines.items[i + 1] : "";
 
         if (error[0] == ' ' || (!strstr(error, "error") && !strstr(error, "fatal")))
             continue;
-        collect_cast(error, next && next[0] == ' ' ? next : "", &casts);
+        collect_cast(error, next[0] == ' ' ? next : "", &casts);
 
         const char *advice = advice_on_waiting(error);
         advice = advice ? advice : advice_on_samples(error);

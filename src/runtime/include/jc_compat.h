@@ -99,28 +99,29 @@ struct __attribute__((abi_tag("old_fields"))) jc_device_properties : cudaDeviceP
 template <class = void>
 cudaError_t cudaGetDeviceProperties(jc_device_properties *properties, int device)
 {
-    typedef jc_device_properties all;
-    static const struct {
-        int all::*field;
-        cudaDeviceAttr attribute;
-    } removed[] = {
-        {&all::clockRate, cudaDevAttrClockRate},
-        {&all::memoryClockRate, cudaDevAttrMemoryClockRate},
-        {&all::deviceOverlap, cudaDevAttrGpuOverlap},
-        {&all::kernelExecTimeoutEnabled, cudaDevAttrKernelExecTimeout},
-        {&all::computeMode, cudaDevAttrComputeMode},
-        {&all::maxTexture1DLinear, cudaDevAttrMaxTexture1DLinearWidth},
-        {&all::singleToDoublePrecisionPerfRatio, cudaDevAttrSingleToDoublePrecisionPerfRatio},
-    };
     cudaError_t status = cudaGetDeviceProperties(static_cast<cudaDeviceProp *>(properties), device);
 
     if (status != cudaSuccess)
         return status;
-    /* That kind of launch is gone, and its attribute with it. */
-    properties->cooperativeMultiDeviceLaunch = 0;
+
+    const struct {
+        int *field;
+        cudaDeviceAttr attribute;
+    } removed[] = {
+        {&properties->clockRate, cudaDevAttrClockRate},
+        {&properties->memoryClockRate, cudaDevAttrMemoryClockRate},
+        {&properties->deviceOverlap, cudaDevAttrGpuOverlap},
+        {&properties->kernelExecTimeoutEnabled, cudaDevAttrKernelExecTimeout},
+        {&properties->computeMode, cudaDevAttrComputeMode},
+        {&properties->maxTexture1DLinear, cudaDevAttrMaxTexture1DLinearWidth},
+        {&properties->singleToDoublePrecisionPerfRatio,
+         cudaDevAttrSingleToDoublePrecisionPerfRatio},
+    };
     for (const auto &each : removed)
         if (status == cudaSuccess)
-            status = cudaDeviceGetAttribute(&(properties->*each.field), each.attribute, device);
+            status = cudaDeviceGetAttribute(each.field, each.attribute, device);
+    /* That kind of launch is gone, and its attribute with it. */
+    properties->cooperativeMultiDeviceLaunch = 0;
     return status;
 }
 

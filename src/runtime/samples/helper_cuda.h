@@ -98,7 +98,7 @@ inline const char *jc_library_status_name(const char *signature, int status)
     return "an unknown status";
 }
 
-/* Both are templates, so that a program's own function of this name wins. */
+/* A template, so that a program's own function of this name wins. */
 template <class Status> const char *_cudaGetErrorEnum(Status status)
 {
     return jc_library_status_name(__PRETTY_FUNCTION__, (int)status);
@@ -132,24 +132,30 @@ void jc_check_status(Status status, const char *call, const char *file, int line
     jc_give_up(text, file, line);
 }
 
-inline void jc_check_last_error(const char *message, bool is_fatal, const char *file, int line)
+inline void jc_check_last_error(const char *message, const char *file, int line)
 {
     cudaError_t status = cudaGetLastError();
     char text[512];
 
     if (status == cudaSuccess)
         return;
-    snprintf(text, sizeof text, "%s found %s (%d): %.300s",
-             is_fatal ? "getLastCudaError ended the program, as it" : "printLastCudaError",
+    snprintf(text, sizeof text, "getLastCudaError ended the program for %s (%d): %.300s",
              cudaGetErrorName(status), (int)status, message);
-    if (is_fatal)
-        jc_give_up(text, file, line);
-    fprintf(stderr, "%s:%d: %s\n", file, line, text);
+    jc_give_up(text, file, line);
+}
+
+inline void jc_print_status(cudaError_t status, const char *message, const char *file, int line)
+{
+    if (status != cudaSuccess)
+        fprintf(stderr, "%s:%d: %s (%d): %s\n", file, line, cudaGetErrorName(status), (int)status,
+                message);
 }
 
 #define checkCudaErrors(call) jc_check_status((call), #call, __FILE__, __LINE__)
-#define getLastCudaError(message) jc_check_last_error((message), true, __FILE__, __LINE__)
-#define printLastCudaError(message) jc_check_last_error((message), false, __FILE__, __LINE__)
+#define getLastCudaError(message) jc_check_last_error((message), __FILE__, __LINE__)
+/* It asks on the user's own line, which counts as handling the error. */
+#define printLastCudaError(message)                                                                \
+    jc_print_status(cudaGetLastError(), (message), __FILE__, __LINE__)
 
 inline int ftoi(float value)
 {
