@@ -29,10 +29,15 @@ void set_add_all(struct set *set, const struct set *more)
         set_add(set, member);
 }
 
+void set_remove(struct set *set, const char *text)
+{
+    json_object_del(set->members, text);
+}
+
 void set_remove_all(struct set *set, const struct set *unwanted)
 {
     SET_FOREACH(unwanted, member)
-        json_object_del(set->members, member);
+        set_remove(set, member);
 }
 
 bool set_has(const struct set *set, const char *text)

@@ -16,6 +16,7 @@ struct set {
 bool set_add(struct set *set, const char *text);
 void set_add_bytes(struct set *set, const char *bytes, size_t length);
 void set_add_all(struct set *set, const struct set *more);
+void set_remove(struct set *set, const char *text);
 void set_remove_all(struct set *set, const struct set *unwanted);
 
 bool set_has(const struct set *set, const char *text);

@@ -103,27 +103,47 @@ void source_scan_add_libraries(const char *text, size_t length, struct flags *fl
     tokens_release(&tokens);
 }
 
-char *source_scan_find_header(const struct flags *flags, const char *folder, const char *name)
+/* Releases the `folders`, which come before those of -I. */
+static char *find_in(struct strv *folders, const struct flags *flags, const char *name)
 {
-    struct strv folders = STRV_INIT;
     char *found = NULL;
 
-    strv_push_all(&folders, folder, ".", NULL);
-    for (size_t i = 0; i < flags->count; i++) {
-        const struct flag *flag = &flags->items[i];
-
-        if (flag_is(flag, "I"))
-            strv_split(&folders, flag->value, ",");
-        else if (flag_is(flag, "Xcompiler") && text_starts(flag->value, "-iquote"))
-            strv_push(&folders, flag->value + strlen("-iquote"));
-    }
-    for (size_t i = 0; i < folders.count && !found; i++) {
-        char *path = path_join(folders.items[i], name);
+    for (size_t i = 0; i < flags->count; i++)
+        if (flag_is(&flags->items[i], "I"))
+            strv_split(folders, flags->items[i].value, ",");
+    for (size_t i = 0; i < folders->count && !found; i++) {
+        char *path = path_join(folders->items[i], name);
 
         found = file_is_folder(path) ? NULL : realpath(path, NULL);
         free(path);
     }
-    strv_release(&folders);
+    strv_release(folders);
+    return found;
+}
+
+char *source_scan_find_header(const struct flags *flags, const char *folder, const char *name)
+{
+    struct strv folders = STRV_INIT;
+
+    strv_push_all(&folders, folder, ".", NULL);
+    for (size_t i = 0; i < flags->count; i++)
+        if (flag_is(&flags->items[i], "Xcompiler") && text_starts(flags->items[i].value, "-iquote"))
+            strv_push(&folders, flags->items[i].value + strlen("-iquote"));
+    return find_in(&folders, flags, name);
+}
+
+char *source_scan_find_angled(const struct flags *flags, const char *name)
+{
+    char *found = find_in(&(struct strv)STRV_INIT, flags, name);
+    char *folder =
+        found ? xstrndup(found, strlen(found) - (text_ends(found, name) ? strlen(name) : 0)) : NULL;
+    char *runtime = folder ? path_join(folder, "cuda_runtime.h") : NULL;
+
+    /* Many a command names the toolkit's own folder. */
+    if (runtime && file_exists(runtime))
+        xreplace(&found, NULL);
+    free(runtime);
+    free(folder);
     return found;
 }
 

@@ -19,5 +19,7 @@ void source_scan_release(struct source_scan *scan);
 void source_scan_add_libraries(const char *text, size_t length, struct flags *flags);
 /* The file that a quoted include in a file of `folder` means, to be freed; or NULL. */
 char *source_scan_find_header(const struct flags *flags, const char *folder, const char *name);
+/* The same for <name>, which is the user's own only in a folder that -I names. */
+char *source_scan_find_angled(const struct flags *flags, const char *name);
 
 #endif

@@ -15,11 +15,17 @@ src_libkernel_a_SOURCES += \
 	src/notebook/execute/cell_runner.h \
 	src/notebook/execute/code.c \
 	src/notebook/execute/code.h \
+	src/notebook/execute/composed.c \
+	src/notebook/execute/composed.h \
+	src/notebook/execute/culprits.c \
+	src/notebook/execute/culprits.h \
 	src/notebook/execute/judge.c \
 	src/notebook/execute/judge.h \
 	src/notebook/execute/mode.h \
 	src/notebook/execute/prebuild.c \
 	src/notebook/execute/prebuild.h \
+	src/notebook/execute/surprises.c \
+	src/notebook/execute/surprises.h \
 	src/notebook/magics/code_step.c \
 	src/notebook/magics/code_step.h \
 	src/notebook/magics/cu.c \
@@ -90,6 +96,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/state/export.h \
 	src/notebook/state/frames.c \
 	src/notebook/state/frames.h \
+	src/notebook/state/inliner.c \
+	src/notebook/state/inliner.h \
 	src/notebook/state/labels.c \
 	src/notebook/state/labels.h \
 	src/notebook/state/options.c \

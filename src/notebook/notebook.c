@@ -42,8 +42,7 @@ void notebook_free(struct notebook *notebook)
     settings_release(&notebook->settings);
     labels_release(&notebook->labels);
     definitions_release(&notebook->definitions);
-    set_release(&notebook->variables_run);
-    set_release(&notebook->variables_noted);
+
     export_release(&notebook->last_program);
     header_index_release(&notebook->api);
     scratch_remove(&notebook->scratch);

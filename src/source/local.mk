@@ -19,25 +19,59 @@ src_libkernel_a_SOURCES += \
 	src/source/cell/words.h \
 	src/source/compose/compose.c \
 	src/source/compose/compose.h \
-	src/source/compose/composition.h \
 	src/source/compose/items.c \
 	src/source/compose/items.h \
-	src/source/compose/replacers.c \
-	src/source/compose/replacers.h \
+	src/source/compose/libraries.c \
+	src/source/compose/libraries.h \
+	src/source/compose/lineup.h \
+	src/source/compose/order.c \
+	src/source/compose/order.h \
+	src/source/compose/own_headers.c \
+	src/source/compose/own_headers.h \
+	src/source/compose/quiet.c \
+	src/source/compose/quiet.h \
+	src/source/compose/reach.c \
+	src/source/compose/reach.h \
+	src/source/compose/replacing.c \
+	src/source/compose/replacing.h \
 	src/source/compose/selection.c \
 	src/source/compose/selection.h \
+	src/source/compose/slots.c \
+	src/source/compose/slots.h \
 	src/source/compose/snippet.c \
 	src/source/compose/snippet.h \
+	src/source/compose/split.c \
+	src/source/compose/split.h \
+	src/source/compose/split_declaration.c \
+	src/source/compose/split_declaration.h \
+	src/source/compose/split_directive.c \
+	src/source/compose/split_directive.h \
+	src/source/compose/splitter.c \
+	src/source/compose/splitter.h \
+	src/source/compose/unfinished.c \
+	src/source/compose/unfinished.h \
+	src/source/compose/writer.c \
+	src/source/compose/writer.h \
+	src/source/cxx/arguments.c \
+	src/source/cxx/arguments.h \
 	src/source/cxx/declaration.c \
 	src/source/cxx/declaration.h \
 	src/source/cxx/declared.h \
+	src/source/cxx/directives.c \
+	src/source/cxx/directives.h \
+	src/source/cxx/effects.c \
+	src/source/cxx/effects.h \
 	src/source/cxx/header_index.c \
 	src/source/cxx/header_index.h \
 	src/source/cxx/includes.c \
 	src/source/cxx/includes.h \
 	src/source/cxx/keywords.h \
+	src/source/cxx/lambdas.c \
+	src/source/cxx/lambdas.h \
 	src/source/cxx/lexer.c \
 	src/source/cxx/lexer.h \
+	src/source/cxx/macros.c \
+	src/source/cxx/macros.h \
 	src/source/cxx/names.c \
 	src/source/cxx/names.h \
 	src/source/cxx/prelude.c \
@@ -46,5 +80,7 @@ src_libkernel_a_SOURCES += \
 	src/source/cxx/reader.h \
 	src/source/cxx/signature.c \
 	src/source/cxx/signature.h \
+	src/source/cxx/stores.c \
+	src/source/cxx/stores.h \
 	src/source/cxx/syntax.c \
 	src/source/cxx/syntax.h

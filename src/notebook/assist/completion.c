@@ -5,7 +5,7 @@
 #include "notebook/assist/reference.h"
 #include "notebook/magics/magic.h"
 #include "source/cell/shell_script.h"
-#include "source/compose/snippet.h"
+#include "source/compose/libraries.h"
 #include "source/cxx/declaration.h"
 
 #include <ctype.h>
@@ -121,11 +121,11 @@ static const char *type_of_item(const struct item *item)
 
 static void offer_definitions(struct search *search, bool with_includes)
 {
-    const struct items *known = &search->notebook->definitions.current.all;
+    const struct items *known = &search->notebook->definitions.current;
 
     for (const struct item *item = known->items; item && item < known->items + known->count;
          item++) {
-        if (item->kind != ITEM_OPERATOR && !item->owner &&
+        if (item->kind != ITEM_OPERATOR && !item->owner && !item->is_branch &&
             (with_includes || item->kind != ITEM_INCLUDE))
             SET_FOREACH(&item->defines, name)
                 offer(search, name, type_of_item(item));
@@ -317,7 +317,7 @@ static void offer_members_in(struct search *search, const char *text, const char
 
 static void offer_members(struct search *search, const char *dot)
 {
-    const struct items *known = &search->notebook->definitions.current.all;
+    const struct items *known = &search->notebook->definitions.current;
     const struct header_index *api = reference_of(search->notebook);
     const char *start = name_start(search->code, dot);
     char *variable = xstrndup(start, (size_t)(dot - start));
@@ -376,8 +376,8 @@ static void offer_qualified(struct search *search, const char *colons)
     struct strv names = STRV_INIT;
 
     offer_from_scope(search, &own, scope);
-    offer_from_scope(search, &search->notebook->definitions.current.all, scope);
-    snippet_list_names(scope, &names);
+    offer_from_scope(search, &search->notebook->definitions.current, scope);
+    libraries_list_names(scope, &names);
     offer_list(search, &names, "function");
     strv_release(&names);
     items_release(&own);

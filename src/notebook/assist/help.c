@@ -115,7 +115,7 @@ static bool describe_api(const struct header_index *api, const char *name, struc
 
 static bool describe_name(struct notebook *notebook, const char *name, struct buf *out)
 {
-    if (!describe_definitions(&notebook->definitions.current.all, name, true, out))
+    if (!describe_definitions(&notebook->definitions.current, name, true, out))
         return describe_api(reference_of(notebook), name, out);
     labels_apply(&notebook->labels, out);
     return true;

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/installed.h"
+#include "source/compose/split.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +54,7 @@ struct items reference_items_of(const char *code)
     struct cursor body = {code, 1};
 
     steps_skip_to_code(&body);
-    return items_split(body, (struct cell_name){""}, NULL);
+    return split_items(body, (struct cell_name){""}, &(struct surroundings){0});
 }
 
 const char *reference_line_at(const char *code, const char *at)
@@ -90,7 +91,7 @@ static char *declared_type(const char *code, const char *variable)
 
 char *reference_type_of(struct notebook *notebook, const char *code, const char *variable)
 {
-    const struct items *known = &notebook->definitions.current.all;
+    const struct items *known = &notebook->definitions.current;
     const struct header_index *api = reference_of(notebook);
     char *type = declared_type(code, variable);
 

@@ -112,7 +112,7 @@ static void add_flags(struct cell_build *build, enum build_product product)
     for (size_t i = 0; i < build->flags.count; i++)
         if (product == BUILD_PROGRAM || build->flags.items[i].kind != FLAG_INPUT)
             flags_extend(flags, &(struct flags){&build->flags.items[i], 1});
-    flags_extend(flags, &build->mode_flags);
+    flags_extend(flags, &build->own_flags);
 }
 
 /* Whether the program may be linked for the loader. */
@@ -220,7 +220,7 @@ void cell_build_end(struct cell_build *build)
         build->runner->close(build->runner);
     compilation_release(&build->compilation);
     flags_release(&build->flags);
-    flags_release(&build->mode_flags);
+    flags_release(&build->own_flags);
     free(build->modes);
     if (build->folder)
         folder_remove(build->folder);

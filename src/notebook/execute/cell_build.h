@@ -14,7 +14,7 @@ struct cell_build {
     struct target target;
     struct flags flags;        /* the notebook's and the cell's */
     const struct mode **modes; /* those that the options ask for; it ends with NULL */
-    struct flags mode_flags;   /* what they add */
+    struct flags own_flags;    /* what they and the kernel add, and %export leaves out */
     char *folder;
     char *program;
     bool is_plain_cpp;     /* the next source to be tried is not CUDA */

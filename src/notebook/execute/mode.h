@@ -18,7 +18,7 @@ struct mode {
     bool needs_executable;      /* it cannot work on a program in the loader */
     bool is_useful_without_run; /* so a program that could only fail here is not run */
 
-    /* Refuses what cannot work, and may add to the build's `mode_flags`. */
+    /* Refuses what cannot work, and may add to the build's `own_flags`. */
     bool (*before_build)(struct cell_build *build, struct error *err);
     /* Also after a try that failed, before its messages are shown. */
     bool (*after_build)(struct cell_build *build);

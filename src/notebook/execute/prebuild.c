@@ -10,6 +10,7 @@
 #include "notebook/state/comment_flags.h"
 #include "source/cell/characters.h"
 #include "source/compose/compose.h"
+#include "source/compose/split.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,7 +76,7 @@ static bool is_only_code(const char *cell, bool *is_program)
     struct cursor code;
     bool ok = read_cell(text, &code, &options);
 
-    *is_program = ok && items_has_main(code.at);
+    *is_program = ok && split_has_main(code.at);
     options_release(&options);
     free(text);
     return ok;

@@ -3,14 +3,16 @@
 
 #include "base/files.h"
 #include "notebook/magics/files.h"
+#include "source/cell/file_kind.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 bool magic_who(struct cell *cell, const struct magic_call *call)
 {
-    const struct items *all = &cell->notebook->definitions.current.all;
+    const struct items *all = &cell->notebook->definitions.current;
     struct buf table = BUF_INIT;
 
     (void)call;
@@ -31,7 +33,7 @@ bool magic_who(struct cell *cell, const struct magic_call *call)
 
 static bool is_defined(struct cell *cell, const char *name)
 {
-    const struct items *all = &cell->notebook->definitions.current.all;
+    const struct items *all = &cell->notebook->definitions.current;
     struct nearest nearest = {.typed = name};
 
     for (size_t i = 0; i < all->count; i++) {
@@ -72,10 +74,63 @@ bool magic_reset(struct cell *cell, const struct magic_call *call)
     return true;
 }
 
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat left, right;
+
+    return stat(path, &left) == 0 && stat(other, &right) == 0 && left.st_dev == right.st_dev &&
+           left.st_ino == right.st_ino;
+}
+
+/* What a link leads to is what would be written. */
+static bool check_name(struct cell *cell, const char *path)
+{
+    char *target = realpath(path, NULL);
+    bool ok =
+        (file_kind_is_code(path) && (!target || file_kind_is_code(target))) ||
+        cell_usage_error(
+            cell, "%s is not a source file, so it is not written. Choose a name that ends in .cu.",
+            path);
+
+    free(target);
+    return ok;
+}
+
+static bool check_inputs(struct cell *cell, const char *path, const struct exported *exported)
+{
+    for (size_t i = 0; i < exported->inputs.count; i++)
+        if (is_same_file(path, exported->inputs.items[i]))
+            return cell_usage_error(
+                cell,
+                "The program is built from %s, so that is not overwritten. Choose another name.",
+                path);
+    return true;
+}
+
+static bool save(struct cell *cell, const char *path, const struct exported *exported)
+{
+    char *text =
+        xasprintf("// Build with: %s\n\n%s", exported->command.data, buf_text(&exported->text));
+    bool replaces = file_exists(path), ok = file_write(path, text, strlen(text));
+
+    if (!ok)
+        cell_usage_error(cell, "Cannot write %s: %s.", path, strerror(errno));
+    free(text);
+    for (size_t i = 0; ok && i < exported->changed.count; i++)
+        cell_note(cell, "%s has changed since the program was built, and goes in as it is now.",
+                  path_name(exported->changed.items[i]));
+    if (ok)
+        cell_say(cell, "Wrote %s%s. Build with: %s", path,
+                 replaces ? ", which replaces the file that was there" : "",
+                 exported->command.data);
+    return ok;
+}
+
 bool magic_export(struct cell *cell, const struct magic_call *call)
 {
     const struct last_program *program = &cell->notebook->last_program;
-    struct buf text = BUF_INIT;
+    struct exported exported = {0};
+    struct error err;
 
     if (!call->words.count)
         return cell_usage_error(cell, "Name the file to write: %%export FILE.cu");
@@ -83,13 +138,12 @@ bool magic_export(struct cell *cell, const struct magic_call *call)
         return cell_usage_error(cell, "There is nothing to export until a program has been built.");
 
     char *path = files_path_of(cell, &call->words, 0);
-    export_write(program, path_name(path), &text);
+    bool ok = check_name(cell, path) &&
+              (export_write(program, path_name(path), &exported, &err) ||
+               cell_usage_error(cell, "%s", err.message)) &&
+              check_inputs(cell, path, &exported) && save(cell, path, &exported);
 
-    bool ok = file_write(path, text.data, text.length) ||
-              cell_usage_error(cell, "Cannot write %s: %s.", path, strerror(errno));
-    if (ok)
-        cell_say(cell, "Wrote %s. %.*s", path, (int)strcspn(text.data + 3, "\n"), text.data + 3);
-    buf_release(&text);
+    exported_release(&exported);
     free(path);
     return ok;
 }

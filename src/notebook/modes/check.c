@@ -15,7 +15,7 @@ static bool before_build(struct cell_build *build, struct error *err)
     const struct device *device = build->target.device;
 
     if (device->add_check_flags)
-        device->add_check_flags(&build->target, &build->flags, &build->mode_flags);
+        device->add_check_flags(&build->target, &build->flags, &build->own_flags);
     return options->compile_only || !device->can_check ||
            device->can_check(&build->target, options->profile || options->timeit, err);
 }

@@ -35,7 +35,7 @@ static bool before_build(struct cell_build *build, struct error *err)
     enum profiler_access access = access_of(build, err);
 
     if (access == PROFILER_READY)
-        nvcc_command_add_line_info(&build->flags, &build->mode_flags);
+        nvcc_command_add_line_info(&build->flags, &build->own_flags);
     return access != PROFILER_UNUSABLE || !build->options->profiler || build->options->compile_only;
 }
 

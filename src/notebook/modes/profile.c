@@ -113,7 +113,7 @@ static bool before_build(struct cell_build *build, struct error *err)
 {
     (void)err;
     if (build->target.device->add_profile_flags)
-        build->target.device->add_profile_flags(&build->mode_flags);
+        build->target.device->add_profile_flags(&build->own_flags);
     return true;
 }
 

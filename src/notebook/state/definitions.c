@@ -2,7 +2,6 @@
 #include "notebook/state/definitions.h"
 
 #include "base/text.h"
-#include "source/compose/replacers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,141 +14,93 @@ static const char *const kind_names[] = {
     [ITEM_OPERATOR] = "operator",
 };
 
-static bool is_from(const struct shelf *shelf, size_t index, const char *id)
+/* Keeps only what can come back: that of other cells with ids. What the rest had shadowed moves up.
+ */
+static void tidy_shadowed(struct items *shadowed, const char *cell_id, struct items *kept)
 {
-    return id && *id && text_equal(shelf->ids.items[index], id);
-}
+    for (size_t i = 0; i < shadowed->count; i++) {
+        struct item *item = &shadowed->items[i];
+        bool stays = item->cell_id && !text_equal(item->cell_id, cell_id);
+        struct items below = {0};
 
-const struct item **definitions_visible(const struct definitions *definitions, const char *id,
-                                        size_t *count)
-{
-    const struct shelf *current = &definitions->current;
-    const struct item **visible = xcalloc(current->all.count, sizeof(struct item *));
-
-    *count = 0;
-    for (size_t i = 0; i < current->all.count; i++)
-        if (!is_from(current, i, id))
-            visible[(*count)++] = &current->all.items[i];
-    return visible;
-}
-
-static bool is_displaced(const struct shelf *shelf, size_t index, const char *id,
-                         struct replacers *newcomers)
-{
-    const struct item *old = &shelf->all.items[index];
-    /* Another cell's include stays, or editing this cell would take it from that one. */
-    bool stays = old->kind <= ITEM_USING && *shelf->ids.items[index];
-
-    return is_from(shelf, index, id) || (!stays && replacers_have_one_for(newcomers, old));
-}
-
-/* Leaves the item empty. */
-static void shelve(struct shelf *shelf, struct item *item, const char *id)
-{
-    *APPEND(shelf->all.items, shelf->all.count) = *item;
-    strv_push(&shelf->ids, id ? id : "");
-    *item = (struct item){0};
-}
-
-static void shelf_replace(struct shelf *shelf, struct shelf next)
-{
-    items_release(&shelf->all);
-    strv_release(&shelf->ids);
-    *shelf = next;
-}
-
-/* An #undef has done its work by replacing the macro, unless its own cell defined that. */
-static bool is_worth_keeping(const struct item *item, struct set *macros_before)
-{
-    bool is_undef = item->kind == ITEM_MACRO && item->is_declaration;
-    bool is_kept =
-        is_undef ? set_overlaps(&item->defines, macros_before) : item->kind > ITEM_ASSERTION;
-
-    if (item->kind == ITEM_MACRO)
-        set_add_all(macros_before, &item->defines);
-    return is_kept;
-}
-
-/* Brings back, newest first, what nothing replaces any more. */
-static void restore_shadowed(struct definitions *definitions, const char *id)
-{
-    struct shelf *shadowed = &definitions->shadowed, still = {0};
-    struct replacers current = {.items = &definitions->current.all};
-
-    for (size_t i = shadowed->all.count; i-- > 0;) {
-        struct item *item = &shadowed->all.items[i];
-
-        if (!is_from(shadowed, i, id) && !replacers_have_one_for(&current, item))
-            shelve(&definitions->current, item, shadowed->ids.items[i]);
+        tidy_shadowed(&item->shadowed, cell_id, stays ? &below : kept);
+        if (stays) {
+            item->shadowed = below;
+            items_take(kept, item);
+        }
     }
-    for (size_t i = 0; i < shadowed->all.count; i++)
-        if (shadowed->all.items[i].text && !is_from(shadowed, i, id))
-            shelve(&still, &shadowed->all.items[i], shadowed->ids.items[i]);
-    shelf_replace(shadowed, still);
-    replacers_release(&current);
+    items_release(shadowed);
 }
 
-void definitions_remember(struct definitions *definitions, const char *id, struct items *items)
+/* An #if of which nothing is left. */
+static bool is_idle_branch(const struct item *item, const struct set *guards)
 {
-    struct shelf *current = &definitions->current, next = {0};
-    struct replacers newcomers = {.items = items}, shelved = {.items = &next.all};
-    struct set macros = {0};
-    size_t count = current->all.count, place = count;
-    bool *displaced = xcalloc(count, sizeof *displaced),
-         *kept = xcalloc(items->count, sizeof *kept);
+    return item->is_branch && !set_overlaps(&item->defines, guards);
+}
 
-    for (size_t i = count; i-- > 0;) {
-        displaced[i] = is_displaced(current, i, id, &newcomers);
-        if (displaced[i] && current->all.items[i].kind > ITEM_USING)
-            place = i;
+void definitions_remember(struct definitions *definitions, const struct lineup *lineup)
+{
+    struct items next = {0};
+    struct set guards = {0};
+
+    for (size_t i = 0; i < lineup->replaced_count; i++)
+        items_take(&lineup->replaced[i].newer->shadowed, lineup->replaced[i].old);
+    for (size_t i = 0; i < lineup->count; i++) {
+        struct item *item = lineup->entries[i].item;
+        struct items shadowed = {0};
+
+        tidy_shadowed(&item->shadowed, lineup->cell_id, &shadowed);
+        item->shadowed = shadowed;
+        item->place = PLACE_FILE;
+        if (item->guard && item->kind > ITEM_ASSERTION)
+            set_add(&guards, item->guard);
+        for (size_t j = 0; j < shadowed.count; j++)
+            if (shadowed.items[j].guard)
+                set_add(&guards, shadowed.items[j].guard);
+        if (!lineup->entries[i].is_own)
+            continue;
+        set_remove_all(&definitions->lost, &item->defines);
+        if (lineup->role == ROLE_DEFINITIONS && !item->is_declaration)
+            set_remove_all(&definitions->changed, &item->defines);
     }
+    for (size_t i = 0; i < lineup->count; i++) {
+        struct item *item = lineup->entries[i].item;
+
+        if (item->kind > ITEM_ASSERTION && !is_idle_branch(item, &guards))
+            items_take(&next, item);
+    }
+    items_release(&definitions->current);
+    definitions->current = next;
+    set_release(&guards);
+}
+
+static void forget_in(struct items *items, const char *name)
+{
+    struct items next = {0};
+
     for (size_t i = 0; i < items->count; i++) {
-        kept[i] = is_worth_keeping(&items->items[i], &macros);
-        set_remove_all(&definitions->lost, &items->items[i].defines);
+        struct item *item = &items->items[i];
+
+        forget_in(&item->shadowed, name);
+        if (item->owner && !item->is_specialisation ? !text_equal(item->owner, name)
+                                                    : !set_has(&item->defines, name))
+            items_take(&next, item);
     }
-    for (size_t i = 0; i <= count; i++) {
-        for (size_t j = 0; i == place && j < items->count; j++)
-            if (kept[j])
-                shelve(&next, &items->items[j], id);
-        if (i < count && !displaced[i])
-            shelve(&next, &current->all.items[i], current->ids.items[i]);
-        else if (i < count && *current->ids.items[i] &&
-                 replacers_have_one_for(&shelved, &current->all.items[i]))
-            shelve(&definitions->shadowed, &current->all.items[i], current->ids.items[i]);
-    }
-    shelf_replace(current, next);
-    restore_shadowed(definitions, id);
-    replacers_release(&shelved);
-    replacers_release(&newcomers);
-    set_release(&macros);
-    free(kept);
-    free(displaced);
     items_release(items);
-}
-
-static void forget_on(struct shelf *shelf, const char *name)
-{
-    struct shelf next = {0};
-
-    for (size_t i = 0; i < shelf->all.count; i++) {
-        struct item *item = &shelf->all.items[i];
-
-        if (item->owner ? !text_equal(item->owner, name) : !set_has(&item->defines, name))
-            shelve(&next, item, shelf->ids.items[i]);
-    }
-    shelf_replace(shelf, next);
+    *items = next;
 }
 
 void definitions_forget(struct definitions *definitions, const char *name)
 {
-    forget_on(&definitions->current, name);
-    forget_on(&definitions->shadowed, name);
+    forget_in(&definitions->current, name);
+    set_remove(&definitions->changed, name);
 }
 
 static bool has_item_from(const struct items *items, const char *cell_name)
 {
     for (size_t i = 0; i < items->count; i++)
-        if (text_equal(items->items[i].cell.text, cell_name))
+        if (text_equal(items->items[i].cell.text, cell_name) ||
+            has_item_from(&items->items[i].shadowed, cell_name))
             return true;
     return false;
 }
@@ -158,14 +109,16 @@ bool definitions_come_from(const void *context, const char *cell_name)
 {
     const struct definitions *definitions = context;
 
-    return has_item_from(&definitions->current.all, cell_name) ||
-           has_item_from(&definitions->shadowed.all, cell_name);
+    return has_item_from(&definitions->current, cell_name);
 }
 
 const char *definitions_kind_of(const struct item *item)
 {
-    if (!set_next(&item->defines, NULL) || (item->is_declaration && item->kind == ITEM_MACRO))
+    if (!set_next(&item->defines, NULL) || item->is_branch ||
+        (item->is_declaration && item->kind == ITEM_MACRO))
         return NULL;
+    if (item->is_guide)
+        return "deduction guide";
     return item->is_declaration ? "declaration" : kind_names[item->kind];
 }
 
@@ -189,16 +142,8 @@ static void add_parameters(const char *signature, struct buf *out)
 
 void definitions_add_title(const struct item *item, struct buf *out)
 {
-    const char *separator = "";
+    const char *separator = item->kind == ITEM_INCLUDE ? "" : item->qualifier;
 
-    for (const char *at = item->scope; (at = strstr(at, "namespace ")); at++) {
-        const char *name = at + strlen("namespace ");
-
-        if (*name != '{')
-            buf_addf(out, "%.*s::", (int)strcspn(name, "{") - 1, name);
-    }
-    if (item->owner)
-        buf_addf(out, "%s::", item->owner);
     SET_FOREACH(&item->defines, name) {
         buf_addf(out, "%s%s", separator, name);
         separator = ", ";
@@ -209,7 +154,7 @@ void definitions_add_title(const struct item *item, struct buf *out)
 
 void definitions_release(struct definitions *definitions)
 {
-    shelf_replace(&definitions->current, (struct shelf){0});
-    shelf_replace(&definitions->shadowed, (struct shelf){0});
+    items_release(&definitions->current);
     set_release(&definitions->lost);
+    set_release(&definitions->changed);
 }

@@ -2,27 +2,19 @@
 #ifndef NOTEBOOK_STATE_DEFINITIONS_H
 #define NOTEBOOK_STATE_DEFINITIONS_H
 
-#include "base/strv.h"
-#include "source/compose/items.h"
-
-struct shelf {
-    struct items all; /* oldest first; one that is replaced hands on its place */
-    struct strv ids;  /* for each, the id of its cell, or "" */
-};
+#include "base/buf.h"
+#include "source/compose/lineup.h"
 
 /* A zeroed value remembers nothing. */
 struct definitions {
-    struct shelf current;
-    struct shelf shadowed; /* replaced from another cell, and back if that one drops the name */
-    struct set lost;       /* the local variables of earlier snippets */
+    struct items current; /* in the order of the file that they make */
+    struct set lost;      /* the local variables of earlier snippets */
+    struct set
+        changed; /* variables that a run may have stored in, until the user is told of the loss */
 };
 
-/* What a run of the cell with this id may use: all but what it defined last time. To be freed. */
-const struct item **definitions_visible(const struct definitions *definitions, const char *id,
-                                        size_t *count);
-
-/* Takes over the items, in place of what they replace and of all that the cell defined before. */
-void definitions_remember(struct definitions *definitions, const char *id, struct items *items);
+/* Makes the lineup, which was arranged from `current`, the new `current`. Takes over its items. */
+void definitions_remember(struct definitions *definitions, const struct lineup *lineup);
 
 void definitions_forget(struct definitions *definitions, const char *name);
 

@@ -2,31 +2,28 @@
 #include "notebook/state/export.h"
 
 #include "base/files.h"
-#include "base/set.h"
-#include "compile/compat.h"
-#include "source/cell/cell_name.h"
+#include "compile/samples.h"
+#include "notebook/state/inliner.h"
 #include "source/cell/words.h"
-#include "source/cxx/includes.h"
+#include "source/compose/split.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct exporter {
-    const struct flags *flags;
-    struct set written; /* the files that are already in */
-    struct buf *out;
-};
+#include <sys/stat.h>
+#include <unistd.h>
 
 static bool is_header_link(const struct flag *flag)
 {
     return (flag_is(flag, "I") || flag_is(flag, "Xcompiler")) && strstr(flag->value, "/headers-");
 }
 
-/* One use of each is the mode's. The user may have given the same flag too. */
-static bool is_of_mode(const struct flag *flag, const struct flags *mode_flags, bool *found)
+/* One use of each is ours. The user may have given the same flag too. */
+static bool is_ours(const struct flag *flag, const struct flags *own_flags, bool *found)
 {
-    for (size_t i = 0; i < mode_flags->count; i++) {
-        const struct flag *added = &mode_flags->items[i];
+    for (size_t i = 0; i < own_flags->count; i++) {
+        const struct flag *added = &own_flags->items[i];
 
         if (!found[i] && flag_is(flag, added->name) &&
             (!added->value || text_equal(flag->value, added->value))) {
@@ -39,138 +36,224 @@ static bool is_of_mode(const struct flag *flag, const struct flags *mode_flags, 
 
 /* The links to folders of headers go with the build's folder, so their targets are kept. */
 void export_record(struct last_program *program, const char *source,
-                   const struct compilation *compilation, const struct flags *mode_flags)
+                   const struct compilation *compilation, const struct flags *own_flags)
 {
     const struct flags *flags = &compilation->spec.flags;
-    bool *found = xcalloc(mode_flags->count, sizeof *found);
+    bool *found = xcalloc(own_flags->count, sizeof *found);
 
     export_release(program);
     program->source = xstrdup(source ? source : "");
-    program->needs_compatibility = compilation->used_compatibility;
+    program->folder = getcwd(NULL, 0);
+    clock_gettime(CLOCK_REALTIME, &program->when);
     for (size_t i = source ? 1 : 0; i < flags->count; i++) {
         struct flag *flag = &flags->items[i];
         char *folder = is_header_link(flag) ? realpath(strchr(flag->value, '/'), NULL) : NULL;
 
         if (folder)
             flags_add(&program->flags, "I", folder);
-        else if (!flag_is(flag, "diag-suppress") && !is_of_mode(flag, mode_flags, found) &&
-                 !(flag_is(flag, "include") && text_ends(flag->value, "/jc_compat.h")))
+        else if (!is_ours(flag, own_flags, found))
             flags_extend(&program->flags, &(struct flags){flag, 1});
         free(folder);
     }
     free(found);
 }
 
-static void add_text(struct exporter *exporter, const char *text, const char *folder);
-
-static void add_file(struct exporter *exporter, const char *path)
+/* So that the file builds without its command too, as far as that can be. */
+static void add_macros(const struct flags *flags, struct buf *out)
 {
-    struct buf text = BUF_INIT;
-    char *folder = path_parent(path);
+    for (size_t i = 0; i < flags->count; i++) {
+        const struct flag *flag = &flags->items[i];
+        struct strv macros = STRV_INIT;
 
-    if (set_add(&exporter->written, path) && file_read(path, &text)) {
-        buf_addf(exporter->out, "// %s\n", path_name(path));
-        add_text(exporter, buf_text(&text), folder);
-        buf_addc(exporter->out, '\n');
-    }
-    free(folder);
-    buf_release(&text);
-}
+        if ((flag_is(flag, "D") || flag_is(flag, "U")) && !strpbrk(flag->value, "\\\"("))
+            strv_split(&macros, flag->value, ",");
+        else if (flag_is(flag, "D") && !strpbrk(flag->value, "\\,"))
+            strv_push(&macros, flag->value);
+        for (size_t j = 0; j < macros.count; j++) {
+            const char *macro = macros.items[j];
+            int name = (int)strcspn(macro, "=("), head = (int)strcspn(macro, "=");
 
-static bool is_dropped(const struct token *directive)
-{
-    char *text = token_text(directive);
-    bool is_ours =
-        text_starts(text, "#line ") && (cell_name_find(text) || strstr(text, "notebook)"));
-    bool is_once = text_has_word(text, "pragma") && text_has_word(text, "once");
-
-    free(text);
-    return is_ours || is_once;
-}
-
-/* The user's own header. notebook.h stays outside, and the build command names its folder. */
-static char *find_header(const struct exporter *exporter, const struct token *token,
-                         const char *folder)
-{
-    bool quoted;
-    char *name = includes_target(token, &quoted);
-    char *path = name ? source_scan_find_header(exporter->flags, folder, name) : NULL;
-
-    if (path && !quoted && !flags_find(exporter->flags, "I"))
-        xreplace(&path, NULL);
-    free(name);
-    return path;
-}
-
-static void add_text(struct exporter *exporter, const char *text, const char *folder)
-{
-    struct tokens tokens = tokens_read(text, strlen(text));
-
-    for (const struct token *token = tokens.items; token->kind != TOKEN_END; token++) {
-        char *header = find_header(exporter, token, folder);
-        bool is_guard =
-            token->kind == TOKEN_DIRECTIVE && text_starts(token->text, "#if __has_include(\"");
-
-        if (header || is_guard || (token->kind == TOKEN_DIRECTIVE && is_dropped(token))) {
-            buf_add(exporter->out, text, (size_t)(token->text - text));
-            text = token->text + token->length + (token->text[token->length] == '\n');
+            if (flag_is(flag, "U"))
+                buf_addf(out, "#undef %s\n", macro);
+            else
+                buf_addf(out, "#ifndef %.*s\n#define %.*s %s\n#endif\n", name, macro, head, macro,
+                         macro[head] ? macro + head + 1 : "1");
         }
-        if (is_guard)
-            buf_adds(exporter->out, "#if 1\n");
-        if (header)
-            add_file(exporter, header);
-        free(header);
+        strv_release(&macros);
     }
-    buf_adds(exporter->out, text);
-    tokens_release(&tokens);
 }
 
-static void add_command(const struct last_program *program, const char *file_name, struct buf *out)
+static void add_preincludes(struct inliner *inliner, struct flags *remaining, struct buf *out)
+{
+    for (size_t i = 0; i < inliner->flags->count; i++) {
+        struct flag *flag = &inliner->flags->items[i];
+        char *path = flag_is(flag, "include")
+                         ? source_scan_find_header(inliner->flags, ".", flag->value)
+                         : NULL;
+
+        if (path)
+            inliner_add_file(inliner, path, out);
+        else if (!build_is_source(flag) && !samples_is_flag(flag))
+            flags_extend(remaining, &(struct flags){flag, 1});
+        free(path);
+    }
+}
+
+/* What a source keeps to itself, and all that it defines. Its headers are no part of that. */
+struct claims {
+    struct set hidden, defined;
+};
+
+/* Returns whether the source would mean something else behind those that made the claims. */
+static bool add_claims(const char *source, struct claims *claims)
+{
+    struct items items =
+        split_items((struct cursor){source, 1}, cell_name_of(source), &(struct surroundings){0});
+    struct claims more = {0};
+    bool clashes = false;
+
+    for (const struct item *item = items.items; item && item < items.items + items.count; item++) {
+        bool defines = item->kind > ITEM_USING && !item->is_declaration && !item->owner;
+
+        clashes |= set_overlaps(&item->names.uses, &claims->hidden) ||
+                   set_overlaps(&item->names.locals, &claims->hidden) ||
+                   (defines && set_overlaps(&item->defines, &claims->defined));
+        if (defines)
+            set_add_all(&more.defined, &item->defines);
+        if (defines && (item->kind == ITEM_MACRO || item->kind == ITEM_CONSTANT ||
+                        strstr(item->scope, "namespace {") || text_has_word(item->text, "static")))
+            set_add_all(&more.hidden, &item->defines);
+    }
+    if (!clashes) {
+        set_add_all(&claims->hidden, &more.hidden);
+        set_add_all(&claims->defined, &more.defined);
+    }
+    set_release(&more.hidden);
+    set_release(&more.defined);
+    items_release(&items);
+    return clashes;
+}
+
+/* Whether it includes again a header that has no guard, and so would define all of that twice. */
+static bool repeats_header(const struct inliner *inliner, const struct inliner *alone)
+{
+    for (size_t i = 0; i < alone->files.count; i++)
+        if (strv_contains(&inliner->files, alone->files.items[i]) &&
+            !set_has(&inliner->settled, alone->files.items[i]))
+            return true;
+    return false;
+}
+
+/* One that is C, or would mean something else in the same file, stays a file of its own. */
+static bool add_source(struct inliner *inliner, const char *name, struct claims *claims,
+                       struct exported *exported)
+{
+    struct inliner alone = {.flags = inliner->flags};
+    struct buf text = BUF_INIT, whole = BUF_INIT;
+    char *path = realpath(name, NULL);
+
+    file_read(name, &text);
+    inliner_add_file(&alone, path ? path : name, &whole);
+    strv_extend(&exported->inputs, &alone.files);
+
+    bool fits = path && !text_ends(name, ".c") && !repeats_header(inliner, &alone) &&
+                !add_claims(buf_text(&text), claims);
+    if (fits)
+        inliner_add_file(inliner, path, &exported->text);
+    free(path);
+    buf_release(&whole);
+    buf_release(&text);
+    inliner_release(&alone);
+    return fits;
+}
+
+static void add_command(const char *file_name, const struct flags *flags, struct buf *out)
 {
     struct strv words = STRV_INIT;
 
     strv_push_all(&words, "nvcc", file_name, NULL);
-    for (size_t i = 0; i < program->flags.count; i++) {
-        struct flag *flag = &program->flags.items[i];
-
-        if (!build_is_source(flag) && !flag_is(flag, "I"))
-            flags_to_words(&(struct flags){flag, 1}, &words);
-    }
-    buf_adds(out, "// Build with: ");
+    if (!text_ends(file_name, ".cu") && !flags_find(flags, "x"))
+        strv_push_all(&words, "-x", "cu", NULL);
+    flags_to_words(flags, &words);
     words_join(out, &words);
-    buf_adds(out, "\n\n");
     strv_release(&words);
 }
 
-void export_write(const struct last_program *program, const char *file_name, struct buf *out)
+static void find_changed(const struct last_program *program, struct exported *exported)
 {
-    struct exporter exporter = {.flags = &program->flags, .out = out};
+    for (size_t i = 0; i < exported->inputs.count; i++) {
+        struct stat status;
 
-    add_command(program, file_name, out);
+        if (stat(exported->inputs.items[i], &status) == 0 &&
+            (status.st_mtim.tv_sec != program->when.tv_sec
+                 ? status.st_mtim.tv_sec > program->when.tv_sec
+                 : status.st_mtim.tv_nsec > program->when.tv_nsec))
+            strv_push_unique(&exported->changed, exported->inputs.items[i]);
+    }
+}
+
+static bool write_here(const struct last_program *program, const char *file_name,
+                       struct exported *exported)
+{
+    struct inliner inliner = {.flags = &program->flags};
+    struct claims claims = {0};
+    struct flags remaining = {0};
+    bool has_more_sources = false;
+
+    add_macros(&program->flags, &exported->text);
+    add_preincludes(&inliner, &remaining, &exported->text);
+    inliner_add_text(&inliner, program->source, ".", &exported->text);
+    add_claims(program->source, &claims);
     for (size_t i = 0; i < program->flags.count; i++) {
-        const struct flag *flag = &program->flags.items[i];
-        size_t name = flag_is(flag, "D") ? strcspn(flag->value, "=") : 0;
+        struct flag *flag = &program->flags.items[i];
 
-        if (name)
-            buf_addf(out, "#ifndef %.*s\n#define %.*s %s\n#endif\n", (int)name, flag->value,
-                     (int)name, flag->value, flag->value[name] ? flag->value + name + 1 : "1");
+        if (build_is_source(flag) && !add_source(&inliner, flag->value, &claims, exported)) {
+            flags_extend(&remaining, &(struct flags){flag, 1});
+            has_more_sources = true;
+        }
     }
-    if (program->needs_compatibility) {
-        char *header = compat_header();
+    if (!has_more_sources)
+        flags_remove(&remaining, "I");
+    add_command(file_name, &remaining, &exported->command);
+    strv_extend(&exported->inputs, &inliner.files);
+    find_changed(program, exported);
 
-        add_file(&exporter, header);
-        free(header);
-    }
-    add_text(&exporter, program->source, ".");
-    for (size_t i = 0; i < program->flags.count; i++)
-        if (build_is_source(&program->flags.items[i]))
-            add_file(&exporter, program->flags.items[i].value);
-    set_release(&exporter.written);
+    bool is_whole = !inliner_is_full(&inliner);
+    flags_release(&remaining);
+    set_release(&claims.hidden);
+    set_release(&claims.defined);
+    inliner_release(&inliner);
+    return is_whole;
+}
+
+/* The flags' paths are relative to where it was built. */
+bool export_write(const struct last_program *program, const char *file_name,
+                  struct exported *exported, struct error *err)
+{
+    int here = open(".", O_PATH | O_CLOEXEC);
+    bool ok = (program->folder && chdir(program->folder) == 0) ||
+              error_set(err, "The folder in which the program was built no longer exists.");
+
+    ok = ok && (write_here(program, file_name, exported) ||
+                error_set(err, "The program's own headers come to more than 32 MB."));
+    if (fchdir(here) != 0)
+        ok = error_set(err, "Cannot return to the notebook's folder: %s.", strerror(errno));
+    file_close(&here);
+    return ok;
+}
+
+void exported_release(struct exported *exported)
+{
+    buf_release(&exported->text);
+    buf_release(&exported->command);
+    strv_release(&exported->inputs);
+    strv_release(&exported->changed);
 }
 
 void export_release(struct last_program *program)
 {
     free(program->source);
+    free(program->folder);
     flags_release(&program->flags);
     *program = (struct last_program){0};
 }

@@ -4,20 +4,33 @@
 
 #include "device/compilation.h"
 
+#include <time.h>
+
 /* A zeroed value holds no program. */
 struct last_program {
     char *source;
     struct flags flags;
-    bool needs_compatibility;
+    char *folder; /* in which it was built */
+    struct timespec when;
 };
 
-/* `source` is the first of the compilation's inputs, or NULL. The `mode_flags` are left out. */
+/* A zeroed value is empty. */
+struct exported {
+    struct buf text;
+    struct buf command;
+    struct strv inputs;  /* the files that the program was built from */
+    struct strv changed; /* those of them that have been written since */
+};
+
+/* `source` is the first of the compilation's inputs, or NULL. The `own_flags` are left out. */
 void export_record(struct last_program *program, const char *source,
-                   const struct compilation *compilation, const struct flags *mode_flags);
+                   const struct compilation *compilation, const struct flags *own_flags);
 
-/* Appends the program with the user's headers and other sources written into it. */
-void export_write(const struct last_program *program, const char *file_name, struct buf *out);
+/* The program with the user's headers written into it, and the other sources that fit beside it. */
+bool export_write(const struct last_program *program, const char *file_name,
+                  struct exported *exported, struct error *err);
 
+void exported_release(struct exported *exported);
 void export_release(struct last_program *program);
 
 #endif

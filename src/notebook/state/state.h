@@ -21,8 +21,6 @@ struct notebook {
     struct settings settings;
     struct labels labels;
     struct definitions definitions;
-    struct set variables_run;   /* remembered variables that a program has had */
-    struct set variables_noted; /* those of them that the user was told start afresh */
     struct last_program last_program;
     struct header_index api; /* empty until help is first asked for */
     char *cache;

@@ -144,26 +144,87 @@ static bool is_error(const char *line)
            !strstr(line, ": warning") && !strstr(line, ": note") && !strstr(line, ": In ");
 }
 
-/* For a message that opens with CELL:LINE:COLUMN, and so is one of g++'s. */
-static void quote_cell(struct buf *message, const struct diagnostics_rules *rules)
+/* The line of the cell at whose place the message opens, with its length; or NULL. */
+static const char *find_typed_line(const char *message, const struct diagnostics_rules *rules,
+                                   int *length)
 {
-    if (!rules->text_of_cell || !message->data || cell_name_find(message->data) != message->data)
-        return;
+    if (!rules->text_of_cell || cell_name_find(message) != message ||
+        message[CELL_NAME_LENGTH] != ':')
+        return NULL;
 
-    char *name = xstrndup(message->data, CELL_NAME_LENGTH),
-         *rest = message->data + CELL_NAME_LENGTH;
+    char *name = xstrndup(message, CELL_NAME_LENGTH);
     const char *text = rules->text_of_cell(rules->context, name);
-    long line = *rest == ':' ? strtol(rest + 1, &rest, 10) : 0;
-    long column = *rest == ':' ? strtol(rest + 1, NULL, 10) : 0;
+    long line = strtol(message + CELL_NAME_LENGTH + 1, NULL, 10);
 
     free(name);
-    if (!text || column <= 0 || strstr(message->data, "\n "))
-        return;
-    text = text_line(text, line);
+    text = text && line > 0 ? text_line(text, line) : NULL;
+    *length = text ? (int)strcspn(text, "\n") : 0;
+    return text;
+}
 
-    int length = (int)strcspn(text, "\n");
+/* Whether the line at `typed` starts with all of the one at `quoted`, blanks apart. */
+static bool starts_alike(const char *typed, const char *quoted)
+{
+    for (;; typed++, quoted++) {
+        typed += strspn(typed, " \t");
+        quoted += strspn(quoted, " \t");
+        if (*quoted == '\n' || *typed != *quoted || !*typed)
+            return *quoted == '\n';
+    }
+}
+
+/* g++ quotes nothing from a cell, which is no file, and nvcc quotes what it was given. */
+static void quote_cell(struct buf *message, const struct diagnostics_rules *rules)
+{
+    int length;
+    const char *typed = find_typed_line(buf_text(message), rules, &length);
+    const char *caret = typed ? strstr(message->data, " ^\n") : NULL, *quoted = caret;
+
+    if (!typed || (!caret && strstr(message->data, "\n ")))
+        return;
+    for (int breaks = 0; caret && quoted > message->data && (breaks += quoted[-1] == '\n') < 2;)
+        quoted--;
+    if (caret && (quoted == message->data || starts_alike(typed, quoted)))
+        return;
+
+    char *rest = xstrdup(caret ? caret + strlen(" ^\n") : "");
+    buf_truncate(message, caret ? (size_t)(quoted - message->data) : message->length);
     if (length && length <= LONGEST_QUOTE)
-        buf_addf(message, "  %.*s\n", length, text);
+        buf_addf(message, "  %.*s\n", length, typed);
+    buf_adds(message, rest);
+    free(rest);
+}
+
+/* nvcc gives no place for what is missing at the end. */
+static void place_end_of_source(struct buf *line, const struct diagnostics_rules *rules)
+{
+    const char *text = rules->only_cell && rules->text_of_cell
+                           ? rules->text_of_cell(rules->context, rules->only_cell)
+                           : NULL;
+    int number = 1, last = 1;
+
+    if (!text || !text_starts(line->data, "At end of source"))
+        return;
+    for (; *text; text++) {
+        number += *text == '\n';
+        last = isspace((unsigned char)*text) ? last : number;
+    }
+
+    char *place = xasprintf("%s:%d", rules->only_cell, last);
+    buf_replace(line, "At end of source", place);
+    free(place);
+}
+
+/* The main around a snippet is none of the user's. */
+static bool names_added_main(const char *line, const struct diagnostics_rules *rules)
+{
+    const char *text = rules->only_cell && rules->text_of_cell
+                           ? rules->text_of_cell(rules->context, rules->only_cell)
+                           : NULL;
+
+    return cell_name_find(line) && text &&
+           (strstr(line, ": In function 'int main(") || strstr(line, ": in function `main'")) &&
+           !text_has_word(text, "main");
 }
 
 static bool is_wanted(const char *message, const struct diagnostics_rules *rules,
@@ -187,8 +248,9 @@ void diagnostics_tidy(const char *messages, const struct diagnostics_rules *rule
     for (size_t i = 0; i < lines.count && kept.count <= MESSAGE_LIMIT; i++) {
         struct buf line = BUF_INIT;
 
-        if (!is_chatter(lines.items[i])) {
+        if (!is_chatter(lines.items[i]) && !names_added_main(lines.items[i], rules)) {
             add_with_usual_places(&line, lines.items[i]);
+            place_end_of_source(&line, rules);
             drop_folder_before_cell(&line);
             drop_temporary_paths(&line, rules->scratch);
             buf_adds(&message, line.data);

@@ -1,259 +1,331 @@
-/* Writes the definitions that were chosen for a cell, each before its first user. */
+/* Lays out the file: libraries, definitions, and a main around a snippet's statements. */
 #include "source/compose/compose.h"
 
 #include "base/text.h"
-#include "source/compose/selection.h"
-#include "source/compose/snippet.h"
+#include "source/compose/libraries.h"
+#include "source/compose/writer.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#define GENERATED_FILE "(added by the notebook)"
+struct saved_macro {
+    const char *name;
+    const struct item *step;
+};
 
-static bool is_macro_from_elsewhere(const struct selection *selection, const char *name,
-                                    const struct node *user)
+struct layout {
+    const struct selection *selection;
+    const struct lineup *lineup;
+    struct writer writer;
+    bool *is_written;
+    /* Macros that change between statements, as they were at the first. */
+    struct saved_macro *saved;
+    size_t saved_count;
+    struct set saved_names;
+    struct set takers;  /* the cell's macros that are in force from another cell's place on */
+    struct set in_main; /* remembered variables that only a function can hold */
+    bool has_own_assert;
+};
+
+static const struct item *kept_at(const struct layout *layout, size_t position)
 {
-    struct positions named = multimap_find(&selection->by_name, name);
+    return selection_keeps(layout->selection, position) ? layout->lineup->entries[position].item
+                                                        : NULL;
+}
 
-    for (size_t i = 0; set_has(&selection->macros, name) && i < named.count; i++) {
-        const struct node *macro = &selection->nodes[named.items[i]];
-
-        if (!macro->is_own && macro->item->kind == ITEM_MACRO && macro->is_chosen &&
-            !text_equal(macro->item->cell.text, user->item->cell.text))
+static bool is_setting(const struct item *item)
+{
+    SET_FOREACH(&item->names.macros, name)
+        if (libraries_is_setting(name, item->takes_arguments) && !text_ends(name, "_H") &&
+            !text_ends(name, "_H_") && !text_ends(name, "_H__"))
             return true;
-    }
-    return false;
+    return item->kind == ITEM_PRAGMA && !strstr(item->text, "diag");
 }
 
-/* Keeps a remembered macro out of code from another cell that has its own use for the name. */
-static void shield(struct selection *selection, const struct node *node, bool begin)
+static bool is_plain_library_include(const struct item *item)
 {
-    struct set names = {0};
+    return item->kind == ITEM_INCLUDE && !item->guard && !*item->scope && !item->is_opaque &&
+           !item->included.paths.count && !item_has_unknown_header(item);
+}
 
-    set_add_all(&names, &node->item->names.locals);
-    if (node->is_own)
-        set_add_all(&names, &selection->own_clashes);
-    SET_FOREACH(&names, name) {
-        if (!is_macro_from_elsewhere(selection, name, node))
+static void add_implied_by(struct layout *layout, const struct item *item, struct set *done)
+{
+    SET_FOREACH(&item->names.uses, name) {
+        struct strv headers = STRV_INIT;
+
+        if (set_add(done, name) && set_has(&layout->selection->uses, name))
+            libraries_list_headers_for(name, &layout->selection->uses, &headers);
+        for (size_t i = 0; i < headers.count; i++)
+            writer_add_implied(&layout->writer, headers.items[i], item);
+        strv_release(&headers);
+    }
+}
+
+/* Each stands at the line that calls for it, in case it cannot be found. */
+static void add_implied_includes(struct layout *layout)
+{
+    const struct items *cell = layout->lineup->cell;
+    struct set done = {0};
+
+    for (size_t i = 0; i < layout->lineup->count; i++) {
+        const struct item *item = kept_at(layout, i);
+
+        if (item && item->kind > ITEM_USING && !item->owner)
+            set_add_all(&done, &item->defines);
+        if (item)
+            set_add_all(&done, &item->provides);
+    }
+    for (size_t i = 0; i < cell->count; i++)
+        add_implied_by(layout, &cell->items[i], &done);
+    for (size_t i = 0; i < layout->lineup->count; i++)
+        if (kept_at(layout, i))
+            add_implied_by(layout, kept_at(layout, i), &done);
+    set_release(&done);
+}
+
+static bool includes_assert(const struct item *item)
+{
+    return set_has(&item->names.includes, "<assert.h") ||
+           set_has(&item->names.includes, "<cassert");
+}
+
+/*
+ * Library headers go first, where a build can have them ready, as far as nothing above them could
+ * change them. Returns whether something could.
+ */
+static bool add_leading_includes(struct layout *layout)
+{
+    bool has_setting = false, is_stopped = false;
+
+    for (size_t i = 0; i < layout->lineup->count; i++) {
+        const struct item *item = kept_at(layout, i);
+
+        if (!item)
             continue;
-        if (begin)
-            buf_addf(&selection->text, "#pragma push_macro(\"%s\")\n#undef %s\n", name, name);
-        else
-            buf_addf(&selection->text, "#pragma pop_macro(\"%s\")\n", name);
-    }
-    set_release(&names);
-}
-
-static void add_line_mark(struct buf *out, const struct item *item)
-{
-    buf_addf(out, "#line %d \"%s\"\n", item->line, item->cell.text);
-}
-
-static void close_scope(struct buf *out, const char *scope)
-{
-    for (const char *open = scope; (open = strchr(open, '{')); open++)
-        buf_adds(out, "}\n");
-}
-
-static void write_item(struct buf *out, const struct item *item, bool is_own)
-{
-    /* After a %cd the header may be out of reach, which must not break every later cell. */
-    bool is_optional = !is_own && item->kind == ITEM_INCLUDE && strchr(item->text, '"');
-
-    if (*item->scope)
-        buf_addf(out, "%s\n", item->scope);
-    if (is_optional)
-        buf_addf(out, "#if __has_include(\"%s\")\n", set_next(&item->defines, NULL));
-    add_line_mark(out, item);
-    buf_addf(out, "%s\n%s", item->text, is_optional ? "#endif\n" : "");
-    close_scope(out, item->scope);
-}
-
-static void write_main(struct selection *selection)
-{
-    const struct items *body = selection->composition->body;
-    const struct item *last = &body->items[body->count - 1];
-    const struct set *uses = &selection->main.names.uses;
-    struct buf *out = &selection->text;
-
-    if (last->kind == ITEM_RESULT)
-        buf_addf(out, "#line 1 \"" GENERATED_FILE "\"\n%s", selection->composition->result_helper);
-    add_line_mark(out, body->items);
-    buf_adds(out, set_has(uses, "argc") || set_has(uses, "argv")
-                      ? "int main(int argc, char **argv) {\n"
-                      : "int main() {\n");
-    for (const struct item *item = body->items; item <= last; item++) {
-        buf_adds(out, item->kind == ITEM_RESULT ? "(\n" : "");
-        add_line_mark(out, item);
-        buf_addf(out, "%s%s", item->text, item->kind == ITEM_RESULT ? "), jc_result_sink();" : "");
-        buf_adds(out,
-                 item < last || item->kind == ITEM_MACRO || strchr(item->text, '#') ? "\n" : " ");
-    }
-    buf_adds(out, "}\n");
-}
-
-static bool must_precede(const struct node *first, const struct node *then)
-{
-    const struct item *item = then->item;
-
-    if (selection_is_same_cell(first, then))
-        return first < then;
-    /* Overloads need no order, but a prototype and a primary template come first. */
-    if (set_overlaps(&first->item->defines, &item->defines) && first->item->kind != ITEM_MACRO)
-        return first->item->is_specialisation == item->is_specialisation
-                   ? first->item->is_declaration || first < then
-                   : item->is_specialisation;
-    return selection_provides(first->item, &item->names.uses);
-}
-
-/* Once its prototype stands, a function can wait; that is how two come to call each other. */
-static bool can_wait(const struct selection *selection, const struct node *function,
-                     const struct node *user)
-{
-    const struct item *item = function->item;
-
-    if (item->kind < ITEM_FUNCTION || item->is_declaration ||
-        selection_is_same_cell(function, user) || text_has_word(item->text, "constexpr") ||
-        set_overlaps(&item->defines, &user->item->defines))
-        return false;
-
-    struct positions named = multimap_find(&selection->by_name, set_next(&item->defines, NULL));
-    for (size_t i = 0; i < named.count; i++) {
-        const struct node *node = &selection->nodes[named.items[i]];
-
-        if (node->is_written && node->item->is_declaration &&
-            text_equal(node->item->signature, item->signature))
-            return !text_has_word(node->item->text, "auto");
-    }
-    return false;
-}
-
-static void add_unvisited(const struct selection *selection, const struct node *user,
-                          struct positions more, struct positions *found)
-{
-    if (!more.count || (selection->nodes[more.items[0]].run == user->run &&
-                        selection->nodes[more.items[more.count - 1]].run == user->run))
-        return;
-    for (size_t i = 0; i < more.count; i++)
-        if (selection->nodes[more.items[i]].is_chosen &&
-            !selection->nodes[more.items[i]].is_visited)
-            *APPEND(found->items, found->count) = more.items[i];
-}
-
-static int compare_positions(const void *left, const void *right)
-{
-    return (*(const size_t *)left > *(const size_t *)right) -
-           (*(const size_t *)left < *(const size_t *)right);
-}
-
-/* In order, the nodes of other cells that may have to come before this one. To be freed. */
-static struct positions find_related(const struct selection *selection, const struct node *node)
-{
-    struct positions found = {0};
-
-    SET_FOREACH(&node->item->defines, name)
-        add_unvisited(selection, node, multimap_find(&selection->by_name, name), &found);
-    SET_FOREACH(&node->item->names.uses, name)
-        add_unvisited(selection, node, multimap_find(&selection->by_name, name), &found);
-    add_unvisited(selection, node, selection->pasted, &found);
-    if (found.count)
-        qsort(found.items, found.count, sizeof *found.items, compare_positions);
-    return found;
-}
-
-static void visit(struct selection *selection, struct node *node);
-
-/* Those that lie before both `node` and `end`. */
-static void visit_earlier_in_cell(struct selection *selection, const struct node *node,
-                                  const struct node *end)
-{
-    struct positions cell = multimap_find(&selection->by_cell, selection_cell_of(node));
-    size_t *passed = &selection->nodes[cell.items[0]].passed;
-
-    while (*passed < cell.count &&
-           selection->nodes + cell.items[*passed] < (node < end ? node : end))
-        visit(selection, &selection->nodes[cell.items[(*passed)++]]);
-}
-
-static void visit(struct selection *selection, struct node *node)
-{
-    if (!node->is_chosen || node->is_visited)
-        return;
-    node->is_visited = true;
-
-    struct positions related = find_related(selection, node);
-    for (size_t i = 0; i < related.count; i++) {
-        struct node *other = &selection->nodes[related.items[i]];
-
-        visit_earlier_in_cell(selection, node, other);
-        if (!other->is_visited && must_precede(other, node) && !can_wait(selection, other, node))
-            visit(selection, other);
-    }
-    free(related.items);
-    visit_earlier_in_cell(selection, node, node);
-    shield(selection, node, true);
-    if (node->item == &selection->main)
-        write_main(selection);
-    else
-        write_item(&selection->text, node->item, node->is_own);
-    shield(selection, node, false);
-    node->is_written = true;
-    if (!node->is_own && node->item->kind == ITEM_MACRO)
-        set_add_all(&selection->macros, &node->item->defines);
-}
-
-static void visit_remembered(struct selection *selection, enum item_kind from, enum item_kind to)
-{
-    for (struct node *node = selection->nodes; node < selection->nodes + selection->known_count;
-         node++)
-        if (node->item->kind >= from && node->item->kind <= to)
-            visit(selection, node);
-}
-
-static void write_all(struct selection *selection)
-{
-    struct node *own = selection->nodes + selection->known_count,
-                *end = selection->nodes + selection->count;
-    struct set scopes = {0};
-
-    /* A using-directive may name a namespace of which nothing was needed. */
-    for (struct node *node = selection->nodes; node < own; node++) {
-        if (*node->item->scope && set_add(&scopes, node->item->scope)) {
-            buf_adds(&selection->text, node->item->scope);
-            close_scope(&selection->text, node->item->scope);
+        has_setting |= is_setting(item);
+        is_stopped |= has_setting || item_has_unknown_header(item);
+        if (!is_stopped && is_plain_library_include(item)) {
+            writer_add(&layout->writer, item, false);
+            layout->is_written[i] = true;
         }
     }
-    set_release(&scopes);
-    visit_remembered(selection, ITEM_INCLUDE, ITEM_INCLUDE);
-    for (; own < end && own->item->kind == ITEM_INCLUDE; own++)
-        visit(selection, own);
-    visit_remembered(selection, ITEM_USING, ITEM_USING);
-    visit_remembered(selection, ITEM_OPERATOR, ITEM_OPERATOR);
-    for (; own < end && own->item != &selection->main; own++)
-        visit(selection, own);
-    visit_remembered(selection, ITEM_PRAGMA, ITEM_OPERATOR);
-    if (own < end)
-        visit(selection, own);
+    return has_setting;
 }
 
-void compose(struct composition *composition)
+static void add_always_included(struct layout *layout)
 {
-    struct selection selection = {.composition = composition};
+    struct strv headers = STRV_INIT;
 
-    selection_choose(&selection);
-    if (selection.nodes)
-        write_all(&selection);
-    buf_adds(&composition->source, "#line 1 \"" GENERATED_FILE "\"\n");
-    set_remove_all(&selection.uses, &selection.defined);
-    snippet_add_includes(&selection.uses, &composition->source);
-    buf_adds(&composition->source, buf_text(&selection.text));
-    selection_release(&selection);
+    libraries_list_always_included(&headers);
+    for (size_t i = 0; i < headers.count; i++)
+        buf_addf(&layout->writer.text, "#include <%s>\n", headers.items[i]);
+    strv_release(&headers);
 }
 
-void composition_release(struct composition *composition)
+static void save_macro(struct layout *layout, const struct entry *entry)
 {
-    buf_release(&composition->source);
-    set_release(&composition->variables);
+    const char *name = set_next(&entry->item->defines, NULL);
+
+    if (entry->takes_over)
+        set_add(&layout->takers, entry->item->text);
+    if (entry->takes_over || !set_add(&layout->saved_names, name))
+        return;
+    *APPEND(layout->saved, layout->saved_count) =
+        (struct saved_macro){name, writer_step_of(&layout->writer, name)};
+    buf_addf(&layout->writer.text, "#pragma push_macro(\"%s\")\n", name);
+}
+
+/* A using-directive may name a namespace of which nothing is kept. */
+static void add_empty_scope(struct layout *layout, const struct item *item, struct set *opened)
+{
+
+    struct strv words = STRV_INIT;
+    bool is_named = false;
+
+    strv_split(&words, item->scope, " ");
+    for (size_t i = 0; i < words.count; i++)
+        is_named |= set_has(&layout->selection->words, words.items[i]);
+    if (is_named && !item->guard && set_add(opened, item->scope))
+        writer_add(&layout->writer,
+                   &(struct item){.kind = ITEM_USING,
+                                  .cell = item->cell,
+                                  .line = item->line,
+                                  .last_line = item->line,
+                                  .text = "",
+                                  .scope = item->scope},
+                   false);
+    strv_release(&words);
+}
+
+static bool waits_for_main(struct layout *layout, const struct entry *entry)
+{
+    const struct item *item = entry->item;
+
+    if (entry->is_own && item->place == PLACE_MAIN_THEN_FILE)
+        return true;
+    if (layout->lineup->role == ROLE_PROGRAM || !item_is_variable(item) ||
+        !(item->needs_function || set_overlaps(&item->names.uses, &layout->in_main)))
+        return false;
+    set_add_all(&layout->in_main, &item->defines);
+    return true;
+}
+
+static void add_at_file_scope(struct layout *layout, size_t position)
+{
+    const struct entry *entry = &layout->lineup->entries[position];
+    const struct item *item = entry->item;
+    bool is_late = entry->is_own && item->place == PLACE_BOTH;
+
+    if (is_late && item->kind == ITEM_MACRO)
+        save_macro(layout, entry);
+    writer_add(&layout->writer, item, false);
+    layout->is_written[position] = true;
+    /* The include that the cell may leave out counts as following its NDEBUG. */
+    if (item->kind == ITEM_MACRO && set_has(&item->defines, "NDEBUG") && !is_late &&
+        !layout->has_own_assert)
+        buf_adds(&layout->writer.text, "#include <assert.h>\n");
+}
+
+static void add_definitions(struct layout *layout, bool owes_includes)
+{
+    struct set opened = {0};
+
+    for (size_t i = 0; i < layout->lineup->count; i++) {
+        const struct item *item = kept_at(layout, i);
+
+        if (!item) {
+            add_empty_scope(layout, layout->lineup->entries[i].item, &opened);
+            continue;
+        }
+        layout->has_own_assert |= includes_assert(item);
+        if (layout->is_written[i] || waits_for_main(layout, &layout->lineup->entries[i]))
+            continue;
+        if (owes_includes &&
+            (item->kind > ITEM_MACRO || item->kind == ITEM_USING || item->kind <= ITEM_ASSERTION)) {
+            add_implied_includes(layout);
+            owes_includes = false;
+        }
+        if (*item->scope)
+            set_add(&opened, item->scope);
+        add_at_file_scope(layout, i);
+    }
+    if (owes_includes)
+        add_implied_includes(layout);
+    set_release(&opened);
+}
+
+/* The statements start under the macros that stood above the first of them. */
+static void rewind_macros(struct layout *layout)
+{
+    const struct items *cell = layout->lineup->cell;
+    struct set seen = {0};
+
+    for (size_t i = 0; i < layout->saved_count; i++) {
+        buf_addf(&layout->writer.text, "#pragma pop_macro(\"%s\")\n", layout->saved[i].name);
+        writer_note_step(&layout->writer, layout->saved[i].name, layout->saved[i].step);
+    }
+    for (size_t i = cell->count; i-- > 0;) {
+        const struct item *item = &cell->items[i];
+        const char *name = set_next(&item->defines, NULL);
+
+        if (item->kind != ITEM_MACRO || item->place != PLACE_FILE || item->is_branch ||
+            !set_add(&seen, name))
+            continue;
+
+        const struct item *step = writer_step_of(&layout->writer, name);
+        if (step && !text_equal(step->cell.text, item->cell.text) && !item->guard)
+            writer_add(&layout->writer, item, true);
+    }
+    set_release(&seen);
+}
+
+static void add_ours_at(struct layout *layout, const struct item *item, int line, const char *text)
+{
+    char *marked = xasprintf("#line %d \"%s\"\n%s\n", line, item->cell.text, text);
+
+    writer_add_ours(&layout->writer, marked);
+    free(marked);
+}
+
+static void add_waiting_variables(struct layout *layout)
+{
+    for (size_t i = 0; i < layout->lineup->count; i++) {
+        const struct item *item = kept_at(layout, i);
+
+        if (item && !layout->is_written[i] &&
+            !(layout->lineup->entries[i].is_own && item->place == PLACE_MAIN_THEN_FILE))
+            writer_add(&layout->writer, item, true);
+    }
+}
+
+static void add_statements(struct layout *layout, bool shows_result)
+{
+    const struct items *cell = layout->lineup->cell;
+
+    rewind_macros(layout);
+    for (const struct item *item = cell->items; item < cell->items + cell->count; item++) {
+        if (item->place == PLACE_FILE ||
+            (item->kind == ITEM_MACRO && set_has(&layout->takers, item->text)))
+            continue;
+        writer_add(&layout->writer, item, true);
+        if (item->kind == ITEM_RESULT)
+            add_ours_at(layout, item, item->last_line, shows_result ? ", jc_result_sink();" : ";");
+    }
+}
+
+static void add_main(struct layout *layout, const char *result_helper)
+{
+    const struct items *cell = layout->lineup->cell;
+    const struct item *first = cell->items, *last = &cell->items[cell->count - 1];
+    const struct set *uses = &layout->selection->uses;
+    bool is_snippet = layout->lineup->role == ROLE_SNIPPET;
+    bool has_waiting = layout->in_main.members;
+
+    while (first < last && first->place == PLACE_FILE)
+        first++;
+    if (last->kind == ITEM_RESULT && result_helper) {
+        char *helper = xasprintf("#line 1 \"" COMPOSE_OUR_FILE "\"\n%s", result_helper);
+
+        writer_add_ours(&layout->writer, helper);
+        free(helper);
+    }
+    add_ours_at(layout, first, first->line,
+                set_has(uses, "argc") || set_has(uses, "argv") ? "int main(int argc, char **argv) {"
+                                                               : "int main() {");
+    add_waiting_variables(layout);
+    if (is_snippet) {
+        /* So that a statement can declare one of those names again. */
+        buf_adds(&layout->writer.text, has_waiting ? "{\n" : "");
+        add_statements(layout, result_helper != NULL);
+    }
+    add_ours_at(layout, last, last->last_line, is_snippet && has_waiting ? "} }" : "}");
+}
+
+char *compose(const struct selection *selection, const char *result_helper)
+{
+    const struct lineup *lineup = selection->lineup;
+    struct layout layout = {.selection = selection,
+                            .lineup = lineup,
+                            .is_written = xcalloc(lineup->count + 1, sizeof(bool))};
+
+    if (lineup->cell->count)
+        writer_mark_line(&layout.writer, lineup->cell->items, 1);
+    add_always_included(&layout);
+
+    bool has_setting = add_leading_includes(&layout);
+    if (!has_setting)
+        add_implied_includes(&layout);
+    add_definitions(&layout, has_setting);
+    if (lineup->role == ROLE_SNIPPET || (layout.in_main.members && lineup->cell->count))
+        add_main(&layout, result_helper);
+
+    char *source = buf_detach(&layout.writer.text);
+    set_release(&layout.in_main);
+    set_release(&layout.takers);
+    set_release(&layout.saved_names);
+    free(layout.saved);
+    free(layout.is_written);
+    writer_release(&layout.writer);
+    return source;
 }
 
 char *compose_as_written(struct cursor code, struct cell_name cell)

@@ -1,16 +1,18 @@
-/* Splits a cell's code into its top-level definitions and statements. */
+/* The pieces of a cell's code: its top-level definitions and statements. */
 #ifndef SOURCE_COMPOSE_ITEMS_H
 #define SOURCE_COMPOSE_ITEMS_H
 
+#include "base/hash.h"
+#include "base/strv.h"
 #include "source/cell/cell_name.h"
-#include "source/cell/steps.h"
+#include "source/cxx/effects.h"
 #include "source/cxx/names.h"
 
 enum item_kind {
     ITEM_STATEMENT,
     ITEM_RESULT,    /* a last expression with no semicolon */
     ITEM_ASSERTION, /* matters where it is written, and is not worth remembering */
-    ITEM_PRAGMA,    /* belongs with whatever else is taken from its cell */
+    ITEM_PRAGMA,
     ITEM_INCLUDE,
     ITEM_USING,
     ITEM_MACRO,
@@ -23,22 +25,20 @@ enum item_kind {
     ITEM_OPERATOR,
 };
 
-struct item {
-    enum item_kind kind;
-    struct cell_name cell;
-    int line;
-    char *text;
-    char *scope;        /* the namespaces and linkage blocks to open around it, or "" */
-    struct set defines; /* for an include, the header's name */
-    struct names names;
-    char *signature;     /* what tells it from others of its name; NULL if there can be none */
-    char *owner;         /* the class, for a member that is defined outside it */
-    bool is_declaration; /* a prototype or the like: it needs a definition elsewhere */
-    bool is_pasted;      /* a macro defines it, under a name built from one of `defines` */
-    bool is_specialisation;
-    bool runs_code;     /* a variable whose initialiser calls something */
-    bool outlives_main; /* a snippet's constant: written inside main, and still remembered */
-    bool is_defining;   /* a macro whose use is a definition */
+/* Where an item of a snippet is written. */
+enum item_place {
+    PLACE_FILE,
+    PLACE_MAIN,
+    PLACE_MAIN_THEN_FILE, /* a constant, which later cells get at file scope */
+    PLACE_BOTH,           /* a directive between statements */
+};
+
+/* What a macro's body lets it stand for. */
+enum macro_form {
+    MACRO_VALUE,
+    MACRO_EMPTY,
+    MACRO_PATH, /* it starts with a name, so it can follow a dot */
+    MACRO_NAME, /* it is one name, so it can be declared too */
 };
 
 /* A zeroed list is empty. */
@@ -47,14 +47,81 @@ struct items {
     size_t count;
 };
 
-/* Never fails: what is not understood becomes a statement. `known` supplies earlier macros. */
-struct items items_split(struct cursor code, struct cell_name cell, const struct items *known);
+/* The user's own headers that an item includes, as they were last read. */
+struct included {
+    struct strv paths;
+    struct set found; /* which of the includes they are, spelled as in `struct names` */
+    struct items parts;
+    struct hash contents;
+    bool is_cut_short; /* there was too much to read */
+};
 
-bool items_has_main(const char *code);
+/* A remembered item was seen not to build. */
+struct fault {
+    char *error; /* NULL if it never was */
+    struct hash circumstances;
+    bool was_noted;
+};
 
-/* Whether `item` takes the place of `old`: the same name in the same scope, and no overload. */
-bool item_replaces(const struct item *item, const struct item *old);
+struct item {
+    enum item_kind kind;
+    enum item_place place;
+    struct cell_name cell;
+    char *cell_id; /* NULL if the client sends none */
+    int line, last_line;
+    char *text;
+    char *text_at_file_scope; /* NULL if it is the same */
 
+    char *scope;     /* the namespaces and linkage blocks to open around it, or "" */
+    char *guard;     /* the macro that says whether its branch of an #if is taken, or NULL */
+    char *condition; /* the directives that lead to that branch, or NULL */
+
+    /* What it is. */
+    struct set defines; /* for an include, the header's name */
+    char *qualifier;    /* its namespaces and classes, each followed by ::, or "" */
+    char *owner;        /* the last of them, if the item is written outside it; or NULL */
+    char *signature;    /* what tells it from others of its name; NULL if there can be none */
+    char *switch_type;  /* a template's return type, if that can switch it off; or NULL */
+    enum macro_form macro_form;
+
+    /* What it has to do with others. */
+    struct names names;  /* those of its headers too */
+    struct set provides; /* further names that exist through it */
+    struct set operands; /* the words of its parameters' types, or of its template arguments */
+    struct effects effects;
+    struct included included;
+
+    bool is_declaration; /* a prototype or the like; for a macro, an #undef */
+    bool is_template, is_specialisation, is_guide;
+    bool is_class;        /* or an enum: no other name for a type that exists anyway */
+    bool converts;        /* a class that can be made from a value without being named */
+    bool is_scalar;       /* a variable that a function can change only through a reference */
+    bool has_defaults;    /* for its parameters */
+    bool takes_arguments; /* a macro */
+    bool is_branch;       /* the #if, #else and #endif that define guards */
+    bool is_default;      /* a macro that is defined only if it is not yet */
+    bool is_opaque;       /* it may matter where none of its names is spelled */
+    bool starts_itself;   /* a class with a static member that is made before main */
+    bool runs_code;       /* a variable whose initialiser calls something */
+    bool needs_function;  /* a variable that cannot stand at file scope */
+    bool is_held_in_main; /* though something outside main uses it */
+    bool lacks_semicolon;
+
+    struct items shadowed; /* replaced by it from other cells, and back if its own drops it */
+    struct fault fault;
+};
+
+bool item_is_variable(const struct item *item);
+/* Whether it changes the code after it without being named there. */
+bool item_is_ambient(const struct item *item);
+
+/* Whether it includes a library of which we do not know what it asks of the code around it. */
+bool item_has_unknown_header(const struct item *item);
+
+/* Appends it to the list, and leaves it empty. */
+void items_take(struct items *items, struct item *item);
+
+void included_release(struct included *included);
 void item_release(struct item *item);
 void items_release(struct items *items);
 

@@ -1,49 +1,36 @@
-/* The definitions that go into one source, while it is composed. Private to compose.c. */
+/* Leaves out of a lineup what cannot matter to its cell, so that it costs and breaks nothing. */
 #ifndef SOURCE_COMPOSE_SELECTION_H
 #define SOURCE_COMPOSE_SELECTION_H
 
-#include "base/multimap.h"
-#include "source/compose/composition.h"
+#include "base/buf.h"
+#include "source/compose/lineup.h"
 
-struct node {
-    const struct item *item;
-    const struct node *next_include; /* the next that its cell has, for a remembered one */
-    size_t run;                      /* the same for neighbours from one cell */
-    size_t passed; /* in a cell's first node: how many of that cell's nodes have had their turn */
-    bool is_own;   /* from the cell itself */
-    bool is_hidden;
-    bool is_chosen;
-    bool is_visited;
-    bool is_written;
+enum need {
+    NEED_NONE,
+    NEED_PERHAPS, /* it could act without being named, or serves one that could */
+    NEED_SURELY,  /* the cell names it, directly or not */
+    NEED_BROKEN,  /* it could act, but it or something that it uses was seen not to build */
 };
 
+/* Set the first four members, and zero the rest. */
 struct selection {
-    struct composition *composition;
-    struct node *nodes; /* the remembered, then the cell's own */
-    size_t count, known_count;
-    struct item main;   /* stands for a snippet's body */
-    struct set uses;    /* of everything chosen */
-    struct set defined; /* likewise */
-    struct set cells;   /* that something was chosen from */
-    struct set macros;  /* remembered ones that have been written */
-    struct buf text;
+    const struct lineup *lineup;
+    /* How it will be built: the device, the arch and the flags, whose words may name things. */
+    const char *circumstances;
+    bool has_unread_code;     /* other sources or libraries go into the program */
+    bool keeps_large_headers; /* even where nothing seems to use them */
 
-    /* These keep the work in proportion to the number of nodes. */
-    struct multimap by_name; /* without the hidden */
-    struct multimap by_cell; /* the cell's own are under "" */
-    struct positions pasted;
-    struct set scope_words;
-    struct set own_types;
-    struct set own_clashes; /* what the cell defines, and a remembered macro too */
+    enum need *needs; /* for each entry */
+    struct set uses;  /* of all that is kept, and of the snippet's statements */
+    struct set words; /* those, and all else that a macro could replace */
+    bool lacks_large_header;
 };
 
-/* Fills a selection of which only `composition` is set, and marks the nodes that are needed. */
 void selection_choose(struct selection *selection);
+bool selection_keeps(const struct selection *selection, size_t position);
+/* Has the entry left out from now on, for as long as all that its error may come from stays the
+ * same. */
+void selection_blame(const struct selection *selection, size_t position, const char *error);
 void selection_release(struct selection *selection);
-
-/* Its key in `by_cell`. */
-const char *selection_cell_of(const struct node *node);
-bool selection_is_same_cell(const struct node *node, const struct node *other);
-bool selection_provides(const struct item *item, const struct set *uses);
 
 #endif

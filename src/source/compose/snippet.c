@@ -1,276 +1,178 @@
-/* What makes a cell of statements a program: a main around them, and the includes they need. */
+/* Decides what of a cell of statements goes inside main. */
 #include "source/compose/snippet.h"
 
-#include "base/strv.h"
+#include "base/alloc.h"
 #include "base/text.h"
+#include "source/compose/libraries.h"
+#include "source/compose/quiet.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static const char ALWAYS_INCLUDED[] =
-    "assert.h ctype.h float.h limits.h math.h stdint.h stdio.h stdlib.h string.h time.h";
-
-/* A name that ends in * stands for all that start so. */
-static const struct {
-    const char *library; /* the namespace that the names are in, or NULL */
-    const char *header;
-    const char *names;
-} headers[] = {
-    {NULL, "unistd.h", "sleep usleep getpid"},
-    {NULL, "sys/time.h", "gettimeofday"},
-    {NULL, "omp.h", "omp_*"},
-    {NULL, "cuda_fp16.h", "half half2 __half* __float2half* __floats2half2_rn"},
-    {NULL, "cuda_bf16.h", "__nv_bfloat16* nv_bfloat16* __float2bfloat16* __bfloat16*"},
-    {NULL, "cuComplex.h", "cuComplex cuFloatComplex cuDoubleComplex make_cu*"},
-    {NULL, "cooperative_groups.h", "cooperative_groups"},
-    {NULL, "mma.h", "nvcuda"},
-    {NULL, "cublas_v2.h", "cublas*"},
-    {NULL, "curand.h", "curandGenerator_t curandCreateGenerator"},
-    {NULL, "curand_kernel.h", "curandState* curand_*"},
-    {NULL, "cufft.h", "cufft*"},
-    {NULL, "cub/cub.cuh", "cub"},
-    {NULL, "notebook.h", "nb_*"},
-    {"std", "algorithm",
-     "sort stable_sort min max min_element max_element minmax_element fill fill_n copy copy_if "
-     "reverse find find_if count count_if transform for_each equal generate unique all_of any_of "
-     "is_sorted clamp shuffle lower_bound"},
-    {"std", "array", "array"},
-    {"std", "bitset", "bitset"},
-    {"std", "chrono", "chrono"},
-    {"std", "cmath", "sqrt abs fabs exp log pow sin cos floor ceil round isnan"},
-    {"std", "complex", "complex"},
-    {"std", "cstdio", "printf puts"},
-    {"std", "cstdlib", "rand srand malloc free exit"},
-    {"std", "cstring", "memcpy memset strlen"},
-    {"std", "deque", "deque"},
-    {"std", "fstream", "ifstream ofstream fstream"},
-    {"std", "functional", "function plus greater less multiplies"},
-    {"std", "iomanip", "setw setprecision setfill"},
-    {"std", "iostream", "cout cerr cin endl ostream istream"},
-    {"std", "limits", "numeric_limits"},
-    {"std", "list", "list"},
-    {"std", "map", "map"},
-    {"std", "memory", "unique_ptr shared_ptr make_unique make_shared"},
-    {"std", "numeric", "iota accumulate reduce inner_product partial_sum inclusive_scan gcd"},
-    {"std", "optional", "optional"},
-    {"std", "queue", "queue priority_queue"},
-    {"std", "random", "mt19937* random_device default_random_engine uniform_* normal_distribution"},
-    {"std", "set", "set"},
-    {"std", "sstream", "stringstream ostringstream istringstream"},
-    {"std", "stack", "stack"},
-    {"std", "stdexcept", "runtime_error invalid_argument out_of_range"},
-    {"std", "string", "string to_string stoi stof getline"},
-    {"std", "thread", "thread this_thread"},
-    {"std", "tuple", "tuple make_tuple tie"},
-    {"std", "type_traits", "is_* enable_if* conditional*"},
-    {"std", "unordered_map", "unordered_map"},
-    {"std", "unordered_set", "unordered_set"},
-    {"std", "utility", "pair make_pair move swap"},
-    {"std", "vector", "vector"},
-    {"thrust", "thrust/copy.h", "copy copy_if"},
-    {"thrust", "thrust/count.h", "count count_if"},
-    {"thrust", "thrust/device_ptr.h", "device_ptr device_pointer_cast raw_pointer_cast"},
-    {"thrust", "thrust/device_vector.h", "device_vector"},
-    {"thrust", "thrust/execution_policy.h", "device host"},
-    {"thrust", "thrust/extrema.h", "min_element max_element minmax_element"},
-    {"thrust", "thrust/fill.h", "fill fill_n"},
-    {"thrust", "thrust/for_each.h", "for_each"},
-    {"thrust", "thrust/functional.h", "plus multiplies greater less negate maximum minimum"},
-    {"thrust", "thrust/generate.h", "generate"},
-    {"thrust", "thrust/host_vector.h", "host_vector"},
-    {"thrust", "thrust/inner_product.h", "inner_product"},
-    {"thrust", "thrust/iterator/counting_iterator.h", "counting_iterator make_counting_iterator"},
-    {"thrust", "thrust/reduce.h", "reduce reduce_by_key"},
-    {"thrust", "thrust/reverse.h", "reverse"},
-    {"thrust", "thrust/scan.h", "inclusive_scan* exclusive_scan*"},
-    {"thrust", "thrust/sequence.h", "sequence"},
-    {"thrust", "thrust/sort.h", "sort* stable_sort* is_sorted"},
-    {"thrust", "thrust/transform.h", "transform"},
-    {"thrust", "thrust/transform_reduce.h", "transform_reduce"},
-    {"thrust", "thrust/unique.h", "unique"},
-};
-
-/* Headers that start so cost seconds, or a library, and their names start with the second word. */
-static const char *const large_libraries[][2] = {
-    {"thrust/", "thrust"}, {"cub/", "cub"},     {"cublas", "cublas"},
-    {"curand", "curand"},  {"cufft", "cufft"},  {"cusparse", "cusparse"},
-    {"cudnn", "cudnn"},    {"mma.h", "nvcuda"}, {"cusolver", "cusolver"},
-    {"nccl", "nccl"},      {"nvrtc", "nvrtc"},  {"cooperative_groups", "cooperative_groups"},
-};
-
-static bool matches(const char *name, const char *patterns)
-{
-    for (const char *at = patterns; *at; at += *at == ' ') {
-        size_t length = strcspn(at, " ");
-        bool is_prefix = at[length - 1] == '*';
-
-        if (strncmp(name, at, length - is_prefix) == 0 && (is_prefix || !name[length]))
-            return true;
-        at += length;
-    }
-    return false;
-}
-
-static bool is_called_for(size_t row, const struct set *uses)
-{
-    const char *library = headers[row].library;
-
-    if (library && !set_has(uses, library))
-        return false;
-    SET_FOREACH(uses, name) {
-        const char *inside = library ? text_after(name, library) : NULL;
-
-        if (inside && text_starts(inside, "::") && matches(inside + 2, headers[row].names))
-            return true;
-        /* Without its prefix only for std, which people bring in with a using-directive. */
-        if ((!library || text_equal(library, "std")) && matches(name, headers[row].names))
-            return true;
-    }
-    return false;
-}
-
-void snippet_add_includes(const struct set *uses, struct buf *out)
-{
-    struct strv wanted = STRV_INIT;
-
-    strv_split(&wanted, ALWAYS_INCLUDED, " ");
-    for (size_t row = 0; row < COUNT_OF(headers); row++)
-        if (is_called_for(row, uses))
-            strv_push(&wanted, headers[row].header);
-    for (size_t i = 0; i < wanted.count; i++)
-        buf_addf(out, "#include <%s>\n", wanted.items[i]);
-    strv_release(&wanted);
-}
-
-void snippet_list_names(const char *library, struct strv *names)
-{
-    struct strv patterns = STRV_INIT;
-
-    for (size_t row = 0; row < COUNT_OF(headers); row++)
-        if (text_equal(headers[row].library, library))
-            strv_split(&patterns, headers[row].names, " *");
-    for (size_t i = 0; i < patterns.count; i++)
-        if (!text_ends(patterns.items[i], "_"))
-            strv_push(names, patterns.items[i]);
-    strv_release(&patterns);
-}
-
-bool snippet_can_do_without(const char *header, const struct set *uses)
-{
-    for (size_t i = 0; i < COUNT_OF(large_libraries); i++) {
-        if (!text_starts(header, large_libraries[i][0]))
-            continue;
-        SET_FOREACH(uses, name)
-            if (strncasecmp(name, large_libraries[i][1], strlen(large_libraries[i][1])) == 0)
-                return false;
-        return true;
-    }
-    return false;
-}
-
-struct separation {
+struct placing {
+    struct quiet quiet; /* the cell's own items come first, so their numbers are their indices */
     struct set needed_outside; /* used by something that has to be at file scope */
     struct set locals;
     struct set changing; /* variables at file scope, which a statement may have assigned */
-    struct set macros;   /* defined since the last statement */
-    struct set macros_in_use;
-    bool has_run_code;
+    struct set *early;
+    bool has_run_code, has_begun;
 };
 
-static bool is_variable(const struct item *item)
+static bool can_change(const struct item *item)
 {
     return item->kind == ITEM_VARIABLE || item->kind == ITEM_DEVICE_VARIABLE;
 }
 
-static void survey(const struct items *cell, const struct items *known, struct separation *state)
+/* What a macro among them uses is needed too. */
+static void need_outside(struct placing *state, const struct set *uses)
+{
+    struct strv waiting = STRV_INIT;
+
+    SET_FOREACH(uses, use)
+        if (set_add(&state->needed_outside, names_plain(use)))
+            strv_push(&waiting, names_plain(use));
+    for (size_t next = 0; next < waiting.count; next++) {
+        struct positions named = multimap_find(&state->quiet.by_name, waiting.items[next]);
+
+        for (size_t i = 0; i < named.count; i++) {
+            const struct item *item = state->quiet.items[named.items[i]].item;
+
+            if (item->kind == ITEM_MACRO)
+                SET_FOREACH(&item->names.uses, use)
+                    if (set_add(&state->needed_outside, names_plain(use)))
+                        strv_push(&waiting, names_plain(use));
+        }
+    }
+    strv_release(&waiting);
+}
+
+static void survey_known(const struct items *known, struct placing *state, struct set *used)
+{
+    for (const struct item *item = known->items; item && item < known->items + known->count;
+         item++) {
+        quiet_add(&state->quiet, item);
+        set_add_all(used, &item->names.uses);
+        if (can_change(item) ||
+            (item->kind == ITEM_MACRO && set_overlaps(&item->names.uses, &state->changing)))
+            set_add_all(&state->changing, &item->defines);
+        if (item_is_variable(item) && item->is_declaration)
+            set_add_all(&state->needed_outside, &item->defines);
+    }
+}
+
+static bool must_be_outside(const struct item *item)
+{
+    return item->kind >= ITEM_DEVICE_VARIABLE || *item->scope || item->owner || item->is_template ||
+           item->is_specialisation || (item_is_variable(item) && item->is_declaration);
+}
+
+static bool reads_others(const struct item *item)
+{
+    SET_FOREACH(&item->effects.names, name)
+        if (!set_has(&item->defines, name) && !libraries_is_quiet(name))
+            return true;
+    return false;
+}
+
+static void survey(const struct items *cell, const struct items *known, struct placing *state)
 {
     struct set used_by_known = {0};
+    size_t first_statement = 0;
+    bool lifts_code = false;
 
-    for (size_t i = 0; i < known->count; i++) {
-        set_add_all(&used_by_known, &known->items[i].names.uses);
-        if (is_variable(&known->items[i]) ||
-            (known->items[i].kind == ITEM_MACRO &&
-             set_overlaps(&known->items[i].names.uses, &state->changing)))
-            set_add_all(&state->changing, &known->items[i].defines);
+    for (size_t i = 0; i < cell->count; i++) {
+        quiet_add(&state->quiet, &cell->items[i]);
+        if (item_is_variable(&cell->items[i]) && cell->items[i].is_declaration)
+            set_add_all(&state->needed_outside, &cell->items[i].defines);
     }
+    survey_known(known, state, &used_by_known);
+    while (cell->items[first_statement].kind > ITEM_RESULT)
+        first_statement++;
     for (size_t i = cell->count; i-- > 0;) {
         const struct item *item = &cell->items[i];
+        bool runs_first =
+            i < first_statement && item_is_variable(item) && !quiet_holds(&state->quiet, i);
 
-        if (item->kind == ITEM_CONSTANT && set_overlaps(&item->defines, &used_by_known))
+        /* Initialisers that do something keep their order, so those above a lifted one go too. */
+        if ((item->kind == ITEM_CONSTANT && set_overlaps(&item->defines, &used_by_known)) ||
+            (runs_first && lifts_code))
             set_add_all(&state->needed_outside, &item->defines);
-        if (item->kind >= ITEM_DEVICE_VARIABLE || item->kind == ITEM_TYPE || *item->scope ||
-            item->kind == ITEM_ASSERTION || set_overlaps(&item->defines, &state->needed_outside))
-            set_add_all(&state->needed_outside, &item->names.uses);
+
+        bool is_needed = set_overlaps(&item->defines, &state->needed_outside);
+        lifts_code |= is_needed && i < first_statement && item_is_variable(item) &&
+                      (runs_first || reads_others(item));
+        if (must_be_outside(item) || is_needed ||
+            (item->kind > ITEM_RESULT && item->kind != ITEM_MACRO && !item_is_variable(item)))
+            need_outside(state, &item->names.uses);
     }
     set_release(&used_by_known);
 }
 
 /* Lifting it would run its initialiser before the statements that it may depend on. */
-static bool depends_on_statements(const struct item *item, const struct separation *state)
+static bool depends_on_statements(const struct item *item, const struct placing *state)
 {
-    return set_overlaps(&item->names.uses, &state->locals) ||
-           (state->has_run_code && item->kind >= ITEM_VARIABLE &&
-            (item->runs_code || set_overlaps(&item->names.uses, &state->changing)));
-}
-
-static bool is_local(const struct item *item, const struct separation *state)
-{
-    if (item->kind <= ITEM_RESULT)
+    if (set_overlaps(&item->names.uses, &state->locals))
         return true;
-    /* A macro that changes between two statements has to change there. */
-    if (item->kind == ITEM_MACRO)
-        return set_overlaps(&item->defines, &state->macros_in_use);
-    if (item->kind >= ITEM_DEVICE_VARIABLE || *item->scope || item->owner)
+    if (!state->has_run_code || !item_is_variable(item))
         return false;
-    return depends_on_statements(item, state) ||
-           (item->kind == ITEM_VARIABLE && !set_overlaps(&item->defines, &state->needed_outside));
+    SET_FOREACH(&item->effects.names, name)
+        if (set_has(&state->changing, name) && !set_has(&item->defines, name))
+            return true;
+    return item->runs_code;
 }
 
-/* Returns whether the item goes inside main. */
-static bool place(struct item *item, struct separation *state)
+static enum item_place place_of(const struct item *item, const struct placing *state)
 {
-    if (is_local(item, state)) {
-        state->has_run_code = true;
-        set_add_all(&state->locals, &item->defines);
-        set_add_all(&state->macros_in_use, &state->macros);
-        set_release(&state->macros);
-        return true;
-    }
-    if (item->kind == ITEM_MACRO)
-        set_add_all(&state->macros, &item->defines);
-    if (is_variable(item) ||
-        (item->kind == ITEM_MACRO && (set_overlaps(&item->names.uses, &state->locals) ||
-                                      set_overlaps(&item->names.uses, &state->changing))))
-        set_add_all(&state->changing, &item->defines);
+    bool is_needed = set_overlaps(&item->defines, &state->needed_outside);
+
+    if (item->kind <= ITEM_RESULT)
+        return PLACE_MAIN;
+    if (item->kind == ITEM_MACRO || (item->kind == ITEM_PRAGMA && strstr(item->text, "diag")))
+        return state->has_begun && !item->is_branch ? PLACE_BOTH : PLACE_FILE;
+    if (must_be_outside(item) || item->kind == ITEM_INCLUDE || item->kind == ITEM_PRAGMA)
+        return PLACE_FILE;
+    if (depends_on_statements(item, state) || (item->kind == ITEM_VARIABLE && !is_needed))
+        return PLACE_MAIN;
     /* At file scope, a constant named gamma or y1 would collide with the C library's. */
-    item->outlives_main = item->kind == ITEM_CONSTANT && !*item->scope && !item->owner &&
-                          !set_overlaps(&item->defines, &state->needed_outside);
-    return item->outlives_main;
+    return item->kind == ITEM_CONSTANT && !is_needed ? PLACE_MAIN_THEN_FILE : PLACE_FILE;
 }
 
-bool snippet_separate(struct items *cell, const struct items *known, struct items *body)
+static void place(struct item *item, size_t number, struct placing *state)
 {
-    struct separation state = {0};
-    size_t kept = 0, statements = 0;
+    bool is_loud = item_is_variable(item) && !quiet_holds(&state->quiet, number);
+
+    item->place = place_of(item, state);
+    state->has_begun |= item->place != PLACE_FILE;
+    if (item->place == PLACE_MAIN) {
+        state->has_run_code |= item->kind <= ITEM_RESULT || is_loud;
+        set_add_all(&state->locals, &item->defines);
+        item->is_held_in_main =
+            item_is_variable(item) && set_overlaps(&item->defines, &state->needed_outside);
+        return;
+    }
+    if (is_loud && item->place == PLACE_FILE && state->has_run_code)
+        set_add_all(state->early, &item->defines);
+    if (item->kind == ITEM_MACRO && set_overlaps(&item->names.uses, &state->locals))
+        set_add_all(&state->locals, &item->defines);
+    if (can_change(item) ||
+        (item->kind == ITEM_MACRO && set_overlaps(&item->names.uses, &state->changing)))
+        set_add_all(&state->changing, &item->defines);
+}
+
+bool snippet_place(struct items *cell, const struct items *known, struct set *early)
+{
+    struct placing state = {.early = early};
+    size_t statements = 0;
 
     for (size_t i = 0; i < cell->count; i++)
         statements += cell->items[i].kind <= ITEM_RESULT;
     if (!statements)
         return false;
     survey(cell, known, &state);
-    for (size_t i = 0; i < cell->count; i++) {
-        struct item item = cell->items[i];
-
-        if (place(&item, &state))
-            *APPEND(body->items, body->count) = item;
-        else
-            cell->items[kept++] = item;
-    }
-    cell->count = kept;
-    set_release(&state.macros_in_use);
-    set_release(&state.macros);
+    for (size_t i = 0; i < cell->count; i++)
+        place(&cell->items[i], i, &state);
     set_release(&state.changing);
     set_release(&state.needed_outside);
     set_release(&state.locals);
+    quiet_release(&state.quiet);
     return true;
 }

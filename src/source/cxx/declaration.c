@@ -2,10 +2,19 @@
 #include "source/cxx/declaration.h"
 
 #include "base/alloc.h"
+#include "source/cxx/arguments.h"
 #include "source/cxx/keywords.h"
 #include "source/cxx/reader.h"
 
 #include <stdlib.h>
+
+/* Steps over one token or group of what follows a function's parameters. */
+static size_t step_trailer(const struct syntax *syntax, size_t at)
+{
+    struct reader reader = {.syntax = syntax, .at = at};
+
+    return reader_constraint(&reader) ? reader.at : syntax_step(syntax, at);
+}
 
 /* The index of a function's body after its parameters, or 0 if it has none. */
 static size_t find_body(const struct syntax *syntax, size_t at)
@@ -13,7 +22,7 @@ static size_t find_body(const struct syntax *syntax, size_t at)
     bool initialisers = false;
 
     for (; at < syntax->tokens.count && !syntax_is(syntax, at, "; } )");
-         at = syntax_step(syntax, at)) {
+         at = step_trailer(syntax, at)) {
         initialisers |= syntax_is(syntax, at, ":");
         if (syntax_is(syntax, at, "{") && (!initialisers || syntax_is(syntax, at - 1, ") } ...")))
             return at;
@@ -36,14 +45,18 @@ static bool has_parameters(const struct reader *reader, size_t open)
         return !syntax_has(syntax, found->start, open, KEYWORDS_MEMORY) &&
                (syntax_is(syntax, open + 1, ") :: [ ...") ||
                 (syntax_at(syntax, open + 1)->kind == TOKEN_NAME &&
-                 !syntax_is(syntax, open + 1, KEYWORDS_OTHER)));
+                 !syntax_is(syntax, open + 1, KEYWORDS_OTHER))) &&
+               (reader->is_void || !syntax_is(syntax, syntax_skip(syntax, open), "; ,") ||
+                !arguments_are_values(syntax, open));
     if (found->is_kernel || reader->is_void || found->template_open ||
         syntax_is(syntax, open + 1, ") const " KEYWORDS_CLASS) ||
         (syntax_is(syntax, open + 1, KEYWORDS_TYPE) && !syntax_is(syntax, open + 2, "(")))
         return true;
 
     struct parameter first = declaration_parameter(syntax, open + 1, syntax->closers[open]);
-    return first.is_named && (reader_is_identifier(syntax, first.name - 1) || found->on_device);
+    return (first.is_named && (reader_is_identifier(syntax, first.name - 1) || found->on_device) &&
+            !(found->on_device && arguments_are_values(syntax, open))) ||
+           (reader->types && arguments_start_with_type(syntax, open, reader->types));
 }
 
 /* function = name "(" parameters ")" { trailer } ( body { "catch" "(" ")" body } | ";" ) */
@@ -129,8 +142,10 @@ static enum declarator_result declarator(struct reader *reader, struct declarato
         (!reader_sees(reader, "; , = ( [ { : " KEYWORDS_ATTRIBUTE) &&
          !reader->is_surely_declaration))
         return NO_DECLARATOR;
-    reader->found->has_owner = name.owner != name.last;
-    reader->found->owner = name.owner;
+    if (!reader->found->has_body) {
+        reader->found->has_owner = name.owner != name.last;
+        reader->found->owner = name.owner;
+    }
     while (reader->at < syntax->tokens.count && !reader_sees(reader, ", ; ) }"))
         reader->at = syntax_step(syntax, reader->at);
     variable->name = name.last;
@@ -157,7 +172,7 @@ static bool declarators(struct reader *reader)
     return reader_accept(reader, ";") || reader->is_surely_declaration || !variable.is_pointer;
 }
 
-/* alias = "using" name "=" ... ";" */
+/* alias = ( "using" | "namespace" | "concept" ) name "=" ... ";" */
 static bool alias(struct reader *reader)
 {
     if (!reader_is_identifier(reader->syntax, reader->at + 1) ||
@@ -167,6 +182,28 @@ static bool alias(struct reader *reader)
     reader_skip_to(reader, ";");
     reader_accept(reader, ";");
     return true;
+}
+
+/* guide = name "(" parameters ")" "->" the same name with arguments ";" */
+static bool guide(struct reader *reader)
+{
+    const struct syntax *syntax = reader->syntax;
+    size_t name = reader->at, arrow = syntax_skip(syntax, name + 1);
+
+    if (reader->has_type || !reader_is_identifier(syntax, name) ||
+        !syntax_is(syntax, name + 1, "(") || !syntax_is(syntax, arrow, "->") ||
+        !token_equals(syntax_at(syntax, name), syntax_at(syntax, arrow + 1)) ||
+        !syntax_is(syntax, arrow + 2, "<"))
+        return false;
+    reader->at++;
+    reader->found->is_guide = true;
+    return function(reader, (struct qualified_name){name, name}, true);
+}
+
+static bool sees_alias(const struct reader *reader)
+{
+    return reader_sees(reader, "using namespace") ||
+           (reader->found->template_open && reader_sees(reader, "concept"));
 }
 
 /* lambda = "[" captures "]" { specifier } [ "(" parameters ")" ] { trailer } body */
@@ -185,17 +222,19 @@ static bool lambda(struct reader *reader)
     return true;
 }
 
-/* declaration = { specifier } ( alias | ";" | lambda | declarator { "," declarator } ";" ) */
+/* declaration = { specifier } ( guide | alias | ";" | lambda | declarators ";" ) */
 static bool whole_declaration(struct reader *reader)
 {
     struct declaration *found = reader->found;
     bool ok;
 
     *found = (struct declaration){.start = reader->at};
-    while (reader_specifier(reader))
+    while (!sees_alias(reader) && !guide(reader) && reader_specifier(reader))
         continue;
-    found->specifiers_end = reader->at;
-    if (reader_sees(reader, "using namespace"))
+    found->specifiers_end = found->is_guide ? found->name : reader->at;
+    if (found->is_guide)
+        ok = true;
+    else if (sees_alias(reader))
         ok = alias(reader);
     else if (found->types.members &&
              (reader_accept(reader, ";") || reader->at == reader->syntax->tokens.count))
@@ -210,7 +249,13 @@ static bool whole_declaration(struct reader *reader)
 
 bool declaration_read(const struct syntax *syntax, size_t start, struct declaration *declaration)
 {
-    struct reader reader = {.syntax = syntax, .found = declaration, .at = start};
+    return declaration_read_knowing(syntax, start, &(struct set){0}, declaration);
+}
+
+bool declaration_read_knowing(const struct syntax *syntax, size_t start, const struct set *types,
+                              struct declaration *declaration)
+{
+    struct reader reader = {.syntax = syntax, .found = declaration, .types = types, .at = start};
     bool ok = whole_declaration(&reader);
 
     if (!ok)

@@ -10,11 +10,15 @@
 
 /* False, with nothing to release, if what starts there is not a declaration. */
 bool declaration_read(const struct syntax *syntax, size_t start, struct declaration *declaration);
+/* The same, where `T f(U);` is a function if U is among the `types`. */
+bool declaration_read_knowing(const struct syntax *syntax, size_t start, const struct set *types,
+                              struct declaration *declaration);
 /*
  * Reads the declaration or lambda among whose specifiers the keyword at `specifier` stands, such as
  * __device__ or int. Since it cannot be an expression, more shapes are understood, and `T f(U);` is
- * a function. It starts with the run of words around the keyword, so without any template header.
- * Holds whatever could be read, which may be nothing, and is always to be released.
+ * a function unless the text before shows that U is a value. It starts with the run of words around
+ * the keyword, so without any template header. Holds whatever could be read, which may be nothing,
+ * and is always to be released.
  */
 struct declaration declaration_around(const struct syntax *syntax, size_t specifier);
 void declaration_release(struct declaration *declaration);

@@ -45,6 +45,17 @@ static inline bool token_is(const struct token *token, const char *text)
            memcmp(token->text, text, token->length) == 0;
 }
 
+static inline bool token_equals(const struct token *token, const struct token *other)
+{
+    return token->length == other->length && memcmp(token->text, other->text, token->length) == 0;
+}
+
+/* Whether nothing stands between it and the next, as within == or ##. */
+static inline bool token_touches_next(const struct token *token)
+{
+    return token->kind != TOKEN_END && token[1].text == token->text + token->length;
+}
+
 /* Whether the token is one of the space-separated `words`. */
 bool token_among(const struct token *token, const char *words);
 /* Whether a launch's <<< starts here. Reads no further than the TOKEN_END. */

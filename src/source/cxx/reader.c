@@ -3,8 +3,6 @@
 
 #include "source/cxx/keywords.h"
 
-#include <string.h>
-
 /* In tokens. Keeps a long run of comparisons from being searched to its end at each <. */
 enum { LONGEST_UNPAIRED = 256 };
 
@@ -67,11 +65,38 @@ bool reader_name(struct reader *reader, struct qualified_name *name)
 
 static void enumerators(struct reader *reader)
 {
-    size_t end = reader->syntax->closers[reader->at];
+    const struct syntax *syntax = reader->syntax;
+    size_t end = syntax->closers[reader->at];
 
-    for (size_t at = reader->at + 1; at < end; at = syntax_next_comma(reader->syntax, at, end) + 1)
-        if (reader_is_identifier(reader->syntax, at))
+    for (size_t at = reader->at + 1; at < end; at = syntax_next_comma(syntax, at, end) + 1) {
+        for (; syntax_at(syntax, at)->kind == TOKEN_DIRECTIVE; at++)
+            reader->found->hides_names = true;
+        if (syntax_is(syntax, at + 1, "("))
+            reader->found->hides_names = true;
+        else if (reader_is_identifier(syntax, at))
             reader_add_type(reader, at);
+    }
+}
+
+/* operand = "(" ... ")" | "requires" [ "(" parameters ")" ] "{" ... "}" | qualified-name */
+static bool constraint_operand(struct reader *reader)
+{
+    struct qualified_name name;
+
+    if (!reader_accept(reader, "requires"))
+        return reader_accept(reader, "( true false") || reader_name(reader, &name);
+    reader_accept(reader, "(");
+    return reader_accept(reader, "{");
+}
+
+/* constraint = "requires" operand { ( "&&" | "||" ) operand } */
+bool reader_constraint(struct reader *reader)
+{
+    if (!reader_accept(reader, "requires"))
+        return false;
+    while (constraint_operand(reader) && reader_sees(reader, "& | and or"))
+        reader->at += reader_sees(reader, "& |") ? 2 : 1;
+    return true;
 }
 
 /* class = class-key [ name ] [ "final" ] [ ":" bases ] [ "{" ... "}" ] */
@@ -80,7 +105,7 @@ static void class_specifier(struct reader *reader)
     bool has_enumerators = reader_sees(reader, "enum");
     struct qualified_name name;
 
-    reader->at++;
+    reader->found->class_key = reader->at++;
     has_enumerators &= !reader_accept(reader, "class struct");
     while (attribute(reader) || reader_accept(reader, "__host__ __device__"))
         continue;
@@ -92,9 +117,12 @@ static void class_specifier(struct reader *reader)
     if (is_named && reader_sees(reader, "{ ;")) {
         reader_add_type(reader, name.last);
         reader->found->name = name.last;
+        reader->found->owner = name.owner;
+        reader->found->has_owner = name.owner != name.last;
     }
     if (has_enumerators && reader_sees(reader, "{"))
         enumerators(reader);
+    reader->found->class_body = reader->at;
     reader->found->has_body = reader_accept(reader, "{");
 }
 
@@ -139,10 +167,12 @@ bool reader_pointer(struct reader *reader)
 bool reader_pointers(struct reader *reader)
 {
     for (bool found = false;;) {
-        /* C's restrict is a macro before a name, and otherwise a name like any other. */
-        bool is_restrict = reader_sees(reader, "restrict") &&
-                           (syntax_at(reader->syntax, reader->at + 1)->kind == TOKEN_NAME ||
-                            syntax_is(reader->syntax, reader->at + 1, "*"));
+        /* C's restrict and its kin are macros before a name, and otherwise names. */
+        bool is_restrict = reader_sees(reader, "restrict")
+                               ? syntax_at(reader->syntax, reader->at + 1)->kind == TOKEN_NAME ||
+                                     syntax_is(reader->syntax, reader->at + 1, "*")
+                               : found && reader_is_identifier(reader->syntax, reader->at) &&
+                                     reader_is_identifier(reader->syntax, reader->at + 1);
 
         if (reader_pointer(reader))
             found = true;
@@ -201,8 +231,7 @@ static bool is_special_member(const struct reader *reader, struct qualified_name
 
     if (reader_sees(reader, "::"))
         return syntax_is(reader->syntax, reader->at + 1, "~ operator");
-    return reader_sees(reader, "(") && last != owner && last->length == owner->length &&
-           memcmp(last->text, owner->text, last->length) == 0;
+    return reader_sees(reader, "(") && last != owner && token_equals(last, owner);
 }
 
 /*
@@ -246,6 +275,7 @@ bool reader_specifier(struct reader *reader)
     if (reader_accept(reader, "template")) {
         reader->found->template_open = reader->at;
         reader->at = syntax_skip_angles(reader->syntax, reader->at);
+        reader_constraint(reader);
     } else if (reader_sees(reader, KEYWORDS_TYPE)) {
         reader->is_void = reader_sees(reader, "void");
         reader->has_type = true;

@@ -1,6 +1,7 @@
 /*
- * The parts of a declaration: names, specifiers and pointers. Only declaration.c, which puts them
- * together, needs this. A step that returns false has not moved; a copy of a reader looks ahead.
+ * The parts of a declaration: names, specifiers and pointers. Private to this folder, where
+ * declaration.c puts them together. A step that returns false has not moved; a copy of a reader
+ * looks ahead.
  */
 #ifndef SOURCE_CXX_READER_H
 #define SOURCE_CXX_READER_H
@@ -11,6 +12,7 @@
 struct reader {
     const struct syntax *syntax;
     struct declaration *found;
+    const struct set *types; /* names that are known to be types, or NULL */
     size_t at;
     size_t group_end;           /* after the parentheses around the declarator's name, or 0 */
     bool is_known;              /* the caller vouches for a declaration */
@@ -34,6 +36,8 @@ bool reader_accept(struct reader *reader, const char *words);
 void reader_skip_to(struct reader *reader, const char *words);
 bool reader_name(struct reader *reader, struct qualified_name *name);
 bool reader_pointer(struct reader *reader);
+/* Steps over a requires clause. */
+bool reader_constraint(struct reader *reader);
 
 /* These note what they learn in `found`. */
 bool reader_specifier(struct reader *reader);

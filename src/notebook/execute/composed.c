@@ -1,0 +1,258 @@
+/* A cell's code together with the remembered definitions, and the building of that one file. */
+#include "notebook/execute/composed.h"
+
+#include "base/files.h"
+#include "base/installed.h"
+#include "notebook/execute/culprits.h"
+#include "report/failure/diagnostics.h"
+#include "source/compose/compose.h"
+#include "source/compose/order.h"
+#include "source/compose/snippet.h"
+#include "source/compose/split.h"
+#include "source/compose/unfinished.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each round leaves out at least one broken definition, and costs a build. */
+enum { MOST_ROUNDS = 8 };
+
+static char *find_header(const void *flags, const char *folder, const char *name, bool quoted)
+{
+    return quoted ? source_scan_find_header(flags, folder, name)
+                  : source_scan_find_angled(flags, name);
+}
+
+/* One flag to a line. */
+static char *describe_circumstances(const struct cell_build *build)
+{
+    const char *const variables[] = {getenv("NVCC_PREPEND_FLAGS"), getenv("NVCC_APPEND_FLAGS")};
+    struct strv words = STRV_INIT;
+    struct buf text = BUF_INIT;
+
+    strv_push(&words, build->target.device->name);
+    for (size_t i = 0; i < build->flags.count; i++)
+        strv_pushf(&words, "%s %s", build->flags.items[i].name ? build->flags.items[i].name : "",
+                   build->flags.items[i].value ? build->flags.items[i].value : "");
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        strv_split(&words, variables[i] ? variables[i] : "", " ");
+    strv_join(&words, "\n", &text);
+    strv_release(&words);
+    return buf_detach(&text);
+}
+
+static bool has_unread_code(const struct flags *flags)
+{
+    for (size_t i = 0; i < flags->count; i++)
+        if (flags->items[i].kind == FLAG_INPUT || flag_is(&flags->items[i], "include") ||
+            flag_is(&flags->items[i], "L"))
+            return true;
+    return false;
+}
+
+/* Returns whether the source is another than before. */
+static bool recompose(struct composed *composed)
+{
+    const struct items *items = &composed->items;
+    bool shows_result = composed->lineup.role == ROLE_SNIPPET && !composed->hides_result &&
+                        items->items[items->count - 1].kind == ITEM_RESULT;
+    char *path = installed_path("runtime/include/jc_result.h"), *before = composed->source;
+    struct buf helper = BUF_INIT;
+
+    selection_release(&composed->selection);
+    order_release(&composed->lineup);
+    order_arrange(&composed->lineup, &composed->build->cell->notebook->definitions.current);
+    selection_choose(&composed->selection);
+    if (shows_result)
+        file_read(path, &helper);
+    composed->source = compose(&composed->selection, helper.data);
+
+    bool differs = !text_equal(before, composed->source);
+    buf_release(&helper);
+    free(before);
+    free(path);
+    return differs;
+}
+
+void composed_begin(struct composed *composed, struct cell_build *build, struct cursor code,
+                    bool is_program)
+{
+    struct cell *cell = build->cell;
+    struct items *known = &cell->notebook->definitions.current;
+    const char *id = cell->id && *cell->id ? cell->id : NULL;
+    struct header_finder headers = {find_header, &build->flags};
+
+    *composed = (struct composed){
+        .build = build,
+        .code = code,
+        .items = split_items(code, cell->name, &(struct surroundings){known, id, &headers}),
+        .lineup = {.cell = &composed->items, .cell_id = id, .role = ROLE_PROGRAM},
+        .circumstances = describe_circumstances(build)};
+    if (!is_program)
+        composed->lineup.role = snippet_place(&composed->items, known, &composed->early)
+                                    ? ROLE_SNIPPET
+                                    : ROLE_DEFINITIONS;
+    composed->selection = (struct selection){.lineup = &composed->lineup,
+                                             .circumstances = composed->circumstances,
+                                             .has_unread_code = has_unread_code(&build->flags)};
+    recompose(composed);
+}
+
+static bool fails(struct composed *composed)
+{
+    return cell_build_try(composed->build, composed->source,
+                          composed->lineup.role == ROLE_DEFINITIONS
+                              ? BUILD_OBJECT
+                              : BUILD_PROGRAM) == FAILURE_COMPILE;
+}
+
+/* The latest try's, with places as CELL:LINE. To be freed. */
+static char *tidy_messages(const struct cell_build *build)
+{
+    struct buf messages = BUF_INIT;
+
+    buf_adds(&messages, "");
+    diagnostics_tidy(buf_text(&build->compilation.messages),
+                     &(struct diagnostics_rules){.scratch = build->cell->notebook->scratch.path},
+                     &messages);
+    return buf_detach(&messages);
+}
+
+/* Puts in place of the compiler's messages one about the cell's own end, if that is the cause. */
+static bool blame_unfinished(struct composed *composed)
+{
+    struct buf *messages = &composed->build->compilation.messages, error = BUF_INIT;
+    int line = composed->lineup.role == ROLE_PROGRAM
+                   ? 0
+                   : unfinished_find(composed->code, &composed->items, &error);
+
+    if (line) {
+        buf_truncate(messages, 0);
+        buf_addf(messages, "%s:%d: error: %s\n", composed->build->cell->name.text, line,
+                 error.data);
+    }
+    buf_release(&error);
+    return line;
+}
+
+/* Without the text that shows the value, an error is in the user's words alone. */
+static bool fails_without_result(struct composed *composed)
+{
+    const struct item *last = &composed->items.items[composed->items.count - 1];
+    char *messages = tidy_messages(composed->build);
+    char *syntax_error = diagnostics_find_error(messages, "expected");
+    bool is_helpers = strstr(messages, COMPOSE_OUR_FILE);
+    bool is_ours = is_helpers || syntax_error || text_has_word(messages, "jc_result_sink") ||
+                   strstr(messages, "comma");
+
+    free(syntax_error);
+    free(messages);
+    if (composed->hides_result || last->kind != ITEM_RESULT || !is_ours)
+        return true;
+    composed->hides_result = true;
+    recompose(composed);
+    if (fails(composed))
+        return true;
+    if (is_helpers && !composed->build->failure)
+        cell_note(
+            composed->build->cell,
+            "the value at %s:%d is of a type that cannot be shown. Print its parts, or end the "
+            "line with a semicolon.",
+            last->cell.text, last->line);
+    return false;
+}
+
+/* A large header brings in many others, whose names a cell may have come to rely on. */
+static bool may_lack_library(const struct composed *composed)
+{
+    char *error = diagnostics_find_error(buf_text(&composed->build->compilation.messages), NULL);
+    const char *text = error && strstr(error, "error") ? strstr(error, "error") : "";
+    bool may = strstr(text, "std") || strstr(text, "'cu") || strstr(text, "\"cu") ||
+               strstr(text, "CU") || strstr(text, "__") || strstr(text, "incomplete") ||
+               set_has(&composed->selection.uses, "std");
+
+    free(error);
+    for (size_t i = 0; i < composed->lineup.count; i++)
+        may |= composed->selection.needs[i] == NEED_NONE &&
+               composed->lineup.entries[i].item->included.paths.count;
+    return composed->selection.lacks_large_header && may;
+}
+
+/* If that fails too, it is the first try's errors that count. */
+static bool fails_loosely(struct composed *composed)
+{
+    struct cell_build *build = composed->build;
+    struct buf messages = BUF_INIT;
+    bool still_fails;
+
+    buf_adds(&messages, buf_text(&build->compilation.messages));
+    composed->selection.keeps_large_headers = may_lack_library(composed);
+    composed->lineup.is_loose = true;
+    still_fails = !recompose(composed) || fails(composed);
+    if (still_fails) {
+        composed->lineup.is_loose = composed->selection.keeps_large_headers = false;
+        recompose(composed);
+        buf_truncate(&build->compilation.messages, 0);
+        buf_adds(&build->compilation.messages, buf_text(&messages));
+    }
+    buf_release(&messages);
+    return still_fails;
+}
+
+static bool drops_culprits(struct composed *composed)
+{
+    char *messages = tidy_messages(composed->build);
+    bool found = culprits_blame(&composed->selection, messages, composed->build->cell->name.text);
+
+    free(messages);
+    return found && recompose(composed);
+}
+
+void composed_build(struct composed *composed)
+{
+    bool is_snippet = composed->lineup.role == ROLE_SNIPPET;
+
+    for (int round = 1; fails(composed); round++)
+        if (blame_unfinished(composed) || (is_snippet && !fails_without_result(composed)) ||
+            !fails_loosely(composed) || round == MOST_ROUNDS || !drops_culprits(composed))
+            break;
+    if (composed->build->failure != FAILURE_INTERRUPT)
+        culprits_note(composed->build->cell, &composed->selection);
+}
+
+bool composed_borrows(const struct composed *composed)
+{
+    for (size_t i = 0; i < composed->lineup.count; i++)
+        if (!composed->lineup.entries[i].is_own && selection_keeps(&composed->selection, i))
+            return true;
+    return false;
+}
+
+bool composed_launches_borrowed(const struct composed *composed)
+{
+    struct set launched = {0};
+    bool found = false;
+
+    for (size_t i = 0; i < composed->items.count; i++)
+        set_add_all(&launched, &composed->items.items[i].names.launches);
+    /* A prototype uses its own name; anything else that the cell defines is its own. */
+    for (size_t i = 0; i < composed->items.count; i++)
+        if (!composed->items.items[i].is_declaration)
+            set_remove_all(&launched, &composed->items.items[i].defines);
+    for (size_t i = 0; i < composed->lineup.count; i++)
+        found |= !composed->lineup.entries[i].is_own &&
+                 composed->lineup.entries[i].item->kind != ITEM_MACRO &&
+                 set_overlaps(&composed->lineup.entries[i].item->defines, &launched);
+    set_release(&launched);
+    return found;
+}
+
+void composed_end(struct composed *composed)
+{
+    free(composed->source);
+    free(composed->circumstances);
+    selection_release(&composed->selection);
+    order_release(&composed->lineup);
+    set_release(&composed->early);
+    items_release(&composed->items);
+}

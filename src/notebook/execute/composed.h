@@ -1,0 +1,38 @@
+/* A cell's code together with the remembered definitions, and the building of that one file. */
+#ifndef NOTEBOOK_EXECUTE_COMPOSED_H
+#define NOTEBOOK_EXECUTE_COMPOSED_H
+
+#include "notebook/execute/cell_build.h"
+#include "source/compose/selection.h"
+
+/* Must not move between begin and end. */
+struct composed {
+    struct cell_build *build;
+    struct cursor code;
+    struct items items;
+    struct set early; /* as snippet_place() says */
+    struct lineup lineup;
+    struct selection selection;
+    char *circumstances;
+    char *source;
+    bool hides_result;
+};
+
+/* Writes the source, and builds nothing yet. */
+void composed_begin(struct composed *composed, struct cell_build *build, struct cursor code,
+                    bool is_program);
+
+/*
+ * As cell_build_try(). If the file does not build as it stands, the source may become one in which
+ * more is replaced or moved, or one without an old definition that is broken and that the cell does
+ * not name. A note says the latter.
+ */
+void composed_build(struct composed *composed);
+
+/* Whether anything remembered is in the source; and whether the cell launches such a kernel. */
+bool composed_borrows(const struct composed *composed);
+bool composed_launches_borrowed(const struct composed *composed);
+
+void composed_end(struct composed *composed);
+
+#endif

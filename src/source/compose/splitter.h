@@ -1,0 +1,39 @@
+/* The state of splitting one text, and the making of an item. Private to the split files. */
+#ifndef SOURCE_COMPOSE_SPLITTER_H
+#define SOURCE_COMPOSE_SPLITTER_H
+
+#include "source/cell/steps.h"
+#include "source/compose/own_headers.h"
+#include "source/cxx/macros.h"
+
+/* What the code so far, remembered code included, has defined. */
+struct vocabulary {
+    struct macros macros;
+    struct set types, alias_templates;
+};
+
+struct splitter {
+    const struct syntax *syntax;
+    struct cursor code;
+    struct cell_name cell;
+    const struct header_finder *headers; /* NULL if none is to be read */
+    struct vocabulary *vocabulary;
+    struct items *found;
+    size_t *finished; /* how many of them have been learnt from */
+    /* As an item that is found now has them. */
+    const char *scope, *qualifier, *guard, *condition;
+    int depth;
+};
+
+int splitter_line_of(const struct splitter *splitter, size_t at);
+
+/* Of the tokens [start, end). It lasts until the next is added. */
+struct item *splitter_add(struct splitter *splitter, enum item_kind kind, size_t start, size_t end);
+struct item *splitter_add_without_names(struct splitter *splitter, enum item_kind kind,
+                                        size_t start, size_t end);
+void splitter_define(struct item *item, const struct token *name);
+
+void vocabulary_learn(struct vocabulary *vocabulary, const struct item *item);
+void vocabulary_release(struct vocabulary *vocabulary);
+
+#endif
