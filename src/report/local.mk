@@ -11,6 +11,8 @@ src_libkernel_a_SOURCES += \
 	src/report/failure/cuda_errors.h \
 	src/report/failure/diagnostics.c \
 	src/report/failure/diagnostics.h \
+	src/report/failure/sanitizer_frame.c \
+	src/report/failure/sanitizer_frame.h \
 	src/report/failure/sanitizer_log.c \
 	src/report/failure/sanitizer_log.h \
 	src/report/failure/verdict.c \

@@ -4,6 +4,7 @@
 #include "report/code/listing.h"
 #include "report/code/resources.h"
 #include "report/failure/check.h"
+#include "report/failure/sanitizer_frame.h"
 #include "report/failure/sanitizer_log.h"
 #include "report/layout/kernel_name.h"
 #include "report/layout/quantity.h"
@@ -89,6 +90,13 @@ static void sanitizer_findings_read_as_the_cpu_devices(void **state)
          "...In:4: out-of-bounds read...In:5: misaligned...In:2: out-of-bounds...kernel nested"
          "...In:7: atomic through a null pointer...In:8: out-of-bounds read in local...In:9: "
          "invalid free"},
+        {"sanitizer-12.1-race.log", "In:9: race in shared memory (1024 times)...reverse()...In:8"},
+        {"sanitizer-12.1-many.log",
+         "In:3: out-of-bounds write...kernel before<int> wrote...In:2: out-of-"
+         "...kernel nested wrote...In:7: atomic through a null pointer...launched at In:17"},
+        {"sanitizer-12.6-many.log",
+         "In:3: out-of-bounds write...kernel before<int> wrote...In:2: out-of-"
+         "...kernel nested wrote...In:7: atomic through a null pointer...launched at In:17"},
     };
 
     (void)state;
@@ -103,6 +111,51 @@ static void sanitizer_findings_read_as_the_cpu_devices(void **state)
         buf_release(&report);
         sanitizer_log_release(&log);
     }
+}
+
+static void frames_are_read_in_each_form(void **state)
+{
+    static const char *const cases[][2] = {
+        {"0x1f20 in /a/b.cu:249:ns::k(int *)", "ns::k /a/b.cu 249"},
+        {"0x10 in /made in x/b.cu:2:k(int (&) [4]) [1,024 hazards]", "k /made in x/b.cu 2"},
+        {"0x10 in ns::k(int *)", "ns::k - 0"},
+        {"/made in x/b.cu:6:main [0x70]", "main /made in x/b.cu 6"},
+        {"b.cu:6:main [0x70]", "main b.cu 6"},
+        {"k(int *)+0x70 in /a:1:/b [2].cu:6", "k /a:1:/b [2].cu 6"},
+        {" main in b.cu:19 [0x8e18] in program", "main b.cu 19"},
+        {" main [0x8e18] in program:1", "main - 0"},
+        {"f<auto:1::type>() [0x10]", "f<auto:1::type> - 0"},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        json_t *frame = sanitizer_frame_read(cases[i][0]);
+        char *read =
+            xasprintf("%s %s %lld", json_get_text(frame, "function", ""),
+                      json_get_text(frame, "file", "-"), json_get_integer(frame, "line", 0));
+
+        assert_string_equal(read, cases[i][1]);
+        free(read);
+        json_decref(frame);
+    }
+}
+
+static void only_lines_of_return_addresses_are_looked_up_again(void **state)
+{
+    struct sanitizer_log old = read_log("sanitizer-12.1-many.log"),
+                         newer = read_log("sanitizer-12.6-many.log");
+    const json_t *stack =
+        json_object_get(json_object_get(json_array_get(old.findings, 0), "launch"), "stack");
+    const json_t *launch = json_object_get(json_array_get(newer.findings, 0), "launch");
+    char *last = json_dumps(json_array_get(stack, json_array_size(stack) - 1), JSON_COMPACT);
+
+    (void)state;
+    assert_string_equal(last, "[\"/x/./many\",44231]"); /* 0xacc8 in the log */
+    assert_null(json_object_get(launch, "stack"));
+    assert_int_equal(json_get_integer(place_of(launch), "line", 0), 13);
+    free(last);
+    sanitizer_log_release(&newer);
+    sanitizer_log_release(&old);
 }
 
 static void sanitizers_own_remarks_are_no_findings(void **state)
@@ -295,6 +348,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sanitizer_findings_read_as_the_cpu_devices),
+        cmocka_unit_test(frames_are_read_in_each_form),
+        cmocka_unit_test(only_lines_of_return_addresses_are_looked_up_again),
         cmocka_unit_test(sanitizers_own_remarks_are_no_findings),
         cmocka_unit_test(a_log_may_end_at_any_byte),
         cmocka_unit_test(profile_has_a_table_and_a_lane_for_each_stream),

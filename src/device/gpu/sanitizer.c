@@ -3,16 +3,22 @@
 
 #include "base/files.h"
 #include "compile/nvcc_command.h"
+#include "process/tool.h"
 #include "report/failure/sanitizer_log.h"
 #include "toolchain/nvidia_tools.h"
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+
+static const char SANITIZER[] = "compute-sanitizer";
 
 enum { PRINT_LIMIT = 1000 };
 
 /* The tool takes minutes over a million bad accesses, so a full log gets only this much longer. */
 static const double GRACE_SECONDS = 3, LOOK_SECONDS = 0.5;
+
+enum progress { USED_CUDA, NEVER_USED_CUDA, DIED_BEFORE_CUDA };
 
 struct pass {
     struct checked_run *run;
@@ -36,7 +42,7 @@ bool sanitizer_can_check(const struct target *target, bool is_profiled_too, stru
     if (is_profiled_too)
         return error_set(why_not, "On a GPU, --check cannot go with --profile or --timeit: the "
                                   "driver serves one tool at a time.");
-    return nvidia_tools_require(&target->machine->toolkit, "compute-sanitizer", "On a GPU, --check",
+    return nvidia_tools_require(&target->machine->toolkit, SANITIZER, "On a GPU, --check",
                                 "--device cpu --check", why_not);
 }
 
@@ -69,36 +75,65 @@ static void look_at_log(void *context)
     pass->timer.deadline = loop_now() + LOOK_SECONDS;
 }
 
-static void add_command(const struct target *target, const char *tool, const char *log_path,
+/* It is asked, as it may belong to another toolkit than nvcc. That takes a hundredth of a second.
+ */
+static bool has_option(struct loop *loop, const char *program, const char *option)
+{
+    struct tool help = {0};
+
+    strv_push_all(&help.argv, program, "--help", NULL);
+    tool_run(loop, &help);
+
+    bool is_listed = strstr(buf_text(&help.output), option) != NULL;
+    tool_release(&help);
+    return is_listed;
+}
+
+static void add_command(const struct target *target, const struct pass *pass, const char *tool,
                         struct strv *argv)
 {
-    strv_take(argv, nvidia_tools_find(&target->machine->toolkit, "compute-sanitizer"));
+    char *program = nvidia_tools_find(&target->machine->toolkit, SANITIZER);
+
+    strv_push(argv, program ? program : SANITIZER);
     /* Failed calls are the watcher's to report. As on the CPU device, the program goes on. */
-    strv_push_all(argv, "--tool", tool, "--log-file", log_path, "--report-api-errors", "no",
+    strv_push_all(argv, "--tool", tool, "--log-file", pass->log_path, "--report-api-errors", "no",
                   "--destroy-on-device-error", "kernel", "--require-cuda-init", "no",
-                  "--strip-paths", "no", "--target-processes", "application-only", NULL);
+                  "--target-processes", "application-only", NULL);
+    /* One that lacks the option, as up to CUDA 12.6, gives whole paths anyway. */
+    if (program && has_option(pass->run->loop, program, "--strip-paths"))
+        strv_push_all(argv, "--strip-paths", "no", NULL);
     strv_push(argv, "--print-limit");
     strv_pushf(argv, "%d", PRINT_LIMIT);
     /* Without a gap, an overrun lands in the next allocation and looks fine. */
     if (text_equal(tool, "memcheck"))
         strv_push_all(argv, "--padding", "256", NULL);
+    free(program);
 }
 
-/* Returns whether the program used CUDA. */
-static bool take_log(const struct pass *pass, struct ending *ending)
+static void fail_to_check(struct checked_run *run, const char *cause)
+{
+    error_set(&run->problem,
+              "compute-sanitizer could not check this program: %.1800s\n--device cpu --check does "
+              "not need it.",
+              cause);
+}
+
+static enum progress take_log(const struct pass *pass, struct ending *ending)
 {
     struct sanitizer_log log = read_log(pass, pass->run->annotate);
     struct output *client = pass->run->replay->client;
 
+    /* Its status must not pass for the program's. */
+    if (ending->kind == ENDING_EXITED && ending->value && !file_exists(pass->log_path))
+        log.problem = xasprintf("it exited with status %d before starting it, and its own words "
+                                "are above.",
+                                ending->value);
     /* The tool exits with the number of the signal that its program died of. */
     if (log.program_died && ending->kind == ENDING_EXITED && ending->value > 0 &&
         ending->value < NSIG)
         ending->kind = ENDING_SIGNALLED;
     if (log.problem)
-        error_set(&pass->run->problem,
-                  "compute-sanitizer could not check this program: %.1800s\n--device cpu --check "
-                  "does not need it.",
-                  log.problem);
+        fail_to_check(pass->run, log.problem);
     if (pass->should_stop)
         output_note(client, "the check stopped the program after its first %d findings.",
                     PRINT_LIMIT);
@@ -108,18 +143,20 @@ static bool take_log(const struct pass *pass, struct ending *ending)
     for (size_t i = 0; i < json_array_size(log.findings); i++)
         event_log_add(&ending->log, json_array_get(log.findings, i));
 
-    bool used_cuda = !log.never_used_cuda;
+    enum progress progress = !log.never_used_cuda ? USED_CUDA
+                             : log.program_died   ? DIED_BEFORE_CUDA
+                                                  : NEVER_USED_CUDA;
     sanitizer_log_release(&log);
-    return used_cuda;
+    return progress;
 }
 
-static bool run_pass(const struct target *target, struct checked_run *run, const char *tool,
-                     struct ending *ending)
+static enum progress run_pass(const struct target *target, struct checked_run *run,
+                              const char *tool, struct ending *ending)
 {
     struct pass pass = {run, .log_path = path_join(run->plan->folder, tool)};
     struct run_plan plan = run_plan_copy(run->plan);
 
-    add_command(target, tool, pass.log_path, &plan.prefix);
+    add_command(target, &pass, tool, &plan.prefix);
     plan.should_stop = &pass.should_stop;
     pass.timer = (struct watch){
         .fd = -1, .deadline = loop_now() + LOOK_SECONDS, .callback = look_at_log, .context = &pass};
@@ -127,10 +164,10 @@ static bool run_pass(const struct target *target, struct checked_run *run, const
     run->runner->run(run->runner, &plan, ending);
     loop_remove(run->loop, &pass.timer);
 
-    bool used_cuda = take_log(&pass, ending);
+    enum progress progress = take_log(&pass, ending);
     run_plan_release(&plan);
     free(pass.log_path);
-    return used_cuda;
+    return progress;
 }
 
 /* Of the second run only the races are news, and its being cut short. */
@@ -154,6 +191,17 @@ static void look_for_races(const struct target *target, struct checked_run *run,
     event_log_release(&second.log);
 }
 
+/* There was nothing to check, and only a run without the tool tells how the program ends. */
+static void learn_ending(struct checked_run *run, enum progress progress, struct ending *ending)
+{
+    event_log_release(&ending->log);
+    replay_rewind(run->replay);
+    run->runner->run(run->runner, run->plan, ending);
+    if (progress == DIED_BEFORE_CUDA && ending->kind == ENDING_EXITED)
+        fail_to_check(run, "the program died under it before any CUDA call, and does not die "
+                           "without it. The tool may not fit this driver or system.");
+}
+
 void sanitizer_run(const struct target *target, struct checked_run *run, struct ending *ending)
 {
     if (!target->archs.gpu) {
@@ -162,13 +210,11 @@ void sanitizer_run(const struct target *target, struct checked_run *run, struct 
         run->runner->run(run->runner, run->plan, ending);
         return;
     }
-    if (!run_pass(target, run, run->tool ? run->tool : "memcheck", ending)) {
-        /* There was nothing to check, and only a run without the tool tells how it ends. */
-        if (ending->kind == ENDING_EXITED) {
-            event_log_release(&ending->log);
-            replay_rewind(run->replay);
-            run->runner->run(run->runner, run->plan, ending);
-        }
+
+    enum progress progress = run_pass(target, run, run->tool ? run->tool : "memcheck", ending);
+    if (progress != USED_CUDA) {
+        if (ending->kind == ENDING_EXITED)
+            learn_ending(run, progress, ending);
         return;
     }
     /* racecheck does not stop bad accesses, so it is only sound on a program that makes none. */

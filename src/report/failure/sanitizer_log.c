@@ -4,7 +4,7 @@
 #include "base/strv.h"
 #include "base/text.h"
 #include "events/event.h"
-#include "report/layout/kernel_name.h"
+#include "report/failure/sanitizer_frame.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +22,7 @@ struct reader {
     json_t *race_access; /* the first of a race's accesses; or NULL */
     const char *unknown; /* a headline that is a finding only if a place follows; or NULL */
     long long address;
+    long long return_address; /* of the host frame on the line before, if its line is in doubt */
 };
 
 static const char *after(const char *text, const char *words)
@@ -69,26 +70,12 @@ static json_t *member_made(json_t *object, const char *key, json_t *(*make)(void
     return json_object_get(object, key);
 }
 
-/* frame = function [ "+0x" offset ] [ " in " file ":" line ] [ " [" remark "]" ... ] */
 static json_t *read_frame(const struct reader *reader, const char *text)
 {
-    const char *file = after(text, " in "), *offset = strstr(text, "+0x");
-    char *function = xstrndup(text, offset ? (size_t)(offset - text) : strlen(text));
-    char *name = kernel_name_shorten(function);
-    json_t *frame = json_pack("{so}", "function", json_text(name));
+    json_t *frame = sanitizer_frame_read(text);
 
-    if (file) {
-        const char *remark = strstr(file, " [");
-        const char *colon = memrchr(file, ':', remark ? (size_t)(remark - file) : strlen(file));
-
-        if (colon && read_number(colon + 1) > 0) {
-            json_object_set_new(frame, "file", json_bytes(file, (size_t)(colon - file)));
-            json_object_set_new(frame, "line", json_integer(read_number(colon + 1)));
-            reader->annotate(reader->context, frame);
-        }
-    }
-    free(name);
-    free(function);
+    if (json_object_get(frame, "file"))
+        reader->annotate(reader->context, frame);
     return frame;
 }
 
@@ -242,9 +229,46 @@ static void read_call(json_t *finding, const char *line)
         set_text(finding, "kind", "never_written");
 }
 
+/* The host's and the device's names for a function differ in these parts. */
+static bool are_namesakes(const char *device, const char *host)
+{
+    const char *named = text_after(device, "<unnamed>::");
+    size_t length = strcspn(host, "<");
+
+    device = named ? named : device;
+    return strcspn(device, "<") == length && strncmp(device, host, length) == 0;
+}
+
+/* CUDA 12 also lists the function that calls nvcc's stub. It has the kernel's name and line. */
+static void add_host_frame(struct reader *reader, const char *text)
+{
+    json_t *launch = member_made(reader->finding, "launch", json_object);
+    json_t *frames = member_made(launch, "frames", json_array), *frame = read_frame(reader, text);
+    const json_t *callee = json_array_get(frames, json_array_size(frames) - 1);
+
+    if (text_ends(json_get_text(callee, "file", ""), ".stub.c") &&
+        are_namesakes(json_get_text(reader->finding, "kernel", ""),
+                      json_get_text(frame, "function", "")))
+        json_object_del(frame, "own");
+    json_array_append_new(frames, frame);
+    reader->return_address = sanitizer_frame_return_address(text);
+}
+
+/* The stack is resolved later, as any event's, and its frames then replace the tool's. */
+static void add_call_to_resolve(struct reader *reader, const char *module)
+{
+    json_t *launch = json_object_get(reader->finding, "launch");
+
+    if (launch && reader->return_address > 0)
+        json_array_append_new(
+            member_made(launch, "stack", json_array),
+            json_pack("[oI]", json_text(module), (json_int_t)reader->return_address - 1));
+    reader->return_address = 0;
+}
+
 static void read_detail(struct reader *reader, const char *line)
 {
-    if (reader->unknown && (text_starts(line, "at ") || text_starts(line, "Host Frame: ")))
+    if (reader->unknown && (text_starts(line, "at ") || text_starts(line, "Host Frame:")))
         begin_finding(reader, reader->unknown);
 
     json_t *finding = reader->finding;
@@ -254,20 +278,21 @@ static void read_detail(struct reader *reader, const char *line)
         add_race(reader, rest);
     if (reader->race_access || !finding)
         return;
-    if ((rest = text_after(line, "at ")) || (rest = text_after(line, "Device Frame: "))) {
+    if ((rest = text_after(line, "at ")) || (rest = text_after(line, "Device Frame:"))) {
         json_t *frame = read_frame(reader, rest);
 
         /* The outermost frame comes last. */
         json_object_set(finding, "kernel", json_object_get(frame, "function"));
         json_array_append_new(member_made(finding, "frames", json_array), frame);
-    } else if ((rest = text_after(line, "Host Frame: "))) {
-        json_t *launch = member_made(finding, "launch", json_object);
-
-        json_array_append_new(member_made(launch, "frames", json_array), read_frame(reader, rest));
+    } else if ((rest = text_after(line, "Host Frame:"))) {
+        add_host_frame(reader, rest);
+    } else if ((rest = text_after(line, "in "))) {
+        add_call_to_resolve(reader, rest);
     } else if ((rest = text_after(line, "by thread "))) {
         json_object_set_new(finding, "thread", read_triple(rest));
         json_object_set_new(finding, "block", read_triple(after(rest, "in block ")));
-    } else if ((rest = text_after(line, "Access to ")) || (rest = text_after(line, "Address "))) {
+    } else if ((rest = text_after(line, "Access to ")) || (rest = text_after(line, "Access at ")) ||
+               (rest = text_after(line, "Address "))) {
         read_address(reader, rest);
     } else if (strstr(line, "the nearest allocation at ")) {
         read_allocation(reader, line);

@@ -6,6 +6,9 @@ from views import LAUNCH, TRANSPOSES, fault, install
 
 # Plays back the log of the tool that it is asked for, and runs the program.
 STAND_IN_SANITIZER = """#!/bin/sh
+[ "$1" != --help ] || exec cat options
+case "$*" in *--strip-paths*) grep -q strip-paths options || exit 255;; esac
+echo "$*" > arguments
 cp "$2.log" "$4"
 for program; do :; done
 exec "$program"
@@ -28,6 +31,25 @@ def test_plain_check_goes_on_to_races(stand_in_gpu):
     cell = stand_in_gpu.fails("CheckError", "%%cu --check\n" + program('puts("once");'))
     assert cell.stdout == "once\n"
     assert cell.reply["evalue"].startswith("race.cu:9: race in shared memory")
+
+
+def test_the_tool_gets_only_its_own_options_and_its_failures_are_named(stand_in_gpu):
+    code = "%%cu --check=memcheck\n" + program('puts("ran");')
+    install(stand_in_gpu, "compute-sanitizer", STAND_IN_SANITIZER)
+    install(stand_in_gpu, "memcheck.log", "========= ERROR SUMMARY: 0 errors\n")
+    for options in ("--padding", "--strip-paths"):
+        install(stand_in_gpu, "options", options)
+        assert stand_in_gpu.ok(code).stdout == "ran\n"
+        assert options in (stand_in_gpu.folder / "arguments").read_text()
+
+    install(stand_in_gpu, "compute-sanitizer", "#!/bin/sh\necho no such option >&2; exit 255")
+    cell = stand_in_gpu.run(code)
+    assert "no such option" in cell.stderr and "status 255 before starting" in cell.traceback
+
+    log = (DATA / "recorded" / "sanitizer-died.log").read_text()
+    install(stand_in_gpu, "memcheck.log", log)
+    install(stand_in_gpu, "compute-sanitizer", '#!/bin/sh\ncp memcheck.log "$4"')
+    assert "died under it" in stand_in_gpu.fails("UsageError", code).traceback
 
 
 @pytest.mark.gpu
