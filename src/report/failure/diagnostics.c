@@ -128,6 +128,19 @@ static void drop_folder_before_cell(struct buf *line)
     free(folder);
 }
 
+/* Newer versions of ld write FILE:LINE:(.text+0x2e): where older ones wrote FILE:LINE: */
+static void drop_offset_after_line(struct buf *line)
+{
+    const char *start = strstr(line->data, ":(."), *end = start ? strstr(start, "): ") : NULL;
+
+    if (!end || start == line->data || !isdigit((unsigned char)start[-1]))
+        return;
+
+    char *offset = xstrndup(start, (size_t)(end + 1 - start));
+    buf_replace(line, offset, "");
+    free(offset);
+}
+
 static void drop_temporary_paths(struct buf *line, const char *scratch)
 {
     for (const char *start; (start = strstr(line->data, scratch));) {
@@ -195,6 +208,7 @@ void diagnostics_tidy(const char *messages, const struct diagnostics_rules *rule
         if (!is_chatter(lines.items[i])) {
             add_with_usual_places(&line, lines.items[i]);
             drop_folder_before_cell(&line);
+            drop_offset_after_line(&line);
             drop_temporary_paths(&line, rules->scratch);
             buf_adds(&message, line.data);
         }
