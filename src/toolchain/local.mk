@@ -9,6 +9,8 @@ src_libkernel_a_SOURCES += \
 	src/toolchain/gpus.h \
 	src/toolchain/host_compiler.c \
 	src/toolchain/host_compiler.h \
+	src/toolchain/linker.c \
+	src/toolchain/linker.h \
 	src/toolchain/machine.c \
 	src/toolchain/machine.h \
 	src/toolchain/nvidia_tools.c \

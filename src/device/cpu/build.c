@@ -12,6 +12,7 @@
 #include "device/cpu/gcc_options.h"
 #include "device/cpu/header_path.h"
 #include "device/cpu/messages.h"
+#include "toolchain/linker.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -334,6 +335,7 @@ static enum tool_result link_output(const struct build *build)
         add_link_inputs(build, &linker.argv);
     } else {
         gcc_options_link(spec, &linker.argv);
+        linker_choose(build->workspace, &linker);
         result = add_runtime(build, &linker.argv);
         add_link_inputs(build, &linker.argv);
         strv_push_all(&linker.argv, "-lm", "-ldl", NULL);

@@ -282,12 +282,9 @@ void gcc_options_plain_source(const struct build_spec *spec, enum language langu
 void gcc_options_link(const struct build_spec *spec, struct strv *argv)
 {
     struct strv folders = STRV_INIT, linker = STRV_INIT;
-    char *gold = path_find_program("ld.gold");
 
     /* Kernels may read constants that hold addresses, which are known by being read-only. */
     strv_push(argv, "-Wl,-z,relro");
-    if (gold)
-        strv_push(argv, "-fuse-ld=gold");
     /* A library's workers outlive any call, so it must never be unloaded. */
     if (spec->product == BUILD_SHARED_LIBRARY)
         strv_push_all(argv, "-shared", "-Wl,-z,nodelete", NULL);
@@ -300,7 +297,6 @@ void gcc_options_link(const struct build_spec *spec, struct strv *argv)
         strv_push_all(argv, "-Xlinker", linker.items[i], NULL);
     strv_release(&folders);
     strv_release(&linker);
-    free(gold);
 }
 
 static bool is_toolkit_library(const char *name)

@@ -12,6 +12,7 @@
 #include "device/gpu/staged/preprocess.h"
 #include "device/gpu/staged/warm_pool.h"
 #include "source/cell/cell_name.h"
+#include "toolchain/linker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -241,7 +242,6 @@ static bool link_program(struct staged *staged, const char *object, bool *is_loa
     struct tool *linker = attempt_prepare(attempt, STAGE_LINK);
     struct strv planned = linker->argv;
     bool is_relocatable = plan_word(&attempt->tools[STAGE_TRANSLATE_DEVICE].argv, "--device-c");
-    char *gold = path_find_program("ld.gold");
     struct buf unused = BUF_INIT;
     bool ok = !is_relocatable || link_device_code(attempt);
 
@@ -256,8 +256,8 @@ static bool link_program(struct staged *staged, const char *object, bool *is_loa
                                  &linker->argv, &unused) == TOOL_OK;
         strv_push(&linker->argv, planned.items[i]);
     }
-    if (gold)
-        strv_push(&linker->argv, "-fuse-ld=gold");
+    if (ok)
+        linker_choose(staged->job.workspace, linker);
     if (*is_loadable) {
         /* Without -Bsymbolic, a global named error or step would be taken for libc's. */
         strv_push_all(&linker->argv, "-shared", "-Wl,-Bsymbolic,-z,defs", NULL);
@@ -267,7 +267,6 @@ static bool link_program(struct staged *staged, const char *object, bool *is_loa
     ok = ok && runs_quietly(attempt, linker);
     buf_release(&unused);
     strv_release(&planned);
-    free(gold);
     return ok;
 }
 
