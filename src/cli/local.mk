@@ -4,4 +4,6 @@ jupyter_cuda_SOURCES = \
 	src/cli/commands.h \
 	src/cli/install.c \
 	src/cli/main.c \
-	src/cli/notebook_commands.c
+	src/cli/notebook_commands.c \
+	src/cli/trial.c \
+	src/cli/trial.h

@@ -20,7 +20,7 @@ static const struct command {
      command_install},
     {"uninstall", "[--user|--sys-prefix|--prefix P]", "remove that registration",
      command_uninstall},
-    {"doctor", "", "show the GPUs, driver, toolkit and compiler, and what does not fit",
+    {"doctor", "", "show the GPUs, driver, toolkit and compiler, and try a small program",
      command_doctor},
     {"run", "[options of %%cu] FILE.cu [-- arguments]", "build and run a file as a cell would be",
      command_run},

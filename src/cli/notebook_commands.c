@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/trial.h"
 #include "jupyter/kernel.h"
 #include "notebook/execute/prebuild.h"
 #include "notebook/notebook.h"
@@ -133,7 +134,13 @@ static int examine(struct loop *loop, struct notebook *notebook, const struct st
         return command_fail(EXIT_USAGE, "doctor takes no arguments");
 
     int problems = notebook_describe_machine(notebook, &report);
-    fputs(buf_text(&report), stdout);
+    /* The trial may take a while, or hang. */
+    file_write_all(STDOUT_FILENO, buf_text(&report), report.length);
+    buf_truncate(&report, 0);
+    if (!loop_interrupted(loop) && !trial_run(notebook, &report))
+        problems++;
+    if (!loop_interrupted(loop))
+        fputs(buf_text(&report), stdout);
     buf_release(&report);
     if (loop_interrupted(loop))
         return EXIT_INTERRUPTED;

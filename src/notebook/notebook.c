@@ -178,6 +178,19 @@ void notebook_run_file(struct notebook *notebook, const struct strv *words, stru
     options_release(&options);
 }
 
+void notebook_run_text(struct notebook *notebook, const char *label, const struct buf *text,
+                       const char *option_line, struct output *output, struct outcome *outcome)
+{
+    struct options options = {0};
+    struct error err;
+
+    if (options_parse_line(&options, option_line, OPTIONS_CU, &err))
+        run_text_of_file(notebook, label, text, &options, output, outcome);
+    else
+        outcome_fail(outcome, FAILURE_USAGE, "%s", err.message);
+    options_release(&options);
+}
+
 int notebook_describe_machine(struct notebook *notebook, struct buf *out)
 {
     return settings_describe_machine(&notebook->settings, &notebook->machine, &notebook->workspace,

@@ -17,6 +17,9 @@ struct language notebook_language(struct notebook *notebook);
 /* Runs a file as a cell, as `words` say: [options of %%cu] FILE [-- arguments]. */
 void notebook_run_file(struct notebook *notebook, const struct strv *words, struct output *output,
                        struct outcome *outcome);
+/* The same for text that is in no file. Messages call it `label`. */
+void notebook_run_text(struct notebook *notebook, const char *label, const struct buf *text,
+                       const char *option_line, struct output *output, struct outcome *outcome);
 
 /* Appends what %device shows. Returns the number of problems found. */
 int notebook_describe_machine(struct notebook *notebook, struct buf *out);

@@ -130,7 +130,9 @@ def test_nvcc_is_found(tmp_path, variable, value, location):
 def test_doctor_names_each_mismatch(tmp_path, driver, problem, device):
     env = fake_driver(tmp_path, **driver) | {"JUPYTER_CUDA_NVCC": str(fake_nvcc(tmp_path / "nvcc"))}
     done = cli("doctor", env=env)
-    assert done.returncode == bool(problem)
+    # The trial fails on the pretend GPU, and only there.
+    assert done.returncode == 1
+    assert done.stdout.count("Problem:") == bool(problem) + (device == "GPU 0")
     assert problem in done.stdout if problem else "Pretend GPU, sm_86" in done.stdout
     assert device in done.stdout.split("Device:")[1]
 

@@ -4,7 +4,7 @@ import re
 
 import machine
 import pytest
-from client import cli
+from client import CPU, cli
 from fake_driver import fake_driver
 
 
@@ -23,6 +23,7 @@ def test_doctor_agrees_with_the_tests_about_this_machine():
     assert driver_in(report) == machine.driver(), report
     assert (toolkit and toolkit[1]) == (machine.nvcc() and str(machine.nvcc())), report
     assert ("cells run on GPU" in report) == machine.has_gpu(), report
+    assert "Trial: " in report
 
 
 @pytest.mark.parametrize("count", [0, 2])
@@ -32,4 +33,4 @@ def test_both_see_a_pretend_driver(tmp_path, monkeypatch, count):
         monkeypatch.setenv(name, value)
     expected = {"version": 13010, "gpus": [86] * count}
     assert machine.ask_driver() == expected
-    assert driver_in(cli("doctor").stdout) == expected
+    assert driver_in(cli("doctor", env=CPU).stdout) == expected
