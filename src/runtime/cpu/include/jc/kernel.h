@@ -73,17 +73,21 @@ template <class T> struct Argument<T &> {
     }
 };
 
+/* Every function on the way to a body has this. Otherwise newer compilers inline a small body into
+   one that lacks it, and that into one that has it, and the body loses its checks. */
+#define JC_UNCHECKED __attribute__((no_sanitize("thread")))
+
 /* A kernel `void k(A a) { BODY }` becomes `Kernel<A>::enter(name, bound, [](A a) { BODY }, a)`,
    so that a launch is an ordinary call and the loop over a block is inlined around the body. */
 template <class... T> class Kernel
 {
-    template <class Body> JC_MEMBER static void thread(Argument<T>... own)
+    template <class Body> JC_UNCHECKED JC_MEMBER static void thread(Argument<T>... own)
     {
         char no_captures = 0;
         (*(Body *)&no_captures)(static_cast<Parameter<T> &&>(own.get())...);
     }
 
-    template <class Body> JC_MEMBER static void threads(const Argument<T>... arguments)
+    template <class Body> JC_UNCHECKED JC_MEMBER static void threads(const Argument<T>... arguments)
     {
 #ifdef JC_THREAD_LOOP
         const unsigned width = blockDim.x;
@@ -106,13 +110,12 @@ template <class... T> class Kernel
     }
 
     template <class Body, unsigned... Index>
-    JC_MEMBER static void unpack(const void *const *arguments, Indices<Index...>)
+    JC_UNCHECKED JC_MEMBER static void unpack(const void *const *arguments, Indices<Index...>)
     {
         threads<Body>(Argument<T>(arguments[Index])...);
     }
 
-    template <class Body>
-    __attribute__((no_sanitize("thread"))) static void run(const void *const *arguments)
+    template <class Body> JC_UNCHECKED static void run(const void *const *arguments)
     {
         unpack<Body>(arguments, typename MakeIndices<sizeof...(T)>::Type());
     }
