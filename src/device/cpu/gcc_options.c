@@ -209,7 +209,7 @@ static void add_source_order(const struct build_spec *spec, struct strv *argv)
     strv_push_all(argv, "-fno-reorder-blocks", "-fno-thread-jumps", "-fno-tree-ch", NULL);
     if (spec->compiler->major < 12)
         strv_push_all(argv, "--param=max-jump-thread-duplication-stmts=0",
-                      "--param=max-fsm-thread-path-insns=1", NULL);
+                      "--param=max-fsm-thread-path-insns=1", "-fno-tree-vrp", NULL);
 }
 
 /* The thread sanitizer's hooks are the runtime's own; its library is never linked. */
