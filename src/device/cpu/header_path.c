@@ -80,6 +80,15 @@ static bool is_toolkit_entry(const char *path)
     return is_toolkit;
 }
 
+static bool link_unless_toolkit(const char *entry, const char *copy)
+{
+    char *link = path_join(copy, path_name(entry));
+    bool ok = is_toolkit_entry(entry) || symlink(entry, link) == 0;
+
+    free(link);
+    return ok;
+}
+
 /* Fills `copy` with links to everything else. */
 static bool link_all_but_toolkit(const char *folder, const char *copy)
 {
@@ -87,13 +96,28 @@ static bool link_all_but_toolkit(const char *folder, const char *copy)
     bool ok = folder_create(copy, 0700);
 
     folder_glob(folder, "*", &entries);
-    for (size_t i = 0; ok && i < entries.count; i++) {
-        char *link = path_join(copy, path_name(entries.items[i]));
-
-        ok = is_toolkit_entry(entries.items[i]) || symlink(entries.items[i], link) == 0;
-        free(link);
-    }
+    for (size_t i = 0; ok && i < entries.count; i++)
+        ok = link_unless_toolkit(entries.items[i], copy);
     strv_release(&entries);
+    return ok;
+}
+
+/* A compiler with a root of its own, as conda's, would not find the system's Thrust. */
+static bool lend_thrust(const struct build_spec *spec, struct strv *options)
+{
+    if (strv_contains(&spec->compiler->include_folders, "/usr/include"))
+        return true;
+
+    char *copy = path_join(spec->folder, "thrust-headers");
+    struct strv parts = STRV_INIT;
+    bool ok = folder_create(copy, 0700);
+
+    folder_glob("/usr/include", "{thrust,cub,cuda,nv}", &parts);
+    for (size_t i = 0; ok && i < parts.count; i++)
+        ok = link_unless_toolkit(parts.items[i], copy);
+    strv_push_all(options, "-idirafter", copy, NULL);
+    strv_release(&parts);
+    free(copy);
     return ok;
 }
 
@@ -105,10 +129,9 @@ bool header_path_replace_system(const struct build_spec *spec, struct strv *opti
 
     for (size_t i = 0; i < COUNT_OF(system_folders); i++)
         is_mixed |= holds_toolkit(system_folders[i]);
-    if (!is_mixed)
-        return true;
-    strv_push(options, "-nostdinc");
-    for (size_t i = 0; ok && i < folders->count; i++) {
+    if (is_mixed)
+        strv_push(options, "-nostdinc");
+    for (size_t i = 0; is_mixed && ok && i < folders->count; i++) {
         char *copy = xasprintf("%s/system-headers-%zu", spec->folder, i);
         bool needs_copy = holds_toolkit(folders->items[i]);
 
@@ -116,6 +139,7 @@ bool header_path_replace_system(const struct build_spec *spec, struct strv *opti
         strv_push_all(options, "-idirafter", needs_copy ? copy : folders->items[i], NULL);
         free(copy);
     }
+    ok = ok && lend_thrust(spec, options);
     if (!ok)
         buf_adds(
             messages,

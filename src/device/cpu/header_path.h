@@ -13,6 +13,7 @@ void header_path_clean_environment(struct strv *env);
 /*
  * Some systems have the toolkit's headers among their own. There, appends options that replace the
  * compiler's search path with one that lacks them; they go after all other include options.
+ * They also give the system's Thrust to a compiler that does not search there.
  */
 bool header_path_replace_system(const struct build_spec *spec, struct strv *options,
                                 struct buf *messages);
