@@ -155,7 +155,13 @@ static void attach_frames(struct resolver *resolver, json_t *holder)
             json_array_append_new(frames, json_pack("{ss}", "function", symbol ? symbol : "??"));
     }
     disown_launch_stubs(frames);
+
+    json_t *earlier = json_incref(json_object_get(holder, "frames"));
     json_object_set_new(holder, "frames", frames);
+    /* A tool's offsets are no addresses in a program that is linked at a fixed place. */
+    if (earlier && !place_of(holder))
+        json_object_set(holder, "frames", earlier);
+    json_decref(earlier);
 }
 
 void symbols_resolve(struct loop *loop, json_t *events, place_annotator *annotate, void *context)

@@ -93,7 +93,7 @@ static void sanitizer_findings_read_as_the_cpu_devices(void **state)
         {"sanitizer-12.1-race.log", "In:9: race in shared memory (1024 times)...reverse()...In:8"},
         {"sanitizer-12.1-many.log",
          "In:3: out-of-bounds write...kernel before<int> wrote...In:2: out-of-"
-         "...kernel nested wrote...In:7: atomic through a null pointer...launched at In:17"},
+         "...kernel nested wrote...In:7: atomic through a null pointer"},
         {"sanitizer-12.6-many.log",
          "In:3: out-of-bounds write...kernel before<int> wrote...In:2: out-of-"
          "...kernel nested wrote...In:7: atomic through a null pointer...launched at In:17"},
@@ -140,20 +140,19 @@ static void frames_are_read_in_each_form(void **state)
     }
 }
 
-static void only_lines_of_return_addresses_are_looked_up_again(void **state)
+static void a_launch_has_its_own_line_or_none_until_its_stack_is_resolved(void **state)
 {
     struct sanitizer_log old = read_log("sanitizer-12.1-many.log"),
                          newer = read_log("sanitizer-12.6-many.log");
-    const json_t *stack =
-        json_object_get(json_object_get(json_array_get(old.findings, 0), "launch"), "stack");
-    const json_t *launch = json_object_get(json_array_get(newer.findings, 0), "launch");
-    char *last = json_dumps(json_array_get(stack, json_array_size(stack) - 1), JSON_COMPACT);
+    const json_t *launch = json_object_get(json_array_get(old.findings, 0), "launch");
+    char *stack = json_dumps(json_object_get(launch, "stack"), JSON_COMPACT);
 
     (void)state;
-    assert_string_equal(last, "[\"/x/./many\",44231]"); /* 0xacc8 in the log */
-    assert_null(json_object_get(launch, "stack"));
+    assert_non_null(strstr(stack, "[\"/x/./many\",44231]")); /* main's 0xacc8, less one */
+    assert_null(place_of(launch));
+    launch = json_object_get(json_array_get(newer.findings, 0), "launch");
     assert_int_equal(json_get_integer(place_of(launch), "line", 0), 13);
-    free(last);
+    free(stack);
     sanitizer_log_release(&newer);
     sanitizer_log_release(&old);
 }
@@ -349,7 +348,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sanitizer_findings_read_as_the_cpu_devices),
         cmocka_unit_test(frames_are_read_in_each_form),
-        cmocka_unit_test(only_lines_of_return_addresses_are_looked_up_again),
+        cmocka_unit_test(a_launch_has_its_own_line_or_none_until_its_stack_is_resolved),
         cmocka_unit_test(sanitizers_own_remarks_are_no_findings),
         cmocka_unit_test(a_log_may_end_at_any_byte),
         cmocka_unit_test(profile_has_a_table_and_a_lane_for_each_stream),

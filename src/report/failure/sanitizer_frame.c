@@ -104,12 +104,18 @@ json_t *sanitizer_frame_read(const char *text)
     return frame;
 }
 
-long long sanitizer_frame_return_address(const char *text)
+long long sanitizer_frame_address(const char *text)
+{
+    const char *remark = strstr(text, " [0x");
+
+    return remark ? strtoll(remark + strlen(" ["), NULL, 16) : 0;
+}
+
+bool sanitizer_frame_is_after_call(const char *text)
 {
     char *whole = without_remarks(text);
-    const char *remark = text_after(text + strlen(whole), " [");
-    long long address = remark && starts_with_place(whole) ? strtoll(remark, NULL, 16) : 0;
+    bool is_after = starts_with_place(whole);
 
     free(whole);
-    return address;
+    return is_after;
 }

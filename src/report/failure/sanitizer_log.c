@@ -22,7 +22,7 @@ struct reader {
     json_t *race_access; /* the first of a race's accesses; or NULL */
     const char *unknown; /* a headline that is a finding only if a place follows; or NULL */
     long long address;
-    long long return_address; /* of the host frame on the line before, if its line is in doubt */
+    long long host_address; /* of the frame on the line before */
 };
 
 static const char *after(const char *text, const char *words)
@@ -245,25 +245,29 @@ static void add_host_frame(struct reader *reader, const char *text)
     json_t *launch = member_made(reader->finding, "launch", json_object);
     json_t *frames = member_made(launch, "frames", json_array), *frame = read_frame(reader, text);
     const json_t *callee = json_array_get(frames, json_array_size(frames) - 1);
+    bool calls_stub = text_ends(json_get_text(callee, "file", ""), ".stub.c") &&
+                      are_namesakes(json_get_text(reader->finding, "kernel", ""),
+                                    json_get_text(frame, "function", ""));
 
-    if (text_ends(json_get_text(callee, "file", ""), ".stub.c") &&
-        are_namesakes(json_get_text(reader->finding, "kernel", ""),
-                      json_get_text(frame, "function", "")))
+    if (calls_stub || sanitizer_frame_is_after_call(text))
         json_object_del(frame, "own");
     json_array_append_new(frames, frame);
-    reader->return_address = sanitizer_frame_return_address(text);
+    reader->host_address = sanitizer_frame_address(text);
 }
 
-/* The stack is resolved later, as any event's, and its frames then replace the tool's. */
+/*
+ * The versions that name a host frame's module on a line of its own are not to be trusted with its
+ * line, so the stack is resolved later as any event's. A byte back is within the call in them all.
+ */
 static void add_call_to_resolve(struct reader *reader, const char *module)
 {
     json_t *launch = json_object_get(reader->finding, "launch");
 
-    if (launch && reader->return_address > 0)
+    if (launch && reader->host_address > 0)
         json_array_append_new(
             member_made(launch, "stack", json_array),
-            json_pack("[oI]", json_text(module), (json_int_t)reader->return_address - 1));
-    reader->return_address = 0;
+            json_pack("[oI]", json_text(module), (json_int_t)reader->host_address - 1));
+    reader->host_address = 0;
 }
 
 static void read_detail(struct reader *reader, const char *line)

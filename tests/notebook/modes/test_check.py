@@ -2,7 +2,7 @@
 
 import pytest
 from client import DATA, line_of, program
-from views import LAUNCH, TRANSPOSES, fault, install
+from views import EMPTY_KERNEL, LAUNCH, TRANSPOSES, fault, install
 
 # Plays back the log of the tool that it is asked for, and runs the program.
 STAND_IN_SANITIZER = """#!/bin/sh
@@ -52,12 +52,29 @@ def test_the_tool_gets_only_its_own_options_and_its_failures_are_named(stand_in_
     assert "died under it" in stand_in_gpu.fails("UsageError", code).traceback
 
 
+def test_the_launch_is_found_by_its_address_where_the_tool_gives_another_line(stand_in_gpu):
+    script = """#!/bin/sh
+[ "$1" != --help ] || exit
+for program; do :; done
+address=$(objdump -dC "$program" | sed -En '/(call|bl).*<empty\\(\\)>/{n;s/ *(.*):.*/\\1/p}')
+sed "s/^/========= /" > "$4" <<END
+Invalid __global__ write of size 4 bytes
+    at 0x70 in other.cu:1:empty()
+    Address 0x0 is out of bounds
+    Host Frame:other.cu:99:main [0x$address]
+               in $program
+END"""
+    install(stand_in_gpu, "compute-sanitizer", script)
+    code = "%%cu --check\n" + program('empty<<<1, 1>>>();\nputs("next");', EMPTY_KERNEL)
+    assert "launched at In[1]:5" in stand_in_gpu.fails("CheckError", code).traceback
+
+
 @pytest.mark.gpu
 @pytest.mark.parametrize("name", ["global_oob", "shared_oob", "missing_sync", "host_pointer"])
 def test_check_names_the_planted_line(nvcc_kernel, name):
     code = "%%cu --check\n" + fault(name)
     cell = nvcc_kernel.fails("CheckError", code)
-    assert f"In[1]:{line_of(code, 'BUG')}" in cell.traceback
+    assert f"In[1]:{line_of(code, 'BUG')}" in cell.traceback, cell
     assert cell.reply["evalue"].startswith("In[1]:")
 
 
