@@ -79,6 +79,13 @@ def test_cpu_checks_the_smallest_kernel_by_default(cpu):
 
 
 @under(COMPILERS)
+def test_cpu_library_names_the_line_of_a_bad_call(cpu):
+    body = """cublasHandle_t handle; cublasCreate(&handle); float one = 1, host[4];
+    cublasSaxpy(handle, 4, &one, host, 1, host, 1);"""
+    assert "In[1]:5: " in cpu.run(program(body, "#include <cublas_v2.h>")).traceback
+
+
+@under(COMPILERS)
 def test_cpu_profile_and_timeit(cpu):
     code = "%%cu --profile" + TRANSPOSES
     place = f"In[1]:{line_of(code, 'out[x * N')}"
