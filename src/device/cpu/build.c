@@ -291,8 +291,10 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
     /* Thread-local state is reached faster from a program than from a library. */
     if (is_program)
         strv_push_all(&flags, "-fPIE", "-ftls-model=local-exec", NULL);
-    strv_push_all(&flags, "-fno-semantic-interposition", "-momit-leaf-frame-pointer",
-                  "-ffp-contract=off", NULL);
+    strv_push_all(&flags, "-fno-semantic-interposition", "-ffp-contract=off", NULL);
+    /* From g++ 15 on, in a file with an optimize attribute, this drops other frame pointers too. */
+    if (build->spec->compiler->major < 15)
+        strv_push(&flags, "-momit-leaf-frame-pointer");
 
     enum tool_result result =
         runtime_library(build->workspace, build->spec->compiler, &recipe, &object, build->messages);

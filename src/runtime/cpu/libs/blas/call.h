@@ -67,8 +67,7 @@ void jc_blas_solve(const struct jc_blas_call *call);          /* c = alpha inver
 #ifdef __clang__
 #define JC_UNOPTIMISED __attribute__((optnone))
 #else
-/* With the level alone, g++ 16 drops the frame pointer, by which the caller's line is found. */
-#define JC_UNOPTIMISED __attribute__((optimize("O0", "no-omit-frame-pointer")))
+#define JC_UNOPTIMISED __attribute__((optimize("O0")))
 #endif
 
 /* Each defines routines of cublas_routines.h. `body` gives the status; it may use `call`, the
