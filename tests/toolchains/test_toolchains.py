@@ -16,6 +16,7 @@ PACKAGES = {line.split()[0]: line.split()[1:] for line in LINES if line and line
 TOOLKITS = [name for name, packages in PACKAGES.items() if "cuda-nvcc" in packages]
 WITH_TOOLS = [name for name in TOOLKITS if "cuda-sanitizer-api" in PACKAGES[name]]
 TOO_OLD_FOR_CPU = [name for name, packages in PACKAGES.items() if "gxx=8" in packages]
+FIT_FOR_CPU = [name for name in PACKAGES if name not in TOO_OLD_FOR_CPU]
 COMPILERS = [name for name in PACKAGES if name not in TOOLKITS]
 
 HELLO = """__global__ void hello() { printf("thread %d\\n", threadIdx.x); }
@@ -42,7 +43,7 @@ def nvcc(start_kernel, toolchain):
     return start_kernel(toolchain | NVCC)
 
 
-@under([name for name in PACKAGES if name not in TOO_OLD_FOR_CPU])
+@under(FIT_FOR_CPU)
 def test_doctor_finds_the_environments_own_tools_and_they_work(toolchain):
     has_nvcc = Path(toolchain["CONDA_PREFIX"], "bin", "nvcc").exists()
     done = cli("doctor", env=toolchain | ({} if has_nvcc else CPU))
@@ -72,13 +73,13 @@ def test_cpu_fault(cpu, name):
     assert f"In[1]:{line_of(code, 'BUG')}" in cpu.fails("CheckError", code).traceback
 
 
-@under([name for name in PACKAGES if name not in TOO_OLD_FOR_CPU])
+@under(FIT_FOR_CPU)
 def test_cpu_checks_the_smallest_kernel_by_default(cpu):
     code = "__global__ void k(int *p) { p[1] = 1; }\nint *p; cudaMalloc(&p, 4); k<<<1, 1>>>(p);"
     assert "In[1]:1: out-of-bounds write" in cpu.run(code).shown
 
 
-@under(COMPILERS)
+@under(FIT_FOR_CPU)
 def test_cpu_library_names_the_line_of_a_bad_call(cpu):
     body = """cublasHandle_t handle; cublasCreate(&handle); float one = 1, host[4];
     cublasSaxpy(handle, 4, &one, host, 1, host, 1);"""

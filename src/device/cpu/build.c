@@ -292,8 +292,8 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
     if (is_program)
         strv_push_all(&flags, "-fPIE", "-ftls-model=local-exec", NULL);
     strv_push_all(&flags, "-fno-semantic-interposition", "-ffp-contract=off", NULL);
-    /* From g++ 15 on, in a file with an optimize attribute, this drops other frame pointers too. */
-    if (build->spec->compiler->major < 15)
+    /* In a file with an optimize attribute, newer compilers then drop other frame pointers too. */
+    if (build->spec->compiler->major < 13)
         strv_push(&flags, "-momit-leaf-frame-pointer");
 
     enum tool_result result =
