@@ -13,6 +13,8 @@ src_libkernel_a_SOURCES += \
 	src/report/failure/diagnostics.h \
 	src/report/failure/porting_advice.c \
 	src/report/failure/porting_advice.h \
+	src/report/failure/sanitizer_frame.c \
+	src/report/failure/sanitizer_frame.h \
 	src/report/failure/sanitizer_log.c \
 	src/report/failure/sanitizer_log.h \
 	src/report/failure/verdict.c \

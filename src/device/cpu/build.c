@@ -12,6 +12,7 @@
 #include "device/cpu/gcc_options.h"
 #include "device/cpu/header_path.h"
 #include "device/cpu/messages.h"
+#include "toolchain/linker.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -296,8 +297,10 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
     /* Thread-local state is reached faster from a program than from a library. */
     if (is_program)
         strv_push_all(&flags, "-fPIE", "-ftls-model=local-exec", NULL);
-    strv_push_all(&flags, "-fno-semantic-interposition", "-momit-leaf-frame-pointer",
-                  "-ffp-contract=off", NULL);
+    strv_push_all(&flags, "-fno-semantic-interposition", "-ffp-contract=off", NULL);
+    /* In a file with an optimize attribute, newer compilers then drop other frame pointers too. */
+    if (build->spec->compiler->major < 13)
+        strv_push(&flags, "-momit-leaf-frame-pointer");
 
     enum tool_result result =
         runtime_library(build->workspace, plain.compiler, &recipe, &object, build->messages);
@@ -341,6 +344,7 @@ static enum tool_result link_output(const struct build *build)
         add_link_inputs(build, &linker.argv);
     } else {
         gcc_options_link(spec, &linker.argv);
+        linker_choose(build->workspace, &linker);
         result = add_runtime(build, &linker.argv);
         add_link_inputs(build, &linker.argv);
         /* -ccbin may name a C compiler. */

@@ -207,7 +207,7 @@ static void add_source_order(const struct build_spec *spec, struct strv *argv)
     strv_push_all(argv, "-fno-reorder-blocks", "-fno-thread-jumps", "-fno-tree-ch", NULL);
     if (spec->compiler->major < 12)
         strv_push_all(argv, "--param=max-jump-thread-duplication-stmts=0",
-                      "--param=max-fsm-thread-path-insns=1", NULL);
+                      "--param=max-fsm-thread-path-insns=1", "-fno-tree-vrp", NULL);
 }
 
 /* The thread sanitizer's hooks are the runtime's own; its library is never linked. */
@@ -281,12 +281,9 @@ void gcc_options_plain_source(const struct build_spec *spec, enum language langu
 void gcc_options_link(const struct build_spec *spec, struct strv *argv)
 {
     struct strv folders = STRV_INIT, linker = STRV_INIT;
-    char *gold = path_find_program("ld.gold");
 
     /* Kernels may read constants that hold addresses, which are known by being read-only. */
     strv_push(argv, "-Wl,-z,relro");
-    if (gold)
-        strv_push(argv, "-fuse-ld=gold");
     /* A library's workers outlive any call, so it must never be unloaded. */
     if (spec->product == BUILD_SHARED_LIBRARY)
         strv_push_all(argv, "-shared", "-Wl,-z,nodelete", NULL);
@@ -299,7 +296,6 @@ void gcc_options_link(const struct build_spec *spec, struct strv *argv)
         strv_push_all(argv, "-Xlinker", linker.items[i], NULL);
     strv_release(&folders);
     strv_release(&linker);
-    free(gold);
 }
 
 static bool is_toolkit_library(const char *name)

@@ -2,10 +2,13 @@
 
 import pytest
 from client import DATA, line_of, program
-from views import LAUNCH, TRANSPOSES, fault, install
+from views import EMPTY_KERNEL, LAUNCH, TRANSPOSES, fault, install
 
 # Plays back the log of the tool that it is asked for, and runs the program.
 STAND_IN_SANITIZER = """#!/bin/sh
+[ "$1" != --help ] || exec cat options
+case "$*" in *--strip-paths*) grep -q strip-paths options || exit 255;; esac
+echo "$*" > arguments
 cp "$2.log" "$4"
 for program; do :; done
 exec "$program"
@@ -30,12 +33,48 @@ def test_plain_check_goes_on_to_races(stand_in_gpu):
     assert cell.reply["evalue"].startswith("race.cu:9: race in shared memory")
 
 
+def test_the_tool_gets_only_its_own_options_and_its_failures_are_named(stand_in_gpu):
+    code = "%%cu --check=memcheck\n" + program('puts("ran");')
+    install(stand_in_gpu, "compute-sanitizer", STAND_IN_SANITIZER)
+    install(stand_in_gpu, "memcheck.log", "========= ERROR SUMMARY: 0 errors\n")
+    for options in ("--padding", "--strip-paths"):
+        install(stand_in_gpu, "options", options)
+        assert stand_in_gpu.ok(code).stdout == "ran\n"
+        assert options in (stand_in_gpu.folder / "arguments").read_text()
+
+    install(stand_in_gpu, "compute-sanitizer", "#!/bin/sh\necho no such option >&2; exit 255")
+    cell = stand_in_gpu.run(code)
+    assert "no such option" in cell.stderr and "status 255 before starting" in cell.traceback
+
+    log = (DATA / "recorded" / "sanitizer-died.log").read_text()
+    install(stand_in_gpu, "memcheck.log", log)
+    install(stand_in_gpu, "compute-sanitizer", '#!/bin/sh\ncp memcheck.log "$4"')
+    assert "died under it" in stand_in_gpu.fails("UsageError", code).traceback
+
+
+def test_the_launch_is_found_by_its_address_where_the_tool_gives_another_line(stand_in_gpu):
+    script = """#!/bin/sh
+[ "$1" != --help ] || exit
+for program; do :; done
+address=$(objdump -dC "$program" | sed -En '/(call|bl).*<empty\\(\\)>/{n;s/ *(.*):.*/\\1/p}')
+sed "s/^/========= /" > "$4" <<END
+Invalid __global__ write of size 4 bytes
+    at 0x70 in other.cu:1:empty()
+    Address 0x0 is out of bounds
+    Host Frame:other.cu:99:main [0x$address]
+               in $program
+END"""
+    install(stand_in_gpu, "compute-sanitizer", script)
+    code = "%%cu --check\n" + program('empty<<<1, 1>>>();\nputs("next");', EMPTY_KERNEL)
+    assert "launched at In[1]:5" in stand_in_gpu.fails("CheckError", code).traceback
+
+
 @pytest.mark.gpu
 @pytest.mark.parametrize("name", ["global_oob", "shared_oob", "missing_sync", "host_pointer"])
 def test_check_names_the_planted_line(nvcc_kernel, name):
     code = "%%cu --check\n" + fault(name)
     cell = nvcc_kernel.fails("CheckError", code)
-    assert f"In[1]:{line_of(code, 'BUG')}" in cell.traceback
+    assert f"In[1]:{line_of(code, 'BUG')}" in cell.traceback, cell
     assert cell.reply["evalue"].startswith("In[1]:")
 
 
