@@ -6,7 +6,10 @@
 #include "source/cell/characters.h"
 #include "source/cell/mistakes.h"
 #include "source/compose/compose.h"
+#include "source/compose/order.h"
 #include "source/compose/snippet.h"
+#include "source/compose/split.h"
+#include "source/compose/unfinished.h"
 #include "source/cxx/includes.h"
 
 static struct loop *loop;
@@ -34,28 +37,35 @@ static void look_for_mistakes(const char *code)
     buf_release(&text);
 }
 
-static void remember(const char *code, const char *id)
+static void remember(const char *text, const char *id, bool is_loose)
 {
     struct definitions *remembered = &notebook->definitions;
-    struct items cell =
-        items_split((struct cursor){code, 1}, cell_name_of(code), &remembered->current.all);
-    struct items body = {0};
-    struct composition composition = {.cell = &cell, .body = &body, .result_helper = ""};
-    const struct item **known = definitions_visible(remembered, id, &composition.known_count);
-    struct buf titles = BUF_INIT;
+    struct cursor code = {text, 1};
+    struct items cell = split_items(code, cell_name_of(text),
+                                    &(struct surroundings){&remembered->current, id, NULL});
+    struct lineup lineup = {
+        .cell = &cell, .cell_id = id, .role = ROLE_PROGRAM, .is_loose = is_loose};
+    struct selection selection = {.lineup = &lineup, .circumstances = ""};
+    struct set early = {0};
+    struct buf said = BUF_INIT;
 
-    composition.known = known;
-    composition.is_definitions =
-        !items_has_main(code) && !snippet_separate(&cell, &remembered->current.all, &body);
-    compose(&composition);
+    if (!split_has_main(text))
+        lineup.role =
+            snippet_place(&cell, &remembered->current, &early) ? ROLE_SNIPPET : ROLE_DEFINITIONS;
+    order_arrange(&lineup, &remembered->current);
+    selection_choose(&selection);
+    free(compose(&selection, ""));
+    unfinished_find(code, &cell, &said);
     for (size_t i = 0; i < cell.count; i++)
         if (definitions_kind_of(&cell.items[i]))
-            definitions_add_title(&cell.items[i], &titles);
-    composition_release(&composition);
-    definitions_remember(remembered, id, &cell);
-    buf_release(&titles);
-    items_release(&body);
-    free(known);
+            definitions_add_title(&cell.items[i], &said);
+    if (lineup.role != ROLE_PROGRAM)
+        definitions_remember(remembered, &lineup);
+    buf_release(&said);
+    set_release(&early);
+    selection_release(&selection);
+    order_release(&lineup);
+    items_release(&cell);
 }
 
 static void ask_for_help(const char *code, size_t cursor)
@@ -89,7 +99,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         char *code = characters_plain_spaces_in_code(cells.items[i]);
 
         look_for_mistakes(code);
-        remember(code, ids[i % COUNT_OF(ids)]);
+        remember(code, ids[i % COUNT_OF(ids)], strlen(code) % 2);
         if (i + 1 == cells.count)
             ask_for_help(code, strlen(code));
         free(code);

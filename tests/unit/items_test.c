@@ -2,12 +2,19 @@
 #include "base/text.h"
 #include "notebook/state/definitions.h"
 #include "source/compose/compose.h"
+#include "source/compose/order.h"
 #include "source/compose/snippet.h"
+#include "source/compose/split.h"
 #include "unit.h"
 
 #include <stdio.h>
 
 enum { SEEDS = 300, CELLS = 4, NAMES = 6 };
+
+static struct items split_alone(const char *code, struct cell_name cell)
+{
+    return split_items((struct cursor){code, 1}, cell, &(struct surroundings){0});
+}
 
 TEST(each_form_is_recognised)
 {
@@ -50,7 +57,16 @@ TEST(each_form_is_recognised)
         {"std::vector<float> v(a * b);", ITEM_VARIABLE, "v"},
         {"std::map<int, int> m = std::map<int, int>();", ITEM_VARIABLE, "m"},
         {"auto f = [](int x) { return x; };", ITEM_VARIABLE, "f"},
-        {"#ifndef N\n#define N 4\n#endif", ITEM_MACRO, "N"},
+        {"__device__ int x(N);", ITEM_DEVICE_VARIABLE, "x"},
+        {"template <class T> constexpr T pi = T(3);", ITEM_CONSTANT, "pi"},
+        {"template <> constexpr int pi<int> = 3;", ITEM_CONSTANT, "pi"},
+        {"template <class T> concept Small = sizeof(T) < 4;", ITEM_TYPE, "Small"},
+        {"template <class T> requires requires(T a) { a + a; } T f(T a) { return a; }",
+         ITEM_FUNCTION, "f"},
+        {"template <class T> T f(T a) requires requires { a + a; } { return a; }", ITEM_FUNCTION,
+         "f"},
+        {"template <class T> W(T *) -> W<T>;", ITEM_FUNCTION, "W"},
+        {"#define N 4", ITEM_MACRO, "N"},
         {"using namespace std;", ITEM_USING, NULL},
         {"k<float><<<1, 2>>>(p);", ITEM_STATEMENT, NULL},
         {"std::cout << a << std::endl;", ITEM_STATEMENT, NULL},
@@ -69,7 +85,7 @@ TEST(each_form_is_recognised)
     };
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct items found = items_split((struct cursor){cases[i].code, 1}, cell_name_of(""), NULL);
+        struct items found = split_alone(cases[i].code, cell_name_of(""));
 
         if (found.count != 1 || found.items[0].kind != cases[i].kind ||
             (cases[i].name && !set_has(&found.items[0].defines, cases[i].name)))
@@ -155,30 +171,41 @@ static struct items write_cell(struct writer *writer, int cell, bool with_statem
         if (with_statements)
             write_form(writer, statements[pick(writer, COUNT_OF(statements))]);
     }
-    return items_split((struct cursor){writer->text.data, 1}, name_of(cell), NULL);
+    return split_alone(writer->text.data, name_of(cell));
 }
 
 static void remember_earlier_cells(struct writer *writer, struct definitions *known)
 {
     for (int cell = 0; cell < CELLS; cell++) {
         struct items items = write_cell(writer, cell, false);
+        struct lineup lineup = {.cell = &items};
 
-        definitions_remember(known, NULL, &items);
+        order_arrange(&lineup, &known->current);
+        definitions_remember(known, &lineup);
+        order_release(&lineup);
+        items_release(&items);
     }
 }
 
-static char *composed(const struct definitions *known, struct items *cell, struct items *body)
+/* Releases the cell. */
+static char *composed(struct definitions *known, struct items *cell, bool is_program)
 {
-    struct composition composition = {.cell = cell, .body = body, .result_helper = ""};
-    const struct item **visible = definitions_visible(known, NULL, &composition.known_count);
+    struct lineup lineup = {.cell = cell, .role = ROLE_PROGRAM};
+    struct selection selection = {.lineup = &lineup, .circumstances = ""};
+    struct set early = {0};
 
-    composition.known = visible;
-    compose(&composition);
-    free(visible);
+    if (!is_program)
+        lineup.role =
+            snippet_place(cell, &known->current, &early) ? ROLE_SNIPPET : ROLE_DEFINITIONS;
+    order_arrange(&lineup, &known->current);
+    selection_choose(&selection);
+
+    char *source = compose(&selection, NULL);
+    selection_release(&selection);
+    order_release(&lineup);
+    set_release(&early);
     items_release(cell);
-    items_release(body);
-    set_release(&composition.variables);
-    return buf_detach(&composition.source);
+    return source;
 }
 
 /* Follows #line as a compiler would. Returns how many marks of `own_cell` there are. */
@@ -199,8 +226,8 @@ static int check_marks(const char *source, int own_cell)
 
             assert_int_equal(strtol(at + strlen("mark_"), &rest, 10), cell);
             assert_int_equal(strtol(rest + 1, NULL, 10), line);
-            assert_true(set_add(&seen, mark));
-            own += cell == own_cell;
+            /* A directive between statements is written both before main and inside it. */
+            own += set_add(&seen, mark) && cell == own_cell;
             free(mark);
         }
         line += *at == '\n';
@@ -214,14 +241,11 @@ TEST(every_line_maps_back_to_its_cell_and_none_is_lost)
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct writer writer = {.random = seed};
         struct definitions known = {0};
-        struct items body = {0};
 
         remember_earlier_cells(&writer, &known);
 
         struct items cell = write_cell(&writer, CELLS, true);
-        snippet_separate(&cell, &known.current.all, &body);
-
-        char *source = composed(&known, &cell, &body);
+        char *source = composed(&known, &cell, false);
         assert_int_equal(check_marks(source, CELLS), writer.marks);
         free(source);
         buf_release(&writer.text);
@@ -236,39 +260,38 @@ static char *essence(const char *code)
     struct buf text = BUF_INIT;
 
     for (const struct token *token = tokens.items; token->kind != TOKEN_END; token++)
-        if (!text_starts(token->text, "#line") && !text_starts(token->text, "#include"))
+        if (token->kind != TOKEN_DIRECTIVE || text_starts(token->text, "#define own"))
             buf_addf(&text, "%.*s ", (int)token->length, token->text);
     buf_replace(&text, "namespace space { } ", "");
     tokens_release(&tokens);
     return buf_detach(&text);
 }
 
-TEST(complete_program_comes_out_unchanged)
+TEST(program_comes_out_unchanged_below_what_it_borrows)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct writer writer = {.random = seed};
         struct definitions known = {0};
 
         remember_earlier_cells(&writer, &known);
-        /* An operator on built-in types comes along unasked; a complete program never sees it. */
-        definitions_forget(&known, "operator+");
 
         struct items cell = write_cell(&writer, CELLS, false);
         items_release(&cell);
         buf_replace(&writer.text, "name", "own");
         buf_adds(&writer.text, "\nint main(int name0) {\n float name1 = 1, *name2 = &name1;\n"
                                " for (int name3 = 0; name3 < name0;) { auto name4 = *name2; }\n}");
-        assert_true(items_has_main(writer.text.data));
+        assert_true(split_has_main(writer.text.data));
 
         struct cursor code = {writer.text.data, 1};
         char *as_written = compose_as_written(code, name_of(CELLS));
         assert_memory_equal(strchr(as_written, '\n') + 1, code.at, writer.text.length);
         assert_int_equal(check_marks(as_written, CELLS), writer.marks);
 
-        cell = items_split(code, name_of(CELLS), NULL);
-        char *source = composed(&known, &cell, &(struct items){0});
+        cell = split_alone(code.at, name_of(CELLS));
+        char *source = composed(&known, &cell, true);
         char *before = essence(code.at), *after = essence(source);
-        assert_string_equal(after, before);
+        if (!text_ends(after, before))
+            fail_msg("%s\nbecame\n%s", before, after);
         free(after);
         free(before);
         free(source);
@@ -283,7 +306,7 @@ TEST(damaged_code_loses_no_line)
 {
     for (uint64_t seed = 0; seed < 10 * SEEDS; seed++) {
         struct writer writer = {.random = seed};
-        struct items cell = write_cell(&writer, 0, true), body = {0};
+        struct items cell = write_cell(&writer, 0, true);
 
         items_release(&cell);
         for (int damage = 0; damage < 3; damage++) {
@@ -294,10 +317,9 @@ TEST(damaged_code_loses_no_line)
         }
 
         struct tokens tokens = tokens_read(writer.text.data, writer.text.length);
-        cell = items_split((struct cursor){writer.text.data, 1}, name_of(0), NULL);
-        snippet_separate(&cell, &(struct items){0}, &body);
+        cell = split_alone(writer.text.data, name_of(0));
 
-        char *source = composed(&(struct definitions){0}, &cell, &body);
+        char *source = composed(&(struct definitions){0}, &cell, false);
         for (const struct token *token = tokens.items; token->kind != TOKEN_END; token++) {
             char *text = token_text(token);
 
@@ -317,7 +339,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_form_is_recognised),
         cmocka_unit_test(every_line_maps_back_to_its_cell_and_none_is_lost),
-        cmocka_unit_test(complete_program_comes_out_unchanged),
+        cmocka_unit_test(program_comes_out_unchanged_below_what_it_borrows),
         cmocka_unit_test(damaged_code_loses_no_line),
     };
 

@@ -130,8 +130,7 @@ static void say_what_was_defined(struct cell *cell, const struct items *items, b
             continue;
         buf_addf(&title, "%s ", item->kind == ITEM_OPERATOR ? "function" : kind);
         definitions_add_title(item, &title);
-        /* Each branch of an #if may have its own. */
-        if ((!item->guard || set_add(&said, title.data)) && count++ < NAMES_MENTIONED)
+        if (set_add(&said, title.data) && count++ < NAMES_MENTIONED)
             buf_addf(&text, "%s%s", text.length ? ", " : "", title.data);
         buf_release(&title);
     }

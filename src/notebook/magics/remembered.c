@@ -14,12 +14,14 @@ bool magic_who(struct cell *cell, const struct magic_call *call)
 {
     const struct items *all = &cell->notebook->definitions.current;
     struct buf table = BUF_INIT;
+    struct set included = {0};
 
     (void)call;
     for (const struct item *item = all->items; item && item < all->items + all->count; item++) {
         struct buf title = BUF_INIT;
 
-        if (definitions_kind_of(item)) {
+        if (definitions_kind_of(item) &&
+            (item->kind != ITEM_INCLUDE || set_add(&included, set_next(&item->defines, NULL)))) {
             definitions_add_title(item, &title);
             buf_addf(&table, "%-16s %-40s %s:%d\n", definitions_kind_of(item), title.data,
                      item->cell.text, item->line);
@@ -27,6 +29,7 @@ bool magic_who(struct cell *cell, const struct magic_call *call)
         buf_release(&title);
     }
     cell_say(cell, "%s", table.length ? table.data : "Nothing is defined.");
+    set_release(&included);
     buf_release(&table);
     return true;
 }

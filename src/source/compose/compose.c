@@ -10,6 +10,7 @@
 struct saved_macro {
     const char *name;
     const struct item *step;
+    bool is_pushed; /* or else it comes back by taking that step again */
 };
 
 struct layout {
@@ -121,6 +122,21 @@ static void add_always_included(struct layout *layout)
     strv_release(&headers);
 }
 
+static bool is_pop(const struct item *item)
+{
+    return item->kind == ITEM_MACRO && item->is_declaration &&
+           text_has_word(item->text, "pop_macro");
+}
+
+/* The user's pop would take what we pushed. */
+static bool is_popped_late(const struct items *cell, const char *name)
+{
+    for (const struct item *item = cell->items; item < cell->items + cell->count; item++)
+        if (item->place == PLACE_BOTH && is_pop(item) && set_has(&item->defines, name))
+            return true;
+    return false;
+}
+
 static void save_macro(struct layout *layout, const struct entry *entry)
 {
     const char *name = set_next(&entry->item->defines, NULL);
@@ -129,9 +145,22 @@ static void save_macro(struct layout *layout, const struct entry *entry)
         set_add(&layout->takers, entry->item->text);
     if (entry->takes_over || !set_add(&layout->saved_names, name))
         return;
-    *APPEND(layout->saved, layout->saved_count) =
-        (struct saved_macro){name, writer_step_of(&layout->writer, name)};
-    buf_addf(&layout->writer.text, "#pragma push_macro(\"%s\")\n", name);
+
+    const struct item *step = writer_step_of(&layout->writer, name);
+    bool is_pushed =
+        !step || text_has_word(step->text, "pragma") || !is_popped_late(layout->lineup->cell, name);
+    *APPEND(layout->saved, layout->saved_count) = (struct saved_macro){name, step, is_pushed};
+    if (is_pushed)
+        buf_addf(&layout->writer.text, "#pragma push_macro(\"%s\")\n", name);
+}
+
+/* What it took from the stack has to be there again when it is repeated inside main. */
+static void undo_pop(struct layout *layout, const struct item *pop)
+{
+    for (const struct saved_macro *saved = layout->saved;
+         saved < layout->saved + layout->saved_count; saved++)
+        if (!saved->is_pushed && set_has(&pop->defines, saved->name))
+            buf_addf(&layout->writer.text, "#pragma push_macro(\"%s\")\n", saved->name);
 }
 
 /* A using-directive may name a namespace of which nothing is kept. */
@@ -179,6 +208,8 @@ static void add_at_file_scope(struct layout *layout, size_t position)
         save_macro(layout, entry);
     writer_add(&layout->writer, item, false);
     layout->is_written[position] = true;
+    if (is_late && is_pop(item))
+        undo_pop(layout, item);
     /* The include that the cell may leave out counts as following its NDEBUG. */
     if (item->kind == ITEM_MACRO && set_has(&item->defines, "NDEBUG") && !is_late &&
         !layout->has_own_assert)
@@ -220,8 +251,13 @@ static void rewind_macros(struct layout *layout)
     struct set seen = {0};
 
     for (size_t i = 0; i < layout->saved_count; i++) {
-        buf_addf(&layout->writer.text, "#pragma pop_macro(\"%s\")\n", layout->saved[i].name);
-        writer_note_step(&layout->writer, layout->saved[i].name, layout->saved[i].step);
+        const struct saved_macro *saved = &layout->saved[i];
+
+        buf_addf(&layout->writer.text,
+                 saved->is_pushed ? "#pragma pop_macro(\"%s\")\n" : "#undef %s\n", saved->name);
+        if (!saved->is_pushed)
+            writer_add(&layout->writer, saved->step, true);
+        writer_note_step(&layout->writer, saved->name, saved->step);
     }
     for (size_t i = cell->count; i-- > 0;) {
         const struct item *item = &cell->items[i];

@@ -155,16 +155,21 @@ static bool is_in_reach(const struct matcher *matcher, const struct slotted *own
            (own->previous ? own->previous->epoch : multimap_find(&matcher->undefs, name).count);
 }
 
-static bool may_replace(const struct matcher *matcher, const struct slotted *own, size_t position)
+static bool may_replace(const struct matcher *matcher, const struct slotted *own, size_t position,
+                        bool is_first)
 {
     const struct item *item = own->entry.item;
     const struct old *old = &matcher->olds[position];
 
     if (old->is_previous || item->kind == ITEM_PRAGMA || !is_in_reach(matcher, own, old))
         return false;
-    /* Another cell's include stays, or editing this cell would take it from that one. */
+    /*
+     * Another cell's include stays, or editing this cell would take it from that one. Without ids
+     * they would pile up, so only the first stays, which is the one that code may depend on.
+     */
     if (item->kind <= ITEM_USING)
-        return !old->item->cell_id && !is_included_anew(matcher, item, position);
+        return !old->item->cell_id && !is_included_anew(matcher, item, position) &&
+               (!is_first || text_equal(old->item->cell.text, item->cell.text));
     /* A program's own use of a name leaves the macro to the code that was written against it. */
     return old->item->kind != ITEM_MACRO || item->kind == ITEM_MACRO ||
            matcher->lineup->role != ROLE_PROGRAM;
@@ -219,7 +224,7 @@ static void match(struct matcher *matcher, struct slotted *own)
 
     claim_previous(matcher, own, candidates);
     for (size_t i = 0; i < candidates.count; i++)
-        if (may_replace(matcher, own, candidates.items[i]) &&
+        if (may_replace(matcher, own, candidates.items[i], i == 0) &&
             replacing_is_new_form(item, matcher->olds[candidates.items[i]].item, is_loose))
             replace(matcher, own, candidates.items[i]);
     if (item->kind == ITEM_MACRO && !item->is_branch)

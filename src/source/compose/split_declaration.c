@@ -259,9 +259,18 @@ static void add_type(struct splitter *splitter, const struct declaration *found)
     }
 }
 
-/* Its class has no name to be repeated, so all of it stays together. */
-static void add_variables_of_nameless_class(struct splitter *splitter,
-                                            const struct declaration *found)
+/* A class with no name cannot be repeated, nor can half of an #if. */
+static bool is_indivisible(const struct syntax *syntax, const struct declaration *found)
+{
+    if (found->variable_count + found->has_body < 2)
+        return false;
+    for (size_t at = found->start; at < found->end; at = syntax_skip(syntax, at))
+        if (syntax_at(syntax, at)->kind == TOKEN_DIRECTIVE)
+            return true;
+    return found->has_body && !found->name;
+}
+
+static void add_variables_together(struct splitter *splitter, const struct declaration *found)
 {
     const struct syntax *syntax = splitter->syntax;
     struct item *item = splitter_add(splitter, kind_of_variable(syntax, found, found->variables),
@@ -270,7 +279,10 @@ static void add_variables_of_nameless_class(struct splitter *splitter,
     for (size_t i = 0; i < found->variable_count; i++)
         describe_variable(syntax, found, &found->variables[i], item);
     set_add_all(&item->defines, &found->types);
-    describe_class(syntax, found, item);
+    if (found->has_body)
+        describe_class(syntax, found, item);
+    else
+        effects_of_tokens(syntax, found->start, found->specifiers_end, &item->effects);
 }
 
 void split_declaration(struct splitter *splitter, const struct declaration *found)
@@ -279,8 +291,8 @@ void split_declaration(struct splitter *splitter, const struct declaration *foun
 
     if (found->name_end) {
         add_function(splitter, found);
-    } else if (found->variable_count && found->has_body && !found->name) {
-        add_variables_of_nameless_class(splitter, found);
+    } else if (is_indivisible(splitter->syntax, found)) {
+        add_variables_together(splitter, found);
     } else {
         if (found->has_body || !found->variable_count)
             add_type(splitter, found);

@@ -151,7 +151,7 @@ def test_snippet_lifts_its_definitions_and_not_its_variables(cpu_kernel):
         if (copy > 100) puts("no"); else printf("%d", copy);"""
     )
     assert cell.stdout == "6"
-    assert cell.displays.endswith("\nDefined variable calls, function next(), constant n")
+    assert cell.displays.endswith("\nDefined constant n, variable calls, function next()")
     assert cpu_kernel.ok("n + next()").result == "4"
     assert "total was a local variable" in cpu_kernel.fails("CompileError", "total + 1").traceback
 

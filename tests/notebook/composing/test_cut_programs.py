@@ -1,0 +1,62 @@
+"""A program that is cut into cells prints what it prints whole.
+
+JUPYTER_CUDA_TEST_CUTS says how many notebooks to try.
+"""
+
+import os
+import random
+
+import pytest
+from client import DATA
+from cut_programs import BYSTANDERS, cut, generated, read_shapes, recorded
+from recorded_programs import PROGRAMS
+
+CUTS = int(os.environ.get("JUPYTER_CUDA_TEST_CUTS", "10"))
+CUTS_OF_ONE_PROGRAM = 2
+RECORDED_CUTS = CUTS // 5
+GENERATED_PROGRAMS = (CUTS - RECORDED_CUTS) // CUTS_OF_ONE_PROGRAM
+SHAPES = read_shapes()
+
+pytestmark = pytest.mark.parametrize(
+    "kernel", ["cpu", pytest.param("gpu", marks=pytest.mark.gpu)], indirect=True
+)
+
+
+def assert_prints(kernel, cells, expected):
+    story = "".join(f"---- {name or ''}\n{code}\n" for name, code in cells)
+    kernel.ok("%reset")
+    for name, code in cells:
+        cell = kernel.run(code, cell_id=name)
+        assert code in BYSTANDERS or cell.reply["status"] == "ok", f"{story}\n{cell}"
+    assert cell.stdout == expected, story
+
+
+def shapes_for(seed):
+    """Any four seeds in a row hold every shape between them. Later programs are smaller."""
+    shapes = random.Random(seed // 4).sample(SHAPES, len(SHAPES))[seed % 4 :: 4]
+    return shapes if seed < 4 else shapes[: random.Random(seed).randint(3, 10)]
+
+
+@pytest.mark.parametrize("seed", range(GENERATED_PROGRAMS))
+def test_generated(kernel, seed):
+    program = generated(seed, shapes_for(seed))
+    for name, text in program.files.items():
+        (kernel.folder / name).write_text(text)
+    expected = kernel.ok(program.whole).stdout
+    assert "end\n" in expected
+    for way in range(CUTS_OF_ONE_PROGRAM):
+        assert_prints(kernel, cut(program, f"{seed} {way}"), expected)
+    if seed % 4 == 0:
+        kernel.ok("%export whole.cu\n%reset")
+        for name in program.files:
+            (kernel.folder / name).unlink()
+        assert kernel.ok((kernel.folder / "whole.cu").read_text()).stdout == expected
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(RECORDED_CUTS))
+def test_recorded(kernel, seed):
+    name = PROGRAMS[-1 - seed % len(PROGRAMS)]
+    kernel.ok("%arch sm_90")
+    expected = (DATA / "programs" / f"{name}.out").read_text()
+    assert_prints(kernel, cut(recorded(name), seed), expected)
