@@ -42,10 +42,16 @@ src_libkernel_a_SOURCES += \
 	src/source/compose/snippet.h \
 	src/source/compose/split.c \
 	src/source/compose/split.h \
+	src/source/compose/split_conditional.c \
+	src/source/compose/split_conditional.h \
 	src/source/compose/split_declaration.c \
 	src/source/compose/split_declaration.h \
 	src/source/compose/split_directive.c \
 	src/source/compose/split_directive.h \
+	src/source/compose/split_macro_use.c \
+	src/source/compose/split_macro_use.h \
+	src/source/compose/split_statement.c \
+	src/source/compose/split_statement.h \
 	src/source/compose/splitter.c \
 	src/source/compose/splitter.h \
 	src/source/compose/unfinished.c \

@@ -139,7 +139,8 @@ void surprises_note_macros(const struct composed *composed)
             continue;
         if (macro->is_declaration)
             set_add(&undefined, name);
-        else if (!entry->is_changed || macro->takes_arguments || macro->is_default)
+        else if (!entry->is_changed || (entry->takes_over && !set_has(&undefined, name)) ||
+                 macro->takes_arguments || macro->is_default)
             continue;
         else if (!set_has(&defined, name) && (above = find_above(lineup, i, name, true)))
             cell_note(

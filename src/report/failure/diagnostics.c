@@ -175,14 +175,14 @@ static const char *find_typed_line(const char *message, const struct diagnostics
     return text;
 }
 
-/* Whether the line at `typed` starts with all of the one at `quoted`, blanks apart. */
-static bool starts_alike(const char *typed, const char *quoted)
+/* Whether the two lines are the same, apart from blanks and a comment at the end. */
+static bool read_alike(const char *typed, const char *quoted)
 {
     for (;; typed++, quoted++) {
         typed += strspn(typed, " \t");
         quoted += strspn(quoted, " \t");
         if (*quoted == '\n' || *typed != *quoted || !*typed)
-            return *quoted == '\n';
+            return *quoted == '\n' && (!*typed || *typed == '\n' || text_starts(typed, "//"));
     }
 }
 
@@ -197,7 +197,7 @@ static void quote_cell(struct buf *message, const struct diagnostics_rules *rule
         return;
     for (int breaks = 0; caret && quoted > message->data && (breaks += quoted[-1] == '\n') < 2;)
         quoted--;
-    if (caret && (quoted == message->data || starts_alike(typed, quoted)))
+    if (caret && (quoted == message->data || read_alike(typed, quoted)))
         return;
 
     char *rest = xstrdup(caret ? caret + strlen(" ^\n") : "");

@@ -26,6 +26,15 @@ bool item_has_unknown_header(const struct item *item)
     return item->included.is_cut_short;
 }
 
+size_t items_count_statements(const struct items *items)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < items->count; i++)
+        count += items->items[i].kind <= ITEM_RESULT;
+    return count;
+}
+
 void items_take(struct items *items, struct item *item)
 {
     *APPEND(items->items, items->count) = *item;

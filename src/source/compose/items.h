@@ -118,6 +118,7 @@ bool item_is_ambient(const struct item *item);
 /* Whether it includes a library of which we do not know what it asks of the code around it. */
 bool item_has_unknown_header(const struct item *item);
 
+size_t items_count_statements(const struct items *items);
 /* Appends it to the list, and leaves it empty. */
 void items_take(struct items *items, struct item *item);
 

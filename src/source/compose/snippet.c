@@ -161,11 +161,8 @@ static void place(struct item *item, size_t number, struct placing *state)
 bool snippet_place(struct items *cell, const struct items *known, struct set *early)
 {
     struct placing state = {.early = early};
-    size_t statements = 0;
 
-    for (size_t i = 0; i < cell->count; i++)
-        statements += cell->items[i].kind <= ITEM_RESULT;
-    if (!statements)
+    if (!items_count_statements(cell))
         return false;
     survey(cell, known, &state);
     for (size_t i = 0; i < cell->count; i++)

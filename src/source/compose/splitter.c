@@ -61,6 +61,58 @@ void splitter_define(struct item *item, const struct token *name)
     set_add_bytes(&item->defines, name->text, name->length);
 }
 
+struct items splitter_aside(const struct splitter *splitter, const char *text)
+{
+    struct syntax syntax = syntax_of(tokens_read(text, strlen(text)));
+    struct items parts = {0};
+    struct splitter aside = *splitter;
+
+    aside.syntax = &syntax;
+    aside.code = (struct cursor){text, 1};
+    aside.headers = NULL;
+    aside.found = &parts;
+    aside.finished = &(size_t){0};
+    aside.guard = aside.condition = NULL;
+    aside.depth += DEEPEST_NESTING / 4;
+    splitter->split_range(&aside, 0, syntax.tokens.count);
+    syntax_release(&syntax);
+    return parts;
+}
+
+void splitter_adopt(struct item *item, struct items *parts)
+{
+    struct item *first = NULL;
+    struct buf signatures = BUF_INIT;
+
+    for (struct item *part = parts->items; part && part < parts->items + parts->count; part++) {
+        if (!first || part->kind > first->kind)
+            first = part;
+        if (part->kind > ITEM_INCLUDE)
+            set_add_all(&item->defines, &part->defines);
+        names_merge(&item->names, &part->names);
+        set_add_all(&item->operands, &part->operands);
+        effects_merge(&item->effects, &part->effects);
+        buf_adds(&signatures, part->signature ? part->signature : "");
+        item->runs_code |= part->runs_code;
+        item->needs_function |= part->needs_function;
+        item->is_opaque |= part->is_opaque;
+    }
+    if (first && items_count_statements(parts)) {
+        item->kind = parts->count == 1 ? first->kind : ITEM_STATEMENT;
+    } else if (first) {
+        item->kind =
+            first->kind == ITEM_MACRO || first->kind == ITEM_INCLUDE ? ITEM_USING : first->kind;
+        xreplace(&item->signature, signatures.length ? signatures.data : NULL);
+        xreplace(&item->switch_type, first->switch_type);
+        xreplace(&item->qualifier, first->qualifier);
+        xreplace(&item->owner, first->owner);
+        item->is_declaration = parts->count == 1 && first->is_declaration;
+        item->is_specialisation = first->is_specialisation;
+        item->is_template = first->is_template;
+    }
+    buf_release(&signatures);
+}
+
 void vocabulary_learn(struct vocabulary *vocabulary, const struct item *item)
 {
     const char *text = item->text + strspn(item->text, " ");

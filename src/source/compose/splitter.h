@@ -12,7 +12,11 @@ struct vocabulary {
     struct set types, alias_templates;
 };
 
+enum { DEEPEST_NESTING = 64 };
+
 struct splitter {
+    /* For the parts of the grammar that hold items themselves. */
+    void (*split_range)(struct splitter *splitter, size_t at, size_t end);
     const struct syntax *syntax;
     struct cursor code;
     struct cell_name cell;
@@ -32,6 +36,11 @@ struct item *splitter_add(struct splitter *splitter, enum item_kind kind, size_t
 struct item *splitter_add_without_names(struct splitter *splitter, enum item_kind kind,
                                         size_t start, size_t end);
 void splitter_define(struct item *item, const struct token *name);
+
+/* The items of a text that stands for some of the cell's: a header's, or a macro's expansion. */
+struct items splitter_aside(const struct splitter *splitter, const char *text);
+/* The item keeps its text and its place, and is from now on what its parts are. */
+void splitter_adopt(struct item *item, struct items *parts);
 
 void vocabulary_learn(struct vocabulary *vocabulary, const struct item *item);
 void vocabulary_release(struct vocabulary *vocabulary);

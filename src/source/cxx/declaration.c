@@ -236,7 +236,7 @@ static bool whole_declaration(struct reader *reader)
         ok = true;
     else if (sees_alias(reader))
         ok = alias(reader);
-    else if (found->types.members &&
+    else if ((found->types.members || found->hides_names) &&
              (reader_accept(reader, ";") || reader->at == reader->syntax->tokens.count))
         ok = true;
     else if (reader->has_type || reader->is_special_member || reader->is_known)

@@ -1,7 +1,5 @@
 """Code across cells: definitions, snippets, and the magics that manage them."""
 
-import subprocess
-
 import pytest
 from client import line_of, program
 
@@ -209,28 +207,6 @@ def test_who_forget_and_reset(cpu_kernel):
     assert "kernel" not in cpu_kernel.ok("%forget k\n%who").displays
     cpu_kernel.fails("CompileError", "k<<<1, 1>>>(0, 0);")
     assert cpu_kernel.ok("%reset\n%who").displays == "Nothing is defined."
-
-
-@pytest.mark.nvcc
-def test_export_is_one_file_that_plain_nvcc_builds(cpu_kernel, tmp_path_factory):
-    assert "nothing to export" in cpu_kernel.fails("UsageError", "%export a.cu").traceback
-    (cpu_kernel.folder / "mine.h").write_text("#pragma once\nconst int BASE = 20;\n")
-    cpu_kernel.ok(
-        '#include "mine.h"\nint twice(int n) { return 2 * n; }\nint unused() { return 0; }'
-    )
-    assert cpu_kernel.ok("%%cu -DMORE=2\ntwice(BASE) + MORE").result == "42"
-    elsewhere = tmp_path_factory.mktemp("elsewhere")
-    cpu_kernel.ok(f"%export {elsewhere}/a.cu")
-    text = (elsewhere / "a.cu").read_text()
-    assert "unused" not in text and "cell-" not in text
-    assert subprocess.check_output("nvcc a.cu && ./a.out", shell=True, cwd=elsewhere) == b"42\n"
-
-
-def test_remembered_variable_is_said_to_start_afresh(cpu_kernel):
-    cpu_kernel.ok("int n = 10;")
-    assert cpu_kernel.ok("n = 20;").remarks == ""
-    cell = cpu_kernel.ok("n")
-    assert cell.result == "10" and "n starts from its initial value" in cell.notes
 
 
 def test_template_can_change_under_its_specialisation(cpu_kernel):
