@@ -1,6 +1,7 @@
 /* The calls and fields that CUDA 13 removed or changed. */
 #include "compile/compat.h"
 
+#include "base/files.h"
 #include "base/installed.h"
 
 #include <stdlib.h>
@@ -150,6 +151,39 @@ bool compat_restore_fields(const char *messages, struct flags *flags, struct str
     buf_release(&attributes);
     buf_release(&fields);
     return is_needed;
+}
+
+static bool holds(const struct buf *contents, const char *text)
+{
+    return memmem(buf_text(contents), contents->length, text, strlen(text));
+}
+
+void compat_warn_of_mixed_inputs(const struct flags *flags, struct buf *messages)
+{
+    const char *with = NULL, *without = NULL;
+
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *path = flags->items[i].value;
+        struct buf contents = BUF_INIT;
+
+        if (flags->items[i].kind != FLAG_INPUT ||
+            !text_is_among(path_extension(path), ".o .c .cu .cpp .cc .cxx"))
+            continue;
+        file_read(path, &contents);
+        if (text_ends(path, ".o") ? holds(&contents, FIELDS_MACRO)
+                                  : !text_ends(path, ".c") && has_flag(flags, "D", FIELDS_MACRO))
+            with = path;
+        else if (holds(&contents, "cudaDeviceProp") || holds(&contents, "cudaGetDeviceProperties"))
+            without = path;
+        buf_release(&contents);
+    }
+    if (with && without)
+        buf_addf(
+            messages,
+            "warning: cudaDeviceProp has the fields that CUDA 13 removed in %s, but not in %s. "
+            "If the two share one, the program is wrong: give nvcc all the sources in one "
+            "command, as .cu or .cpp.\n",
+            with, without);
 }
 
 void compat_hide_names(struct buf *messages)

@@ -16,6 +16,9 @@ bool compat_restore_calls(const char *messages, const struct strv *calls, struct
                           struct strv *notes);
 bool compat_restore_fields(const char *messages, struct flags *flags, struct strv *notes);
 
+/* Those fields make the type larger, and only where they were missed. */
+void compat_warn_of_mixed_inputs(const struct flags *flags, struct buf *messages);
+
 /* Gives the header's own types, in compilers' messages, the names that the user wrote. */
 void compat_hide_names(struct buf *messages);
 /* The header's path, to be freed. */

@@ -58,6 +58,16 @@ bool samples_supply(const char *messages, struct flags *flags, struct strv *note
     return false;
 }
 
+void samples_offer_last(struct strv *argv)
+{
+    char *folder = installed_path(FOLDER);
+
+    /* nvcc splits the value at commas, and hands it to a shell. */
+    if (!strpbrk(folder, ", '\"$`\\"))
+        strv_pushf(argv, "-Xcompiler=-idirafter%s", folder);
+    free(folder);
+}
+
 char *samples_find_header(const struct flags *flags, const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(headers); i++) {

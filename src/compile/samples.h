@@ -10,6 +10,9 @@
  */
 bool samples_supply(const char *messages, struct flags *flags, struct strv *notes);
 
+/* For an nvcc command that gets no second try. Any other header of that name still wins. */
+void samples_offer_last(struct strv *argv);
+
 /* Whether this is the flag that samples_supply() adds. */
 bool samples_is_flag(const struct flag *flag);
 /* The path of our header of that name, to be freed; NULL unless these flags have been supplied. */

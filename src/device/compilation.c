@@ -103,18 +103,11 @@ static bool enable_separate_compilation(struct compilation *compilation)
     return true;
 }
 
-/* Whether its code will meet code that was built without our header. */
+/* Whether it may be linked where we cannot see with what. */
 static bool is_part_of_more(const struct compilation *compilation)
 {
     const struct build_spec *spec = &compilation->spec;
 
-    for (size_t i = 0; i < spec->flags.count; i++) {
-        const struct flag *flag = &spec->flags.items[i];
-
-        if (flag->kind == FLAG_INPUT &&
-            (build_is_linker_input(flag->value) || text_ends(flag->value, ".c")))
-            return true;
-    }
     return spec->product != BUILD_PROGRAM &&
            !path_below(spec->output, compilation->workspace->scratch);
 }
@@ -217,6 +210,7 @@ enum failure compilation_run(struct compilation *compilation)
     struct strv supplied = STRV_INIT;
     enum tool_result result;
 
+    compilation->first_supplied = compilation->notes.count;
     if (failure)
         return failure;
     do
@@ -226,6 +220,7 @@ enum failure compilation_run(struct compilation *compilation)
             (result == TOOL_FAILED && supply_what_is_missing(compilation, &supplied))));
     if (compilation->used_compatibility)
         compat_hide_names(&compilation->messages);
+    compat_warn_of_mixed_inputs(&compilation->spec.flags, &compilation->messages);
     if (result == TOOL_OK)
         strv_extend(&compilation->notes, &supplied);
     strv_release(&supplied);

@@ -18,7 +18,8 @@ struct compilation {
 
     struct buf messages; /* as the compilers gave them; or the sentence of a FAILURE_USAGE */
     struct strv notes;
-    bool is_loadable; /* as in build_result */
+    size_t first_supplied; /* the notes from here on are of what old code missed */
+    bool is_loadable;      /* as in build_result */
     struct source_scan scan;
     struct host_compiler named_compiler;
     bool used_compatibility; /* jc_compat.h was needed */

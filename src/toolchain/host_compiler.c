@@ -94,6 +94,7 @@ bool host_compiler_probe(const struct workspace *workspace, bool afresh,
         read_include_folders(buf_text(&tools[ASK_INCLUDES].output), &compiler->include_folders);
         read_library_folders(buf_text(&tools[ASK_LIBRARIES].output), &compiler->library_folders);
     } else {
+        xreplace(&compiler->silent_path, compiler->path);
         xreplace(&compiler->path, NULL);
     }
     for (int i = 0; i < QUESTION_COUNT; i++)
@@ -104,6 +105,7 @@ bool host_compiler_probe(const struct workspace *workspace, bool afresh,
 void host_compiler_release(struct host_compiler *compiler)
 {
     free(compiler->path);
+    free(compiler->silent_path);
     free(compiler->version);
     strv_release(&compiler->include_folders);
     strv_release(&compiler->library_folders);

@@ -9,6 +9,7 @@ struct host_compiler {
     char *path;    /* the C++ driver; NULL if there is none */
     char *version; /* the first line of --version */
     int major;
+    char *silent_path;           /* of one that was found, and does not answer */
     struct strv include_folders; /* its own search paths */
     struct strv library_folders;
 };

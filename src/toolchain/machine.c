@@ -108,7 +108,12 @@ bool machine_compiler_problem(const struct machine *machine, struct buf *out)
 {
     int newest = machine->toolkit.newest_gcc;
 
-    if (!machine->compiler.path)
+    if (machine->compiler.silent_path)
+        buf_addf(out,
+                 "The C++ compiler %s does not work: it gives no number for -dumpversion. Mend it, "
+                 "or name another in CXX.\n",
+                 machine->compiler.silent_path);
+    else if (!machine->compiler.path)
         buf_adds(out, "There is no C++ compiler (CXX, g++ or c++), and both devices need one. "
                       "Install it: sudo apt install g++\n");
     else if (compiler_is_too_new(machine) && !machine->nvcc_compiler)
@@ -126,6 +131,8 @@ static void list_parts(const struct machine *machine, struct buf *out)
 {
     const struct gpus *gpus = &machine->gpus;
     const struct toolkit *toolkit = &machine->toolkit;
+    const char *named = getenv("CXX");
+    char *found = named && *named ? path_find_program(named) : NULL;
 
     for (size_t i = 0; i < gpus->count; i++)
         buf_addf(out, "GPU %zu:     %s, sm_%d, %d multiprocessors, %.1f GiB\n", i,
@@ -146,6 +153,9 @@ static void list_parts(const struct machine *machine, struct buf *out)
         buf_addf(out, "Compiler:  %s, %s\n", machine->compiler.version, machine->compiler.path);
     else
         buf_adds(out, "Compiler:  none\n");
+    if (named && *named && !found)
+        buf_addf(out, "           CXX is passed over, since there is no program %.200s\n", named);
+    free(found);
     if (machine->nvcc_compiler)
         buf_addf(out, "           too new for nvcc, which uses %s\n", machine->nvcc_compiler);
 }

@@ -31,6 +31,13 @@ def test_doctor_builds_each_time_and_gives_the_cause_of_a_failure(tmp_path):
     assert "did not build" in done.stdout and "no licence" in done.stdout
 
 
+def test_doctor_names_a_compiler_that_it_cannot_use(tmp_path):
+    install_script(tmp_path / "broken", "exit 1")
+    done = cli("doctor", env=CPU | {"CXX": str(tmp_path / "broken")})
+    assert done.returncode == 1 and f"{tmp_path}/broken does not work" in done.stdout
+    assert "CXX is passed over" in cli("doctor", env=CPU | {"CXX": "/no/such"}).stdout
+
+
 @pytest.mark.nvcc
 @pytest.mark.no_gpu
 def test_doctor_tries_the_device_that_cells_would_use():

@@ -51,9 +51,37 @@ def test_removed_field_in_a_snippet_leaves_own_stand_ins_alone(cpu_kernel):
     assert "nonsense" in shown and "cudaDeviceProp" in shown and "jc_device" not in shown
 
 
-def test_an_object_with_removed_fields_says_that_its_type_is_larger(cpu_kernel):
-    cpu_kernel.ok("%%writefile q.cu\nint speed(cudaDeviceProp *p) { return p->clockRate; }")
-    assert "in one command" in cpu_kernel.ok("!nvcc -c q.cu").notes
+def test_objects_that_disagree_on_the_fields_get_a_warning(host_kernel):
+    sources = {
+        "old.cu": "int speed(void *p) { return ((cudaDeviceProp *)p)->clockRate; }",
+        "new.cu": "int main() { cudaDeviceProp p; return cudaGetDeviceProperties(&p, 0); }",
+        "none.cu": "int main() { return cudaDeviceSynchronize(); }",
+    }
+    for name, text in sources.items():
+        (host_kernel.folder / name).write_text(text)
+    assert "in one command" in host_kernel.ok("!nvcc -c old.cu new.cu none.cu").notes
+    assert "removed in old.o, but not in new.o" in host_kernel.ok("!nvcc old.o new.o").stderr
+    assert host_kernel.ok("!nvcc old.o none.o").stderr == ""
+
+
+def test_what_remembered_code_was_supplied_is_noted_once(cpu_kernel):
+    code = "#include <helper_cuda.h>\nint speed(cudaDeviceProp p = {}) { return p.clockRate; }"
+    assert cpu_kernel.ok(code).notes.count("Note: ") == 2
+    assert "redefined" in cpu_kernel.ok("#define checkCudaErrors(status) status").stderr
+    cell = cpu_kernel.ok("checkCudaErrors(speed() + 1)")
+    assert (cell.result, cell.remarks) == ("1", "")
+
+
+@pytest.mark.slow
+def test_dependencies_and_ptx_find_the_helpers(nvcc_kernel):
+    (nvcc_kernel.folder / "h.cu").write_text("#include <helper_cuda.h>\n")
+    assert "/helper_cuda.h" in nvcc_kernel.ok("!nvcc -ptx h.cu && nvcc -M h.cu").stdout
+
+
+def test_the_samples_names_without_their_headers_get_advice(cpu_kernel):
+    shown = cpu_kernel.fails("CompileError", "checkCudaErrors(0);\nsdkLoadPGM();").traceback
+    assert "Add #include <helper_cuda.h>" in shown and "only their timers" in shown
+    assert "for cutilSafeCall" in cpu_kernel.fails("CompileError", "#include <cutil.h>").traceback
 
 
 SAMPLE = """#include <helper_cuda.h>

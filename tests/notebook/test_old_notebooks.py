@@ -152,6 +152,7 @@ def test_own_files_under_src_are_neither_replaced_nor_deleted(cpu_kernel):
     for name in ("own.cu", "edited.cu", "same.cu"):
         cell = cpu_kernel.ok(f"%%cuda_group_save -n {name} -g g\ncell")
         assert (f"src/g/{name} is one of your own" in cell.notes) == (name != "same.cu")
+    assert "src/g/edited.cu was edited" in cpu_kernel.run("%cuda_group_run -g g").notes
     cpu_kernel.ok("%cuda_group_delete -g g")
     left = {path.name: path.read_text() for path in folder.iterdir()}
     assert left == {"own.cu": "mine\n", "same.cu": "cell\n", "edited.cu": "edit\n"}

@@ -96,7 +96,9 @@ def top_level_pieces(source):
 
 
 def recorded(name):
-    *pieces, main = top_level_pieces((DATA / "programs" / f"{name}.cu").read_text())
+    pieces = top_level_pieces((DATA / "programs" / f"{name}.cu").read_text())
+    (main,) = [piece for piece in pieces if "int main(" in piece]
+    pieces.remove(main)
     opening, body = re.search(r"^(int main\(.*?\)\s*\{)(.*)\}\s*$", main, re.M | re.S).groups()
     return Program(pieces, opening=opening, body=body, initialises_all=False)
 

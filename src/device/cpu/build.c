@@ -379,8 +379,10 @@ enum tool_result cpu_build(const struct workspace *workspace, const struct build
     if (cpu_build_why_not_compiler(build.plain_compiler))
         build.plain_compiler = spec.compiler;
     if (cpu_build_why_not_compiler(spec.compiler)) {
-        buf_adds(messages, "error: the CPU device needs g++ " OLDEST_GCC " or newer; install it, "
-                           "and name it in CXX if it is not the default\n");
+        buf_addf(messages,
+                 "error: the CPU device needs g++ " OLDEST_GCC
+                 " or newer, which %s is not; name one in CXX\n",
+                 spec.compiler->path);
         return TOOL_FAILED;
     }
     list_units(&build);

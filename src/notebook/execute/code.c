@@ -66,9 +66,29 @@ static bool blame_stray_command(const struct cell_build *build, struct cursor co
     return line;
 }
 
+/* What remembered code misses is supplied to every later cell, and is worth saying once. */
+static void drop_known_notes(struct compilation *compilation, struct set *known, bool adds)
+{
+    struct strv kept = STRV_INIT;
+
+    for (size_t i = 0; i < compilation->notes.count; i++) {
+        const char *note = compilation->notes.items[i];
+
+        if (i < compilation->first_supplied ||
+            (adds ? set_add(known, note) : !set_has(known, note)))
+            strv_push(&kept, note);
+    }
+    strv_release(&compilation->notes);
+    compilation->notes = kept;
+}
+
 static bool report(const struct composed *composed)
 {
     struct cell_build *build = composed->build;
+
+    drop_known_notes(&build->compilation, &build->cell->notebook->definitions.supplied,
+                     composed->lineup.role != ROLE_PROGRAM);
+
     bool built =
         !blame_stray_command(build, composed->code) && cell_build_report(build, composed->code);
 
@@ -177,6 +197,7 @@ static void remember(const struct composed *composed)
         if (composed->items.items[i].place == PLACE_MAIN)
             set_add_all(&remembered->lost, &composed->items.items[i].defines);
     surprises_note_macros(composed);
+    surprises_note_flags(composed);
     say_what_was_defined(cell, &composed->items, composed->lineup.role == ROLE_DEFINITIONS);
     definitions_remember(remembered, &composed->lineup);
 }

@@ -5,6 +5,7 @@
 #include "report/failure/diagnostics.h"
 #include "source/cxx/stores.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const struct item *needed_at(const struct composed *composed, size_t position)
@@ -158,6 +159,31 @@ void surprises_note_macros(const struct composed *composed)
     set_release(&spelled);
     set_release(&undefined);
     set_release(&defined);
+}
+
+static bool definitions_use(const struct items *cell, const char *name)
+{
+    for (size_t i = 0; i < cell->count; i++)
+        if (cell->items[i].kind > ITEM_ASSERTION && set_has(&cell->items[i].names.uses, name))
+            return true;
+    return false;
+}
+
+void surprises_note_flags(const struct composed *composed)
+{
+    const struct flags *flags = &composed->build->options->flags;
+
+    for (size_t i = 0; composed->lineup.role == ROLE_DEFINITIONS && i < flags->count; i++) {
+        const struct flag *flag = &flags->items[i];
+        char *name = flag_is(flag, "D") ? xstrndup(flag->value, strcspn(flag->value, "=(,")) : NULL;
+
+        if (name && definitions_use(&composed->items, name))
+            cell_note(composed->build->cell,
+                      "-D%s holds for this cell alone, and later cells build these definitions "
+                      "without it. To keep it, use %%flags or #define.",
+                      flag->value);
+        free(name);
+    }
 }
 
 void surprises_explain_undeclared(const struct composed *composed)

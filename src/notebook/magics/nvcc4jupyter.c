@@ -183,9 +183,12 @@ static bool run_group(struct cell *cell, const struct magic_call *call, struct o
 {
     char *folder = folder_of_group(cell, options, true);
     char *shared = groups_folder(cell->notebook, GROUP_SHARED);
-    bool ok = folder && run_folder(cell, options, folder, NULL, shared);
 
     (void)call;
+    if (folder)
+        copies_note_edits(cell, options->group);
+
+    bool ok = folder && run_folder(cell, options, folder, NULL, shared);
     free(shared);
     free(folder);
     return ok;

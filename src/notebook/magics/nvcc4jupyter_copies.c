@@ -96,6 +96,24 @@ void copies_save(struct cell *cell, const char *group, const char *saved)
     copies_close(&copies);
 }
 
+void copies_note_edits(struct cell *cell, const char *group)
+{
+    struct copies copies = copies_open(group);
+    const char *name;
+    json_t *hash;
+
+    json_object_foreach(copies.hashes, name, hash) {
+        char *path = path_join(copies.folder, path_name(name));
+
+        if (file_exists(path) && !has_hash(path, json_string_value(hash)))
+            cell_note(cell,
+                      "%s was edited, but is only a copy. The group runs as its cells saved it.",
+                      path);
+        free(path);
+    }
+    copies_close(&copies);
+}
+
 void copies_remove(const char *group)
 {
     struct copies copies = copies_open(group);

@@ -6,6 +6,7 @@
 
 /* `saved` is the group's file. Whatever prevents the copy gets a note, and fails nothing. */
 void copies_save(struct cell *cell, const char *group, const char *saved);
+void copies_note_edits(struct cell *cell, const char *group);
 /* Removes those that are still as they were written. */
 void copies_remove(const char *group);
 

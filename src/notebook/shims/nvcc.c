@@ -2,6 +2,7 @@
 #include "notebook/shims/nvcc.h"
 
 #include "base/files.h"
+#include "compile/samples.h"
 #include "device/compilation.h"
 #include "events/send.h"
 #include "notebook/shims/nvidia_smi.h"
@@ -17,8 +18,9 @@
 #include <string.h>
 
 /* With any of these, nvcc makes nothing that can be run or linked. */
-static const char NOTHING_TO_RUN[] = "cuda cubin fatbin ptx optix-ir ltoir E M MM dryrun clean h V "
-                                     "code-ls arch-ls fdevice-syntax-only";
+#define PART_OF_A_BUILD "cuda cubin fatbin ptx optix-ir ltoir E M MM"
+static const char NOTHING_TO_RUN[] =
+    PART_OF_A_BUILD " dryrun clean h V code-ls arch-ls fdevice-syntax-only";
 static const char CMAKE_PROBES[] = "__cmake_determine_cuda CMakeCUDACompilerId.cu";
 static const char NVCC_FAILED[] = "nvcc failed; its messages are above.";
 
@@ -70,12 +72,22 @@ static void announce_handing_over(const struct command *command)
                         device->title, command->handed_over.message);
 }
 
+static bool has_flag_among(const struct flags *flags, const char *names)
+{
+    for (size_t i = 0; i < flags->count; i++)
+        if (flags->items[i].name && text_is_among(flags->items[i].name, names))
+            return true;
+    return false;
+}
+
 static int run_real_nvcc(const struct command *command, const struct strv *words)
 {
     struct strv argv = STRV_INIT;
 
     strv_push(&argv, command->notebook->machine.toolkit.nvcc);
     strv_extend(&argv, words);
+    if (has_flag_among(&command->flags, PART_OF_A_BUILD))
+        samples_offer_last(&argv);
 
     int status = passthrough_run(command->notebook, &argv, NULL);
     strv_release(&argv);
@@ -134,16 +146,10 @@ static int hand_to_real_nvcc(struct command *command, const struct strv *words)
 
 static bool makes_code(const struct flags *flags)
 {
-    size_t inputs = 0;
-
-    for (size_t i = 0; i < flags->count; i++) {
-        const struct flag *flag = &flags->items[i];
-
-        if (flag->name && text_is_among(flag->name, NOTHING_TO_RUN))
-            return false;
-        inputs += flag->kind == FLAG_INPUT;
-    }
-    return inputs > 0;
+    for (size_t i = 0; i < flags->count; i++)
+        if (flags->items[i].kind == FLAG_INPUT)
+            return !has_flag_among(flags, NOTHING_TO_RUN);
+    return false;
 }
 
 static bool has_cuda_source(const struct flags *flags)

@@ -157,4 +157,5 @@ void definitions_release(struct definitions *definitions)
     items_release(&definitions->current);
     set_release(&definitions->lost);
     set_release(&definitions->changed);
+    set_release(&definitions->supplied);
 }

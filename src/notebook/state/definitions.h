@@ -9,8 +9,8 @@
 struct definitions {
     struct items current; /* in the order of the file that they make */
     struct set lost;      /* the local variables of earlier snippets */
-    struct set
-        changed; /* variables that a run may have stored in, until the user is told of the loss */
+    struct set changed;   /* variables that a run may have stored in, until the user is told */
+    struct set supplied;  /* the notes on what was supplied to remembered code */
 };
 
 /* Makes the lineup, which was arranged from `current`, the new `current`. Takes over its items. */

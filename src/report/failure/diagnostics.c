@@ -12,6 +12,8 @@
 
 enum { MESSAGE_LIMIT = 100, LONGEST_LINE = 2000, LONGEST_QUOTE = 200 };
 
+static const char INCLUDED_FROM[] = "In file included from ";
+
 #define REMOVED_FIELD(field, attribute)                                                            \
     {                                                                                              \
         field, "cudaDeviceProp",                                                                   \
@@ -252,13 +254,35 @@ static bool is_wanted(const char *message, const struct diagnostics_rules *rules
     return wanted;
 }
 
+struct sifter {
+    struct strv kept;
+    bool dropped_last; /* of those that are no note on another */
+};
+
+/* A note goes with the message that it is about, and so do the includes that lead to it. */
+static void sift(const char *message, const struct diagnostics_rules *rules, struct sifter *sifter)
+{
+    struct strv *kept = &sifter->kept;
+    const char *note = strstr(message, ": note: ");
+    bool is_note = note && note < message + strcspn(message, "\n");
+    bool wanted = is_wanted(message, rules, kept) && !(is_note && sifter->dropped_last);
+
+    if (!is_note && !text_starts(message, INCLUDED_FROM))
+        sifter->dropped_last = !wanted;
+    if (wanted)
+        strv_push(kept, message);
+    else if (kept->count && text_starts(kept->items[kept->count - 1], INCLUDED_FROM))
+        xreplace(&kept->items[--kept->count], NULL);
+}
+
 void diagnostics_tidy(const char *messages, const struct diagnostics_rules *rules, struct buf *out)
 {
-    struct strv lines = STRV_INIT, kept = STRV_INIT;
+    struct strv lines = STRV_INIT;
+    struct sifter sifter = {0};
     struct buf message = BUF_INIT;
 
     strv_split(&lines, messages, "\n");
-    for (size_t i = 0; i < lines.count && kept.count <= MESSAGE_LIMIT; i++) {
+    for (size_t i = 0; i < lines.count && sifter.kept.count <= MESSAGE_LIMIT; i++) {
         struct buf line = BUF_INIT;
 
         if (!is_chatter(lines.items[i]) && !names_added_main(lines.items[i], rules)) {
@@ -274,15 +298,15 @@ void diagnostics_tidy(const char *messages, const struct diagnostics_rules *rule
         if (i + 1 < lines.count && lines.items[i + 1][0] == ' ')
             continue;
         quote_cell(&message, rules);
-        if (message.length && is_wanted(message.data, rules, &kept))
-            strv_push(&kept, message.data);
+        if (message.length)
+            sift(message.data, rules, &sifter);
         buf_truncate(&message, 0);
     }
-    strv_join(&kept, "", out);
-    if (kept.count > MESSAGE_LIMIT)
+    strv_join(&sifter.kept, "", out);
+    if (sifter.kept.count > MESSAGE_LIMIT)
         buf_adds(out, "The rest of the messages are left out.\n");
     buf_release(&message);
-    strv_release(&kept);
+    strv_release(&sifter.kept);
     strv_release(&lines);
 }
 

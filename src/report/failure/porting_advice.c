@@ -110,8 +110,21 @@ static const char *advice_on_waiting(const char *error)
 
 static const char *advice_on_samples(const char *error)
 {
+    bool is_undefined = strstr(error, "was not declared") || strstr(error, "is undefined");
+
+    if (is_undefined &&
+        (text_has_word(error, "checkCudaErrors") || text_has_word(error, "getLastCudaError")))
+        return "That comes from NVIDIA's samples. Add #include <helper_cuda.h>, of which the "
+               "notebook has a small version.";
+    if (is_undefined && (strstr(error, "'sdk") || strstr(error, "\"sdk")))
+        return "That comes from NVIDIA's samples. The notebook's small helper_functions.h has only "
+               "their timers and comparisons. For the rest, get them from "
+               "github.com/NVIDIA/cuda-samples, and name their folder Common with -I.";
     if (!strstr(error, ".h: No such file"))
         return NULL;
+    if (strstr(error, "cutil.h: No") || strstr(error, "cutil_inline.h: No"))
+        return "CUDA 5 dropped that header. Include <helper_cuda.h>, and write checkCudaErrors for "
+               "cutilSafeCall and CUDA_SAFE_CALL.";
     if (strstr(error, "/helper_cuda.h: No") || strstr(error, "/helper_functions.h: No") ||
         strstr(error, "/helper_string.h: No") || strstr(error, "/helper_timer.h: No"))
         return "That header belongs to NVIDIA's samples. Include it without its folder, and the "

@@ -95,6 +95,9 @@ struct __attribute__((abi_tag("old_fields"))) jc_device_properties : cudaDeviceP
     int maxTexture1DLinear, singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch;
 };
 
+/* For the link, which warns of objects that disagree. */
+__attribute__((used)) static const char jc_fields_mark[] = "JC_OLD_FIELDS";
+
 /* A template, so that a null pointer is not ambiguous. */
 template <class = void>
 cudaError_t cudaGetDeviceProperties(jc_device_properties *properties, int device)

@@ -53,6 +53,11 @@ def test_undef_leaves_earlier_code_its_value_and_says_so(cpu_kernel):
     assert cell.result == "12" and "In[1]:2 keeps the N that it was written under" in cell.notes
 
 
+def test_flag_that_definitions_will_lose_says_so(cpu_kernel):
+    cell = cpu_kernel.ok("%%cu -DSIDE=3 -DOTHER\nint side() { return SIDE; }")
+    assert cell.notes.count("Note: ") == 1 and "-DSIDE=3 holds for this cell alone" in cell.notes
+
+
 def test_variable_that_is_made_early_says_so(cpu_kernel):
     loud = 'struct Loud { Loud() { puts("made"); } };'
     cell = cpu_kernel.ok(f'{loud}\nputs("first");\nLoud loud;\nvoid *at() {{ return &loud; }}')
