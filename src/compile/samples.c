@@ -62,9 +62,7 @@ void samples_offer_last(struct strv *argv)
 {
     char *folder = installed_path(FOLDER);
 
-    /* nvcc splits the value at commas, and hands it to a shell. */
-    if (!strpbrk(folder, ", '\"$`\\"))
-        strv_pushf(argv, "-Xcompiler=-idirafter%s", folder);
+    strv_push_all(argv, "-isystem", folder, NULL);
     free(folder);
 }
 

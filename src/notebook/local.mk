@@ -19,6 +19,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/execute/composed.h \
 	src/notebook/execute/culprits.c \
 	src/notebook/execute/culprits.h \
+	src/notebook/execute/defining.c \
+	src/notebook/execute/defining.h \
 	src/notebook/execute/judge.c \
 	src/notebook/execute/judge.h \
 	src/notebook/execute/mode.h \

@@ -58,6 +58,8 @@ src_libkernel_a_SOURCES += \
 	src/source/compose/unfinished.h \
 	src/source/compose/writer.c \
 	src/source/compose/writer.h \
+	src/source/cxx/aliases.c \
+	src/source/cxx/aliases.h \
 	src/source/cxx/arguments.c \
 	src/source/cxx/arguments.h \
 	src/source/cxx/declaration.c \

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "notebook/execute/cell_run.h"
 #include "notebook/execute/cell_runner.h"
+#include "notebook/execute/defining.h"
 #include "notebook/execute/surprises.h"
 #include "source/cell/file_kind.h"
 #include "source/cell/mistakes.h"
@@ -196,8 +197,7 @@ static void remember(const struct composed *composed)
     for (size_t i = 0; i < composed->items.count; i++)
         if (composed->items.items[i].place == PLACE_MAIN)
             set_add_all(&remembered->lost, &composed->items.items[i].defines);
-    surprises_note_macros(composed);
-    surprises_note_flags(composed);
+    defining_note(composed);
     say_what_was_defined(cell, &composed->items, composed->lineup.role == ROLE_DEFINITIONS);
     definitions_remember(remembered, &composed->lineup);
 }
@@ -210,7 +210,7 @@ static bool run_without_main(struct cell_build *build, struct cursor code)
     composed_begin(&composed, build, code, false);
     if (composed.lineup.role == ROLE_SNIPPET)
         ok = run_snippet(&composed);
-    else if (composed.items.count)
+    else if (!composed.is_empty)
         ok = check_definitions(&composed);
     else if (has_inputs(&build->options->flags))
         ok = cell_usage_error(build->cell, "There is nothing to run: neither the cell nor the "

@@ -88,6 +88,9 @@ void composed_begin(struct composed *composed, struct cell_build *build, struct 
         .items = split_items(code, cell->name, &(struct surroundings){known, id, &headers}),
         .lineup = {.cell = &composed->items, .cell_id = id, .role = ROLE_PROGRAM},
         .circumstances = describe_circumstances(build)};
+    composed->is_empty = !composed->items.count;
+    if (composed->is_empty && id)
+        split_add_placeholder(&composed->items, cell->name, id);
     if (!is_program)
         composed->lineup.role = snippet_place(&composed->items, known, &composed->early)
                                     ? ROLE_SNIPPET
@@ -208,14 +211,33 @@ static bool drops_culprits(struct composed *composed)
     return found && recompose(composed);
 }
 
+/* The result was left out only to see clearly what else was wrong. */
+static bool restores_result(struct composed *composed)
+{
+    if (!composed->hides_result || composed->build->failure)
+        return false;
+    composed->hides_result = false;
+    return recompose(composed);
+}
+
+/* After a failure. Returns whether there is another source to try. */
+static bool tries_otherwise(struct composed *composed)
+{
+    if (blame_unfinished(composed) ||
+        (composed->lineup.role == ROLE_SNIPPET && !fails_without_result(composed)))
+        return false;
+    return fails_loosely(composed) ? drops_culprits(composed) : restores_result(composed);
+}
+
 void composed_build(struct composed *composed)
 {
-    bool is_snippet = composed->lineup.role == ROLE_SNIPPET;
+    for (int round = 1;; round++) {
+        bool failed = fails(composed);
 
-    for (int round = 1; fails(composed); round++)
-        if (blame_unfinished(composed) || (is_snippet && !fails_without_result(composed)) ||
-            !fails_loosely(composed) || round == MOST_ROUNDS || !drops_culprits(composed))
+        if (round == MOST_ROUNDS ||
+            !(failed ? tries_otherwise(composed) : restores_result(composed)))
             break;
+    }
     if (composed->build->failure != FAILURE_INTERRUPT)
         culprits_note(composed->build->cell, &composed->selection);
 }

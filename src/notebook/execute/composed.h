@@ -15,6 +15,7 @@ struct composed {
     struct selection selection;
     char *circumstances;
     char *source;
+    bool is_empty;
     bool hides_result;
 };
 

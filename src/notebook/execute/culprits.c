@@ -122,11 +122,7 @@ void culprits_note(struct cell *cell, const struct selection *selection)
                   "%s at %s:%d no longer builds, so this cell goes without it. Mend it, or drop it "
                   "with %s%s.\n%s",
                   title.length ? title.data : "the code", item->cell.text, item->line,
-                  title.length ? "%forget " : "%reset",
-                  item->owner && !item->is_specialisation ? item->owner
-                  : title.length                          ? set_next(&item->defines, NULL)
-                                                          : "",
-                  item->fault.error);
+                  title.length ? "%forget " : "%reset", buf_text(&title), item->fault.error);
         buf_release(&title);
     }
 }

@@ -94,96 +94,73 @@ static void note_lost_values(const struct composed *composed)
     stores_release(&stores);
 }
 
-void surprises_note_run(const struct composed *composed)
+/* The first of the build's definitions that uses the name, other than its own. */
+static const struct item *find_user(const struct composed *composed, const char *name)
 {
-    if (composed->build->failure || composed->build->options->compile_only)
-        return;
-    note_lost_values(composed);
-    SET_FOREACH(&composed->early, name)
-        cell_note(composed->build->cell,
-                  "%s is made before the statements above it have run, because a function or a "
-                  "type of this cell uses it. To keep the order, pass it as an argument.",
-                  name);
-}
+    for (size_t i = 0; i < composed->lineup.count; i++) {
+        const struct item *item = needed_at(composed, i);
 
-/* The first remembered item above `end` that has the name among the given ones of its names. */
-static const struct item *find_above(const struct lineup *lineup, size_t end, const char *name,
-                                     bool as_test)
-{
-    for (size_t i = 0; i < end; i++) {
-        const struct item *item = lineup->entries[i].item;
-
-        if (!lineup->entries[i].is_own &&
-            (as_test ? set_has(&item->names.tests, name)
-                     : item->kind > ITEM_MACRO && set_has(&item->names.uses, name)))
+        if (item && item->kind >= ITEM_FUNCTION && set_has(&item->names.uses, name))
             return item;
     }
     return NULL;
 }
 
-void surprises_note_macros(const struct composed *composed)
+static void note_hidden_variables(const struct composed *composed)
 {
-    const struct lineup *lineup = &composed->lineup;
-    struct set defined = {0}, undefined = {0}, spelled = {0};
+    struct set locals = {0};
 
-    for (size_t i = 0; i < lineup->count; i++) {
-        const struct entry *entry = &lineup->entries[i];
-        const struct item *macro = entry->item, *above;
-        const char *name = set_next(&macro->defines, NULL);
+    for (size_t i = 0; i < composed->items.count; i++)
+        if (composed->items.items[i].place == PLACE_MAIN)
+            set_add_all(&locals, &composed->items.items[i].defines);
+    for (size_t i = 0; i < composed->lineup.count; i++) {
+        const struct item *item = needed_at(composed, i), *user;
+        const char *name = item ? set_next(&item->defines, NULL) : NULL;
 
-        if (!entry->is_own) {
-            set_add_all(&spelled, &macro->names.uses);
-            set_add_all(&defined, &macro->names.macros);
-        }
-        if (!entry->is_own || macro->kind != ITEM_MACRO || macro->is_branch ||
-            !set_has(&spelled, name))
-            continue;
-        if (macro->is_declaration)
-            set_add(&undefined, name);
-        else if (!entry->is_changed || (entry->takes_over && !set_has(&undefined, name)) ||
-                 macro->takes_arguments || macro->is_default)
-            continue;
-        else if (!set_has(&defined, name) && (above = find_above(lineup, i, name, true)))
-            cell_note(
-                composed->build->cell,
-                "%s:%d asks whether %s is defined, but comes before this cell, so it does not "
-                "see it. To change that, run that cell again.",
-                above->cell.text, above->line, name);
-        else if (set_has(&defined, name) && set_has(&undefined, name) &&
-                 (above = find_above(lineup, i, name, false)))
+        if (name && item_is_variable(item) && !*item->qualifier && !item->is_declaration &&
+            set_has(&locals, name) && (user = find_user(composed, name)))
             cell_note(composed->build->cell,
-                      "%s:%d keeps the %s that it was written under, as it would in one file. A "
-                      "#define with no #undef before it would change %s there too.",
-                      above->cell.text, above->line, name, name);
+                      "this cell's %s is a local variable, so %s uses the %s of %s:%d instead. To "
+                      "change that one, define it in a cell with no statements.",
+                      name, set_next(&user->defines, NULL), name, item->cell.text, item->line);
     }
-    set_release(&spelled);
-    set_release(&undefined);
-    set_release(&defined);
+    set_release(&locals);
 }
 
-static bool definitions_use(const struct items *cell, const char *name)
-{
-    for (size_t i = 0; i < cell->count; i++)
-        if (cell->items[i].kind > ITEM_ASSERTION && set_has(&cell->items[i].names.uses, name))
-            return true;
-    return false;
-}
-
-void surprises_note_flags(const struct composed *composed)
+static void note_overruled_flags(const struct composed *composed)
 {
     const struct flags *flags = &composed->build->options->flags;
 
-    for (size_t i = 0; composed->lineup.role == ROLE_DEFINITIONS && i < flags->count; i++) {
-        const struct flag *flag = &flags->items[i];
+    for (const struct flag *flag = flags->items; flag && flag < flags->items + flags->count;
+         flag++) {
         char *name = flag_is(flag, "D") ? xstrndup(flag->value, strcspn(flag->value, "=(,")) : NULL;
 
-        if (name && definitions_use(&composed->items, name))
-            cell_note(composed->build->cell,
-                      "-D%s holds for this cell alone, and later cells build these definitions "
-                      "without it. To keep it, use %%flags or #define.",
-                      flag->value);
+        for (size_t i = 0; name && i < composed->lineup.count; i++) {
+            const struct item *item = needed_at(composed, i);
+
+            if (item && item->kind == ITEM_MACRO && !composed->lineup.entries[i].is_own &&
+                !item->guard && !item->is_declaration && set_has(&item->defines, name))
+                cell_note(composed->build->cell,
+                          "-D%s loses to the #define at %s:%d. Put that between #ifndef %s and "
+                          "#endif to make it a default.",
+                          flag->value, item->cell.text, item->line, name);
+        }
         free(name);
     }
+}
+
+void surprises_note_run(const struct composed *composed)
+{
+    if (composed->build->failure || composed->build->options->compile_only)
+        return;
+    note_lost_values(composed);
+    note_hidden_variables(composed);
+    note_overruled_flags(composed);
+    SET_FOREACH(&composed->early, name)
+        cell_note(composed->build->cell,
+                  "%s is made before the statements above it have run, because a function or a "
+                  "type of this cell uses it. To keep the order, pass it as an argument.",
+                  name);
 }
 
 void surprises_explain_undeclared(const struct composed *composed)
@@ -201,8 +178,8 @@ void surprises_explain_undeclared(const struct composed *composed)
                 buf_addf(
                     text,
                     "%s may depend on the statements above it, so it is a local variable, which "
-                    "no function can see. Define it above them, and assign to it here.\n",
-                    name);
+                    "no function can see. Define it above them%s.\n",
+                    name, item->is_read_only ? "" : ", and assign to it here");
     }
     SET_FOREACH(&cell->notebook->definitions.lost, name)
         if (diagnostics_say_undefined(buf_text(text), name))

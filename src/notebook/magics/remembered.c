@@ -40,7 +40,7 @@ static bool is_defined(struct cell *cell, const char *name)
     struct nearest nearest = {.typed = name};
 
     for (size_t i = 0; i < all->count; i++) {
-        if (set_has(&all->items[i].defines, name))
+        if (definitions_go_by(&all->items[i], name))
             return true;
         SET_FOREACH(&all->items[i].defines, candidate)
             nearest_offer(&nearest, candidate);
@@ -51,13 +51,30 @@ static bool is_defined(struct cell *cell, const char *name)
     return cell_usage_error(cell, "%.100s is not defined. %%who lists what is.", name);
 }
 
+/* Blanks and commas divide them, except among a function's parameters. */
+static void list_names(const struct strv *words, struct strv *names)
+{
+    struct buf line = BUF_INIT, divided = BUF_INIT;
+    int depth = 0;
+
+    strv_join(words, " ", &line);
+    for (const char *at = buf_text(&line); *at; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (!depth || *at != ' ')
+            buf_addc(&divided, *at == ',' && !depth ? ' ' : *at);
+    }
+    buf_replace(&divided, ") const", ")const");
+    strv_split(names, buf_text(&divided), " ");
+    buf_release(&divided);
+    buf_release(&line);
+}
+
 bool magic_forget(struct cell *cell, const struct magic_call *call)
 {
     struct strv names = STRV_INIT;
     bool ok = true;
 
-    for (size_t i = 0; i < call->words.count; i++)
-        strv_split(&names, call->words.items[i], ",");
+    list_names(&call->words, &names);
     if (!names.count)
         ok = cell_usage_error(cell, "Name what to forget: %%forget NAME... %%reset forgets all.");
     for (size_t i = 0; ok && i < names.count; i++)
@@ -122,6 +139,9 @@ static bool save(struct cell *cell, const char *path, const struct exported *exp
     for (size_t i = 0; ok && i < exported->changed.count; i++)
         cell_note(cell, "%s has changed since the program was built, and goes in as it is now.",
                   path_name(exported->changed.items[i]));
+    for (size_t i = 0; ok && i < exported->missing.count; i++)
+        cell_note(cell, "%s was not found here, so the file still includes it.",
+                  exported->missing.items[i]);
     if (ok)
         cell_say(cell, "Wrote %s%s. Build with: %s", path,
                  replaces ? ", which replaces the file that was there" : "",

@@ -74,6 +74,34 @@ void definitions_remember(struct definitions *definitions, const struct lineup *
     set_release(&guards);
 }
 
+/* Of `using namespace a::b;`, that is b. To be freed; NULL for any other item. */
+static char *namespace_used_by(const struct item *item)
+{
+    const char *end = item->text + strcspn(item->text, ";"), *start = end;
+
+    if (item->kind != ITEM_USING || !text_starts(item->text + strspn(item->text, " "), "using") ||
+        !text_has_word(item->text, "namespace"))
+        return NULL;
+    while (start > item->text && text_is_name_byte(start[-1]))
+        start--;
+    return xstrndup(start, (size_t)(end - start));
+}
+
+bool definitions_go_by(const struct item *item, const char *name)
+{
+    const char *inside = text_after(name, item->qualifier);
+    struct buf title = BUF_INIT;
+
+    definitions_add_title(item, &title);
+    buf_replace(&title, " ", "");
+
+    bool matches = set_has(&item->defines, name) || (inside && set_has(&item->defines, inside)) ||
+                   (text_equal(item->owner, name) && !item->is_specialisation) ||
+                   text_equal(buf_text(&title), name);
+    buf_release(&title);
+    return matches;
+}
+
 static void forget_in(struct items *items, const char *name)
 {
     struct items next = {0};
@@ -82,8 +110,7 @@ static void forget_in(struct items *items, const char *name)
         struct item *item = &items->items[i];
 
         forget_in(&item->shadowed, name);
-        if (item->owner && !item->is_specialisation ? !text_equal(item->owner, name)
-                                                    : !set_has(&item->defines, name))
+        if (!definitions_go_by(item, name))
             items_take(&next, item);
     }
     items_release(items);
@@ -114,6 +141,12 @@ bool definitions_come_from(const void *context, const char *cell_name)
 
 const char *definitions_kind_of(const struct item *item)
 {
+    char *namespace = namespace_used_by(item);
+    bool uses_namespace = namespace;
+
+    free(namespace);
+    if (uses_namespace)
+        return "use of namespace";
     if (!set_next(&item->defines, NULL) || item->is_branch ||
         (item->is_declaration && item->kind == ITEM_MACRO))
         return NULL;
@@ -143,7 +176,10 @@ static void add_parameters(const char *signature, struct buf *out)
 void definitions_add_title(const struct item *item, struct buf *out)
 {
     const char *separator = item->kind == ITEM_INCLUDE ? "" : item->qualifier;
+    char *namespace = namespace_used_by(item);
 
+    buf_adds(out, namespace ? namespace : "");
+    free(namespace);
     SET_FOREACH(&item->defines, name) {
         buf_addf(out, "%s%s", separator, name);
         separator = ", ";

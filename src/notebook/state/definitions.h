@@ -16,6 +16,9 @@ struct definitions {
 /* Makes the lineup, which was arranged from `current`, the new `current`. Takes over its items. */
 void definitions_remember(struct definitions *definitions, const struct lineup *lineup);
 
+/* Whether the name, with or without its scope, is the item's or its class's; or its title, less
+ * blanks. */
+bool definitions_go_by(const struct item *item, const char *name);
 void definitions_forget(struct definitions *definitions, const char *name);
 
 /* Whether any of the definitions at `context` was written in the cell of this name. */

@@ -216,6 +216,7 @@ static bool write_here(const struct last_program *program, const char *file_name
         flags_remove(&remaining, "I");
     add_command(file_name, &remaining, &exported->command);
     strv_extend(&exported->inputs, &inliner.files);
+    strv_extend(&exported->missing, &inliner.missing);
     find_changed(program, exported);
 
     bool is_whole = !inliner_is_full(&inliner);
@@ -248,6 +249,7 @@ void exported_release(struct exported *exported)
     buf_release(&exported->command);
     strv_release(&exported->inputs);
     strv_release(&exported->changed);
+    strv_release(&exported->missing);
 }
 
 void export_release(struct last_program *program)

@@ -20,6 +20,7 @@ struct exported {
     struct buf command;
     struct strv inputs;  /* the files that the program was built from */
     struct strv changed; /* those of them that have been written since */
+    struct strv missing; /* quoted includes that are no library's, and could not be written in */
 };
 
 /* `source` is the first of the compilation's inputs, or NULL. The `own_flags` are left out. */

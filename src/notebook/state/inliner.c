@@ -7,6 +7,7 @@
 #include "compile/source_scan.h"
 #include "source/cell/cell_name.h"
 #include "source/compose/compose.h"
+#include "source/compose/libraries.h"
 #include "source/cxx/directives.h"
 #include "source/cxx/includes.h"
 
@@ -94,6 +95,8 @@ static void add_tokens(struct inliner *inliner, const struct syntax *syntax, con
             directives_open_conditional(token) - directives_match(token, "endif", NULL, NULL);
         buf_add(out, text, (size_t)(token->text - text));
         text = token->text + token->length;
+        if (name && quoted && !header && !libraries_know_header(name))
+            strv_push_unique(&inliner->missing, name);
         if (header)
             inliner_add_file(inliner, header, out);
         if (header || is_dropped(token))
@@ -171,6 +174,7 @@ void inliner_add_file(struct inliner *inliner, const char *path, struct buf *out
 void inliner_release(struct inliner *inliner)
 {
     strv_release(&inliner->files);
+    strv_release(&inliner->missing);
     strv_release(&inliner->open);
     set_release(&inliner->settled);
 }

@@ -9,10 +9,11 @@
 /* Set `flags`, and zero the rest. */
 struct inliner {
     const struct flags *flags;
-    struct strv files;  /* all that were read */
-    struct strv open;   /* those that are being written */
-    struct set settled; /* guarded ones that are surely in, so that another include does nothing */
-    int conditions;     /* how many #ifs are open, guards apart */
+    struct strv files;   /* all that were read */
+    struct strv missing; /* quoted includes that were not found, and are no known library's */
+    struct strv open;    /* those that are being written */
+    struct set settled;  /* guarded ones that are surely in, so that another include does nothing */
+    int conditions;      /* how many #ifs are open, guards apart */
     size_t bytes;
 };
 

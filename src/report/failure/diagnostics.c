@@ -138,6 +138,20 @@ static void drop_offset_after_line(struct buf *line)
     free(offset);
 }
 
+/* g++ puts this hint after the last include, which in a snippet is none of the user's lines. */
+static void drop_place_of_hint(struct buf *line)
+{
+    const char *note = strstr(line->data, ": note: ");
+
+    if (!note || cell_name_find(line->data) != line->data ||
+        !strstr(note, "' is defined in header '"))
+        return;
+
+    char *place = xstrndup(line->data, (size_t)(note + strlen(": ") - line->data));
+    buf_replace(line, place, "");
+    free(place);
+}
+
 static void drop_temporary_paths(struct buf *line, const char *scratch)
 {
     for (const char *start; (start = strstr(line->data, scratch));) {
@@ -290,6 +304,7 @@ void diagnostics_tidy(const char *messages, const struct diagnostics_rules *rule
             place_end_of_source(&line, rules);
             drop_folder_before_cell(&line);
             drop_offset_after_line(&line);
+            drop_place_of_hint(&line);
             drop_temporary_paths(&line, rules->scratch);
             buf_adds(&message, line.data);
         }

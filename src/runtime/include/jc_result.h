@@ -91,6 +91,11 @@ struct jc_result_sink {
             jc_print("%lld", (long long)jc_value);
     }
     void jc_show(decltype(nullptr), jc_rank<9>) { jc_put("nullptr"); }
+    template <class jc_type>
+    jc_when<std::is_function<jc_type>::value> jc_show(jc_type &, jc_rank<9>)
+    {
+        jc_put("(a function; call it to see a value)");
+    }
     /* A char * may be device memory, so only a const one is read. */
     template <class jc_type>
     jc_when<std::is_pointer<jc_type>::value> jc_show(const jc_type &jc_value, jc_rank<9>)

@@ -61,6 +61,7 @@ void item_release(struct item *item)
     free(item->qualifier);
     free(item->owner);
     free(item->signature);
+    free(item->plain_signature);
     free(item->switch_type);
     names_release(&item->names);
     set_release(&item->provides);

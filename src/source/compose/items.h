@@ -77,11 +77,12 @@ struct item {
     char *condition; /* the directives that lead to that branch, or NULL */
 
     /* What it is. */
-    struct set defines; /* for an include, the header's name */
-    char *qualifier;    /* its namespaces and classes, each followed by ::, or "" */
-    char *owner;        /* the last of them, if the item is written outside it; or NULL */
-    char *signature;    /* what tells it from others of its name; NULL if there can be none */
-    char *switch_type;  /* a template's return type, if that can switch it off; or NULL */
+    struct set defines;    /* for an include, the header's name */
+    char *qualifier;       /* its namespaces and classes, each followed by ::, or "" */
+    char *owner;           /* the last of them, if the item is written outside it; or NULL */
+    char *signature;       /* what tells it from others of its name; NULL if there can be none */
+    char *plain_signature; /* with aliases of types written out; NULL unless it is a function */
+    char *switch_type;     /* a template's return type, if that can switch it off; or NULL */
     enum macro_form macro_form;
 
     /* What it has to do with others. */
@@ -93,18 +94,21 @@ struct item {
 
     bool is_declaration; /* a prototype or the like; for a macro, an #undef */
     bool is_template, is_specialisation, is_guide;
-    bool is_class;        /* or an enum: no other name for a type that exists anyway */
-    bool converts;        /* a class that can be made from a value without being named */
-    bool is_scalar;       /* a variable that a function can change only through a reference */
-    bool has_defaults;    /* for its parameters */
-    bool takes_arguments; /* a macro */
-    bool is_branch;       /* the #if, #else and #endif that define guards */
-    bool is_default;      /* a macro that is defined only if it is not yet */
-    bool is_opaque;       /* it may matter where none of its names is spelled */
-    bool starts_itself;   /* a class with a static member that is made before main */
-    bool runs_code;       /* a variable whose initialiser calls something */
-    bool needs_function;  /* a variable that cannot stand at file scope */
-    bool is_held_in_main; /* though something outside main uses it */
+    bool is_class;          /* or an enum: no other name for a type that exists anyway */
+    bool converts;          /* a class that can be made from a value without being named */
+    bool is_scalar;         /* a variable that a function can change only through a reference */
+    bool has_defaults;      /* for its parameters */
+    bool takes_arguments;   /* a macro */
+    bool is_branch;         /* the #if, #else and #endif that define guards */
+    bool is_default;        /* a macro that is defined only if it is not yet */
+    bool is_opaque;         /* it may matter where none of its names is spelled */
+    bool starts_itself;     /* a class with a static member that is made before main */
+    bool runs_code;         /* a variable whose initialiser calls something */
+    bool is_read_only;      /* a const variable, which is a constant if that call is harmless */
+    bool needs_file_scope;  /* a variable that cannot stand in a function */
+    bool has_shared_member; /* a class with a static member that can change */
+    bool needs_function;    /* a variable that cannot stand at file scope */
+    bool is_held_in_main;   /* though something outside main uses it */
     bool lacks_semicolon;
 
     struct items shadowed; /* replaced by it from other cells, and back if its own drops it */

@@ -16,6 +16,7 @@ static const struct {
     const char *names;
 } headers[] = {
     {NULL, "unistd.h", "sleep usleep getpid"},
+    {NULL, "errno.h", "errno"},
     {NULL, "sys/time.h", "gettimeofday"},
     {NULL, "omp.h", "omp_*"},
     {NULL, "cuda_fp16.h", "half half2 __half* __float2half* __floats2half2_rn"},
@@ -48,7 +49,7 @@ static const struct {
     {"std", "deque", "deque"},
     {"std", "filesystem", "filesystem"},
     {"std", "fstream", "ifstream ofstream fstream"},
-    {"std", "functional", "function plus greater less multiplies"},
+    {"std", "functional", "function plus greater less multiplies hash"},
     {"std", "iomanip", "setw setprecision setfill"},
     {"std", "iostream", "cout cerr cin endl ostream istream"},
     {"std", "iterator", "back_inserter ostream_iterator istream_iterator distance"},

@@ -18,6 +18,16 @@ size_t quiet_add(struct quiet *quiet, const struct item *item)
     return quiet->count - 1;
 }
 
+void quiet_add_headers(struct quiet *quiet)
+{
+    for (size_t i = 0, count = quiet->count; i < count; i++) {
+        const struct items *parts = &quiet->items[i].item->included.parts;
+
+        for (size_t j = 0; j < parts->count; j++)
+            quiet_add(quiet, &parts->items[j]);
+    }
+}
+
 static bool is_quiet(struct quiet *quiet, size_t number, int depth);
 
 static bool name_is_quiet(struct quiet *quiet, const struct item *user, const char *name, int depth)

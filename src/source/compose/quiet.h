@@ -21,6 +21,9 @@ struct quiet {
 /* The item has to outlive `quiet`. Returns its number, which counts up from 0. */
 size_t quiet_add(struct quiet *quiet, const struct item *item);
 
+/* Adds what the user's headers define, for all the items so far. */
+void quiet_add_headers(struct quiet *quiet);
+
 /* For a variable, or a class that starts itself. Ask only once all have been added. */
 bool quiet_holds(struct quiet *quiet, size_t number);
 

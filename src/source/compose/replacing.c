@@ -38,14 +38,11 @@ static bool macro_replaces(const struct item *macro, const struct item *old)
         return !macro->condition && !macro->takes_arguments &&
                !set_overlaps(&macro->defines, &macro->names.uses) &&
                (old->kind == ITEM_CONSTANT || (old->kind == ITEM_TYPE && !old->is_class));
-    if (!macro->condition || text_equal(macro->guard, old->guard))
-        return true;
-    /* Of two defaults the first counts, but an include guard comes anew with what it guards. */
-    return text_equal(macro->condition, old->condition) &&
-           (!macro->is_default || macro->macro_form == MACRO_EMPTY);
+    return !macro->condition || text_equal(macro->guard, old->guard) ||
+           text_equal(macro->condition, old->condition);
 }
 
-static bool is_same_entity(const struct item *item, const struct item *old)
+static bool is_same_entity(const struct item *item, const struct item *old, bool loosely)
 {
     bool are_functions = item->kind >= ITEM_FUNCTION && old->kind >= ITEM_FUNCTION;
 
@@ -53,7 +50,8 @@ static bool is_same_entity(const struct item *item, const struct item *old)
         return false;
     if (!are_functions && (item->kind >= ITEM_FUNCTION || old->kind >= ITEM_FUNCTION))
         return true;
-    return are_same(item->signature, old->signature) &&
+    return (are_same(item->signature, old->signature) ||
+            (loosely && text_equal(item->plain_signature, old->plain_signature))) &&
            (!item->switch_type || !old->switch_type ||
             text_equal(item->switch_type, old->switch_type));
 }
@@ -83,7 +81,7 @@ bool replacing_is_new_form(const struct item *item, const struct item *old, bool
     if (old->kind == ITEM_MACRO)
         return !old->is_declaration && !item->is_declaration && item->kind != ITEM_VARIABLE &&
                !replacing_is_renamed_by(item, old);
-    if (!is_same_entity(item, old))
+    if (!is_same_entity(item, old, loosely))
         return false;
     return !(item->is_declaration || old->is_declaration) ||
            declarations_conflict(item, old, loosely);

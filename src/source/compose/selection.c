@@ -257,7 +257,7 @@ static bool may_matter(struct chooser *chooser, size_t position)
     const struct item *item = item_at(chooser->lineup, position);
     const char *name = set_next(&item->defines, NULL);
 
-    if (serves_own_type(chooser, item))
+    if (!*item->text || serves_own_type(chooser, item))
         return false;
     if (chooser->keeps_all ||
         (chooser->pastes && item->kind > ITEM_USING && could_be_pasted(chooser, item)))
@@ -351,6 +351,7 @@ static void survey(struct chooser *chooser)
         if (lineup->entries[i].is_own && item_at(lineup, i)->kind == ITEM_TYPE)
             set_add_all(&chooser->own_types, &item_at(lineup, i)->defines);
     }
+    quiet_add_headers(&chooser->quiet);
     chooser->keeps_all = chooser->selection->has_unread_code && lineup->role != ROLE_DEFINITIONS;
     /* Such a template acts once anything at all instantiates it. */
     for (size_t i = 0; i < lineup->count; i++)

@@ -13,6 +13,8 @@ struct placing {
     struct set needed_outside; /* used by something that has to be at file scope */
     struct set locals;
     struct set changing; /* variables at file scope, which a statement may have assigned */
+    struct set sharing;  /* classes with such a member */
+    struct set routines; /* remembered functions and types, which a local name may hide */
     struct set *early;
     bool has_run_code, has_begun;
 };
@@ -20,6 +22,17 @@ struct placing {
 static bool can_change(const struct item *item)
 {
     return item->kind == ITEM_VARIABLE || item->kind == ITEM_DEVICE_VARIABLE;
+}
+
+static void note_changing(const struct item *item, struct placing *state)
+{
+    if (can_change(item) ||
+        (item->kind == ITEM_MACRO && set_overlaps(&item->names.uses, &state->changing)))
+        set_add_all(&state->changing, &item->defines);
+    if (item->has_shared_member)
+        set_add_all(&state->sharing, &item->defines);
+    for (size_t i = 0; i < item->included.parts.count; i++)
+        note_changing(&item->included.parts.items[i], state);
 }
 
 /* What a macro among them uses is needed too. */
@@ -51,9 +64,9 @@ static void survey_known(const struct items *known, struct placing *state, struc
          item++) {
         quiet_add(&state->quiet, item);
         set_add_all(used, &item->names.uses);
-        if (can_change(item) ||
-            (item->kind == ITEM_MACRO && set_overlaps(&item->names.uses, &state->changing)))
-            set_add_all(&state->changing, &item->defines);
+        note_changing(item, state);
+        if (item->kind >= ITEM_FUNCTION || item->is_class)
+            set_add_all(&state->routines, &item->defines);
         if (item_is_variable(item) && item->is_declaration)
             set_add_all(&state->needed_outside, &item->defines);
     }
@@ -62,7 +75,8 @@ static void survey_known(const struct items *known, struct placing *state, struc
 static bool must_be_outside(const struct item *item)
 {
     return item->kind >= ITEM_DEVICE_VARIABLE || *item->scope || item->owner || item->is_template ||
-           item->is_specialisation || (item_is_variable(item) && item->is_declaration);
+           item->is_specialisation || item->needs_file_scope ||
+           (item_is_variable(item) && item->is_declaration);
 }
 
 static bool reads_others(const struct item *item)
@@ -73,7 +87,7 @@ static bool reads_others(const struct item *item)
     return false;
 }
 
-static void survey(const struct items *cell, const struct items *known, struct placing *state)
+static void survey(struct items *cell, const struct items *known, struct placing *state)
 {
     struct set used_by_known = {0};
     size_t first_statement = 0;
@@ -85,6 +99,16 @@ static void survey(const struct items *cell, const struct items *known, struct p
             set_add_all(&state->needed_outside, &cell->items[i].defines);
     }
     survey_known(known, state, &used_by_known);
+    quiet_add_headers(&state->quiet);
+    set_remove_all(&used_by_known, &state->routines);
+    for (size_t i = 0; i < cell->count; i++) {
+        struct item *item = &cell->items[i];
+
+        if (item->kind == ITEM_VARIABLE && item->is_read_only && quiet_holds(&state->quiet, i)) {
+            item->kind = ITEM_CONSTANT;
+            item->runs_code = false;
+        }
+    }
     while (cell->items[first_statement].kind > ITEM_RESULT)
         first_statement++;
     for (size_t i = cell->count; i-- > 0;) {
@@ -117,10 +141,11 @@ static bool depends_on_statements(const struct item *item, const struct placing 
     SET_FOREACH(&item->effects.names, name)
         if (set_has(&state->changing, name) && !set_has(&item->defines, name))
             return true;
-    return item->runs_code;
+    return item->runs_code ||
+           (item->kind == ITEM_CONSTANT && set_overlaps(&item->names.uses, &state->sharing));
 }
 
-static enum item_place place_of(const struct item *item, const struct placing *state)
+static enum item_place place_of(const struct item *item, bool is_loud, const struct placing *state)
 {
     bool is_needed = set_overlaps(&item->defines, &state->needed_outside);
 
@@ -132,15 +157,19 @@ static enum item_place place_of(const struct item *item, const struct placing *s
         return PLACE_FILE;
     if (depends_on_statements(item, state) || (item->kind == ITEM_VARIABLE && !is_needed))
         return PLACE_MAIN;
+    if (item->kind != ITEM_CONSTANT || is_needed)
+        return PLACE_FILE;
+    if ((is_loud && state->has_run_code) || set_overlaps(&item->defines, &state->routines))
+        return PLACE_MAIN;
     /* At file scope, a constant named gamma or y1 would collide with the C library's. */
-    return item->kind == ITEM_CONSTANT && !is_needed ? PLACE_MAIN_THEN_FILE : PLACE_FILE;
+    return PLACE_MAIN_THEN_FILE;
 }
 
 static void place(struct item *item, size_t number, struct placing *state)
 {
     bool is_loud = item_is_variable(item) && !quiet_holds(&state->quiet, number);
 
-    item->place = place_of(item, state);
+    item->place = place_of(item, is_loud, state);
     state->has_begun |= item->place != PLACE_FILE;
     if (item->place == PLACE_MAIN) {
         state->has_run_code |= item->kind <= ITEM_RESULT || is_loud;
@@ -153,9 +182,7 @@ static void place(struct item *item, size_t number, struct placing *state)
         set_add_all(state->early, &item->defines);
     if (item->kind == ITEM_MACRO && set_overlaps(&item->names.uses, &state->locals))
         set_add_all(&state->locals, &item->defines);
-    if (can_change(item) ||
-        (item->kind == ITEM_MACRO && set_overlaps(&item->names.uses, &state->changing)))
-        set_add_all(&state->changing, &item->defines);
+    note_changing(item, state);
 }
 
 bool snippet_place(struct items *cell, const struct items *known, struct set *early)
@@ -168,6 +195,8 @@ bool snippet_place(struct items *cell, const struct items *known, struct set *ea
     for (size_t i = 0; i < cell->count; i++)
         place(&cell->items[i], i, &state);
     set_release(&state.changing);
+    set_release(&state.sharing);
+    set_release(&state.routines);
     set_release(&state.needed_outside);
     set_release(&state.locals);
     quiet_release(&state.quiet);

@@ -224,6 +224,18 @@ struct items split_items(struct cursor code, struct cell_name cell,
     return found;
 }
 
+void split_add_placeholder(struct items *items, struct cell_name cell, const char *cell_id)
+{
+    *APPEND(items->items, items->count) = (struct item){.kind = ITEM_USING,
+                                                        .cell = cell,
+                                                        .cell_id = xstrdup(cell_id),
+                                                        .line = 1,
+                                                        .last_line = 1,
+                                                        .text = xstrdup(""),
+                                                        .scope = xstrdup(""),
+                                                        .qualifier = xstrdup("")};
+}
+
 /* At any depth, since the branches of an #if can leave braces unbalanced. */
 bool split_has_main(const char *code)
 {

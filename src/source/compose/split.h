@@ -16,6 +16,9 @@ struct surroundings {
 struct items split_items(struct cursor code, struct cell_name cell,
                          const struct surroundings *surroundings);
 
+/* An item with no text, which holds the place of a cell that for now defines nothing. */
+void split_add_placeholder(struct items *items, struct cell_name cell, const char *cell_id);
+
 bool split_has_main(const char *code);
 
 #endif

@@ -74,6 +74,7 @@ static void add_function(struct splitter *splitter, const struct declaration *fo
         buf_add(&name, syntax_at(syntax, at)->text, syntax_at(syntax, at)->length);
     set_add(&item->defines, name.data);
     identify(syntax, found, found->name, item);
+    item->plain_signature = aliases_write_out(&splitter->vocabulary->aliases, item->signature);
     add_parameter_types(syntax, found->name_end, item);
     signature_spell_switch(syntax, found, &splitter->vocabulary->alias_templates, &switch_type);
     item->switch_type = switch_type.data;
@@ -182,6 +183,9 @@ static void add_variable(struct splitter *splitter, const struct declaration *fo
     item->is_scalar = !variable->is_pointer && !syntax_is(syntax, variable->name + 1, "[") &&
                       syntax_is(syntax, found->specifiers_end - 1, "size_t " KEYWORDS_TYPE) &&
                       !syntax_is(syntax, found->specifiers_end - 1, "auto");
+    item->is_read_only = found->is_const && !variable->is_pointer;
+    item->needs_file_scope =
+        syntax_has(syntax, found->start, found->specifiers_end, "constinit inline");
     item->text_at_file_scope = lambdas_for_file_scope(item->text);
 }
 
@@ -214,9 +218,15 @@ static void describe_class(const struct syntax *syntax, const struct declaration
     effects_of_class(syntax, found, &item->effects);
     item->converts = found->name && can_convert(syntax, found);
     item->is_opaque |= found->hides_names;
-    for (size_t at = found->class_body + 1; at < close; at = syntax_skip(syntax, at))
+    for (size_t at = found->class_body + 1; at < close; at = syntax_skip(syntax, at)) {
+        if (!syntax_is(syntax, at, "static"))
+            continue;
         item->starts_itself |=
-            syntax_is(syntax, at, "static inline") && syntax_is(syntax, at + 1, "static inline");
+            syntax_is(syntax, at - 1, "inline") || syntax_is(syntax, at + 1, "inline");
+        item->has_shared_member |=
+            !syntax_is(syntax, at - 1, "const constexpr") &&
+            syntax_is(syntax, syntax_find(syntax, at, close, "const constexpr ( ; = {"), "; = {");
+    }
 }
 
 /* `typedef struct X X;` says no more than `struct X;` does. */

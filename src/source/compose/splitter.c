@@ -119,6 +119,9 @@ void vocabulary_learn(struct vocabulary *vocabulary, const struct item *item)
 
     if (item->kind == ITEM_MACRO && !item->is_branch)
         macros_note(&vocabulary->macros, &(struct token){TOKEN_DIRECTIVE, 1, text, strlen(text)});
+    if ((item->kind == ITEM_MACRO || item->kind == ITEM_TYPE) && !item->is_class &&
+        !item->is_declaration && !item->is_branch && !item->guard && set_next(&item->defines, NULL))
+        aliases_note(&vocabulary->aliases, set_next(&item->defines, NULL), text);
     /* An enum's names may be values. */
     if (item->kind == ITEM_TYPE && !text_has_word(text, "enum"))
         set_add_all(&vocabulary->types, &item->defines);
@@ -129,6 +132,7 @@ void vocabulary_learn(struct vocabulary *vocabulary, const struct item *item)
 void vocabulary_release(struct vocabulary *vocabulary)
 {
     macros_release(&vocabulary->macros);
+    aliases_release(&vocabulary->aliases);
     set_release(&vocabulary->types);
     set_release(&vocabulary->alias_templates);
 }

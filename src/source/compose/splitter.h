@@ -4,11 +4,13 @@
 
 #include "source/cell/steps.h"
 #include "source/compose/own_headers.h"
+#include "source/cxx/aliases.h"
 #include "source/cxx/macros.h"
 
 /* What the code so far, remembered code included, has defined. */
 struct vocabulary {
     struct macros macros;
+    struct aliases aliases;
     struct set types, alias_templates;
 };
 

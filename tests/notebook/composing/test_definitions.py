@@ -190,6 +190,7 @@ def test_results_of_many_types(host_kernel):
         ('__global__ void k() { printf("k"); }\nk<<<1, 1>>>()', "k", ""),
         ('#define X 1\nprintf("%d", X);\n#undef X\n#define X 2\nX', "1", "2"),
         ("6 * 7;", "", ""),
+        ("void f() {}\nf", "", "(a function; call it to see a value)"),
     ],
 )
 def test_last_expression(cpu_kernel, code, stdout, result):
@@ -207,6 +208,20 @@ def test_who_forget_and_reset(cpu_kernel):
     assert "kernel" not in cpu_kernel.ok("%forget k\n%who").displays
     cpu_kernel.fails("CompileError", "k<<<1, 1>>>(0, 0);")
     assert cpu_kernel.ok("%reset\n%who").displays == "Nothing is defined."
+
+
+def test_forget_takes_what_who_lists(cpu_kernel):
+    cpu_kernel.ok(
+        """#include <utility>
+        using namespace std;
+        struct A { int f() const; int g(); };
+        int A::f() const { return 1; }
+        int A::g() { return 1; }
+        void k(const float *, int) {}
+        void k() {}"""
+    )
+    cell = cpu_kernel.ok("%forget std, A::f() const A::g k(const float*, int) utility\n%who")
+    assert [row.split()[1] for row in cell.displays.splitlines()] == ["A", "k()"]
 
 
 def test_template_can_change_under_its_specialisation(cpu_kernel):

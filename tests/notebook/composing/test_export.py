@@ -43,4 +43,7 @@ def test_export_refuses_its_inputs_and_what_is_no_source(cpu_kernel):
         assert "not a source file" in cpu_kernel.fails("UsageError", f"%export {name}").traceback
     assert {name: (cpu_kernel.folder / name).read_text() for name in files} == files
     assert "replaces" not in cpu_kernel.ok("%export new.cu").displays
-    assert "replaces the file that was there" in cpu_kernel.ok("%export new.cu").displays
+    (cpu_kernel.folder / "inner.h").unlink()
+    cell = cpu_kernel.ok("%export new.cu")
+    assert "replaces the file that was there" in cell.displays
+    assert "inner.h was not found" in cell.notes

@@ -58,6 +58,46 @@ def test_flag_that_definitions_will_lose_says_so(cpu_kernel):
     assert cell.notes.count("Note: ") == 1 and "-DSIDE=3 holds for this cell alone" in cell.notes
 
 
+def test_names_that_mean_two_things_are_noted(cpu_kernel):
+    cpu_kernel.ok(
+        """#define TILE 16
+        int n = 4;
+        int read(float *) { return n; }
+        enum Colour { RED, GREEN };"""
+    )
+    cell = cpu_kernel.ok(
+        """%%cu -DTILE=32
+        int read(const float *) { return 0; }
+        enum Mode { RED };
+        int n = 8;
+        TILE + read((float *)0) + n"""
+    )
+    assert cell.result == "28"
+    for words in (
+        "-DTILE=32 loses to the #define at In[1]:1",
+        "read uses the n of In[1]:2",
+        "read(float*) of In[1]:3 differs only in const",
+        "the type Colour of In[1]:4 has, so that is forgotten",
+    ):
+        assert words in cell.notes
+
+
+def test_cell_that_is_commented_out_keeps_its_place(cpu_kernel):
+    cpu_kernel.ok("// #define DEBUG", cell_id="switch")
+    cpu_kernel.ok("#ifdef DEBUG\n#define LEVEL 2\n#else\n#define LEVEL 1\n#endif", cell_id="asks")
+    assert cpu_kernel.ok("#define DEBUG", cell_id="switch").remarks == ""
+    assert cpu_kernel.ok("LEVEL").result == "2"
+
+
+def test_result_outlasts_the_search_for_a_broken_header(cpu_kernel):
+    header = cpu_kernel.folder / "mine.h"
+    header.write_text("inline int same(int x) { return x; }")
+    cpu_kernel.ok('#include "mine.h"')
+    header.write_text("inline int same(int x) { return x }")
+    cell = cpu_kernel.ok("40 + 2")
+    assert cell.result == "42" and "mine.h at In[1]:1 no longer builds" in cell.notes
+
+
 def test_variable_that_is_made_early_says_so(cpu_kernel):
     loud = 'struct Loud { Loud() { puts("made"); } };'
     cell = cpu_kernel.ok(f'{loud}\nputs("first");\nLoud loud;\nvoid *at() {{ return &loud; }}')
@@ -79,6 +119,7 @@ MISTAKES = {
     'int n = 1;\nmissing b; puts("x");': 2,
     "int n = 1;\nn +": 2,
     "\nstruct Box { int w; }": 2,
+    "std::forward_list<int> list;": 1,
     'if (true) {\n    puts("x");': 1,
 }
 
@@ -87,6 +128,7 @@ def test_errors_quote_only_what_was_typed(host_kernel):
     for code, line in MISTAKES.items():
         cell = host_kernel.fails("CompileError", code)
         assert cell.reply["evalue"].startswith(f"{cell.label}:{line}:"), cell
+        assert set(re.findall(r"In\[\d+\]:(\d+)", cell.traceback)) == {str(line)}, cell
         assert not re.search("jc_|added by|main", cell.traceback), cell
         quotes = re.findall(r"^ +([^ ^].*)", re.sub("\x1b.*?m", "", cell.traceback), re.MULTILINE)
         assert set(quotes) == {code.split("\n")[line - 1]}, cell
