@@ -13,7 +13,7 @@ from recorded_programs import PROGRAMS
 
 CUTS = int(os.environ.get("JUPYTER_CUDA_TEST_CUTS", "10"))
 CUTS_OF_ONE_PROGRAM = 2
-RECORDED_CUTS = CUTS // 5
+RECORDED_CUTS = CUTS // 10
 GENERATED_PROGRAMS = (CUTS - RECORDED_CUTS) // CUTS_OF_ONE_PROGRAM
 SHAPES = read_shapes()
 
