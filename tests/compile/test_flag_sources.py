@@ -57,7 +57,8 @@ def test_any_valid_line_is_built_and_watched(kernel):
         SAYS.replace("cudaDeviceSynchronize();", "cudaDeviceSynchronize(); say<<<1, 2000>>>();")
     )
     (kernel.folder / "rest").write_text("v.cu\n-o v")
-    line = "!nvcc -t2 -Xcompiler '' -forward-unknown-opts -fwrapv -DWHO=5 -optf rest && ./v"
+    flags = "-t2 -Xcompiler '' -forward-unknown-to-host-compiler -fwrapv -DWHO=5 -optf rest"
+    line = f"!nvcc {flags} && ./v"
     assert kernel.fails("CudaError", line).stdout == "device line 5\n"
 
 

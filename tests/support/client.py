@@ -138,12 +138,22 @@ class Kernel:
     def __init__(self, folder, env=None, manager=None):
         self.folder = Path(folder)
         self.manager = manager or KernelManager(kernel_name="cuda-c")
-        self.manager.start_kernel(cwd=str(folder), env=os.environ | (env or {}))
+        try:
+            self.start(env)
+        except RuntimeError:
+            # jupyter_client lets go of the ports that it picks, so another test may take one.
+            self.client.stop_channels()
+            self.manager.shutdown_kernel(now=True)
+            self.manager = manager or KernelManager(kernel_name="cuda-c")
+            self.start(env)
+        self.cells = {}
+
+    def start(self, env):
+        self.manager.start_kernel(cwd=str(self.folder), env=os.environ | (env or {}))
         self.process = self.manager.provisioner.process
         self.client = self.manager.client()
         self.client.start_channels()
         self.client.wait_for_ready(PATIENCE)
-        self.cells = {}
 
     def close(self):
         """Shuts down, and checks that the exit was clean, which is where sanitizers speak."""
