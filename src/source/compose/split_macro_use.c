@@ -22,8 +22,26 @@ static bool decides_kind(const struct syntax *expansion)
         "__global__ __device__ template typedef const constexpr extern { ; " KEYWORDS_MEMORY);
 }
 
-static size_t add_expansion(struct splitter *splitter, size_t start, size_t after, size_t end,
-                            struct buf *text)
+/* Steps over what may precede a macro that writes the rest of a declaration. */
+static size_t skip_specifiers(const struct syntax *syntax, size_t at)
+{
+    for (;;) {
+        if (syntax_is(syntax, at, "template"))
+            at = syntax_skip_angles(syntax, at + 1);
+        else if (syntax_is(syntax, at, "extern") && syntax_at(syntax, at + 1)->kind == TOKEN_STRING)
+            at += 2;
+        else if (syntax_is(syntax, at, KEYWORDS_ATTRIBUTE))
+            at = syntax_skip(syntax, at + 1);
+        else if (syntax_is(syntax, at, KEYWORDS_QUALIFIER " " KEYWORDS_TYPE))
+            at++;
+        else
+            return at;
+    }
+}
+
+/* `text` is what the tokens from `start` to `after` expand to. The macro's name is at `use`. */
+static size_t add_expansion(struct splitter *splitter, size_t start, size_t use, size_t after,
+                            size_t end, struct buf *text)
 {
     const struct syntax *syntax = splitter->syntax;
     struct syntax expansion = syntax_of(tokens_read(buf_text(text), text->length));
@@ -31,7 +49,8 @@ static size_t add_expansion(struct splitter *splitter, size_t start, size_t afte
     bool is_whole =
         syntax_is(&expansion, expansion.tokens.count - 1, "; }") &&
         (syntax_at(syntax, after)->kind != TOKEN_PUNCTUATION || syntax_is(syntax, after, "; }"));
-    bool is_telling = decides_kind(&expansion) || after > start + 1;
+    bool has_arguments = after > use + 1;
+    bool is_telling = has_arguments || (use == start ? decides_kind(&expansion) : is_whole);
     size_t next = is_loop && !is_whole ? split_statement(splitter, start, end, &expansion, 0) : 0;
 
     syntax_release(&expansion);
@@ -47,7 +66,7 @@ static size_t add_expansion(struct splitter *splitter, size_t start, size_t afte
 
         splitter_adopt(item, &parts);
         /* A new form of the macro may define other names. */
-        item->is_opaque |= is_whole || after > start + 1;
+        item->is_opaque |= is_whole || has_arguments;
         if (next == syntax->tokens.count && !syntax_is(syntax, next - 1, "; }") && !is_whole)
             split_statement_close(item);
     } else {
@@ -59,13 +78,21 @@ static size_t add_expansion(struct splitter *splitter, size_t start, size_t afte
 
 size_t split_macro_use(struct splitter *splitter, size_t start, size_t end)
 {
+    if (splitter->depth >= DEEPEST_NESTING)
+        return 0;
+
+    const struct syntax *syntax = splitter->syntax;
+    const struct macros *macros = &splitter->vocabulary->macros;
     struct buf text = BUF_INIT;
-    size_t after =
-        splitter->depth < DEEPEST_NESTING
-            ? macros_expand_at(&splitter->vocabulary->macros, splitter->syntax, start, &text)
-            : start;
+    size_t use = start, after = macros_expand_at(macros, syntax, use, &text);
+
+    if (after == use && (use = skip_specifiers(syntax, start)) > start) {
+        buf_truncate(&text, 0);
+        add_source(syntax, start, use, &text);
+        after = macros_expand_at(macros, syntax, use, &text);
+    }
     size_t next =
-        after > start && after <= end ? add_expansion(splitter, start, after, end, &text) : 0;
+        after > use && after <= end ? add_expansion(splitter, start, use, after, end, &text) : 0;
 
     buf_release(&text);
     return next;
