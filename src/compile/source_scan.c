@@ -134,7 +134,8 @@ char *source_scan_find_header(const struct flags *flags, const char *folder, con
 
 char *source_scan_find_angled(const struct flags *flags, const char *name)
 {
-    char *found = find_in(&(struct strv)STRV_INIT, flags, name);
+    struct strv folders = STRV_INIT;
+    char *found = find_in(&folders, flags, name);
     char *folder =
         found ? xstrndup(found, strlen(found) - (text_ends(found, name) ? strlen(name) : 0)) : NULL;
     char *runtime = folder ? path_join(folder, "cuda_runtime.h") : NULL;

@@ -60,8 +60,10 @@ static void list_names(const struct strv *words, struct strv *names)
     strv_join(words, " ", &line);
     for (const char *at = buf_text(&line); *at; at++) {
         depth += (*at == '(') - (*at == ')');
-        if (!depth || *at != ' ')
-            buf_addc(&divided, *at == ',' && !depth ? ' ' : *at);
+        if (!depth && *at == ',')
+            buf_addc(&divided, ' ');
+        else if (!depth || *at != ' ')
+            buf_addc(&divided, *at);
     }
     buf_replace(&divided, ") const", ")const");
     strv_split(names, buf_text(&divided), " ");

@@ -207,9 +207,9 @@ static void quote_cell(struct buf *message, const struct diagnostics_rules *rule
 {
     int length;
     const char *typed = find_typed_line(buf_text(message), rules, &length);
-    const char *caret = typed ? strstr(message->data, " ^\n") : NULL, *quoted = caret;
+    const char *caret = strstr(buf_text(message), " ^\n"), *quoted = caret;
 
-    if (!typed || (!caret && strstr(message->data, "\n ")))
+    if (!typed || (!caret && strstr(buf_text(message), "\n ")))
         return;
     for (int breaks = 0; caret && quoted > message->data && (breaks += quoted[-1] == '\n') < 2;)
         quoted--;

@@ -166,7 +166,6 @@ static void undo_pop(struct layout *layout, const struct item *pop)
 /* A using-directive may name a namespace of which nothing is kept. */
 static void add_empty_scope(struct layout *layout, const struct item *item, struct set *opened)
 {
-
     struct strv words = STRV_INIT;
     bool is_named = false;
 
@@ -221,10 +220,10 @@ static void add_definitions(struct layout *layout, bool owes_includes)
     struct set opened = {0};
 
     for (size_t i = 0; i < layout->lineup->count; i++) {
-        const struct item *item = kept_at(layout, i);
+        const struct item *item = layout->lineup->entries[i].item;
 
-        if (!item) {
-            add_empty_scope(layout, layout->lineup->entries[i].item, &opened);
+        if (!selection_keeps(layout->selection, i)) {
+            add_empty_scope(layout, item, &opened);
             continue;
         }
         layout->has_own_assert |= includes_assert(item);

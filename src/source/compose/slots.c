@@ -236,8 +236,7 @@ static void match(struct matcher *matcher, struct slotted *own)
     free(candidates.items);
 }
 
-/* What is new in a cell that ran before stays with the rest of it, and two that changed places do.
- */
+/* What is new in a cell that ran before stays with the rest, as do two that changed places. */
 static void keep_cell_together(const struct matcher *matcher, struct slotted *owns, size_t count)
 {
     size_t home = 2 * matcher->count;
@@ -279,7 +278,7 @@ static int compare_slots(const void *left, const void *right)
 
 void slots_assign(struct lineup *lineup, struct items *known)
 {
-    struct matcher matcher = {.lineup = lineup};
+    struct matcher matcher = {.lineup = lineup, .olds = xcalloc(1, sizeof *matcher.olds)};
     size_t count = 0;
 
     add_olds(&matcher, known);

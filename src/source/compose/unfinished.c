@@ -17,10 +17,12 @@ static const struct token *find_unpaired(const struct tokens *tokens, struct buf
 
         if (token_among(token, "( [ {")) {
             open[depth++] = (size_t)(token - tokens->items);
-        } else if (token_among(token, ") ] }") && !opener) {
+        } else if (!token_among(token, ") ] }")) {
+            continue;
+        } else if (!opener) {
             buf_addf(error, "this '%c' closes nothing", *token->text);
             found = token;
-        } else if (token_among(token, ") ] }")) {
+        } else {
             if (strchr(CLOSERS, *token->text) - CLOSERS != strchr(OPENERS, *opener->text) - OPENERS)
                 break;
             depth--;

@@ -232,12 +232,11 @@ static bool whole_declaration(struct reader *reader)
     while (!sees_alias(reader) && !guide(reader) && reader_specifier(reader))
         continue;
     found->specifiers_end = found->is_guide ? found->name : reader->at;
-    if (found->is_guide)
-        ok = true;
-    else if (sees_alias(reader))
+    if (!found->is_guide && sees_alias(reader))
         ok = alias(reader);
-    else if ((found->types.members || found->hides_names) &&
-             (reader_accept(reader, ";") || reader->at == reader->syntax->tokens.count))
+    else if (found->is_guide ||
+             ((found->types.members || found->hides_names) &&
+              (reader_accept(reader, ";") || reader->at == reader->syntax->tokens.count)))
         ok = true;
     else if (reader->has_type || reader->is_special_member || reader->is_known)
         ok = lambda(reader) || declarators(reader);
