@@ -5,6 +5,8 @@ src_libkernel_a_SOURCES += \
 	src/compile/dependencies.h \
 	src/compile/include_trace.c \
 	src/compile/include_trace.h \
+	src/compile/live_program.c \
+	src/compile/live_program.h \
 	src/compile/nvcc_command.c \
 	src/compile/nvcc_command.h \
 	src/compile/product_cache.c \

@@ -36,6 +36,9 @@ static const struct {
     [RUNTIME_LOADER_WITH_STDIN] = {"loader", "loader/*.c stdin/*.c " EVENT_SENDER,
                                    "-Wl,--wrap=read"},
     [RUNTIME_COMPILER_HOLD] = {"hold", "preload/hold.c", "-shared"},
+    [RUNTIME_LIVE] = {"live", "live/*.c", NULL},
+    [RUNTIME_LIVE_CPU] = {"live-cpu", "live/cpu/*.c", NULL},
+    [RUNTIME_LIVE_GPU] = {"live-gpu", "live/gpu/*.c", NULL},
 };
 
 const char *runtime_library_version(void)
@@ -220,7 +223,7 @@ enum tool_result runtime_library(const struct workspace *workspace,
     return result;
 }
 
-static enum tool_result add_object(const struct workspace *workspace, const struct build_spec *spec,
+enum tool_result runtime_library_add(const struct workspace *workspace, const struct build_spec *spec,
                                    const struct runtime_recipe *recipe, struct strv *link,
                                    struct buf *messages)
 {
@@ -238,11 +241,11 @@ enum tool_result runtime_library_common(const struct workspace *workspace,
     static const struct runtime_recipe common = {.part = RUNTIME_COMMON};
     /* Only an executable can replace stdin in time, so the loader does that part. */
     struct runtime_recipe input = {.part = is_loadable ? RUNTIME_STDIN_READS : RUNTIME_STDIN};
-    enum tool_result result = add_object(workspace, spec, &common, link, messages);
+    enum tool_result result = runtime_library_add(workspace, spec, &common, link, messages);
 
     strv_push_all(link, "-Wl,--wrap=_ZNSt8ios_base15sync_with_stdioEb", "-pthread", NULL);
     if (result == TOOL_OK && spec->announce_input && spec->product == BUILD_PROGRAM) {
-        result = add_object(workspace, spec, &input, link, messages);
+        result = runtime_library_add(workspace, spec, &input, link, messages);
         strv_push(link, "-Wl,--wrap=read");
     }
     return result;

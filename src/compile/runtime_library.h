@@ -14,6 +14,9 @@ enum runtime_part {
     RUNTIME_LOADER,
     RUNTIME_LOADER_WITH_STDIN,
     RUNTIME_COMPILER_HOLD,
+    RUNTIME_LIVE,
+    RUNTIME_LIVE_CPU,
+    RUNTIME_LIVE_GPU,
 };
 
 struct runtime_recipe {
@@ -30,6 +33,11 @@ enum tool_result runtime_library(const struct workspace *workspace,
                                  const struct host_compiler *compiler,
                                  const struct runtime_recipe *recipe, char **path,
                                  struct buf *messages);
+
+/* The same with the spec's compiler, and appends the path to `link`. */
+enum tool_result runtime_library_add(const struct workspace *workspace, const struct build_spec *spec,
+                                     const struct runtime_recipe *recipe, struct strv *link,
+                                     struct buf *messages);
 
 /* Appends to `link` the objects and linker flags that programs of both devices need. */
 enum tool_result runtime_library_common(const struct workspace *workspace,

@@ -6,7 +6,12 @@
 #include "toolchain/flags.h"
 #include "toolchain/machine.h"
 
-enum build_product { BUILD_PROGRAM, BUILD_OBJECT, BUILD_SHARED_LIBRARY };
+enum build_product {
+    BUILD_PROGRAM,
+    BUILD_OBJECT,
+    BUILD_SHARED_LIBRARY,
+    BUILD_LIVE_MODULE, /* a shared object with no runtime of its own */
+};
 
 enum check_level {
     CHECKS_DEFAULT,

@@ -92,6 +92,11 @@ struct device {
     bool (*may_load)(void);
     bool (*wants_context)(const struct target *target, const struct source_scan *scan);
 
+    /* Live notebooks. The first is optional. The job's spec is that of any module. */
+    void (*add_live_flags)(const struct target *target, struct flags *added);
+    enum tool_result (*link_live_program)(const struct build_job *job, const char *output,
+                                          struct buf *messages);
+
     /* --check. All optional: without them, the checks are what the spec has had built in. */
     void (*add_check_flags)(const struct target *target, const struct flags *given,
                             struct flags *added);

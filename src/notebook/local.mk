@@ -7,6 +7,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/assist/help.h \
 	src/notebook/assist/reference.c \
 	src/notebook/assist/reference.h \
+	src/notebook/execute/cautions.c \
+	src/notebook/execute/cautions.h \
 	src/notebook/execute/cell_build.c \
 	src/notebook/execute/cell_build.h \
 	src/notebook/execute/cell_run.c \
@@ -28,6 +30,18 @@ src_libkernel_a_SOURCES += \
 	src/notebook/execute/prebuild.h \
 	src/notebook/execute/surprises.c \
 	src/notebook/execute/surprises.h \
+	src/notebook/live/commit.c \
+	src/notebook/live/commit.h \
+	src/notebook/live/listing.c \
+	src/notebook/live/listing.h \
+	src/notebook/live/losses.c \
+	src/notebook/live/losses.h \
+	src/notebook/live/process.c \
+	src/notebook/live/process.h \
+	src/notebook/live/replay.c \
+	src/notebook/live/replay.h \
+	src/notebook/live/snippet.c \
+	src/notebook/live/snippet.h \
 	src/notebook/magics/code_step.c \
 	src/notebook/magics/code_step.h \
 	src/notebook/magics/cu.c \
@@ -40,6 +54,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/magics/files.h \
 	src/notebook/magics/help.c \
 	src/notebook/magics/help.h \
+	src/notebook/magics/live.c \
+	src/notebook/magics/live.h \
 	src/notebook/magics/magic.h \
 	src/notebook/magics/nvcc4jupyter.c \
 	src/notebook/magics/nvcc4jupyter.h \
@@ -102,6 +118,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/state/inliner.h \
 	src/notebook/state/labels.c \
 	src/notebook/state/labels.h \
+	src/notebook/state/live.c \
+	src/notebook/state/live.h \
 	src/notebook/state/options.c \
 	src/notebook/state/options.h \
 	src/notebook/state/python_host.c \

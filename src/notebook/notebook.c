@@ -37,6 +37,7 @@ struct notebook *notebook_new(struct loop *loop, struct error *err)
 void notebook_free(struct notebook *notebook)
 {
     prebuild_release(notebook);
+    live_release(&notebook->live);
     standby_free(notebook->standby);
     machine_release(&notebook->machine);
     settings_release(&notebook->settings);

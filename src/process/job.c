@@ -161,6 +161,13 @@ void job_close_input(struct job *job)
     file_close(&job->input.fd);
 }
 
+void job_replace_input(struct job *job, int pipe)
+{
+    job_close_input(job);
+    job->input.fd = pipe;
+    job->input.events = 0;
+}
+
 ino_t job_starved_input(const struct job *job)
 {
     struct stat pipe;
@@ -235,7 +242,7 @@ static bool open_channels(struct job *job, int theirs[CHILD_FD_COUNT])
     return true;
 }
 
-static void merge_environment(const struct strv *changes, struct strv *merged)
+void job_merge_environment(const struct strv *changes, struct strv *merged)
 {
     if (changes)
         strv_extend(merged, changes);
@@ -262,7 +269,7 @@ static bool spawn_reaper(struct job *job, const int theirs[CHILD_FD_COUNT], stru
     strv_push(&argv, job->spec.folder ? job->spec.folder : ".");
     strv_push(&argv, job->spec.background ? BACKGROUND_NICENESS : "0");
     strv_extend(&argv, job->spec.argv);
-    merge_environment(job->spec.env, &env);
+    job_merge_environment(job->spec.env, &env);
 
     posix_spawn_file_actions_init(&actions);
     for (int fd = 0; fd < CHILD_FD_COUNT; fd++)

@@ -50,6 +50,9 @@ void job_pause_output(struct job *job, bool paused);
 
 void job_send_input(struct job *job, const char *bytes, size_t length);
 void job_close_input(struct job *job);
+
+/* For a program that is about to take another stdin. Takes over that pipe, which may be -1. */
+void job_replace_input(struct job *job, int pipe);
 /* The inode of the stdin pipe while it is open and everything sent has been read; else 0. */
 ino_t job_starved_input(const struct job *job);
 
@@ -61,5 +64,8 @@ void job_free(struct job *job);
 void job_abandon(struct job *job);
 /* Waits briefly for the processes of freed jobs to go, and with them what they held. */
 void job_await_stragglers(struct loop *loop);
+
+/* Appends our own environment with those NAME=value entries, which may be NULL, put in. */
+void job_merge_environment(const struct strv *changes, struct strv *merged);
 
 #endif

@@ -1,6 +1,8 @@
 src_libkernel_a_SOURCES += \
 	src/run/displays.c \
 	src/run/displays.h \
+	src/run/live_runner.c \
+	src/run/live_runner.h \
 	src/run/loader_runner.c \
 	src/run/loader_runner.h \
 	src/run/plan.c \

@@ -12,7 +12,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
-static const double SLOW_RUN = 3;
+/* The second is longer than a process that hosts runs waits before it starts itself anew. */
+static const double SLOW_RUN = 3, STOP_PATIENCE = 30;
 static const char UNREPORTED[] = JC_LINE_PREFIX JC_UNREPORTED_LINE;
 
 struct run {
@@ -24,6 +25,7 @@ struct run {
     struct buf ends[STREAM_COUNT]; /* enough to find a line that comes in two reads */
     size_t bytes_out, bytes_before_exit_wait;
     bool was_stopped;
+    int signal;      /* that has ended the run, and not the process */
     bool has_exited; /* by the process's own word, with the status in `ending` */
 };
 
@@ -32,6 +34,8 @@ struct program {
     enum program_kind kind;
     struct job *job;
     struct listener *listener;
+    void (*ask_to_stop)(void *context); /* or NULL */
+    void *stop_context;
     struct run *run;               /* NULL between runs */
     struct buf held[STREAM_COUNT]; /* the last words of a process that ended between runs */
 };
@@ -104,6 +108,7 @@ static bool act_on(struct program *program, const json_t *event)
     case JC_EVENT_EXITED:
         if (program->kind == PROGRAM_HOSTS_RUNS) {
             run->has_exited = true;
+            run->signal = (int)json_get_integer(event, "signal", 0);
             run->ending->value = (int)(json_get_integer(event, "status", 0) & 0xFF);
         }
         return true;
@@ -176,6 +181,20 @@ static void await_end(struct program *program)
     }
 }
 
+static void stop_gently(struct program *program)
+{
+    struct run *run = program->run;
+    double deadline = loop_now() + STOP_PATIENCE;
+
+    if (!program->ask_to_stop || run->has_exited || job_finished(program->job))
+        return;
+    program->ask_to_stop(program->stop_context);
+    job_pause_output(program->job, false);
+    while (!run->has_exited && !job_finished(program->job) && !loop_quitting(program->loop) &&
+           loop_now() < deadline)
+        loop_step(program->loop, deadline - loop_now());
+}
+
 static void read_status(const struct program *program)
 {
     struct ending *ending = program->run->ending;
@@ -186,6 +205,9 @@ static void read_status(const struct program *program)
         ending->kind = ENDING_INTERRUPTED;
     } else if (!job_started(program->job, &ending->error)) {
         ending->kind = ENDING_NOT_STARTED;
+    } else if (!program->run->was_stopped && program->run->signal) {
+        ending->kind = ENDING_SIGNALLED;
+        ending->value = program->run->signal;
     } else if (!program->run->was_stopped && !program->run->has_exited) {
         ending->kind = WIFSIGNALED(status) ? ENDING_SIGNALLED : ENDING_EXITED;
         ending->value = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
@@ -249,6 +271,7 @@ void program_supervise(struct program *program, const struct run_plan *plan, str
     prompts_begin(&run.prompts);
     set_run(program, &run);
     await_end(program);
+    stop_gently(program);
     if (run.has_exited)
         job_drain(program->job);
     else
@@ -260,6 +283,22 @@ void program_supervise(struct program *program, const struct run_plan *plan, str
     set_release(&run.notes_shown);
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         buf_release(&run.ends[stream]);
+}
+
+void program_set_stopper(struct program *program, void (*ask_to_stop)(void *context), void *context)
+{
+    program->ask_to_stop = ask_to_stop;
+    program->stop_context = context;
+}
+
+void program_replace_input(struct program *program, int pipe)
+{
+    job_replace_input(program->job, pipe);
+}
+
+bool program_is_gone(const struct program *program)
+{
+    return job_finished(program->job);
 }
 
 void program_free(struct program *program)

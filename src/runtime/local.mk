@@ -215,7 +215,37 @@ runtime_files = \
 	src/runtime/gpu/watch.c \
 	src/runtime/gpu/watch.h \
 	src/runtime/include/jc_compat.h \
+	src/runtime/include/jc_live.h \
 	src/runtime/include/jc_result.h \
+	src/runtime/live/cell.c \
+	src/runtime/live/cell.h \
+	src/runtime/live/cpu/device.c \
+	src/runtime/live/device.h \
+	src/runtime/live/device_variables.c \
+	src/runtime/live/device_variables.h \
+	src/runtime/live/frames.c \
+	src/runtime/live/frames.h \
+	src/runtime/live/gpu/device.c \
+	src/runtime/live/gpu/mapped.c \
+	src/runtime/live/gpu/mapped.h \
+	src/runtime/live/gpu/memory.c \
+	src/runtime/live/gpu/memory.h \
+	src/runtime/live/image.c \
+	src/runtime/live/image.h \
+	src/runtime/live/main.c \
+	src/runtime/live/modules.c \
+	src/runtime/live/modules.h \
+	src/runtime/live/request.c \
+	src/runtime/live/request.h \
+	src/runtime/live/rescue.c \
+	src/runtime/live/rescue.h \
+	src/runtime/live/state_file.h \
+	src/runtime/live/survey.c \
+	src/runtime/live/survey.h \
+	src/runtime/live/symbols.c \
+	src/runtime/live/symbols.h \
+	src/runtime/live/variables.c \
+	src/runtime/live/variables.h \
 	src/runtime/loader/loader.c \
 	src/runtime/notebook/jc/drawing.h \
 	src/runtime/notebook/notebook.h \

@@ -91,4 +91,28 @@ src_libkernel_a_SOURCES += \
 	src/source/cxx/stores.c \
 	src/source/cxx/stores.h \
 	src/source/cxx/syntax.c \
-	src/source/cxx/syntax.h
+	src/source/cxx/syntax.h \
+	src/source/live/binding.c \
+	src/source/live/binding.h \
+	src/source/live/cell_aliases.c \
+	src/source/live/cell_aliases.h \
+	src/source/live/fingerprints.c \
+	src/source/live/fingerprints.h \
+	src/source/live/form.c \
+	src/source/live/form.h \
+	src/source/live/made.c \
+	src/source/live/made.h \
+	src/source/live/module.c \
+	src/source/live/module.h \
+	src/source/live/needs.c \
+	src/source/live/needs.h \
+	src/source/live/old_code.c \
+	src/source/live/old_code.h \
+	src/source/live/sorting.c \
+	src/source/live/sorting.h \
+	src/source/live/stamps.c \
+	src/source/live/stamps.h \
+	src/source/live/stand_ins.c \
+	src/source/live/stand_ins.h \
+	src/source/live/variable.c \
+	src/source/live/variable.h

@@ -54,7 +54,7 @@ static void remember(const char *text, const char *id, bool is_loose)
             snippet_place(&cell, &remembered->current, &early) ? ROLE_SNIPPET : ROLE_DEFINITIONS;
     order_arrange(&lineup, &remembered->current);
     selection_choose(&selection);
-    free(compose(&selection, ""));
+    free(compose(&selection, &(struct additions){.result_helper = ""}));
     unfinished_find(code, &cell, &said);
     for (size_t i = 0; i < cell.count; i++)
         if (definitions_kind_of(&cell.items[i]))

@@ -200,7 +200,7 @@ static char *composed(struct definitions *known, struct items *cell, bool is_pro
     order_arrange(&lineup, &known->current);
     selection_choose(&selection);
 
-    char *source = compose(&selection, NULL);
+    char *source = compose(&selection, &(struct additions){0});
     selection_release(&selection);
     order_release(&lineup);
     set_release(&early);

@@ -13,6 +13,7 @@
 #include "device/cpu/header_path.h"
 #include "device/cpu/messages.h"
 #include "toolchain/linker.h"
+#include "compile/live_program.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -285,29 +286,53 @@ static enum tool_result compile_units(const struct build *build)
     return result == TOOL_OK ? run_step(build, assemble) : result;
 }
 
-static enum tool_result add_runtime(const struct build *build, struct strv *argv)
+static enum tool_result add_device_runtime(const struct workspace *workspace,
+                                           const struct build_spec *spec, int gcc_major,
+                                           struct strv *argv, struct buf *messages)
 {
-    bool is_program = build->spec->product == BUILD_PROGRAM;
     struct strv flags = STRV_INIT;
-    struct runtime_recipe recipe = {RUNTIME_CPU_DEVICE, .flags = &flags};
-    struct build_spec plain = *build->spec;
-    char *object;
 
-    plain.compiler = build->plain_compiler;
     /* Thread-local state is reached faster from a program than from a library. */
-    if (is_program)
+    if (spec->product != BUILD_SHARED_LIBRARY)
         strv_push_all(&flags, "-fPIE", "-ftls-model=local-exec", NULL);
     strv_push_all(&flags, "-fno-semantic-interposition", "-ffp-contract=off", NULL);
     /* In a file with an optimize attribute, newer compilers then drop other frame pointers too. */
-    if (build->spec->compiler->major < 13)
+    if (gcc_major < 13)
         strv_push(&flags, "-momit-leaf-frame-pointer");
 
-    enum tool_result result =
-        runtime_library(build->workspace, plain.compiler, &recipe, &object, build->messages);
-    strv_take(argv, object);
+    enum tool_result result = runtime_library_add(
+        workspace, spec, &(struct runtime_recipe){RUNTIME_CPU_DEVICE, .flags = &flags}, argv, messages);
     strv_release(&flags);
+    return result;
+}
+
+static enum tool_result add_runtime(const struct build *build, struct strv *argv)
+{
+    struct build_spec plain = *build->spec;
+
+    plain.compiler = build->plain_compiler;
+
+    enum tool_result result = add_device_runtime(build->workspace, &plain,
+                                                 build->spec->compiler->major, argv, build->messages);
+    return result == TOOL_OK
+               ? runtime_library_common(build->workspace, &plain, false, argv, build->messages)
+               : result;
+}
+
+enum tool_result cpu_build_live_program(const struct workspace *workspace,
+                                        const struct build_spec *spec, const char *output,
+                                        struct buf *messages)
+{
+    struct strv parts = STRV_INIT;
+    enum tool_result result =
+        add_device_runtime(workspace, spec, spec->compiler->major, &parts, messages);
+
     if (result == TOOL_OK)
-        result = runtime_library_common(build->workspace, &plain, false, argv, build->messages);
+        result = runtime_library_add(workspace, spec, &(struct runtime_recipe){.part = RUNTIME_LIVE_CPU},
+                                     &parts, messages);
+    if (result == TOOL_OK)
+        result = live_program_link(workspace, spec, &parts, output, messages);
+    strv_release(&parts);
     return result;
 }
 
@@ -345,7 +370,10 @@ static enum tool_result link_output(const struct build *build)
     } else {
         gcc_options_link(spec, &linker.argv);
         linker_choose(build->workspace, &linker);
-        result = add_runtime(build, &linker.argv);
+        if (spec->product == BUILD_LIVE_MODULE)
+            live_program_add_module_flags(spec, &linker.argv);
+        else
+            result = add_runtime(build, &linker.argv);
         add_link_inputs(build, &linker.argv);
         /* -ccbin may name a C compiler. */
         if (spec->named_compiler)

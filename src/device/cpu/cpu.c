@@ -36,6 +36,12 @@ static void plan_run(const struct target *target, const struct build_spec *spec,
                           "%%cu --no-check runs at full speed.";
 }
 
+static enum tool_result link_live_program(const struct build_job *job, const char *output,
+                                          struct buf *messages)
+{
+    return cpu_build_live_program(job->workspace, job->spec, output, messages);
+}
+
 /* Otherwise g++ splits the load of a float4 into four, which a profile would call uncoalesced. */
 static void add_profile_flags(struct flags *added)
 {
@@ -82,6 +88,7 @@ const struct device cpu_device = {
     .add_cache_key = add_cache_key,
     .build = build,
     .plan_run = plan_run,
+    .link_live_program = link_live_program,
     .add_profile_flags = add_profile_flags,
     .unchecked_profile_note = "with --no-check, the profile cannot see memory accesses.",
     .add_profiler = add_profiler,

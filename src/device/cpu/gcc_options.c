@@ -91,13 +91,18 @@ static void add_compiler_options(const struct build_spec *spec, enum cpu_pass pa
     strv_release(&options);
 }
 
+static bool is_shared_object(const struct build_spec *spec)
+{
+    return spec->product == BUILD_SHARED_LIBRARY || spec->product == BUILD_LIVE_MODULE;
+}
+
 static void add_dialect(const struct build_spec *spec, enum language language, struct strv *argv)
 {
     const char *standard = flags_value(&spec->flags, "std");
 
     if (language != LANGUAGE_C)
         strv_pushf(argv, "-std=%s", standard ? standard : "gnu++17");
-    strv_push_all(argv, "-pthread", spec->product == BUILD_SHARED_LIBRARY ? "-fPIC" : "-fPIE",
+    strv_push_all(argv, "-pthread", is_shared_object(spec) ? "-fPIC" : "-fPIE",
                   NULL);
     if (flags_find(&spec->flags, "noeh"))
         strv_push(argv, "-fno-exceptions");
@@ -285,7 +290,7 @@ void gcc_options_link(const struct build_spec *spec, struct strv *argv)
     /* Kernels may read constants that hold addresses, which are known by being read-only. */
     strv_push(argv, "-Wl,-z,relro");
     /* A library's workers outlive any call, so it must never be unloaded. */
-    if (spec->product == BUILD_SHARED_LIBRARY)
+    if (is_shared_object(spec))
         strv_push_all(argv, "-shared", "-Wl,-z,nodelete", NULL);
     add_compiler_options(spec, CPU_PASS_HOST, argv);
     values_of(spec, "L", ",", &folders);

@@ -81,6 +81,16 @@ static bool wants_context(const struct target *target, const struct source_scan 
            (!scan->chooses_device || target->gpu_index >= 0 || target->machine->gpus.count == 1);
 }
 
+/* From CUDA 13 on, a kernel is otherwise hidden from other modules. */
+static void add_live_flags(const struct target *target, struct flags *added)
+{
+    if (target->machine->toolkit.version >= 13000)
+        flags_add(added, "device-entity-has-hidden-visibility", "false");
+    flags_add(added, "Xcompiler", "-fPIC");
+    /* The live process has the one runtime that all its modules use. */
+    flags_add(added, "cudart", "none");
+}
+
 const struct device gpu_device = {
     .name = "gpu",
     .title = "a GPU",
@@ -93,6 +103,8 @@ const struct device gpu_device = {
     .plan_run = plan_run,
     .may_load = may_load,
     .wants_context = wants_context,
+    .add_live_flags = add_live_flags,
+    .link_live_program = nvcc_link_live_program,
     .add_check_flags = sanitizer_add_flags,
     .can_check = sanitizer_can_check,
     .run_checked = sanitizer_run,

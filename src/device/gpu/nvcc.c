@@ -6,6 +6,7 @@
 #include "compile/nvcc_command.h"
 #include "compile/runtime_library.h"
 #include "device/gpu/watcher.h"
+#include "compile/live_program.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -74,12 +75,46 @@ enum tool_result nvcc_link_words(const struct workspace *workspace, const struct
                                  const struct build_spec *spec, bool is_loadable,
                                  struct strv *words, struct buf *messages)
 {
-    enum tool_result result = runtime_library_common(workspace, spec, is_loadable, words, messages);
+    enum tool_result result = TOOL_OK;
 
+    if (spec->product == BUILD_LIVE_MODULE)
+        live_program_add_module_flags(spec, words);
+    else
+        result = runtime_library_common(workspace, spec, is_loadable, words, messages);
     add_toolkit_libraries(&machine->toolkit, spec, words);
     add_driver_library(&machine->toolkit, spec);
+    if (spec->product == BUILD_LIVE_MODULE)
+        return watcher_link_live(workspace, &machine->toolkit, NULL, words, messages);
     if (result == TOOL_OK && !text_equal(flags_value(&spec->flags, "cudart"), "none"))
         result = watcher_link(workspace, &machine->toolkit, spec->compiler, words, messages);
+    return result;
+}
+
+enum tool_result nvcc_link_live_program(const struct build_job *job, const char *output,
+                                        struct buf *messages)
+{
+    const struct toolkit *toolkit = &job->machine->toolkit;
+    char *pattern = xasprintf("libcudart.so.%d*", toolkit->version / 1000);
+    char *runtime = toolkit_find_library(toolkit, pattern);
+    struct strv parts = STRV_INIT;
+    enum tool_result result = TOOL_FAILED;
+
+    if (runtime)
+        result = watcher_link_live(job->workspace, toolkit, job->spec->compiler, &parts, messages);
+    else
+        buf_addf(messages, "error: a live notebook needs libcudart.so, which the toolkit in %s lacks.\n",
+                 toolkit->root);
+    if (result == TOOL_OK)
+        result = runtime_library_add(job->workspace, job->spec,
+                                     &(struct runtime_recipe){.part = RUNTIME_LIVE_GPU}, &parts, messages);
+    if (result == TOOL_OK) {
+        strv_push_all(&parts, runtime, "-Xlinker", "-rpath", "-Xlinker", NULL);
+        strv_take(&parts, path_parent(runtime));
+        result = live_program_link(job->workspace, job->spec, &parts, output, messages);
+    }
+    strv_release(&parts);
+    free(runtime);
+    free(pattern);
     return result;
 }
 
@@ -114,7 +149,7 @@ enum tool_result nvcc_build(const struct workspace *workspace, const struct mach
     include_trace_start(&nvcc, spec->folder);
     flags_to_words(&spec->flags, &nvcc.argv);
     strv_push_all(&nvcc.argv, "-o", spec->output, NULL);
-    if (spec->product == BUILD_SHARED_LIBRARY)
+    if (spec->product == BUILD_SHARED_LIBRARY || spec->product == BUILD_LIVE_MODULE)
         strv_push(&nvcc.argv, "-shared");
     if (spec->product == BUILD_OBJECT)
         strv_push(&nvcc.argv, "-c");

@@ -67,8 +67,9 @@ static bool write_wrappers(const char *path, const struct strv *symbols)
     return ok;
 }
 
-enum tool_result watcher_link(const struct workspace *workspace, const struct toolkit *toolkit,
-                              const struct host_compiler *compiler, struct strv *link,
+/* Without a compiler, only the flags are added. */
+static enum tool_result add_watcher(const struct workspace *workspace, const struct toolkit *toolkit,
+                              const struct host_compiler *compiler, const struct strv *flags, struct strv *link,
                               struct buf *messages)
 {
     char *library = toolkit_find_library(toolkit, "libcudart_static.a");
@@ -76,8 +77,6 @@ enum tool_result watcher_link(const struct workspace *workspace, const struct to
     char *object = NULL;
     struct buf archive = BUF_INIT;
     struct strv symbols = STRV_INIT;
-    /* A shared library has a CUDA runtime of its own, and must not call into the program's. */
-    struct strv flags = {(char *[]){"-fvisibility=hidden", NULL}, 1};
     enum tool_result result = TOOL_FAILED;
 
     if (library && file_read(library, &archive))
@@ -87,11 +86,13 @@ enum tool_result watcher_link(const struct workspace *workspace, const struct to
                  "error: the toolkit in %s has no usable libcudart_static.a. Install its "
                  "runtime package too.\n",
                  toolkit->root);
+    else if (!compiler)
+        result = TOOL_OK;
     else if (!write_wrappers(wrappers, &symbols))
         buf_addf(messages, "error: cannot write a temporary file: %s\n", strerror(errno));
     else
         result = runtime_library(workspace, compiler,
-                                 &(struct runtime_recipe){RUNTIME_GPU_WATCHER, &flags, wrappers},
+                                 &(struct runtime_recipe){RUNTIME_GPU_WATCHER, flags, wrappers},
                                  &object, messages);
     if (object)
         strv_take(link, object);
@@ -103,4 +104,22 @@ enum tool_result watcher_link(const struct workspace *workspace, const struct to
     free(wrappers);
     free(library);
     return result;
+}
+
+enum tool_result watcher_link(const struct workspace *workspace, const struct toolkit *toolkit,
+                              const struct host_compiler *compiler, struct strv *link,
+                              struct buf *messages)
+{
+    /* A shared library has a CUDA runtime of its own, and must not call into the program's. */
+    struct strv flags = {(char *[]){"-fvisibility=hidden", NULL}, 1};
+
+    return add_watcher(workspace, toolkit, compiler, &flags, link, messages);
+}
+
+enum tool_result watcher_link_live(const struct workspace *workspace, const struct toolkit *toolkit,
+                                   const struct host_compiler *compiler, struct strv *link,
+                                   struct buf *messages)
+{
+    strv_push(link, "-Wl,--wrap=__cudaRegisterVar,--wrap=__cudaRegisterManagedVar");
+    return add_watcher(workspace, toolkit, compiler, NULL, link, messages);
 }

@@ -110,7 +110,7 @@ static void add_flags(struct cell_build *build, enum build_product product)
     struct flags *flags = &build->compilation.spec.flags;
 
     for (size_t i = 0; i < build->flags.count; i++)
-        if (product == BUILD_PROGRAM || build->flags.items[i].kind != FLAG_INPUT)
+        if (product != BUILD_OBJECT || build->flags.items[i].kind != FLAG_INPUT)
             flags_extend(flags, &(struct flags){&build->flags.items[i], 1});
     flags_extend(flags, &build->own_flags);
 }
@@ -139,7 +139,7 @@ enum failure cell_build_try(struct cell_build *build, const char *source,
                  .output = build->program,
                  .checks = build->options->checks,
                  .check_tool = build->options->check_tool,
-                 .announce_input = build->cell->output.input == INPUT_ASKED && !stdin_probe_works(),
+                 .announce_input = (build->cell->output.input == INPUT_ASKED || product == BUILD_LIVE_MODULE) && !stdin_probe_works(),
                  .only_into_cache = build->is_for_later,
                  .may_be_loadable = product == BUILD_PROGRAM && may_load(build)},
         .on_compiling = build->on_compiling,

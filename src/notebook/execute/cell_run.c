@@ -84,7 +84,8 @@ bool cell_run_built(struct cell_build *build, const char *source, bool is_snippe
     struct cell *cell = build->cell;
     struct obstacles obstacles;
 
-    export_record(&cell->notebook->last_program, source, &build->compilation, &build->own_flags);
+    if (!build->live_runner)
+        export_record(&cell->notebook->last_program, source, &build->compilation, &build->own_flags);
     if (build->options->compile_only)
         return true;
     target_foresee(&build->target, &build->compilation.spec.flags, &obstacles);

@@ -64,6 +64,8 @@ struct runner *cell_runner_open(struct cell_build *build)
     struct buf messages = BUF_INIT;
     enum tool_result result = TOOL_OK;
 
+    if (build->live_runner)
+        return build->live_runner;
     if (!build->compilation.is_loadable) {
         if (build->runner)
             build->runner->close(build->runner);

@@ -83,7 +83,7 @@ static void drop_known_notes(struct compilation *compilation, struct set *known,
     compilation->notes = kept;
 }
 
-static bool report(const struct composed *composed)
+bool code_report(const struct composed *composed)
 {
     struct cell_build *build = composed->build;
 
@@ -128,7 +128,7 @@ static bool run_program(struct cell_build *build, struct cursor code, bool has_o
         surprises_note_run(&composed);
     }
 
-    bool ok = report(&composed) && cell_run_built(build, source, false);
+    bool ok = code_report(&composed) && cell_run_built(build, source, false);
     composed_end(&composed);
     free(as_written);
     if (ok && !build->options->expect_error)
@@ -169,7 +169,7 @@ static bool check_definitions(struct composed *composed)
     flags_add(&composed->build->own_flags, "rdc", "true");
     flags_add(&composed->build->own_flags, "diag-suppress", "177,550");
     composed_build(composed);
-    return report(composed);
+    return code_report(composed);
 }
 
 static bool run_snippet(struct composed *composed)
@@ -178,7 +178,7 @@ static bool run_snippet(struct composed *composed)
     flags_add(&composed->build->own_flags, "diag-suppress", "174,177,550");
     composed_build(composed);
     surprises_note_run(composed);
-    return report(composed) && cell_run_built(composed->build, composed->source, true);
+    return code_report(composed) && cell_run_built(composed->build, composed->source, true);
 }
 
 static bool has_inputs(const struct flags *flags)
@@ -189,13 +189,13 @@ static bool has_inputs(const struct flags *flags)
     return false;
 }
 
-static void remember(const struct composed *composed)
+void code_remember(const struct composed *composed)
 {
     struct cell *cell = composed->build->cell;
     struct definitions *remembered = &cell->notebook->definitions;
 
     for (size_t i = 0; i < composed->items.count; i++)
-        if (composed->items.items[i].place == PLACE_MAIN)
+        if (composed->items.items[i].place == PLACE_MAIN && !composed->live)
             set_add_all(&remembered->lost, &composed->items.items[i].defines);
     defining_note(composed);
     say_what_was_defined(cell, &composed->items, composed->lineup.role == ROLE_DEFINITIONS);
@@ -217,9 +217,16 @@ static bool run_without_main(struct cell_build *build, struct cursor code)
                                            "sources on its first line have a main.");
     /* A cell that was meant to fail and did not is about to fail for that. */
     if (ok && !build->options->expect_error)
-        remember(&composed);
+        code_remember(&composed);
     composed_end(&composed);
     return ok;
+}
+
+bool code_has_main(const struct cell_build *build, const char *code)
+{
+    bool unused;
+
+    return has_main(build, code, &unused);
 }
 
 bool code_run(struct cell_build *build, struct cursor code)

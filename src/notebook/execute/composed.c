@@ -10,6 +10,9 @@
 #include "source/compose/snippet.h"
 #include "source/compose/split.h"
 #include "source/compose/unfinished.h"
+#include "source/live/sorting.h"
+#include "notebook/execute/cautions.h"
+#include "notebook/execute/mode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,63 +53,150 @@ static bool has_unread_code(const struct flags *flags)
     return false;
 }
 
+/* To be freed. */
+static char *read_header(const char *name)
+{
+    char *path = installed_path(name);
+    struct buf text = BUF_INIT;
+
+    file_read(path, &text);
+    free(path);
+    return buf_detach(&text);
+}
+
+static char *result_helper_for(const struct composed *composed)
+{
+    const struct items *items = &composed->items;
+
+    return composed->lineup.role == ROLE_SNIPPET && !composed->hides_result && items->count &&
+                   items->items[items->count - 1].kind == ITEM_RESULT
+               ? read_header("runtime/include/jc_result.h")
+               : NULL;
+}
+
 /* Returns whether the source is another than before. */
 static bool recompose(struct composed *composed)
 {
-    const struct items *items = &composed->items;
-    bool shows_result = composed->lineup.role == ROLE_SNIPPET && !composed->hides_result &&
-                        items->items[items->count - 1].kind == ITEM_RESULT;
-    char *path = installed_path("runtime/include/jc_result.h"), *before = composed->source;
-    struct buf helper = BUF_INIT;
+    char *before = composed->source, *helper = result_helper_for(composed);
+    char *preamble = composed->live ? read_header("runtime/include/jc_live.h") : NULL;
+    struct additions additions = {.result_helper = helper, .preamble = preamble};
 
     selection_release(&composed->selection);
+    if (composed->live)
+        live_module_clear(composed->live);
     order_release(&composed->lineup);
     order_arrange(&composed->lineup, &composed->build->cell->notebook->definitions.current);
-    selection_choose(&composed->selection);
-    if (shows_result)
-        file_read(path, &helper);
-    composed->source = compose(&composed->selection, helper.data);
+    if (composed->live) {
+        live_module_select(composed->live, &composed->lineup, &composed->selection);
+        composed->source = live_module_write(composed->live, &composed->selection, &additions);
+    } else {
+        selection_choose(&composed->selection);
+        composed->source = compose(&composed->selection, &additions);
+    }
 
     bool differs = !text_equal(before, composed->source);
-    buf_release(&helper);
+    free(preamble);
+    free(helper);
     free(before);
-    free(path);
     return differs;
 }
 
-void composed_begin(struct composed *composed, struct cell_build *build, struct cursor code,
-                    bool is_program)
+void composed_rewrite(struct composed *composed)
+{
+    recompose(composed);
+}
+
+static void split(struct composed *composed, struct cell_build *build, struct cursor code,
+                  const char *cell_id)
 {
     struct cell *cell = build->cell;
-    struct items *known = &cell->notebook->definitions.current;
-    const char *id = cell->id && *cell->id ? cell->id : NULL;
+    const char *id = cell_id && *cell_id ? cell_id : NULL;
     struct header_finder headers = {find_header, &build->flags};
 
     *composed = (struct composed){
         .build = build,
         .code = code,
-        .items = split_items(code, cell->name, &(struct surroundings){known, id, &headers}),
+        .items = split_items(code, cell->name,
+                             &(struct surroundings){&cell->notebook->definitions.current, id, &headers}),
         .lineup = {.cell = &composed->items, .cell_id = id, .role = ROLE_PROGRAM},
         .circumstances = describe_circumstances(build)};
     composed->is_empty = !composed->items.count;
     if (composed->is_empty && id)
         split_add_placeholder(&composed->items, cell->name, id);
-    if (!is_program)
-        composed->lineup.role = snippet_place(&composed->items, known, &composed->early)
-                                    ? ROLE_SNIPPET
-                                    : ROLE_DEFINITIONS;
     composed->selection = (struct selection){.lineup = &composed->lineup,
                                              .circumstances = composed->circumstances,
                                              .has_unread_code = has_unread_code(&build->flags)};
+}
+
+void composed_begin(struct composed *composed, struct cell_build *build, struct cursor code,
+                    bool is_program)
+{
+    split(composed, build, code, build->cell->id);
+    if (!is_program)
+        composed->lineup.role = snippet_place(&composed->items, &build->cell->notebook->definitions.current,
+                                              &composed->early)
+                                    ? ROLE_SNIPPET
+                                    : ROLE_DEFINITIONS;
     recompose(composed);
+}
+
+void composed_begin_live(struct composed *composed, struct cell_build *build, struct cursor code,
+                         struct live_module *module, bool is_replay)
+{
+    split(composed, build, code, is_replay ? NULL : build->cell->id);
+    composed->live = module;
+    composed->lineup.role = sorting_place(&composed->items, &build->cell->notebook->definitions.current,
+                                          &module->contents->variables, &composed->early);
+    if (is_replay) {
+        sorting_keep_statements(&composed->items);
+        set_release(&composed->early);
+        composed->lineup.role = ROLE_SNIPPET;
+    }
+    for (const struct mode **mode = build->modes; *mode; mode++)
+        module->cautions.links_nothing |= (*mode)->needs_all_code;
+    recompose(composed);
+}
+
+void composed_record_export(const struct composed *composed)
+{
+    struct cell_build *build = composed->build;
+    struct last_program *program = &build->cell->notebook->last_program;
+    struct selection whole = {&composed->lineup, composed->circumstances,
+                              composed->selection.has_unread_code,
+                              composed->selection.keeps_large_headers, .is_wanted = NULL};
+    char *helper = result_helper_for(composed);
+
+    selection_choose(&whole);
+
+    char *source = compose(&whole, &(struct additions){.result_helper = helper});
+    export_record(program, source, &build->compilation, &build->own_flags);
+    for (size_t i = 0; i < composed->live->used.count; i++) {
+        const struct variable *used = live_module_variable(composed->live, composed->live->used.items[i]);
+
+        if (used->place == VARIABLE_LOCAL)
+            xreplace(&program->live_variable, used->name);
+    }
+    selection_release(&whole);
+    free(source);
+    free(helper);
+}
+
+static enum build_product product_of(const struct composed *composed)
+{
+    if (composed->live && !composed->builds_only_object)
+        return BUILD_LIVE_MODULE;
+    return composed->lineup.role == ROLE_DEFINITIONS ? BUILD_OBJECT : BUILD_PROGRAM;
 }
 
 static bool fails(struct composed *composed)
 {
-    return cell_build_try(composed->build, composed->source,
-                          composed->lineup.role == ROLE_DEFINITIONS
-                              ? BUILD_OBJECT
-                              : BUILD_PROGRAM) == FAILURE_COMPILE;
+    struct cell_build *build = composed->build;
+
+    while (cell_build_try(build, composed->source, product_of(composed)) == FAILURE_COMPILE &&
+           composed->live && cautions_learn(composed->live, &composed->items, &build->compilation.messages) &&
+           recompose(composed))
+        continue;
+    return build->failure == FAILURE_COMPILE;
 }
 
 /* The latest try's, with places as CELL:LINE. To be freed. */

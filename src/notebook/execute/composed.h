@@ -4,6 +4,7 @@
 
 #include "notebook/execute/cell_build.h"
 #include "source/compose/selection.h"
+#include "source/live/module.h"
 
 /* Must not move between begin and end. */
 struct composed {
@@ -17,11 +18,23 @@ struct composed {
     char *source;
     bool is_empty;
     bool hides_result;
+    struct live_module *live; /* NULL unless it is for the live process; borrowed */
+    bool builds_only_object;  /* even so */
 };
 
 /* Writes the source, and builds nothing yet. */
 void composed_begin(struct composed *composed, struct cell_build *build, struct cursor code,
                     bool is_program);
+
+/* The same for a module of the live process. For a replay, only its statements are taken. */
+void composed_begin_live(struct composed *composed, struct cell_build *build, struct cursor code,
+                         struct live_module *module, bool is_replay);
+
+/* After the module's cautions have changed. */
+void composed_rewrite(struct composed *composed);
+
+/* Keeps for %export the program that a live cell would be by itself, if it uses no earlier variable. */
+void composed_record_export(const struct composed *composed);
 
 /*
  * As cell_build_try(). If the file does not build as it stands, the source may become one in which

@@ -18,6 +18,10 @@ struct mode {
     bool needs_executable;      /* it cannot work on a program in the loader */
     bool is_useful_without_run; /* so a program that could only fail here is not run */
 
+    bool needs_all_code;        /* it looks at the source, so nothing is to be linked from other cells */
+    /* The option's name, if it cannot work in a live notebook's process; or NULL. */
+    const char *(*why_not_live)(const struct cell_build *build);
+
     /* Refuses what cannot work, and may add to the build's `own_flags`. */
     bool (*before_build)(struct cell_build *build, struct error *err);
     /* Also after a try that failed, before its messages are shown. */

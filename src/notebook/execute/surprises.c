@@ -72,22 +72,23 @@ static void note_lost_values(const struct composed *composed)
 {
     struct cell *cell = composed->build->cell;
     struct set *changed = &cell->notebook->definitions.changed;
+    bool is_program = composed->lineup.role == ROLE_PROGRAM;
     struct stores stores = {0};
 
     find_stores(composed, &stores);
     for (size_t i = 0; i < composed->lineup.count; i++) {
         const struct item *item = needed_at(composed, i);
 
-        if (!can_change(item) || composed->lineup.entries[i].is_own)
+        if (!can_change(item) || composed->lineup.entries[i].is_own || composed->live)
             continue;
         SET_FOREACH(&item->defines, name) {
             if (!set_has(changed, name) || set_has(&stores.overwritten, name))
                 continue;
             set_remove(changed, name);
             cell_note(cell,
-                      "%s starts from its initial value again: each cell runs as a fresh "
-                      "process, so what an earlier cell stored in it is gone.",
-                      name);
+                      "%s starts from its initial value again: %s runs as a fresh "
+                      "process, so what an earlier cell stored in it is gone. %s",
+ name, is_program ? "a cell with a main" : "each cell", is_program ? "After %live on, cells without one keep their variables." : "%live on keeps it.");
         }
     }
     set_add_all(changed, &stores.stored);
@@ -185,6 +186,7 @@ void surprises_explain_undeclared(const struct composed *composed)
         if (diagnostics_say_undefined(buf_text(text), name))
             buf_addf(text,
                      "%s was a local variable of an earlier cell. Each cell runs as a fresh "
-                     "process, so only definitions carry over: set it up again in this cell.\n",
+                     "process, so only definitions carry over: set it up again in this cell, or keep "
+"variables with %%live on and run that cell again.\n",
                      name);
 }

@@ -7,6 +7,8 @@
 #include "notebook/state/comment_flags.h"
 #include "source/cell/characters.h"
 #include "source/cell/mistakes.h"
+#include "notebook/live/snippet.h"
+#include "notebook/state/state.h"
 
 #include <stdlib.h>
 
@@ -21,12 +23,17 @@ bool code_step_refuse_lost_line_breaks(struct cell *cell, int line)
 static bool build_and_run(struct cell *cell, struct cursor code, const struct options *options)
 {
     struct cell_build build;
+    struct error err;
+    bool is_live;
 
+    if (!settings_is_live(&cell->notebook->settings, &is_live, &err))
+        return cell_usage_error(cell, "%s", err.message);
     if (!cell_build_begin(&build, cell, options))
         return false;
     groups_add_shared(&build, code.at);
 
-    bool ok = code_run(&build, code);
+    /* A file that is run by itself has no later cell. */
+    bool ok = is_live && cell->notebook->standby ? snippet_run_live(&build, code) : code_run(&build, code);
     cell_build_end(&build);
     return ok;
 }

@@ -4,15 +4,25 @@
 #include "base/files.h"
 #include "notebook/magics/files.h"
 #include "source/cell/file_kind.h"
+#include "notebook/live/listing.h"
+#include "notebook/live/losses.h"
+#include "notebook/live/process.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+static bool is_live_variable(const struct variables *variables, const struct item *item)
+{
+    return item->kind == ITEM_VARIABLE && item->serial &&
+           variables_find_of_item(variables, item->serial, set_next(&item->defines, NULL));
+}
+
 bool magic_who(struct cell *cell, const struct magic_call *call)
 {
     const struct items *all = &cell->notebook->definitions.current;
+    const struct variables *variables = &cell->notebook->live.contents.variables;
     struct buf table = BUF_INIT;
     struct set included = {0};
 
@@ -20,7 +30,7 @@ bool magic_who(struct cell *cell, const struct magic_call *call)
     for (const struct item *item = all->items; item && item < all->items + all->count; item++) {
         struct buf title = BUF_INIT;
 
-        if (definitions_kind_of(item) &&
+        if (definitions_kind_of(item) && !is_live_variable(variables, item) &&
             (item->kind != ITEM_INCLUDE || set_add(&included, set_next(&item->defines, NULL)))) {
             definitions_add_title(item, &title);
             buf_addf(&table, "%-16s %-40s %s:%d\n", definitions_kind_of(item), title.data,
@@ -28,6 +38,7 @@ bool magic_who(struct cell *cell, const struct magic_call *call)
         }
         buf_release(&title);
     }
+    listing_add_variables(cell, &table);
     cell_say(cell, "%s", table.length ? table.data : "Nothing is defined.");
     set_release(&included);
     buf_release(&table);
@@ -37,8 +48,13 @@ bool magic_who(struct cell *cell, const struct magic_call *call)
 static bool is_defined(struct cell *cell, const char *name)
 {
     const struct items *all = &cell->notebook->definitions.current;
+    const struct variables *variables = &cell->notebook->live.contents.variables;
     struct nearest nearest = {.typed = name};
 
+    if (variables_find_local(variables, name))
+        return true;
+    for (size_t i = 0; i < variables->count; i++)
+        nearest_offer(&nearest, variables->items[i].name);
     for (size_t i = 0; i < all->count; i++) {
         if (definitions_go_by(&all->items[i], name))
             return true;
@@ -71,6 +87,31 @@ static void list_names(const struct strv *words, struct strv *names)
     buf_release(&line);
 }
 
+static void forget(struct cell *cell, const char *name)
+{
+    struct live *live = &cell->notebook->live;
+    struct strv destroyed = STRV_INIT;
+
+    for (size_t i = live->contents.variables.count; i-- > 0;) {
+        struct variable *variable = &live->contents.variables.items[i];
+        char *title = variable_title(variable);
+
+        if (text_equal(variable->name, name) || text_equal(title, name)) {
+            process_add_destruction(variable, &destroyed);
+            live_drop_variable(live, variable, NULL);
+        }
+        free(title);
+    }
+    if (destroyed.count) {
+        json_t *news = process_do(cell, "destroy", &destroyed);
+
+        losses_settle(cell, news);
+        json_decref(news);
+    }
+    definitions_forget(&cell->notebook->definitions, name);
+    live_drop_orphans(live, &cell->notebook->definitions.current);
+}
+
 bool magic_forget(struct cell *cell, const struct magic_call *call)
 {
     struct strv names = STRV_INIT;
@@ -82,7 +123,7 @@ bool magic_forget(struct cell *cell, const struct magic_call *call)
     for (size_t i = 0; ok && i < names.count; i++)
         ok = is_defined(cell, names.items[i]);
     for (size_t i = 0; ok && i < names.count; i++)
-        definitions_forget(&cell->notebook->definitions, names.items[i]);
+        forget(cell, names.items[i]);
     strv_release(&names);
     return ok;
 }
@@ -92,6 +133,7 @@ bool magic_reset(struct cell *cell, const struct magic_call *call)
 {
     if (call->words.count && !text_equal(call->words.items[0], "-f"))
         return cell_usage_error(cell, "%%reset forgets everything. For one name, use %%forget.");
+    process_end(cell);
     definitions_release(&cell->notebook->definitions);
     return true;
 }
@@ -161,6 +203,10 @@ bool magic_export(struct cell *cell, const struct magic_call *call)
         return cell_usage_error(cell, "Name the file to write: %%export FILE.cu");
     if (!program->source)
         return cell_usage_error(cell, "There is nothing to export until a program has been built.");
+    if (program->live_variable)
+        return cell_usage_error(cell, "The last cell takes %s from an earlier one, so it is no program "
+                                "by itself. Put their statements into one cell, run that, and export it.",
+                                program->live_variable);
 
     char *path = files_path_of(cell, &call->words, 0);
     bool ok = check_name(cell, path) &&

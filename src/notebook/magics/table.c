@@ -11,6 +11,7 @@
 #include "notebook/magics/time_capture.h"
 #include "notebook/magics/timeit_magic.h"
 #include "source/cell/file_kind.h"
+#include "notebook/magics/live.h"
 
 #include <stdlib.h>
 
@@ -35,10 +36,13 @@ const struct magic magic_table[] = {
     {"%errors", "[stop|continue]", "show or set whether a failing cell stops Run All",
      .run = magic_errors, .choices = "stop continue"},
 
-    {"%who", "", "list the remembered definitions", .run = magic_who},
-    {"%forget", "NAME...", "forget some definitions", .run = magic_forget,
+    {"%live", "[on|off]", "keep variables from cell to cell; alone, show the state and the memory held",
+     .run = magic_live, .choices = "on off"},
+    {"%replay", "", "rebuild the live variables that were lost", .run = magic_replay},
+    {"%who", "", "list the remembered definitions and live variables", .run = magic_who},
+    {"%forget", "NAME...", "forget some definitions or live variables", .run = magic_forget,
      .arguments = ARGUMENTS_DEFINITIONS},
-    {"%reset", "", "forget all definitions", .run = magic_reset},
+    {"%reset", "", "forget all definitions and live variables", .run = magic_reset},
     {"%export", "FILE.cu", "write the last program as one file that plain nvcc builds",
      .run = magic_export, .arguments = ARGUMENTS_FILE},
     {"%help", "[TOPIC]", "explain a magic, an option or a name", .run = magic_help,

@@ -40,9 +40,15 @@ static void run_checked(struct cell_run *run)
         cell_usage_error(cell, "%s", checked.problem.message);
 }
 
+static const char *why_not_live(const struct cell_build *build)
+{
+    return build->target.device->run_checked ? "On a GPU, --check" : NULL;
+}
+
 const struct mode check_mode = {
     .is_wanted = is_wanted,
     .needs_executable = true,
+    .why_not_live = why_not_live,
     .before_build = before_build,
     .run = run_checked,
 };

@@ -290,6 +290,7 @@ static bool after_build(struct cell_build *build)
 const struct mode listing_mode = {
     .is_wanted = is_wanted,
     .is_useful_without_run = true,
+    .needs_all_code = true,
     .before_build = before_build,
     .after_build = after_build,
 };

@@ -68,9 +68,15 @@ static bool before_run(struct cell_run *run)
     return true;
 }
 
+static const char *why_not_live(const struct cell_build *build)
+{
+    return nsight_takes_over(build) ? profiler_of(build) : NULL;
+}
+
 const struct mode nsight_mode = {
     .is_wanted = is_wanted,
     .needs_executable = true,
+    .why_not_live = why_not_live,
     .before_build = before_build,
     .before_run = before_run,
 };

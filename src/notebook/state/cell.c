@@ -86,12 +86,20 @@ void cell_begin(struct cell *cell, struct notebook *notebook, const struct execu
     relabeler_begin(&cell->relabeler, notebook->workspace.loop, &notebook->labels, cell->client);
 }
 
+static bool is_still_named(const void *context, const char *cell_name)
+{
+    const struct notebook *notebook = context;
+
+    return set_has(&notebook->live.cells, cell_name) ||
+           definitions_come_from(&notebook->definitions, cell_name);
+}
+
 void cell_end(struct cell *cell)
 {
     relabeler_end(&cell->relabeler);
     labels_apply(&cell->notebook->labels, &cell->outcome->text);
     labels_apply(&cell->notebook->labels, &cell->outcome->summary);
-    labels_keep(&cell->notebook->labels, definitions_come_from, &cell->notebook->definitions);
+    labels_keep(&cell->notebook->labels, is_still_named, cell->notebook);
 }
 
 void cell_warn(struct cell *cell, const char *text)

@@ -255,6 +255,7 @@ void exported_release(struct exported *exported)
 void export_release(struct last_program *program)
 {
     free(program->source);
+    free(program->live_variable);
     free(program->folder);
     flags_release(&program->flags);
     *program = (struct last_program){0};

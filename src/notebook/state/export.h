@@ -12,6 +12,7 @@ struct last_program {
     struct flags flags;
     char *folder; /* in which it was built */
     struct timespec when;
+    char *live_variable; /* one that it takes from an earlier cell, and so lacks; or NULL */
 };
 
 /* A zeroed value is empty. */

@@ -11,6 +11,7 @@ static const char *const variables[SETTING_COUNT] = {
     [SETTING_DEVICE] = "JUPYTER_CUDA_DEVICE",
     [SETTING_FLAGS] = "JUPYTER_CUDA_FLAGS",
     [SETTING_ERRORS] = "JUPYTER_CUDA_ERRORS",
+    [SETTING_LIVE] = "JUPYTER_CUDA_LIVE",
 };
 
 const char *settings_get(const struct settings *settings, enum setting setting)
@@ -31,18 +32,30 @@ static bool blame(const struct settings *settings, enum setting setting, struct 
     return false;
 }
 
-bool settings_continue_on_error(const struct settings *settings, bool *go_on, struct error *err)
+/* A setting with two values, of which `usual` is the default. */
+static bool read_choice(const struct settings *settings, enum setting setting, const char *usual,
+                        const char *other, bool *is_other, struct error *err)
 {
-    const char *value = settings_get(settings, SETTING_ERRORS);
+    const char *value = settings_get(settings, setting);
     struct nearest nearest = {.typed = value};
 
-    *go_on = value && strcasecmp(value, "continue") == 0;
-    if (!value || *go_on || strcasecmp(value, "stop") == 0)
+    *is_other = value && strcasecmp(value, other) == 0;
+    if (!value || *is_other || strcasecmp(value, usual) == 0)
         return true;
-    nearest_offer(&nearest, "stop");
-    nearest_offer(&nearest, "continue");
-    error_set(err, "%.100s is neither stop nor continue.%s", value, nearest_hint(&nearest));
-    return blame(settings, SETTING_ERRORS, err);
+    nearest_offer(&nearest, usual);
+    nearest_offer(&nearest, other);
+    error_set(err, "%.100s is neither %s nor %s.%s", value, usual, other, nearest_hint(&nearest));
+    return blame(settings, setting, err);
+}
+
+bool settings_continue_on_error(const struct settings *settings, bool *go_on, struct error *err)
+{
+    return read_choice(settings, SETTING_ERRORS, "stop", "continue", go_on, err);
+}
+
+bool settings_is_live(const struct settings *settings, bool *is_on, struct error *err)
+{
+    return read_choice(settings, SETTING_LIVE, "off", "on", is_on, err);
 }
 
 struct device_request settings_device(const struct settings *settings)

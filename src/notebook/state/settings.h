@@ -4,7 +4,7 @@
 
 #include "device/target.h"
 
-enum setting { SETTING_ARCH, SETTING_DEVICE, SETTING_FLAGS, SETTING_ERRORS, SETTING_COUNT };
+enum setting { SETTING_ARCH, SETTING_DEVICE, SETTING_FLAGS, SETTING_ERRORS, SETTING_LIVE, SETTING_COUNT };
 
 /* A zeroed value has set nothing. */
 struct settings {
@@ -19,6 +19,7 @@ struct device_request settings_device(const struct settings *settings);
 
 /* These fail on a bad value, which can only have come from the environment. */
 bool settings_continue_on_error(const struct settings *settings, bool *go_on, struct error *err);
+bool settings_is_live(const struct settings *settings, bool *is_on, struct error *err);
 /* `device` overrides the setting unless it is NULL. The target borrows from the settings. */
 bool settings_target(const struct settings *settings, const struct machine *machine,
                      const char *device, struct target *target, struct error *err);

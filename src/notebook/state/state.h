@@ -9,6 +9,7 @@
 #include "notebook/state/settings.h"
 #include "source/cxx/header_index.h"
 #include "toolchain/machine.h"
+#include "notebook/state/live.h"
 
 struct notebook {
     struct scratch scratch;
@@ -21,6 +22,7 @@ struct notebook {
     struct settings settings;
     struct labels labels;
     struct definitions definitions;
+    struct live live;
     struct last_program last_program;
     struct header_index api; /* empty until help is first asked for */
     char *cache;

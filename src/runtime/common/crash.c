@@ -11,7 +11,7 @@ enum { HANDLER_STACK_SIZE = 256 * 1024, HANDLER_FRAMES = 8, PAGE = 4096 };
 
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 static struct jc_crash_hooks hooks;
-static uintptr_t main_stack_bottom;
+static struct jc_crash_survivor survivor;
 
 #if defined(__x86_64__)
 #define INSTRUCTION(context) ((uintptr_t)(context)->uc_mcontext.gregs[REG_RIP])
@@ -31,6 +31,11 @@ void jc_crash_set_hooks(const struct jc_crash_hooks *new_hooks)
     hooks = *new_hooks;
 }
 
+void jc_crash_set_survivor(const struct jc_crash_survivor *new_survivor)
+{
+    survivor = *new_survivor;
+}
+
 void jc_crash_stack(struct jc_stack *stack, const void *ucontext)
 {
     const ucontext_t *context = ucontext;
@@ -47,9 +52,11 @@ void jc_crash_stack(struct jc_stack *stack, const void *ucontext)
 
 static bool is_stack_overflow(uintptr_t address, const ucontext_t *context)
 {
-    uintptr_t pointer = STACK_POINTER(context);
+    uintptr_t pointer = STACK_POINTER(context), bottom = 0, top;
 
-    if (gettid() == getpid() && pointer < main_stack_bottom + PAGE)
+    if (gettid() == getpid())
+        jc_stack_bounds(&bottom, &top);
+    if (pointer < bottom + PAGE)
         return address + PAGE >= pointer;
     return address + PAGE >= pointer && address < pointer + PAGE;
 }
@@ -81,10 +88,15 @@ static void report(int signal, const siginfo_t *info, const ucontext_t *context)
 
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
-    if (hooks.intercept && hooks.intercept(number, info, context))
+    if ((survivor.claim && survivor.claim(info, INSTRUCTION((const ucontext_t *)context))) ||
+        (hooks.intercept && hooks.intercept(number, info, context)))
         return;
-    signal(number, SIG_DFL);
+    if (!survivor.survive)
+        signal(number, SIG_DFL);
     report(number, info, context);
+    if (survivor.survive)
+        survivor.survive(number);
+    signal(number, SIG_DFL);
     raise(number);
 }
 
@@ -93,12 +105,12 @@ __attribute__((constructor(101))) static void catch_fatal_signals(void)
     static char handler_stack[HANDLER_STACK_SIZE];
     struct sigaction action = {.sa_sigaction = on_fatal_signal,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    uintptr_t top;
+    uintptr_t bottom, top;
     void *frame;
 
     /* The first use of either allocates, which a handler must not. */
     backtrace(&frame, 1);
-    jc_stack_bounds(&main_stack_bottom, &top);
+    jc_stack_bounds(&bottom, &top);
     for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
         struct sigaction present;
 

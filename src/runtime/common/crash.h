@@ -23,4 +23,14 @@ void jc_crash_set_hooks(const struct jc_crash_hooks *hooks);
 /* The stack of the code that a signal interrupted, starting at the faulting instruction. */
 void jc_crash_stack(struct jc_stack *stack, const void *ucontext);
 
+/* For a process that goes on after a crash. Both run in the handler, and may jump. */
+struct jc_crash_survivor {
+    /* Asked first. Returns true if the signal is its own doing, and the program goes on. */
+    bool (*claim)(const siginfo_t *info, uintptr_t instruction);
+    /* After the report. If it returns, the program ends. */
+    void (*survive)(int signal);
+};
+
+void jc_crash_set_survivor(const struct jc_crash_survivor *survivor);
+
 #endif

@@ -181,11 +181,19 @@ bool jc_delivery_is_filing(void)
     return event_file(&unused) >= 0;
 }
 
+static _Atomic long live_cell;
+
+void jc_delivery_begin_cell(void)
+{
+    live_cell++;
+}
+
 bool jc_delivery_starts_afresh(struct jc_reporter *reporter)
 {
     struct jc_reporter before = *reporter;
 
     reporter->process = getpid();
     event_file(&reporter->cell);
+    reporter->cell += live_cell;
     return reporter->process != before.process || reporter->cell != before.cell;
 }

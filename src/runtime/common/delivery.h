@@ -18,11 +18,14 @@ enum jc_delivery jc_delivery_send(const char *line, size_t length, bool wait);
 
 bool jc_delivery_is_filing(void);
 
-/* Who has reported so far, and under which cell of a Python notebook. */
+/* Who has reported so far, and under which cell of a Python or a live notebook. */
 struct jc_reporter {
     pid_t process;
     long cell;
 };
+
+/* In a live process. */
+void jc_delivery_begin_cell(void);
 
 /* Whether either has changed, so that all is news again. Brings `reporter` up to date. */
 bool jc_delivery_starts_afresh(struct jc_reporter *reporter);

@@ -62,8 +62,20 @@
     /* Before and after the wait for unfinished launches at exit, with the last one's stack. */    \
     KIND(EXIT_WAIT, "exit_wait")                                                                   \
     KIND(EXIT_WAITED, "exit_waited")                                                               \
-    /* From a process that hosts runs: this one is over, with "status". */                         \
+    /* From a process that hosts runs: this one is over, with "status", or by a "signal". */       \
     KIND(EXITED, "exited")                                                                         \
+    /* A live cell has made the variable of that "slot". It has the compiler's words for its       \
+     * "type", or its elements' and their "extents"; and "size", "reference" and "plain".    */   \
+    KIND(VARIABLE, "variable")                                                                     \
+    /* The variable of that "number", or the device variable of that "stamp", is gone. */          \
+    KIND(LOST, "lost")                                                                             \
+    /* The variable of that "number" points to so many "bytes" of that "kind" of memory. */        \
+    KIND(POINTEE, "pointee")                                                                       \
+    /* So many bytes are "held" in so many "allocations", and so many "unreached" by variables. */ \
+    KIND(MEMORY, "memory")                                                                         \
+    /* The live process has served a request, and has bytes "held". Perhaps main has "returned";   \
+     * or it has "refused", or has "restarted", for the reason given. */                           \
+    KIND(SERVED, "served")                                                                         \
     /* The shell's nvprof starts a program; the events up to the next such mark are its own. */    \
     KIND(NVPROF, "nvprof")                                                                         \
     /* A profile of that "device" will follow; or it will not, for the reason in "text". */        \

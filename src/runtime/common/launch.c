@@ -88,7 +88,7 @@ static void mark(enum jc_event_kind kind, const struct jc_stack *last_launch)
     jc_event_send_and_wait(&event);
 }
 
-static void finish_launches(void)
+void jc_launch_finish_now(void)
 {
     struct jc_stack last_launch = {0};
 
@@ -110,5 +110,5 @@ void jc_launch_finish_at_exit(bool (*unfinished)(struct jc_stack *last_launch),
     at_exit.synchronize = synchronize;
     at_exit.process = getpid();
     /* Registered this late, it runs before the CUDA runtime takes its context down. */
-    atexit(finish_launches);
+    atexit(jc_launch_finish_now);
 }

@@ -34,4 +34,7 @@ bool jc_launch_breaks_limit(const struct jc_launch_shape *shape,
 void jc_launch_finish_at_exit(bool (*unfinished)(struct jc_stack *last_launch),
                               void (*synchronize)(void));
 
+/* The same at once, for a process that outlasts its cell. */
+void jc_launch_finish_now(void);
+
 #endif

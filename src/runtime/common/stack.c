@@ -9,10 +9,17 @@ struct frame {
     void *return_address;
 };
 
+static _Thread_local void *start;
+static _Thread_local size_t size;
+
+void jc_stack_move(uintptr_t bottom, uintptr_t top)
+{
+    start = (void *)bottom;
+    size = top - bottom;
+}
+
 void jc_stack_bounds(uintptr_t *bottom, uintptr_t *top)
 {
-    static _Thread_local void *start;
-    static _Thread_local size_t size;
     pthread_attr_t attributes;
 
     if (!size && pthread_getattr_np(pthread_self(), &attributes) == 0) {

@@ -21,6 +21,9 @@ void jc_stack_walk(struct jc_stack *stack, void *frame, const void *top);
 /* The calling thread's stack; both are 0 if it is unknown. The first call in a thread allocates. */
 void jc_stack_bounds(uintptr_t *bottom, uintptr_t *top);
 
+/* From now on, the calling thread's stack is that one. */
+void jc_stack_move(uintptr_t bottom, uintptr_t top);
+
 uint64_t jc_stack_hash(const struct jc_stack *stack);
 
 #endif

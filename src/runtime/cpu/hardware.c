@@ -89,10 +89,9 @@ static const struct jc_arch *nearest_arch(int number)
     return nearest;
 }
 
-static void describe_device(void)
+void jc_hardware_follow_arch(void)
 {
     const struct jc_arch *arch = nearest_arch(jc_program.arch);
-    cpu_set_t allowed;
 
     device.major = jc_program.arch / 10;
     device.minor = jc_program.arch % 10;
@@ -102,6 +101,13 @@ static void describe_device(void)
     device.reservedSharedMemPerBlock = (size_t)jc_arch_reserved_shared(arch);
     device.sharedMemPerBlockOptin =
         device.sharedMemPerMultiprocessor - device.reservedSharedMemPerBlock;
+}
+
+static void describe_device(void)
+{
+    cpu_set_t allowed;
+
+    jc_hardware_follow_arch();
     device.totalGlobalMem = jc_cpu_mebibytes() << 20;
     cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                 ? (unsigned)CPU_COUNT(&allowed)

@@ -23,4 +23,7 @@ unsigned jc_hardware_occupancy(unsigned threads, size_t shared);
 /* How many of the launch's blocks the whole device holds. */
 unsigned jc_hardware_resident_blocks(const struct jc_launch *launch);
 
+/* After the program's arch has changed. */
+void jc_hardware_follow_arch(void);
+
 #endif

@@ -15,10 +15,12 @@ enum { HOST_TO_DEVICE = 1, DEVICE_TO_HOST = 2, DEVICE_TO_DEVICE = 3 };
 struct allocation {
     uintptr_t start;
     size_t size;
+    const char *kind; /* NULL for memory that the program has registered */
     bool device_only;
     bool freed;
 };
 
+static const char DEVICE[] = "device";
 static struct allocation allocations[SLOT_COUNT];
 static struct jc_stack made_at[SLOT_COUNT];
 
@@ -27,9 +29,9 @@ static size_t slot_of(uintptr_t start)
     return (start * 0x9E3779B97F4A7C15U) >> (64 - SLOT_BITS);
 }
 
-static void add(uintptr_t start, size_t size, bool device_only)
+static void add(uintptr_t start, size_t size, const char *kind)
 {
-    allocations[slot_of(start)] = (struct allocation){start, size, device_only, false};
+    allocations[slot_of(start)] = (struct allocation){start, size, kind, kind == DEVICE, false};
     jc_stack_capture(&made_at[slot_of(start)]);
 }
 
@@ -40,22 +42,36 @@ static uintptr_t result_of(const struct jc_call *call, int argument)
 
 void jc_allocations_add_device(const struct jc_call *call)
 {
-    add(result_of(call, 0), jc_call_word(call, 1), true);
+    add(result_of(call, 0), jc_call_word(call, 1), DEVICE);
 }
 
 void jc_allocations_add_pitched(const struct jc_call *call)
 {
-    add(result_of(call, 0), result_of(call, 1) * jc_call_word(call, 3), true);
+    add(result_of(call, 0), result_of(call, 1) * jc_call_word(call, 3), DEVICE);
 }
 
 void jc_allocations_add_shared(const struct jc_call *call)
 {
-    add(result_of(call, 0), jc_call_word(call, 1), false);
+    add(result_of(call, 0), jc_call_word(call, 1),
+ strstr(call->function->name, "Managed") ? "managed" : "pinned");
 }
 
 void jc_allocations_add_registered(const struct jc_call *call)
 {
-    add(jc_call_word(call, 0), jc_call_word(call, 1), false);
+    add(jc_call_word(call, 0), jc_call_word(call, 1), NULL);
+}
+
+void jc_allocations_add_earlier(uintptr_t start, size_t size)
+{
+    add(start, size, DEVICE);
+}
+
+void jc_allocations_each(void (*visit)(uintptr_t start, size_t size, const char *kind, void *context),
+                         void *context)
+{
+    for (const struct allocation *each = allocations; each < allocations + SLOT_COUNT; each++)
+        if (each->kind && each->size && !each->freed)
+            visit(each->start, each->size, each->kind, context);
 }
 
 void jc_allocations_free(const struct jc_call *call)

@@ -11,6 +11,13 @@ void jc_allocations_add_device(const struct jc_call *call);
 void jc_allocations_add_pitched(const struct jc_call *call);
 void jc_allocations_add_shared(const struct jc_call *call);
 void jc_allocations_add_registered(const struct jc_call *call);
+/* Device memory that an earlier process has left. */
+void jc_allocations_add_earlier(uintptr_t start, size_t size);
+
+/* The kind is "device", "managed" or "pinned". */
+void jc_allocations_each(void (*visit)(uintptr_t start, size_t size, const char *kind, void *context),
+                         void *context);
+
 void jc_allocations_free(const struct jc_call *call);
 void jc_allocations_reset(void);
 

@@ -37,6 +37,12 @@ struct cuda_kernel_attributes {
 const char *__real_cudaGetErrorName(int code);
 const char *__real_cudaGetErrorString(int code);
 int __real_cudaDeviceSynchronize(void);
+int __real_cudaGetLastError(void);
+int __real_cudaMalloc(void **pointer, size_t size);
+int __real_cudaFree(void *pointer);
+int __real_cudaMemcpy(void *to, const void *from, size_t size, int kind);
+int __real_cudaMemset(void *to, int value, size_t size);
+int __real_cudaGetSymbolAddress(void **address, const void *symbol);
 int __real_cudaGetDevice(int *device);
 int __real_cudaGetDeviceCount(int *count);
 int __real_cudaRuntimeGetVersion(int *version);

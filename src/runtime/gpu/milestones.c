@@ -69,6 +69,12 @@ bool jc_milestones_passed(int milestone)
     return ticks[milestone];
 }
 
+void jc_milestones_recycle(void)
+{
+    for (; used; used--)
+        ticks[used] = 0;
+}
+
 void jc_milestones_reset(void)
 {
     driver.tried = false;

@@ -13,6 +13,9 @@ void jc_milestones_prepare(void);
 int jc_milestones_enqueue(void *stream);
 bool jc_milestones_passed(int milestone);
 
+/* All have been passed, and nobody will ask about them. */
+void jc_milestones_recycle(void);
+
 /* The context that they belonged to is gone. */
 void jc_milestones_reset(void);
 

@@ -8,6 +8,7 @@
 #include "gpu/hints.h"
 #include "gpu/kernels.h"
 #include "gpu/launches.h"
+#include "gpu/milestones.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -26,6 +27,7 @@ struct jc_role {
 /* Guards the modules' tables. Never held during the program's own call, which may block. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool fault_reported;
+bool (*jc_watch_stand_in)(const struct jc_call *call, int *code);
 
 static void report(const struct jc_call *call, int code, const struct jc_stack *stack);
 
@@ -206,7 +208,10 @@ int jc_watch(const struct jc_call *call)
         before_reset();
     run_locked(role->kind == LAUNCHES ? jc_launches_approach : role->before, call);
 
-    int code = call->function->real(JC_UNPACKED(call->named, call->stacked));
+    int code;
+    if (!jc_watch_stand_in || !jc_watch_stand_in(call, &code))
+        code = call->function->real(JC_UNPACKED(call->named, call->stacked));
+
     int saved = errno;
 
     if (code != 0)
@@ -217,6 +222,25 @@ int jc_watch(const struct jc_call *call)
         jc_launch_finish_at_exit(is_unfinished, wait_for_fault);
     errno = saved;
     return code;
+}
+
+static bool has_context(void)
+{
+    int (*current)(void **context) = cuda_driver_function("cuCtxGetCurrent");
+    void *context = NULL;
+
+    return current && current(&context) == 0 && context;
+}
+
+bool jc_watch_finish_cell(bool was_cut_short)
+{
+    if (!fault_reported && has_context() && (was_cut_short || !jc_captures_any())) {
+        wait_for_fault();
+        jc_launches_all_done(NULL);
+        jc_milestones_recycle();
+    }
+    __real_cudaGetLastError();
+    return !fault_reported;
 }
 
 static void looked(int code)

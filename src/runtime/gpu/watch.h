@@ -53,6 +53,15 @@ struct jc_call {
 /* Makes the call, reports a failure, and returns the status. */
 int jc_watch(const struct jc_call *call);
 
+/* Optional: may do the call's work itself, and then returns true with the status. */
+extern bool (*jc_watch_stand_in)(const struct jc_call *call, int *code);
+
+/*
+ * For a process that outlasts its cell: waits, reports a fault, and forgets the cell's launches and
+ * errors. False if the context is dead. A capture stays open unless the cell was cut short.
+ */
+bool jc_watch_finish_cell(bool was_cut_short);
+
 /* Word `index` of the arguments. A dim3 takes two words; a scalar or a pointer takes one. */
 static inline jc_word jc_call_word(const struct jc_call *call, int index)
 {

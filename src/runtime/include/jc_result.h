@@ -96,10 +96,57 @@ struct jc_result_sink {
     {
         jc_put("(a function; call it to see a value)");
     }
+#ifdef JC_LIVE
+    /* The first and last elements, of a type whose bytes are all that there is to it. */
+    template <class jc_type>
+    auto jc_elements(const jc_type *jc_start, size_t jc_bytes, jc_rank<1>)
+        -> jc_when<sizeof(jc_type) && __is_trivially_copyable(jc_type)>
+    {
+        const size_t jc_count = jc_bytes / sizeof(jc_type), jc_at_each_end = 3;
+        jc_type *jc_copy = (jc_type *)aligned_alloc(alignof(jc_type), sizeof(jc_type));
+
+        jc_print(", %zu element%s: {", jc_count, jc_count == 1 ? "" : "s");
+        for (size_t jc_at = 0; jc_copy && jc_at < jc_count; jc_at++) {
+            jc_put(jc_at ? ", " : "");
+            if (jc_at == jc_at_each_end && jc_count > 2 * jc_at_each_end + 2) {
+                jc_put("..., ");
+                jc_at = jc_count - jc_at_each_end;
+            }
+            if (jc_live_read((void *)jc_copy, jc_start + jc_at, sizeof(jc_type)))
+                jc_any(*jc_copy);
+            else
+                jc_put("?");
+        }
+        jc_put("}");
+        free((void *)jc_copy);
+    }
+
+    void jc_elements(const volatile void *, size_t, jc_rank<0>) {}
+
+    template <class jc_type>
+    auto jc_pointee(jc_type *jc_pointer, jc_rank<1>)
+        -> decltype(static_cast<const volatile void *>(jc_pointer), true)
+    {
+        size_t jc_bytes;
+        const char *jc_kind = jc_live_pointee((const void *)jc_pointer, &jc_bytes);
+
+        if (!jc_kind)
+            return false;
+        jc_print("%p, %zu bytes of ", (const void *)jc_pointer, jc_bytes);
+        jc_print("%s memory", jc_kind);
+        jc_elements(jc_pointer, jc_bytes, jc_rank<1>());
+        return true;
+    }
+#endif
+
+    template <class jc_type> bool jc_pointee(jc_type, jc_rank<0>) { return false; }
+
     /* A char * may be device memory, so only a const one is read. */
     template <class jc_type>
     jc_when<std::is_pointer<jc_type>::value> jc_show(const jc_type &jc_value, jc_rank<9>)
     {
+        if (jc_pointee(jc_value, jc_rank<1>()))
+            return;
         if (std::is_same<jc_type, const char *>::value && jc_value)
             jc_quoted((const char *)jc_value);
         else

@@ -36,7 +36,7 @@ static struct span spans[SPAN_LIMIT];
 static uint64_t lanes[LANE_LIMIT]; /* their streams; the last also takes all further ones */
 static int row_count, span_count, lane_count;
 static bool lanes_overflowed;
-static uint64_t lost;
+static uint64_t lost, grain;
 
 static bool same_shape(const struct jc_activity *left, const struct jc_activity *right)
 {
@@ -108,8 +108,6 @@ static void absorb(struct span *span, const struct span *next)
 /* Joins neighbours that fit in a grain of time, which doubles until half the room is free. */
 static void coarsen(void)
 {
-    static uint64_t grain = 1000;
-
     qsort(spans, (size_t)span_count, sizeof *spans, by_lane_and_start);
     for (;; grain *= 2) {
         int last = 0;
@@ -162,6 +160,15 @@ void jc_record_begin(const char *device)
 {
     struct jc_event event;
 
+    pthread_mutex_lock(&lock);
+    while (row_count)
+        free((char *)rows[--row_count].first.name);
+    memset(rows, 0, sizeof rows);
+    span_count = lane_count = 0;
+    lanes_overflowed = false;
+    lost = 0;
+    grain = 1000;
+    pthread_mutex_unlock(&lock);
     owner = getpid();
     jc_event_begin(&event, JC_EVENT_PROFILE_BEGIN);
     jc_event_string(&event, "device", device);

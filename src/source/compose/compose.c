@@ -307,7 +307,15 @@ static void add_statements(struct layout *layout, bool shows_result)
     }
 }
 
-static void add_main(struct layout *layout, const char *result_helper)
+static void add_helper(struct layout *layout, const char *text)
+{
+    char *marked = xasprintf("#line 1 \"" COMPOSE_OUR_FILE "\"\n%s", text);
+
+    writer_add_ours(&layout->writer, marked);
+    free(marked);
+}
+
+static void add_main(struct layout *layout, const struct additions *additions)
 {
     const struct items *cell = layout->lineup->cell;
     const struct item *first = cell->items, *last = &cell->items[cell->count - 1];
@@ -317,12 +325,8 @@ static void add_main(struct layout *layout, const char *result_helper)
 
     while (first < last && first->place == PLACE_FILE)
         first++;
-    if (last->kind == ITEM_RESULT && result_helper) {
-        char *helper = xasprintf("#line 1 \"" COMPOSE_OUR_FILE "\"\n%s", result_helper);
-
-        writer_add_ours(&layout->writer, helper);
-        free(helper);
-    }
+    if (last->kind == ITEM_RESULT && additions->result_helper)
+        add_helper(layout, additions->result_helper);
     add_ours_at(layout, first, first->line,
                 set_has(uses, "argc") || set_has(uses, "argv") ? "int main(int argc, char **argv) {"
                                                                : "int main() {");
@@ -330,12 +334,14 @@ static void add_main(struct layout *layout, const char *result_helper)
     if (is_snippet) {
         /* So that a statement can declare one of those names again. */
         buf_adds(&layout->writer.text, has_waiting ? "{\n" : "");
-        add_statements(layout, result_helper != NULL);
+        add_statements(layout, additions->result_helper != NULL);
+        if (additions->ending)
+            add_ours_at(layout, last, last->last_line, additions->ending);
     }
     add_ours_at(layout, last, last->last_line, is_snippet && has_waiting ? "} }" : "}");
 }
 
-char *compose(const struct selection *selection, const char *result_helper)
+char *compose(const struct selection *selection, const struct additions *additions)
 {
     const struct lineup *lineup = selection->lineup;
     struct layout layout = {.selection = selection,
@@ -349,9 +355,11 @@ char *compose(const struct selection *selection, const char *result_helper)
     bool has_setting = add_leading_includes(&layout);
     if (!has_setting)
         add_implied_includes(&layout);
+    if (additions->preamble)
+        add_helper(&layout, additions->preamble);
     add_definitions(&layout, has_setting);
     if (lineup->role == ROLE_SNIPPET || (layout.in_main.members && lineup->cell->count))
-        add_main(&layout, result_helper);
+        add_main(&layout, additions);
 
     char *source = buf_detach(&layout.writer.text);
     set_release(&layout.in_main);

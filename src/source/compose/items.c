@@ -65,6 +65,7 @@ void item_release(struct item *item)
     free(item->switch_type);
     names_release(&item->names);
     set_release(&item->provides);
+    set_release(&item->borrows);
     set_release(&item->operands);
     effects_release(&item->effects);
     included_release(&item->included);

@@ -113,6 +113,10 @@ struct item {
 
     struct items shadowed; /* replaced by it from other cells, and back if its own drops it */
     struct fault fault;
+
+    /* In a live notebook. */
+    size_t serial;      /* tells it from the same text when that is run again; 0 until it is needed */
+    struct set borrows; /* the snippets' variables that it names from outside main */
 };
 
 bool item_is_variable(const struct item *item);

@@ -96,13 +96,14 @@ static void follow_statements(struct chooser *chooser, struct positions *found)
 
 static void take_what_is_named(struct chooser *chooser)
 {
+    const bool *is_wanted = chooser->selection->is_wanted;
     const struct lineup *lineup = chooser->lineup;
     struct positions found = {0};
 
     for (size_t i = 0; i < lineup->count; i++) {
-        if (lineup->entries[i].is_own)
+        chooser->is_taken[i] = lineup->entries[i].is_own || (is_wanted && is_wanted[i]);
+        if (chooser->is_taken[i])
             *APPEND(found.items, found.count) = i;
-        chooser->is_taken[i] = lineup->entries[i].is_own;
     }
     follow_flags(chooser, &found);
     follow_statements(chooser, &found);

@@ -12,13 +12,14 @@ enum need {
     NEED_BROKEN,  /* it could act, but it or something that it uses was seen not to build */
 };
 
-/* Set the first four members, and zero the rest. */
+/* Set the first five members, and zero the rest. */
 struct selection {
     const struct lineup *lineup;
     /* How it will be built: the device, the arch and the flags, whose words may name things. */
     const char *circumstances;
     bool has_unread_code;     /* other sources or libraries go into the program */
     bool keeps_large_headers; /* even where nothing seems to use them */
+    const bool *is_wanted;    /* optional: for each entry, whether it counts as named */
 
     enum need *needs; /* for each entry */
     struct set uses;  /* of all that is kept, and of the snippet's statements */

@@ -64,6 +64,7 @@ static void survey_known(const struct items *known, struct placing *state, struc
          item++) {
         quiet_add(&state->quiet, item);
         set_add_all(used, &item->names.uses);
+        set_add_all(&state->needed_outside, &item->borrows);
         note_changing(item, state);
         if (item->kind >= ITEM_FUNCTION || item->is_class)
             set_add_all(&state->routines, &item->defines);

@@ -258,9 +258,11 @@ static bool link_program(struct staged *staged, const char *object, bool *is_loa
     }
     if (ok)
         linker_choose(staged->job.workspace, linker);
-    if (*is_loadable) {
-        /* Without -Bsymbolic, a global named error or step would be taken for libc's. */
-        strv_push_all(&linker->argv, "-shared", "-Wl,-Bsymbolic,-z,defs", NULL);
+    /* Without -Bsymbolic, a global named error or step would be taken for libc's. */
+    if (*is_loadable)
+        strv_push(&linker->argv, "-Wl,-Bsymbolic,-z,defs");
+    if (*is_loadable || spec->product == BUILD_LIVE_MODULE) {
+        strv_push(&linker->argv, "-shared");
         /* These take a third of the link, and the program never leaves the notebook. */
         strv_push_all(&linker->argv, "-fno-use-linker-plugin", "-Wl,--build-id=none", NULL);
     }

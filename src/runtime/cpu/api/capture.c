@@ -293,6 +293,12 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
     return status;
 }
 
+void jc_capture_abandon_all(void)
+{
+    while (captures)
+        end_capture(captures);
+}
+
 static enum cudaStreamCaptureStatus status_of(const struct CUstream_st *stream)
 {
     if (!stream->capture)

@@ -20,4 +20,7 @@ cudaError_t jc_capture_allow_event(cudaEvent_t event);
 
 void jc_capture_forget_stream(struct CUstream_st *stream);
 
+/* Ends those that a cell has left open by failing. */
+void jc_capture_abandon_all(void);
+
 #endif

@@ -67,6 +67,16 @@ void jc_launch_finish(void)
     free(pending);
 }
 
+void jc_launching_forget_pending(void)
+{
+    while (pending_launches) {
+        struct pending *pending = pending_launches;
+
+        pending_launches = pending->next;
+        free(pending);
+    }
+}
+
 void jc_kernel_missing(void) {}
 
 size_t jc_launching_dynamic_limit(const struct jc_kernel_entry *kernel)

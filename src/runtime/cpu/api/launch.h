@@ -15,6 +15,9 @@ cudaError_t jc_launching_prepare(const void *function, const struct jc_shape *sh
 /* The most dynamic shared memory that a launch of the kernel may ask for. */
 size_t jc_launching_dynamic_limit(const struct jc_kernel_entry *kernel);
 
+/* After a jump out of a launch's arguments. */
+void jc_launching_forget_pending(void);
+
 /* Where the host's name for a kernel leads if the device pass did not compile that kernel. */
 void jc_kernel_missing(void);
 

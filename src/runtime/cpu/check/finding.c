@@ -225,7 +225,7 @@ void jc_finding_send_counts(void)
     send_counts(2);
 }
 
-__attribute__((destructor)) static void send_last_counts(void)
+__attribute__((destructor)) void jc_finding_send_all_counts(void)
 {
     send_counts(1);
 }

@@ -36,6 +36,7 @@ void jc_finding_report(const struct jc_finding *finding);
 
 /* Sends the counts that have grown much. The rest are sent at exit. */
 void jc_finding_send_counts(void);
+void jc_finding_send_all_counts(void);
 
 void jc_finding_add_thread(struct jc_event *event, uint3 thread, uint3 block);
 

@@ -38,6 +38,7 @@ static struct {
     uint3 thread, block;
     struct jc_stack stack, launch;
 } fault;
+static atomic_flag has_told_of_division = ATOMIC_FLAG_INIT;
 
 /* A NULL cause means that the fault needs no report. */
 static __attribute__((noreturn)) void stop_kernel(cudaError_t code, const char *cause,
@@ -106,6 +107,7 @@ void jc_fault_describe(struct jc_event *event, char *cause, size_t cause_size)
 void jc_fault_clear(void)
 {
     fault.code = cudaSuccess;
+    atomic_flag_clear(&has_told_of_division);
 }
 
 void jc_trap(void)
@@ -177,7 +179,6 @@ static void capture_interrupted(struct jc_stack *stack, const siginfo_t *info,
 static bool skip_division(ucontext_t *context, const struct jc_stack *stack)
 {
 #if defined(__x86_64__)
-    static atomic_flag has_told = ATOMIC_FLAG_INIT;
     const unsigned char *code = (const unsigned char *)INSTRUCTION(context);
 
     while (*code == 0x66 || *code == 0x64 || (*code & 0xf0) == 0x40)
@@ -193,7 +194,7 @@ static bool skip_division(ucontext_t *context, const struct jc_stack *stack)
     INSTRUCTION(context) = (greg_t)code;
     context->uc_mcontext.gregs[REG_RDX] = context->uc_mcontext.gregs[REG_RAX];
     context->uc_mcontext.gregs[REG_RAX] = -1;
-    if (!atomic_flag_test_and_set(&has_told))
+    if (!atomic_flag_test_and_set(&has_told_of_division))
         jc_event_warn("A kernel divided an integer by zero. As on a GPU it goes on, with a "
                       "meaningless result.",
                       stack);

@@ -37,13 +37,20 @@ void jc_origin_to_stack(const struct jc_origin *origin, struct jc_stack *stack)
     memcpy(stack->addresses, origin->addresses, sizeof origin->addresses);
 }
 
-void jc_allocation_open(struct jc_allocation *allocation, const char *call)
+void jc_allocation_watch(struct jc_allocation *allocation)
 {
     bool is_watched = jc_program.checks == JC_CHECKS_ALL || allocation->source == JC_HEAP_ITSELF;
 
+    allocation->unwatched = is_watched || jc_sampling_is_on() ? 0 : allocation->size;
+    if (jc_program.checks != JC_CHECKS_ALL)
+        jc_shadow_detach(allocation);
+}
+
+void jc_allocation_open(struct jc_allocation *allocation, const char *call)
+{
     allocation->call = call;
     allocation->is_freed = false;
-    allocation->unwatched = is_watched || jc_sampling_is_on() ? 0 : allocation->size;
+    jc_allocation_watch(allocation);
     allocation->advice = (struct jc_advice){.preferred_location = cudaInvalidDeviceId,
                                             .prefetched_to = cudaInvalidDeviceId};
     capture_origin(&allocation->made);
@@ -126,6 +133,13 @@ void jc_allocation_reset_outside_arena(void)
         else if (!allocation->is_freed)
             jc_allocation_close(allocation);
     }
+}
+
+void jc_allocation_each_outside_arena(void (*visit)(struct jc_allocation *allocation))
+{
+    for (struct jc_allocation *each = outside_arena; each; each = each->next)
+        if (!each->is_freed)
+            visit(each);
 }
 
 struct jc_allocation *jc_allocation_near(const void *address)

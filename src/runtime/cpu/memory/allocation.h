@@ -55,11 +55,17 @@ struct jc_allocation {
 
 /* Makes the record live, as made by `call` at the caller's place. */
 void jc_allocation_open(struct jc_allocation *allocation, const char *call);
+/* Has it follow the present checks. What was written while nobody looked counts as written. */
+void jc_allocation_watch(struct jc_allocation *allocation);
+
 /* Marks it freed at the caller's place. The record stays, so that later uses can be explained. */
 void jc_allocation_close(struct jc_allocation *allocation);
 
 void jc_allocation_add_variable(const struct jc_variable *variable);
 struct jc_allocation *jc_allocation_add_host_range(void *start, size_t size);
+/* Those that are live. */
+void jc_allocation_each_outside_arena(void (*visit)(struct jc_allocation *allocation));
+
 /* Forgets the host's ranges, and gives variables their initial values again. */
 void jc_allocation_reset_outside_arena(void);
 

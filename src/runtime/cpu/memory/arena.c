@@ -248,7 +248,7 @@ void jc_arena_revive(struct jc_allocation *allocation)
     pthread_mutex_unlock(&lock);
 }
 
-void jc_arena_free_all(void)
+void jc_arena_each(void (*visit)(struct jc_allocation *allocation))
 {
     struct zone *zones[] = {&device_zone, &host_zone};
 
@@ -257,8 +257,13 @@ void jc_arena_free_all(void)
         for (struct jc_allocation *allocation = zones[i]->head.next; allocation;
              allocation = allocation->next)
             if (!allocation->is_freed)
-                close_allocation(allocation);
+                visit(allocation);
     pthread_mutex_unlock(&lock);
+}
+
+void jc_arena_free_all(void)
+{
+    jc_arena_each(close_allocation);
 }
 
 size_t jc_arena_device_bytes(void)

@@ -32,6 +32,9 @@ void jc_arena_free(struct jc_allocation *allocation);
 void jc_arena_revive(struct jc_allocation *allocation);
 void jc_arena_free_all(void);
 
+/* Those that are open. The visitor must not allocate or free any. */
+void jc_arena_each(void (*visit)(struct jc_allocation *allocation));
+
 /* The bytes of device memory that are allocated. */
 size_t jc_arena_device_bytes(void);
 

@@ -19,6 +19,7 @@ static struct {
     pthread_once_t once;
     pthread_mutex_t lock;
     int key;
+    bool is_wanted;
     atomic_bool is_lifted;
     char *start;
     size_t size;
@@ -33,14 +34,20 @@ static __thread unsigned depth;
 static void choose_method(void)
 {
     guard.began_at = jc_nanoseconds();
-    if (jc_program.checks != JC_CHECKS_OFF)
+    guard.is_wanted = jc_program.checks != JC_CHECKS_OFF;
+    if (guard.is_wanted)
         guard.key = pkey_alloc(0, PKEY_DISABLE_ACCESS);
+}
+
+void jc_guard_decide(void)
+{
+    pthread_once(&guard.once, choose_method);
 }
 
 static bool is_guarding(void)
 {
-    pthread_once(&guard.once, choose_method);
-    return jc_program.checks != JC_CHECKS_OFF && !guard.is_lifted;
+    jc_guard_decide();
+    return guard.is_wanted && !guard.is_lifted;
 }
 
 static void set_closed(bool is_closed)

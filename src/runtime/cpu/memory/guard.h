@@ -8,6 +8,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* The program's checks say whether it guards, as they are at this call or at its first use. */
+void jc_guard_decide(void);
+
 /* Makes reserved address space usable as device memory. Each range follows the one before. */
 bool jc_guard_extend(void *start, size_t bytes);
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+static pthread_once_t once = PTHREAD_ONCE_INIT;
 static bool is_recording;
 
 static void finish(void)
@@ -19,10 +20,31 @@ static void finish(void)
 static void begin(void)
 {
     is_recording = getenv("JUPYTER_CUDA_PROFILE") != NULL;
-    if (is_recording) {
+    if (is_recording)
         jc_record_begin("cpu");
+}
+
+static void begin_until_exit(void)
+{
+    begin();
+    if (is_recording)
         atexit(finish);
-    }
+}
+
+static void do_nothing(void) {}
+
+void jc_activity_begin_cell(void)
+{
+    pthread_once(&once, do_nothing);
+    jc_sampling_reset();
+    begin();
+}
+
+void jc_activity_end_cell(void)
+{
+    if (is_recording)
+        finish();
+    is_recording = false;
 }
 
 static uint64_t now(void)
@@ -35,9 +57,7 @@ static uint64_t now(void)
 
 uint64_t jc_activity_start(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-    pthread_once(&once, begin);
+    pthread_once(&once, begin_until_exit);
     return is_recording ? now() : 0;
 }
 

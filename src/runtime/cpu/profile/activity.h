@@ -10,4 +10,8 @@ void jc_activity_end_launch(const struct jc_launch *launch, uint64_t start);
 /* For a copy, a fill or a library's work. */
 void jc_activity_end_work(const struct jc_work *work, uint64_t start);
 
+/* In a live process, each cell has a profile of its own or none. */
+void jc_activity_begin_cell(void);
+void jc_activity_end_cell(void);
+
 #endif

@@ -39,11 +39,21 @@ __thread struct jc_sample *jc_sample;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct site sites[SITE_LIMIT];
 static int site_count;
+static struct {
+    const struct jc_kernel_entry *kernel;
+    int blocks;
+} budgets[KERNEL_LIMIT];
+static _Atomic int answer = -1;
+
+void jc_sampling_reset(void)
+{
+    answer = -1;
+    site_count = 0;
+    memset(budgets, 0, sizeof budgets);
+}
 
 bool jc_sampling_is_on(void)
 {
-    static _Atomic int answer = -1;
-
     if (answer < 0) {
         const char *wanted = getenv("JUPYTER_CUDA_PROFILE");
 
@@ -177,10 +187,6 @@ static void add_to_sums(const struct site *site)
 
 static bool take_from_budget(const struct jc_kernel_entry *kernel)
 {
-    static struct {
-        const struct jc_kernel_entry *kernel;
-        int blocks;
-    } budgets[KERNEL_LIMIT];
     int index = 0;
 
     pthread_mutex_lock(&lock);

@@ -23,4 +23,7 @@ void jc_sampling_add(const struct jc_access *access, bool is_shared, uintptr_t o
 
 void jc_sampling_send(void);
 
+/* Forgets the sums, and whether it is on. */
+void jc_sampling_reset(void);
+
 #endif

@@ -45,6 +45,7 @@ typedef void buffer_return(void *context, uint32_t stream, uint8_t *buffer, size
 
 static struct {
     int (*enable)(int kind);
+    int (*disable)(int kind);
     int (*register_callbacks)(buffer_request *, buffer_return *);
     int (*next_record)(uint8_t *buffer, size_t filled, void **record);
     int (*count_dropped)(void *context, uint32_t stream, size_t *dropped);
@@ -52,7 +53,9 @@ static struct {
     int (*describe)(int result, const char **text);
 } cupti;
 
+static const int kinds[] = {RECORD_CONTEXT, RECORD_KERNEL, RECORD_COPY, RECORD_SET};
 static pid_t profiled;
+static bool is_recording;
 static uint32_t default_stream;
 
 static uint64_t stream_number(uint32_t stream)
@@ -147,50 +150,78 @@ static void finish(void)
 }
 
 /* Returns NULL, or what went wrong. */
-static const char *start(void)
+static const char *start(bool is_late)
 {
-    static const int kinds[] = {RECORD_CONTEXT, RECORD_KERNEL, RECORD_COPY, RECORD_SET};
     const char *path = getenv("JUPYTER_CUDA_CUPTI"), *problem = "an unknown error";
     void *library = dlopen(path ? path : "libcupti.so", RTLD_LAZY);
 
     if (!library)
         return dlerror();
     cupti.enable = dlsym(library, "cuptiActivityEnable");
+    cupti.disable = dlsym(library, "cuptiActivityDisable");
     cupti.register_callbacks = dlsym(library, "cuptiActivityRegisterCallbacks");
     cupti.next_record = dlsym(library, "cuptiActivityGetNextRecord");
     cupti.count_dropped = dlsym(library, "cuptiActivityGetNumDroppedRecords");
     cupti.flush = dlsym(library, "cuptiActivityFlushAll");
     cupti.describe = dlsym(library, "cuptiGetResultString");
-    if (!cupti.enable || !cupti.register_callbacks || !cupti.next_record || !cupti.count_dropped ||
+    if (!cupti.enable || !cupti.disable || !cupti.register_callbacks || !cupti.next_record || !cupti.count_dropped ||
         !cupti.flush || !cupti.describe)
         return "the library lacks the activity functions";
 
     int result = cupti.register_callbacks(on_buffer_request, on_buffer_return);
     for (size_t i = 0; result == 0 && i < sizeof kinds / sizeof *kinds; i++)
         result = cupti.enable(kinds[i]);
+
+    /* A live process has its context already, and that record names the default stream. */
+    int (*list_present)(int kind) = dlsym(library, "cuptiActivityEnableAndDump");
+    if (result == 0 && is_late && list_present)
+        list_present(RECORD_CONTEXT);
     if (result == 0)
         return NULL;
     cupti.describe(result, &problem);
     return problem;
 }
 
-/* The driver calls this from cuInit. */
-int InitializeInjection(void)
+static void begin(bool is_late)
 {
     struct jc_event event;
 
-    if (profiled)
-        return 1;
     profiled = getpid();
 
-    const char *problem = start();
-    if (problem) {
-        jc_event_begin(&event, JC_EVENT_PROFILE_FAILED);
-        jc_event_string(&event, "text", problem);
-        jc_event_send(&event);
-    } else {
+    const char *problem = start(is_late);
+    is_recording = !problem;
+    if (is_recording) {
         jc_record_begin("gpu");
-        atexit(finish);
+        return;
     }
+    jc_event_begin(&event, JC_EVENT_PROFILE_FAILED);
+    jc_event_string(&event, "text", problem);
+    jc_event_send(&event);
+}
+
+/* The driver calls this from cuInit. */
+int InitializeInjection(void)
+{
+    if (profiled)
+        return 1;
+    begin(false);
+    if (is_recording)
+        atexit(finish);
     return 1;
+}
+
+/* A live process calls these two. */
+void jc_profiler_begin_cell(void)
+{
+    begin(true);
+}
+
+void jc_profiler_end_cell(void)
+{
+    if (!is_recording)
+        return;
+    finish();
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        cupti.disable(kinds[i]);
+    is_recording = false;
 }

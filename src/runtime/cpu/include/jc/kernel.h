@@ -4,27 +4,37 @@
 
 #include "device.h"
 
+/* The runtime is in the executable, so a live cell can reach these as quickly as a program does. */
+#ifdef JC_LIVE
+#define JC_BUILT_IN extern __thread __attribute__((tls_model("initial-exec")))
+#else
+#define JC_BUILT_IN extern __thread
+#endif
+
 /* Checked code runs one thread a call, so there the indices can be const, and reading them
    needs no check. Otherwise the loop over a block is inlined around the kernel and writes them. */
 #if defined(__CUDA_ARCH__) && !defined(JC_CHECKED)
 #define JC_THREAD_LOOP 1
-extern __thread uint3 threadIdx __asm__("jc_thread_index");
+JC_BUILT_IN uint3 threadIdx __asm__("jc_thread_index");
 #else
-extern __thread const uint3 threadIdx __asm__("jc_thread_index");
+JC_BUILT_IN const uint3 threadIdx __asm__("jc_thread_index");
 #endif
-extern __thread const uint3 blockIdx __asm__("jc_block_index");
+JC_BUILT_IN const uint3 blockIdx __asm__("jc_block_index");
 #ifdef JC_CHECKED
 /* To the compiler, a const object of a class with constructors still needs checking. */
-extern __thread const uint3 blockDim __asm__("jc_block_size");
-extern __thread const uint3 gridDim __asm__("jc_grid_size");
+JC_BUILT_IN const uint3 blockDim __asm__("jc_block_size");
+JC_BUILT_IN const uint3 gridDim __asm__("jc_grid_size");
 #else
-extern __thread const dim3 blockDim __asm__("jc_block_size");
-extern __thread const dim3 gridDim __asm__("jc_grid_size");
+JC_BUILT_IN const dim3 blockDim __asm__("jc_block_size");
+JC_BUILT_IN const dim3 gridDim __asm__("jc_grid_size");
 #endif
 static const int warpSize = 32;
 
 /* Every `extern __shared__` array is this one. */
-extern __thread char jc_dynamic_shared[];
+JC_BUILT_IN char jc_dynamic_shared[];
+extern "C" {
+JC_BUILT_IN bool jc_one_thread;
+}
 
 namespace jc_cpu
 {

@@ -1,0 +1,396 @@
+/* One live cell, from its code to its variables. */
+#include "notebook/live/snippet.h"
+
+#include "base/alloc.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "events/demangle.h"
+#include "notebook/execute/cell_run.h"
+#include "notebook/execute/code.h"
+#include "notebook/execute/surprises.h"
+#include "notebook/live/commit.h"
+#include "notebook/live/losses.h"
+#include "notebook/live/process.h"
+#include "notebook/state/state.h"
+#include "report/failure/diagnostics.h"
+#include "run/live_runner.h"
+#include "source/live/old_code.h"
+#include "notebook/execute/mode.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum result { RAN, FAILED, REFUSED };
+
+static struct cell *cell_of(const struct live_run *run)
+{
+    return run->composed.build->cell;
+}
+
+static void start_process(void *context)
+{
+    process_open(context, false);
+}
+
+static const char *mode_that_needs_a_process(const struct cell_build *build)
+{
+    for (const struct mode **mode = build->modes; *mode; mode++)
+        if ((*mode)->why_not_live && (*mode)->why_not_live(build))
+            return (*mode)->why_not_live(build);
+    return NULL;
+}
+
+static const struct variable *find_lost(const struct live_run *run)
+{
+    const struct variables *variables = &run->module.contents->variables;
+
+    for (size_t i = 0; i < run->module.used.count; i++)
+        if (live_module_variable(&run->module, run->module.used.items[i])->is_lost)
+            return live_module_variable(&run->module, run->module.used.items[i]);
+    for (size_t i = 0; !run->replayed && i < variables->count; i++)
+        if (variables->items[i].is_lost && variables->items[i].stamp &&
+            set_has(&run->composed.selection.uses, variables->items[i].name) &&
+            live_module_holds_stamp(&run->module, variables->items[i].stamp))
+            return &variables->items[i];
+    return NULL;
+}
+
+static void explain_undeclared(const struct live_run *run)
+{
+    const struct live *live = &cell_of(run)->notebook->live;
+    struct buf *text = &cell_of(run)->outcome->text;
+    const char *name;
+    json_t *why;
+
+    for (size_t i = 0; i < run->module.change_count; i++) {
+        const struct variable *variable = live_module_variable(&run->module, i);
+
+        if (run->module.changes[i] && diagnostics_say_undefined(buf_text(text), variable->name))
+            buf_addf(text, "%s of %s:%d cannot be used, because its type depends on %s, which has "
+                           "changed. Declare it again.\n",
+                     variable->name, variable->cell.text, variable->line, run->module.changes[i]);
+    }
+    json_object_foreach(live->farewells, name, why)
+        if (diagnostics_say_undefined(buf_text(text), name))
+            buf_addf(text, "%s\n", json_string_value(why));
+}
+
+static void note_old_code(struct live_run *run)
+{
+    const struct items *cell = &run->composed.items;
+    struct set names = {0};
+
+    stores_release(&run->stores);
+    for (size_t i = 0; i < run->module.used.count; i++)
+        set_add(&names, live_module_variable(&run->module, run->module.used.items[i])->name);
+    for (size_t i = 0; i < cell->count; i++)
+        if (cell->items[i].place == PLACE_MAIN)
+            stores_scan(cell->items[i].text, &names, &run->stores);
+    for (size_t i = 0; i < run->module.used.count; i++) {
+        const struct variable *variable = live_module_variable(&run->module, run->module.used.items[i]);
+        const struct item *changed = old_code_find(&run->module, variable, &run->stores);
+
+        if (changed)
+            cell_note(cell_of(run),
+                      "%s of %s:%d got its value before %s changed, so if it holds that code, it "
+                      "still runs the old form. To get the new one, run the cell that fills it again.",
+                      variable->name, variable->cell.text, variable->line,
+                      set_next(&changed->defines, NULL));
+    }
+    set_release(&names);
+}
+
+/* Two requests can share one loaded copy if its code, and all that it has taken hold of, agree. */
+static void add_identity(const struct live_run *run, struct strv *words)
+{
+    struct buf text = BUF_INIT;
+
+    file_read(run->composed.build->program, &text);
+    for (size_t i = 0; i < words->count; i++)
+        if (text_starts(words->items[i], "holds=") || text_starts(words->items[i], "device=") ||
+            (run->module.has_statics && text_starts(words->items[i], "stamp=")))
+            buf_adds(&text, words->items[i]);
+    if (run->module.is_single_use)
+        buf_addf(&text, "%ld", run->origin);
+    strv_pushf(words, "identity=%s", hash_of(buf_text(&text), text.length).hex);
+    buf_release(&text);
+}
+
+static void ask(struct live_run *run)
+{
+    static const int check_levels[] = {[CHECKS_OFF] = 0, [CHECKS_DEFAULT] = 1, [CHECKS_ALL] = 2};
+    struct cell_build *build = run->composed.build;
+    struct live *live = &build->cell->notebook->live;
+    struct strv words = STRV_INIT;
+
+    run->first_number = live->next_number;
+    run->origin = ++live->last_origin;
+    live->next_number += (long)run->module.made.count;
+    strv_push(&words, "task=run");
+    strv_pushf(&words, "module=%s", build->program);
+    strv_pushf(&words, "first=%ld", run->first_number);
+    strv_pushf(&words, "origin=%ld", run->replayed ? run->replayed->origin : run->origin);
+    strv_pushf(&words, "replays=%d", run->replayed != NULL);
+    strv_pushf(&words, "checks=%d", check_levels[build->options->checks]);
+    strv_pushf(&words, "arch=%d", build->compilation.spec.arch);
+    for (size_t i = 0; i < run->module.bound.count; i++)
+        strv_pushf(&words, "bind=%ld", live_module_variable(&run->module, run->module.bound.items[i])->number);
+    strv_extend(&words, &run->module.request);
+    add_identity(run, &words);
+    process_add_current(live, &words);
+    live_runner_ask(live->runner, &words);
+    build->live_runner = live->runner;
+    set_add(&live->cells, build->cell->name.text);
+    for (size_t i = 0; i < run->composed.lineup.count; i++)
+        if (selection_keeps(&run->composed.selection, i))
+            set_add(&live->cells, run->composed.lineup.entries[i].item->cell.text);
+}
+
+/* A module that has failed may still have taken over its functions. */
+static void note_homes(struct live_run *run, bool has_succeeded)
+{
+    json_t **homes = &cell_of(run)->notebook->live.contents.homes, *print;
+    const char *key;
+
+    if (!*homes)
+        *homes = json_object();
+    json_object_foreach(run->module.homes, key, print)
+        json_object_set_nocheck(*homes, key, has_succeeded ? print : json_null());
+}
+
+static const char *refusal_of(const struct live_run *run)
+{
+    return json_get_text(losses_find_news(run->news, JC_EVENT_SERVED), "refused", NULL);
+}
+
+static enum result run_module(struct live_run *run)
+{
+    struct cell_build *build = run->composed.build;
+    struct live *live = &build->cell->notebook->live;
+
+    if (build->options->compile_only)
+        return RAN;
+    if (!process_open(build, true))
+        return FAILED;
+    ask(run);
+    cell_run_built(build, NULL, true);
+    json_decref(run->news);
+    run->news = live_runner_take_news(live->runner);
+    if (refusal_of(run))
+        return REFUSED;
+    note_homes(run, !build->cell->outcome->failure);
+    return losses_settle(build->cell, run->news) || build->cell->outcome->failure ? FAILED : RAN;
+}
+
+static void report_refusal(struct live_run *run)
+{
+    const char *refusal = refusal_of(run), *missing = strstr(refusal, "undefined symbol: ");
+    json_t *symbols = json_pack("[{so}]", "name", json_text(missing ? strchr(missing, ':') + 2 : ""));
+    const struct items *cell = &run->composed.items;
+    int line = run->composed.code.line;
+
+    demangle_members(cell_of(run)->notebook->workspace.loop, symbols, "name");
+
+    const char *name = json_get_text(json_array_get(symbols, 0), "name", "");
+    char *head = xstrndup(name, strcspn(name, "("));
+    for (size_t i = cell->count; i-- > 0;)
+        SET_FOREACH(&cell->items[i].names.uses, use)
+            if (text_has_word(head, use) && !cell->items[i].is_declaration)
+                line = cell->items[i].line;
+    if (missing)
+        outcome_fail(cell_of(run)->outcome, FAILURE_COMPILE,
+                     "%s:%d: error: undefined reference to `%s'. Define it in a cell, or link its "
+                     "library.",
+                     cell_of(run)->name.text, line, name);
+    else
+        outcome_fail(cell_of(run)->outcome, FAILURE_COMPILE, "The cell cannot be loaded: %s.", refusal);
+    free(head);
+    json_decref(symbols);
+}
+
+static bool build(struct live_run *run)
+{
+    composed_build(&run->composed);
+    if (!run->composed.build->failure && run->composed.lineup.role == ROLE_SNIPPET)
+        surprises_note_run(&run->composed);
+    if (code_report(&run->composed))
+        return true;
+    explain_undeclared(run);
+    return false;
+}
+
+/* A function that could not be linked after all is built with the cell. */
+static enum result run_unlinked(struct live_run *run)
+{
+    run->module.cautions.links_nothing = true;
+    composed_rewrite(&run->composed);
+    composed_build(&run->composed);
+    return run->composed.build->failure ? code_report(&run->composed), FAILED : run_module(run);
+}
+
+static bool run_statements(struct live_run *run)
+{
+    const struct variable *lost = find_lost(run);
+
+    if (lost)
+        return cell_usage_error(cell_of(run),
+                                "%s%s of %s:%d was lost when the live process was started anew. "
+                                "%%replay rebuilds it; or declare it again.",
+                                lost->qualifier, lost->name, lost->cell.text, lost->line);
+    if (!build(run))
+        return false;
+    note_old_code(run);
+    if (!run->replayed)
+        composed_record_export(&run->composed);
+
+    enum result result = run_module(run);
+    if (result == REFUSED && run->module.links_any)
+        result = run_unlinked(run);
+    if (result == REFUSED)
+        report_refusal(run);
+    return result == RAN;
+}
+
+static bool is_links_fault(const struct cell_build *build)
+{
+    const char *messages = buf_text(&build->compilation.messages);
+
+    return strstr(messages, "ndefined reference") || strstr(messages, "Unresolved extern");
+}
+
+/* What cannot be loaded yet, for want of a later cell's definition, is built where it is used. */
+static bool run_definitions(struct live_run *run)
+{
+    struct composed *composed = &run->composed;
+
+    composed_build(composed);
+    if (composed->build->failure == FAILURE_COMPILE && is_links_fault(composed->build)) {
+        composed->builds_only_object = true;
+        flags_add(&composed->build->own_flags, "rdc", "true");
+        composed_build(composed);
+    }
+    if (!code_report(composed)) {
+        explain_undeclared(run);
+        return false;
+    }
+    if (composed->builds_only_object || find_lost(run) ||
+        (!run->module.made.count && !json_object_size(run->module.homes)))
+        return true;
+
+    enum result result = run_module(run);
+    if (result == REFUSED) {
+        json_decref(run->news);
+        run->news = NULL;
+    }
+    return result != FAILED;
+}
+
+static void conclude(struct live_run *run, bool ok)
+{
+    struct cell_build *build = run->composed.build;
+    struct notebook *notebook = build->cell->notebook;
+    bool has_returned = json_get_bool(losses_find_news(run->news, JC_EVENT_SERVED), "returned", false);
+
+    if (ok && has_returned && run->module.made.count) {
+        cell_note(build->cell, "a macro has returned from this cell, which has destroyed its "
+                               "variables. To keep them, end it with exit(0) instead.");
+        commit_nothing(run, "returned from inside a macro");
+        variables_release(&run->module.made);
+    }
+    if (!ok || build->options->expect_error) {
+        commit_nothing(run, "failed");
+        return;
+    }
+    commit_variables(run);
+    if (!run->replayed) {
+        code_remember(&run->composed);
+        live_drop_orphans(&notebook->live, &notebook->definitions.current);
+    }
+}
+
+static void begin(struct live_run *run, struct cell_build *build, struct cursor code)
+{
+    struct live *live = &build->cell->notebook->live;
+
+    losses_settle(build->cell, NULL);
+    run->module.contents = &live->contents;
+    composed_begin_live(&run->composed, build, code, &run->module, run->replayed != NULL);
+}
+
+static void add_flags(struct cell_build *build)
+{
+    /* The same for definitions and statements, so that one set of prepared headers serves both. */
+    flags_add(&build->own_flags, "diag-suppress", "174,177,550");
+    flags_add(&build->own_flags, "D", "JC_LIVE");
+    /* Room for the jump from an old body to a new one. */
+    flags_add(&build->own_flags, "Xcompiler", "-falign-functions=16");
+    if (build->target.device->add_live_flags)
+        build->target.device->add_live_flags(&build->target, &build->own_flags);
+    build->on_compiling = build->options->compile_only ? NULL : start_process;
+}
+
+static void end(struct live_run *run)
+{
+    composed_end(&run->composed);
+    live_module_release(&run->module);
+    stores_release(&run->stores);
+    json_decref(run->news);
+}
+
+static bool run_apart(struct live_run *run, const char *option)
+{
+    struct cell_build *build = run->composed.build;
+    struct cursor code = run->composed.code;
+    const struct variable *used =
+        run->module.used.count ? live_module_variable(&run->module, run->module.used.items[0]) : NULL;
+
+    if (used)
+        cell_usage_error(build->cell,
+                         "%s needs a process of its own, and so cannot work on live data such as "
+                         "%s. Give it a cell that makes its own data.",
+                         option, used->name);
+    else
+        cell_note(build->cell, "%s needs a process of its own, so this cell starts afresh, and "
+                               "its variables are not kept.", option);
+    end(run);
+    return !used && code_run(build, code);
+}
+
+bool snippet_run_live(struct cell_build *build, struct cursor code)
+{
+    struct live_run run = {0};
+
+    if (code_has_main(build, code.at))
+        return code_run(build, code);
+    begin(&run, build, code);
+    if (run.composed.is_empty) {
+        end(&run);
+        return code_run(build, code);
+    }
+    if (run.composed.lineup.role == ROLE_SNIPPET && mode_that_needs_a_process(build))
+        return run_apart(&run, mode_that_needs_a_process(build));
+    add_flags(build);
+
+    bool ok = process_suits(build) &&
+              (run.composed.lineup.role == ROLE_SNIPPET ? run_statements(&run) : run_definitions(&run));
+    bool has_run = run.news;
+    conclude(&run, ok);
+    end(&run);
+    if (has_run)
+        losses_note_leaks(build->cell);
+    return ok;
+}
+
+bool snippet_replay(struct cell_build *build, const struct live_step *step, const struct set *remakes)
+{
+    struct live_run run = {.replayed = step, .module.remakes = remakes};
+
+    begin(&run, build, (struct cursor){step->code, step->line});
+    add_flags(build);
+
+    bool ok = process_suits(build) && run_statements(&run);
+    conclude(&run, ok);
+    end(&run);
+    return ok;
+}
