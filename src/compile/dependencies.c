@@ -14,11 +14,12 @@ static const char UNDERSTOOD_OPTIONS[] =
     "expt-extended-lambda restrict maxrregcount use_fast_math ftz prec-div prec-sqrt fmad "
     "extra-device-vectorization default-stream res-usage w Werror Wreorder err-no no-err-no "
     "Wno-deprecated-declarations Wno-deprecated-gpu-targets diag-error diag-suppress diag-warn "
-    "t no-compress allow-unsupported-compiler Xcompiler Xptxas";
+    "t no-compress allow-unsupported-compiler Xcompiler Xptxas "
+    "device-entity-has-hidden-visibility";
 
 static const char UNDERSTOOD_FOR_HOST[] =
     "-fopenmp -pthread -fPIC -fpic -ffast-math -funroll-loops -fno-strict-aliasing -fpermissive "
-    "-pedantic -w -g -O -O0 -O1 -O2 -O3 -Os -Ofast -mavx -mavx2 -mfma -msse4.2";
+    "-pedantic -w -g -O -O0 -O1 -O2 -O3 -Os -Ofast -mavx -mavx2 -mfma -msse4.2 -falign-functions=16";
 static const char UNDERSTOOD_FOR_PTXAS[] = "-v --verbose -O0 -O1 -O2 -O3 -dlcm=ca -dlcm=cg";
 
 static const char *const include_variables[] = {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"};

@@ -86,9 +86,6 @@ static void add_live_flags(const struct target *target, struct flags *added)
 {
     if (target->machine->toolkit.version >= 13000)
         flags_add(added, "device-entity-has-hidden-visibility", "false");
-    flags_add(added, "Xcompiler", "-fPIC");
-    /* The live process has the one runtime that all its modules use. */
-    flags_add(added, "cudart", "none");
 }
 
 const struct device gpu_device = {

@@ -151,6 +151,9 @@ enum tool_result nvcc_build(const struct workspace *workspace, const struct mach
     strv_push_all(&nvcc.argv, "-o", spec->output, NULL);
     if (spec->product == BUILD_SHARED_LIBRARY || spec->product == BUILD_LIVE_MODULE)
         strv_push(&nvcc.argv, "-shared");
+    /* The live process has the one runtime that all its modules use. */
+    if (spec->product == BUILD_LIVE_MODULE)
+        strv_push_all(&nvcc.argv, "-Xcompiler=-fPIC", "-cudart=none", NULL);
     if (spec->product == BUILD_OBJECT)
         strv_push(&nvcc.argv, "-c");
     else

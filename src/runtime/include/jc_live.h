@@ -16,6 +16,11 @@ extern "C" void jc_live_rest(int jc_status) __attribute__((noreturn));
 
 template <class jc_any> using jc_same = jc_any;
 
+template <class jc_any> jc_any *jc_no_such(jc_any &)
+{
+    return 0;
+}
+
 template <class jc_any> struct jc_about {
     typedef jc_any jc_type;
     enum { jc_is_reference = 0, jc_is_const = 0 };

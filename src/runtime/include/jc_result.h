@@ -100,8 +100,11 @@ struct jc_result_sink {
     /* The first and last elements, of a type whose bytes are all that there is to it. */
     template <class jc_type>
     auto jc_elements(const jc_type *jc_start, size_t jc_bytes, jc_rank<1>)
-        -> jc_when<sizeof(jc_type) && __is_trivially_copyable(jc_type)>
+        -> decltype(void(sizeof(jc_type)))
     {
+        if (!__is_trivially_copyable(jc_type))
+            return;
+
         const size_t jc_count = jc_bytes / sizeof(jc_type), jc_at_each_end = 3;
         jc_type *jc_copy = (jc_type *)aligned_alloc(alignof(jc_type), sizeof(jc_type));
 

@@ -88,15 +88,17 @@ static void mark(struct buf *out, size_t slot)
     buf_addf(out, "\n#line 1 \"" BINDING_BIND_FILE "\"\n", slot);
 }
 
-/* In a lambda that is not called, a declaration gives the same type as it did, and does nothing. */
+/*
+ * In a lambda that is not called, a declaration gives the same type as it did, and does nothing.
+ * It has to come out as a bare decltype: nvcc would write any other form out, and find no name.
+ */
 static void add_repeat(struct buf *out, const struct variable *variable, size_t slot)
 {
     buf_addf(out, "static auto jc_repeat_%zu __attribute__((unused)) = [] {\n%s", slot,
              variable->declaration);
     mark(out, slot);
     buf_addf(out,
-             "return jc_about<decltype(%s)>(); };\n"
-             "using jc_type_%zu = decltype(jc_repeat_%zu())::jc_type;\n",
+             "return jc_no_such(%s); };\nusing jc_pointer_%zu = decltype(jc_repeat_%zu());\n",
              variable->name, slot, slot);
     /* nvcc's host can call such a lambda only once one of its type has been made. */
     if (strstr(variable->type, "__nv_hdl_"))
@@ -109,10 +111,10 @@ void binding_add_type(struct buf *out, const struct variable *variable, size_t s
     if (repeats)
         add_repeat(out, variable, slot);
     else
-        buf_addf(out, "using jc_type_%zu = jc_same<%s >%s;\n", slot, variable->type,
+        buf_addf(out, "using jc_pointer_%zu = jc_same<%s > (*)%s;\n", slot, variable->type,
                  variable->extents);
     /* nvcc's device side lays a device lambda out otherwise than its host side does. */
-    buf_addf(out, "#ifndef __CUDA_ARCH__\nstatic_assert(sizeof(jc_type_%zu) == %zu, \"\");\n#endif\n",
+    buf_addf(out, "#ifndef __CUDA_ARCH__\nstatic_assert(sizeof *(jc_pointer_%zu)0 == %zu, \"\");\n#endif\n",
              slot, variable->size);
 }
 
@@ -120,14 +122,14 @@ void binding_add_reference(struct buf *out, const struct variable *variable, siz
                            bool is_static)
 {
     mark(out, slot);
-    buf_addf(out, "%sjc_type_%zu &%s __attribute__((unused)) = *(jc_type_%zu *)jc_live_address(%zu);\n",
-             is_static ? "static " : "", slot, variable->name, slot, slot);
+    buf_addf(out, "%sauto &%s __attribute__((unused)) = *(jc_pointer_%zu)jc_live_address(%zu);\n",
+             is_static ? "static " : "", variable->name, slot, slot);
 }
 
 void binding_add_blank(struct buf *out, const struct variable *variable, size_t slot)
 {
-    buf_addf(out, "jc_type_%zu &%s __attribute__((unused)) = *(jc_type_%zu *)jc_live_blank(%zu);\n",
-             slot, variable->name, slot, variable->size);
+    buf_addf(out, "auto &%s __attribute__((unused)) = *(jc_pointer_%zu)jc_live_blank(%zu);\n",
+             variable->name, slot, variable->size);
 }
 
 /* The end of a lambda or a class that starts here, whose returns are its own; or 0. */

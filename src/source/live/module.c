@@ -240,11 +240,12 @@ static void write_entry(struct writing *writing, size_t position)
     } else {
         char *own = item->text_at_file_scope ? xstrdup(item->text_at_file_scope)
                                              : form_definition(item, &module->prints.forms[position]);
-        char *adapted = binding_adapt(own, &writing->seen_through, false);
 
         SET_FOREACH(&item->borrows, name)
             if (needs_borrowed(module, name))
                 bind_at_file_scope(writing, needs_borrowed(module, name), item, &text);
+
+        char *adapted = binding_adapt(own, &writing->seen_through, false);
         if (text.length)
             buf_addf(&text, "#line %d \"%s\"\n", item->line, item->cell.text);
         buf_adds(&text, adapted);
@@ -294,7 +295,7 @@ static void write_items(struct writing *writing)
     struct item *copies = writing->built.opening + 1;
 
     for (size_t i = 0; i < writing->built.lineup.count; i++)
-        if (selection_keeps(&writing->selection, i) && real_item(writing, i)->kind > ITEM_MACRO &&
+        if (selection_keeps(&writing->selection, i) && (real_item(writing, i)->kind > ITEM_MACRO || real_item(writing, i)->kind == ITEM_ASSERTION) &&
             (writing->treatments[i] == WRITTEN || writing->treatments[i] == BOUND))
             write_entry(writing, i);
     if (writing->built.lineup.role != ROLE_SNIPPET)

@@ -249,6 +249,8 @@ static bool link_program(struct staged *staged, const char *object, bool *is_loa
     xreplace(plan_word(&planned, "/" PLAN_PROGRAM), spec->output);
     if (!is_relocatable)
         plan_drop_word(&planned, "_dlink.o");
+    if (spec->product == BUILD_LIVE_MODULE && plan_word(&planned, "-lcudart_static"))
+        plan_drop_word(&planned, "-lcudart_static");
     linker->argv = STRV_INIT;
     for (size_t i = 0; ok && i < planned.count; i++) {
         if (text_equal(planned.items[i], "-Wl,--start-group"))

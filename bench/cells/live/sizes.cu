@@ -1,0 +1,1 @@
+constexpr int TILE = 16, N = 128;

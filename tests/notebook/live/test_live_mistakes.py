@@ -1,0 +1,190 @@
+"""A mistake costs a live notebook as little as it can."""
+
+import os
+import signal
+
+import pytest
+from client import is_alive, wait_until
+from live_cells import LAUNCH, SET_UP, all_are, change, elements, live_processes
+
+SPIN = """__global__ void spin(volatile float *v) { while (v[0] > -1) {} }
+puts("go");
+spin<<<2, 32>>>(d);
+cudaDeviceSynchronize();"""
+FAULT = "change<<<1, 1>>>(nullptr, 1);"
+
+
+def interrupt(kernel, code):
+    cell = kernel.send(code)
+    kernel.wait(lambda: cell.stdout or cell.reply)
+    kernel.manager.interrupt_kernel()
+    assert kernel.finish(cell).ename == "KeyboardInterrupt", cell
+    return cell
+
+
+def test_host_code_fails_and_the_variables_stay(live):
+    live.ok(SET_UP + "\nint deep(int n) { return n ? deep(n + 1) + 1 : 0; }")
+    for count, (ename, code, words) in enumerate(
+        [
+            ("Crash", "*(volatile int *)0 = 1;", ":2: segmentation fault"),
+            ("Crash", "deep(1);", "stack overflow"),
+            ("Crash", "assert(n < 0);", "Assertion `n < 0' failed"),
+            ("Crash", "h.at(5000);", "vector::_M_range_check"),
+            ("Crash", "throw 1;", "instance of 'int'"),
+            ("Crash", "std::thread([] { *(volatile int *)0 = 1; }).detach(); sleep(100);", "null"),
+            (None, "d[0] = 1;", "device memory"),
+            ("ExitStatus", "exit(3);", "status 3"),
+            ("ExitStatus", "if (n) return 4;", "status 4"),
+        ],
+        1,
+    ):
+        cell = live.run(f"int own = h[0]++;\n{code}")
+        assert cell.ename == (ename or cell.ename) and words in cell.shown, cell
+        assert "started anew" not in cell.shown
+        assert live.ok("h[0]").result == str(2 + count)
+    assert "that cell failed" in live.fails("CompileError", "own").traceback
+    assert elements(live) == all_are(2)
+
+
+def test_a_cell_that_ends_early_keeps_what_it_has_made(live_cpu):
+    live_cpu.ok('std::string made = "yes"; if (made.size()) return 0; int later = 1;')
+    assert live_cpu.ok("made").result == '"yes"'
+    live_cpu.fails("CompileError", "later")
+    assert "destroyed" in live_cpu.ok("#define DONE return 0\nint gone = 1; DONE;").notes
+    assert "returned from inside a macro" in live_cpu.fails("CompileError", "gone").traceback
+
+
+def test_interrupts_in_host_code(live):
+    live.ok(SET_UP)
+    for _ in range(10):
+        interrupt(live, 'puts("go"); for (;;) { n++; free(malloc(100000)); }')
+    interrupt(live, 'puts("go"); sleep(1000);')
+    live.fails("Timeout", "%%cu --timeout 0.2\nfor (;;) h[1] = 5;")
+    assert live.ok("h[1] + h.size()").result == "1005"
+
+
+def test_an_endless_kernel_is_interrupted(live):
+    live.ok(SET_UP)
+    address = live.ok("d").result
+    interrupt(live, SPIN)
+    assert live.ok("d").result == address
+    live.fails("Timeout", "%%cu --timeout 0.5\n" + SPIN)
+    live.ok(change("v[i] = n") + LAUNCH)
+    assert elements(live) == all_are(1000)
+
+
+def test_a_fault_is_reported_each_time_and_the_data_stays(live):
+    live.ok(SET_UP)
+    live.ok(change("v[i] += 1"))
+    for expected in (3, 4):
+        cell = live.fails("CudaError", FAULT)
+        assert "cudaErrorIllegalAddress" in cell.traceback
+        assert f"{cell.label}:1" in cell.traceback
+        live.ok(LAUNCH)
+        assert elements(live) == all_are(expected)
+
+
+def test_errors_of_calls_are_reported_each_time(live):
+    live.ok(SET_UP + "\nfloat *next; cudaMalloc(&next, 4); cudaMemset(next, 0, 4);")
+    for _ in range(2):
+        cell = live.fails("CudaError", "\ncudaMemset(d, 1, 8000);")
+        assert f"{cell.label}:2: cudaMemset failed with cudaErrorInvalidValue" in cell.traceback
+    assert live.ok("cudaGetLastError()").result == "cudaSuccess"
+    assert (elements(live), elements(live, "next")) == (all_are(2), "0")
+    live.ok("cudaFree(next);")
+    assert "already" in live.fails("CudaError", "cudaFree(next);").traceback
+
+
+@pytest.mark.gpu
+def test_what_a_fault_keeps_and_what_a_replay_rebuilds(live_gpu):
+    live = live_gpu
+    live.ok("std::vector<int> history;\nint total = 1;\n__device__ int count;\n" + change("v[i] += 1"))
+    live.ok(SET_UP + "\ncudaStream_t stream; cudaStreamCreate(&stream);")
+    live.ok(
+        """struct View { float *data; dim3 shape; };
+        View view{d + 1, dim3(4, 2)};
+        int &same = n, *to_n = &n;
+        float *host = (float *)malloc(4), *big, *pitched;
+        size_t pitch;
+        auto *to_h = &h;
+        cudaMalloc(&big, 1 << 30);
+        cudaMemset(big, 0, 1 << 30);
+        cudaMallocPitch(&pitched, &pitch, 12, 3);
+        cudaMemcpyToSymbol(count, &n, 4);
+        thrust::device_vector<float> v(1000, 7);
+        float *raw = thrust::raw_pointer_cast(v.data());"""
+    )
+    for _ in range(2):
+        live.ok("history.push_back(++total);")
+    live.ok(LAUNCH + "change<<<4, 256>>>(raw, n);")
+    addresses = 'printf("%p %p %p %p %d %d", &n, d, big, view.data, same + *to_n, total);'
+    before = live.ok(addresses).stdout
+
+    text = live.fails("CudaError", FAULT).traceback
+    kept, lost = (text.split(mark)[1].split(".")[0] for mark in ("the end: ", "Lost: "))
+    assert kept == "total, count, n, d, view, same, to_n, big, pitched, pitch and raw"
+    assert lost == "history, h, stream, host, to_h and v"
+    assert live.ok(addresses).stdout == before
+    assert (elements(live), elements(live, "big")) == (all_are(3), all_are(0))
+    assert live.ok("int got; cudaMemcpyFromSymbol(&got, count, 4); got").result == "1000"
+    assert "%replay" in live.fails("UsageError", "h.size()").traceback
+
+    assert "Rebuilt history, h, stream, host, to_h and v." in live.ok("%replay").displays
+    assert live.ok(addresses).stdout == before
+    live.ok("change<<<4, 256, 0, stream>>>(raw, n);")
+    assert live.ok('printf("%zu %zu %g", history.size(), to_h->size(), (float)v[5]);').stdout == "2 1000 9"
+    assert elements(live) == all_are(3)
+
+
+@pytest.mark.gpu
+def test_a_device_reset_frees_the_memory(live_gpu):
+    live_gpu.ok("__device__ int count = 1;\n" + SET_UP)
+    live_gpu.ok("cudaDeviceReset(); cudaMemcpyToSymbol(count, &n, 4);")
+    assert "in 0 allocations" in live_gpu.ok("%live").displays
+    assert live_gpu.ok("int got; cudaMemcpyFromSymbol(&got, count, 4); got").result == "1000"
+    live_gpu.ok(SET_UP)
+    assert elements(live_gpu) == all_are(2)
+
+
+def test_a_damaged_heap_keeps_plain_values(live):
+    live.ok("std::string text = \"long enough to be on the heap\"; int n = 3, *to_n = &n; n++;")
+    cell = live.fails(
+        "Crash", "char *volatile p = (char *)malloc(5000), *q = (char *)malloc(5000); free(p); free(p);"
+    )
+    assert "n and to_n" in cell.traceback
+    assert "Lost: text. %replay" in cell.traceback
+    live.ok("%replay")
+    assert live.ok("text.size() + *to_n").result == "33"
+
+
+def test_a_killed_process_is_replayed(live):
+    live.ok("int total = 1;\n" + change("v[i] += total").replace("total", "1"))
+    live.ok(SET_UP)
+    live.ok("int unrelated = 0; unrelated++;")
+    live.ok("%forget unrelated")
+    for _ in range(2):
+        live.ok(LAUNCH + "total *= 2;")
+    (process,) = live_processes(live)
+    os.kill(process, signal.SIGKILL)
+    wait_until(lambda: not live_processes(live))
+    assert "Lost: total, n, h and d" in live.ok("%live").shown
+    assert "%replay" in live.fails("UsageError", "total").traceback
+    replayed = live.ok("%replay").displays
+    assert "In[3]" not in replayed
+    assert "In[6], 2 times" in replayed
+    assert (elements(live), live.ok("total").result) == (all_are(4), "4")
+    assert "Nothing is lost" in live.ok("%replay").displays
+
+
+@pytest.mark.parametrize("end", ["%reset", "%live off", "shutdown", "kill"])
+def test_the_process_ends(live, end):
+    live.ok("float *d; cudaMalloc(&d, 4);")
+    (process,) = live_processes(live)
+    if end == "shutdown":
+        live.manager.shutdown_kernel()
+    elif end == "kill":
+        live.process.kill()
+        live.process.wait()
+    else:
+        live.ok(end)
+    wait_until(lambda: not is_alive(process))
