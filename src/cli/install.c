@@ -1,4 +1,4 @@
-/* Registers the kernel with Jupyter, and takes it off again. */
+/* Registers the kernelspecs with Jupyter, and takes them off again. */
 #include "base/files.h"
 #include "base/installed.h"
 #include "base/json.h"
@@ -11,6 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+static const struct kernelspec {
+    const char *name, *title;
+} kernelspecs[] = {{"cuda-c", "CUDA C"}, {"cuda-c-live", "CUDA C (live)"}};
 
 static const char *const kernelspec_files[] = {"logo-svg.svg", "logo-64x64.png", "logo-32x32.png",
                                                "kernel.json"};
@@ -76,10 +80,10 @@ static char *data_folder(const struct strv *words, struct error *err)
     return NULL;
 }
 
-static char *kernelspec_folder(const struct strv *words, struct error *err)
+static char *kernels_folder(const struct strv *words, struct error *err)
 {
     char *data = data_folder(words, err);
-    char *folder = data ? path_join(data, "kernels/cuda-c") : NULL;
+    char *folder = data ? path_join(data, "kernels") : NULL;
 
     free(data);
     return folder;
@@ -101,9 +105,12 @@ static bool write_kernel_json(const char *from, const char *to)
     return ok;
 }
 
-static bool copy_kernelspec(const char *folder, struct error *err)
+static bool install_kernelspec(const struct kernelspec *spec, const char *kernels,
+                               struct error *err)
 {
-    char *originals = installed_path("kernelspec");
+    char *all_originals = installed_path("kernelspec");
+    char *originals = path_join(all_originals, spec->name);
+    char *folder = path_join(kernels, spec->name);
     bool ok = folder_create(folder, 0777) || error_set_errno(err, "cannot create %s", folder);
 
     for (size_t i = 0; ok && i < COUNT_OF(kernelspec_files); i++) {
@@ -115,46 +122,66 @@ static bool copy_kernelspec(const char *folder, struct error *err)
         free(to);
         free(from);
     }
+    if (ok)
+        printf("Installed the %s kernel (%s) in %s\n", spec->title, spec->name, folder);
+    free(folder);
     free(originals);
+    free(all_originals);
     return ok;
 }
 
 int command_install(const struct strv *words)
 {
     struct error err;
-    char *folder = kernelspec_folder(words, &err);
-    int status = EXIT_SUCCESS;
+    char *kernels = kernels_folder(words, &err);
+    bool ok = true;
 
-    if (folder && copy_kernelspec(folder, &err))
-        printf("Installed the CUDA C kernel (cuda-c) in %s\n", folder);
-    else
-        status = command_fail(folder ? EXIT_FAILURE : EXIT_USAGE, "%s", err.message);
-    free(folder);
-    return status;
+    if (!kernels)
+        return command_fail(EXIT_USAGE, "%s", err.message);
+    for (size_t i = 0; ok && i < COUNT_OF(kernelspecs); i++)
+        ok = install_kernelspec(&kernelspecs[i], kernels, &err);
+    free(kernels);
+    return ok ? EXIT_SUCCESS : command_fail(EXIT_FAILURE, "%s", err.message);
 }
 
 /* Removes only what install wrote. */
+static bool remove_kernelspec(const struct kernelspec *spec, const char *folder, struct error *err)
+{
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < COUNT_OF(kernelspec_files); i++) {
+        char *path = path_join(folder, kernelspec_files[i]);
+
+        ok = unlink(path) == 0 || errno == ENOENT || error_set_errno(err, "cannot remove %s", path);
+        free(path);
+    }
+    if (ok) {
+        rmdir(folder);
+        printf("Removed the %s kernel from %s\n", spec->title, folder);
+    }
+    return ok;
+}
+
+/* Any one kernelspec is enough, since an older release installed fewer. */
 int command_uninstall(const struct strv *words)
 {
     struct error err;
-    char *folder = kernelspec_folder(words, &err);
-    int status = EXIT_SUCCESS;
+    char *kernels = kernels_folder(words, &err);
+    bool ok = true, found = false;
 
-    if (!folder)
+    if (!kernels)
         return command_fail(EXIT_USAGE, "%s", err.message);
-    if (!file_is_folder(folder))
-        status = command_fail(EXIT_FAILURE, "the kernel is not installed in %s", folder);
-    for (size_t i = 0; status == EXIT_SUCCESS && i < COUNT_OF(kernelspec_files); i++) {
-        char *path = path_join(folder, kernelspec_files[i]);
+    for (size_t i = 0; ok && i < COUNT_OF(kernelspecs); i++) {
+        char *folder = path_join(kernels, kernelspecs[i].name);
 
-        if (unlink(path) != 0 && errno != ENOENT)
-            status = command_fail(EXIT_FAILURE, "cannot remove %s: %s", path, strerror(errno));
-        free(path);
+        if (file_is_folder(folder)) {
+            found = true;
+            ok = remove_kernelspec(&kernelspecs[i], folder, &err);
+        }
+        free(folder);
     }
-    if (status == EXIT_SUCCESS) {
-        rmdir(folder);
-        printf("Removed the CUDA C kernel from %s\n", folder);
-    }
-    free(folder);
-    return status;
+    if (!found)
+        error_set(&err, "the kernel is not installed in %s", kernels);
+    free(kernels);
+    return ok && found ? EXIT_SUCCESS : command_fail(EXIT_FAILURE, "%s", err.message);
 }

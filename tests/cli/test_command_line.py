@@ -60,8 +60,36 @@ def test_install_and_uninstall(tmp_path, start_kernel, words, variable, below):
     )
     assert kernel.ok("%errors").displays == "stop"
     assert cli("uninstall", *words, **options).returncode == 0
-    assert not folder.exists()
+    assert not list(folder.parent.iterdir())
     assert "not installed" in cli("uninstall", *words, **options).stderr
+
+
+def test_the_live_kernelspec_differs_only_in_name_and_environment(tmp_path, start_kernel):
+    assert cli("install", "--prefix", tmp_path).returncode == 0
+    for prefix in (PREFIX, tmp_path):
+        kernels = prefix / "share/jupyter/kernels"
+        plain, live = (
+            {file.name: file.read_bytes() for file in (kernels / name).iterdir()}
+            for name in ("cuda-c", "cuda-c-live")
+        )
+        changes = {"display_name": "CUDA C (live)", "env": {"JUPYTER_CUDA_LIVE": "on"}}
+        assert json.loads(live.pop("kernel.json")) == json.loads(plain.pop("kernel.json")) | changes
+        assert live == plain
+        specs = KernelSpecManager(kernel_dirs=[str(kernels)])
+        kernel = start_kernel(
+            CPU, manager=KernelManager(kernel_name="cuda-c-live", kernel_spec_manager=specs)
+        )
+        assert kernel.ok("%env JUPYTER_CUDA_LIVE").displays == "on"
+
+
+@pytest.mark.parametrize("absent", ["cuda-c", "cuda-c-live"])
+def test_uninstall_removes_whichever_kernelspec_is_there(tmp_path, absent):
+    kernels = tmp_path / "share/jupyter/kernels"
+    assert cli("install", "--prefix", tmp_path).returncode == 0
+    shutil.rmtree(kernels / absent)
+    done = cli("uninstall", "--prefix", tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert not list(kernels.iterdir())
 
 
 def test_installed_tree_can_move(tmp_path, start_kernel):

@@ -81,12 +81,20 @@ def check_restart(lab):
     lab.expect(output).not_to_contain_text("wave")
 
 
+def check_live_kernel(lab):
+    lab.open_launcher()
+    lab.new_notebook("CUDA C (live)")
+    lab.run("int n = 20; n += 1;")
+    lab.expect(lab.run("n * 2").locator(".jp-OutputArea-output")).to_contain_text(["42"])
+
+
 def test_a_session_in_jupyterlab(tmp_path):
     with open_lab(
         tmp_path, viewport={"width": 900, "height": 1000}, device_scale_factor=1.5
     ) as lab:
-        logo = lab.page.locator(".jp-LauncherCard", has_text="CUDA C").locator("img").first
-        assert logo.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
+        for title in ("CUDA C", "CUDA C (live)"):
+            logo = lab.card(title).locator("img")
+            assert logo.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
         lab.new_notebook()
         lab.page.keyboard.press("Control+b")
         show_a_plot_and_a_mistake(lab)
@@ -99,3 +107,4 @@ def test_a_session_in_jupyterlab(tmp_path):
         check_arch_and_completion(lab)
         check_streaming_input_and_interrupt(lab)
         check_restart(lab)
+        check_live_kernel(lab)

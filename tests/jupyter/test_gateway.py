@@ -39,8 +39,9 @@ def laptop(tmp_path, gateway):
 def test_a_session_through_a_gateway(tmp_path, gateway, laptop):
     with pytest.raises(urllib.error.HTTPError, match="40[13]"):
         Server(gateway.port, "wrong").call("POST", "/api/kernels", {"name": "cuda-c"})
-    spec = laptop.call("GET", "/api/kernelspecs")["kernelspecs"]["cuda-c"]["spec"]
-    assert spec["display_name"] == "CUDA C"
+    specs = laptop.call("GET", "/api/kernelspecs")["kernelspecs"]
+    assert specs["cuda-c"]["spec"]["display_name"] == "CUDA C"
+    assert specs["cuda-c-live"]["spec"]["display_name"] == "CUDA C (live)"
     remote = Remote(laptop)
     assert remote.run("%pwd").displays == str(tmp_path / "gpu-machine")
     assert remote.run("%env JUPYTER_CUDA_DEVICE").displays == "cpu"

@@ -56,6 +56,7 @@ def install(environment, *what):
 
 def check_kernel(prefix, start_kernel):
     specs = KernelSpecManager(kernel_dirs=[str(prefix / "share/jupyter/kernels")])
+    assert specs.get_kernel_spec("cuda-c-live").env == {"JUPYTER_CUDA_LIVE": "on"}
     manager = KernelManager(kernel_name="cuda-c", kernel_spec_manager=specs)
     kernel = start_kernel(CPU, manager=manager)
     assert os.path.samefile(f"/proc/{kernel.process.pid}/exe", prefix / "bin/jupyter-cuda")
@@ -68,7 +69,8 @@ def check_kernel(prefix, start_kernel):
 @pytest.mark.slow
 def test_pip_installs_the_folder(environment, start_kernel):
     install(environment, ROOT)
-    assert "cuda-c" in run(environment / "bin/jupyter", "kernelspec", "list", cwd=environment)
+    listed = run(environment / "bin/jupyter", "kernelspec", "list", cwd=environment)
+    assert {"cuda-c", "cuda-c-live"} <= set(listed.split())
     find = "import jupyter_cuda.kernel as k; print(k.find_program())"
     found = run(environment / "bin/python", "-c", find, cwd=environment)
     assert found.strip() == str(environment / "bin/jupyter-cuda")

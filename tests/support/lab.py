@@ -56,15 +56,23 @@ class Lab:
     def __init__(self, page, server, expect):
         self.page, self.server, self.expect = page, server, expect
         self.panel = page.locator(".jp-NotebookPanel:visible")
+        self.kernel_title = None
 
-    def new_notebook(self):
-        self.page.locator(
-            ".jp-LauncherCard[data-category=Notebook]:visible", has_text="CUDA C"
-        ).click()
+    def card(self, title):
+        label = self.page.get_by_text(title, exact=True)
+        return self.page.locator(".jp-LauncherCard[data-category=Notebook]:visible", has=label)
+
+    def open_launcher(self):
+        self.page.keyboard.press("Control+Shift+L")
+
+    def new_notebook(self, title="CUDA C"):
+        self.card(title).click()
+        self.kernel_title = title
         self.wait_until_idle()
 
     def wait_until_idle(self):
-        self.expect(self.page.locator("#jp-main-statusbar")).to_contain_text("CUDA C | Idle")
+        bar = self.page.locator("#jp-main-statusbar")
+        self.expect(bar).to_contain_text(f"{self.kernel_title} | Idle")
 
     def type(self, code):
         """Into the last cell, which is returned."""
