@@ -17,6 +17,7 @@ def driver_in(report):
     }
 
 
+@pytest.mark.slow
 def test_doctor_agrees_with_the_tests_about_this_machine():
     report = cli("doctor").stdout
     toolkit = re.search(r"^Toolkit: +CUDA \S+, (.*), for sm_", report, re.M)

@@ -16,6 +16,7 @@ def first_on_path(folder):
     return {"PATH": f"{folder}:{os.environ['PATH']}"}
 
 
+@pytest.mark.slow
 def test_doctor_builds_each_time_and_gives_the_cause_of_a_failure(tmp_path):
     """The assembler stays the same file, so nothing tells the cache."""
     broken = tmp_path / "broken"
@@ -45,6 +46,7 @@ def test_doctor_tries_the_device_that_cells_would_use():
     assert done.returncode == 1 and "did not run" in done.stdout and "trial.cu:5" in done.stdout
 
 
+@pytest.mark.slow
 def test_gold_is_tried_once_and_again_when_it_changes(tmp_path):
     log = tmp_path / "log"
 

@@ -28,6 +28,7 @@ def shows(cached, code):
     return first.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.nvcc
 def test_no_compiler_starts_even_after_a_restart(tmp_path_factory, start_kernel):
     nvcc = WatchedNvcc(tmp_path_factory.mktemp("nvcc"))
@@ -42,6 +43,7 @@ def test_no_compiler_starts_even_after_a_restart(tmp_path_factory, start_kernel)
     assert (again.stdout, again.stderr) == ("hello\n", first.stderr.replace("In[1]", "In[2]"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cached", BOTH, indirect=True)
 def test_headers_count_whatever_their_timestamps(cached, tmp_path):
     (tmp_path / "first").mkdir()
@@ -66,6 +68,7 @@ def test_headers_count_whatever_their_timestamps(cached, tmp_path):
     assert shows(cached, code) == "own 3"
 
 
+@pytest.mark.slow
 def test_a_header_beside_its_includer_shadows_and_the_folder_counts(cached, tmp_path):
     for folder in ("a", "b", "a/inner"):
         (tmp_path / folder).mkdir()
@@ -80,6 +83,7 @@ def test_a_header_beside_its_includer_shadows_and_the_folder_counts(cached, tmp_
     cached[1].fails("CompileError", code)
 
 
+@pytest.mark.slow
 def test_flags_and_environment_count(cached, tmp_path):
     for number in "12":
         (tmp_path / number).mkdir()
@@ -119,6 +123,7 @@ def test_another_toolkit_builds_again(tmp_path_factory, start_kernel):
     assert nvcc.calls()
 
 
+@pytest.mark.slow
 def test_the_time_of_building_is_never_stale(cached, tmp_path):
     (tmp_path / "when.h").write_text("#define WHEN __TIME__\n")
     codes = [program("puts(__TIME__);"), program("puts(WHEN);", '#include "when.h"')]
@@ -127,6 +132,7 @@ def test_the_time_of_building_is_never_stale(cached, tmp_path):
     assert all(cached[1].ok(code).stdout != old for code, old in zip(codes, before, strict=True))
 
 
+@pytest.mark.slow
 def test_a_header_that_is_only_asked_about_counts(cached, tmp_path):
     code = program('#if __has_include("later.h")\nputs("there");\n#endif')
     assert cached[1].ok(code).stdout == ""
@@ -134,6 +140,7 @@ def test_a_header_that_is_only_asked_about_counts(cached, tmp_path):
     assert cached[1].ok(code).stdout == "there\n"
 
 
+@pytest.mark.slow
 def test_a_fault_reads_the_same_when_built_cached_or_plain(cached):
     cache, kernel = cached
     code = (DATA / "faults" / "global_oob.cu").read_text()
@@ -147,12 +154,14 @@ def test_a_fault_reads_the_same_when_built_cached_or_plain(cached):
     assert all(f"]:{line_of(code, '// BUG')}" in cell.traceback for cell in reports)
 
 
+@pytest.mark.slow
 def test_nvcc_in_the_shell_uses_it(cached, tmp_path):
     for value in (1, 2):
         (tmp_path / "x.cu").write_text(program(f'printf("{value}");'))
         assert shows(cached, "!rm -f x && nvcc x.cu -o x 2>/dev/null && ./x") == str(value)
 
 
+@pytest.mark.slow
 def test_a_program_that_borrows_definitions_is_not_built_again(cached):
     cached[1].ok("int borrowed() { return 7; }")
     assert shows(cached, program('printf("%d", borrowed());')) == "7"
@@ -160,6 +169,7 @@ def test_a_program_that_borrows_definitions_is_not_built_again(cached):
     assert shows(cached, program('printf("%d", borrowed());')) == "8"
 
 
+@pytest.mark.slow
 def test_a_damaged_missing_or_unwritable_cache_costs_only_time(cached):
     cache, kernel = cached
     code = program('puts("whole");')

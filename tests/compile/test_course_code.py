@@ -36,12 +36,14 @@ DEVICE_QUERY = program(
 )
 
 
+@pytest.mark.slow
 def test_removed_fields_have_their_values(kernel):
     cell = kernel.ok(DEVICE_QUERY)
     assert (cell.stdout, cell.stderr) == ("7 1 32 1 1", "")
     assert all(f"cudaDevAttr{attribute}" in cell.notes for attribute in FIELDS.values())
 
 
+@pytest.mark.slow
 def test_removed_field_in_a_snippet_leaves_own_stand_ins_alone(cpu_kernel):
     cpu_kernel.ok("int cudaThreadSynchronize() { return 5; }")
     query = "cudaDeviceProp p;\ncudaGetDeviceProperties(&p, 0);\n"
@@ -78,6 +80,7 @@ def test_dependencies_and_ptx_find_the_helpers(nvcc_kernel):
     assert "/helper_cuda.h" in nvcc_kernel.ok("!nvcc -ptx h.cu && nvcc -M h.cu").stdout
 
 
+@pytest.mark.slow
 def test_the_samples_names_without_their_headers_get_advice(cpu_kernel):
     shown = cpu_kernel.fails("CompileError", "checkCudaErrors(0);\nsdkLoadPGM();").traceback
     assert "Add #include <helper_cuda.h>" in shown and "only their timers" in shown

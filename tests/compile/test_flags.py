@@ -11,6 +11,7 @@ ARCH_LIST = "#define TEXT(...) #__VA_ARGS__\n#define LIST(...) TEXT(__VA_ARGS__)
 PRINTS_ARCH_LIST = program("printf(LIST(__CUDA_ARCH_LIST__));", ARCH_LIST)
 
 
+@pytest.mark.slow
 def test_flags_arguments_folder_and_headers(start_kernel, host_kernel):
     folder = host_kernel.folder / "a folder, $named 名"
     folder.mkdir()
@@ -39,6 +40,7 @@ def test_cell_beats_magic_beats_environment(start_kernel):
     assert kernel.ok('%flags ""\n%arch\n%flags').displays == "sm_90\nNo flags are set."
 
 
+@pytest.mark.slow
 def test_compile_only_runs_nothing(cpu_kernel):
     assert cpu_kernel.ok("%%cu --compile-only\n" + program('puts("ran"); return 1;')).stdout == ""
 
@@ -59,6 +61,7 @@ def test_retired_arch_becomes_the_default(nvcc_kernel):
         assert cell.notes.count("retired") == 1 and "sm_80" in cell.notes
 
 
+@pytest.mark.slow
 @pytest.mark.no_gpu
 def test_without_a_gpu_the_default_is_sm_75(nvcc_kernel):
     assert nvcc_kernel.ok(f"%%cu -arch native\n{PRINTS_ARCH_LIST}").stdout == "750"
@@ -121,6 +124,7 @@ def test_launch_from_a_kernel_builds(nvcc_kernel):
     assert nvcc_kernel.ok("%%cu --compile-only\n" + NESTED).remarks == ""
 
 
+@pytest.mark.slow
 def test_launch_from_a_kernel_runs(kernel):
     assert kernel.ok(NESTED).stdout == "child"
 
@@ -143,10 +147,12 @@ def test_removed_calls_still_run_with_a_note(kernel):
     assert "cudaDeviceSynchronize" in cell.notes and "cudaMemLocation" in cell.notes
 
 
+@pytest.mark.slow
 def test_removed_calls_build_with_nvcc(nvcc_kernel):
     assert nvcc_kernel.ok("%%cu --compile-only\n" + REMOVED).notes.count("Note: CUDA 13") == 3
 
 
+@pytest.mark.slow
 def test_own_stand_in_for_a_removed_call_is_left_alone(cpu_kernel):
     cell = cpu_kernel.ok(
         program("cudaThreadSynchronize();", 'void cudaThreadSynchronize() { puts("mine"); }')
@@ -154,6 +160,7 @@ def test_own_stand_in_for_a_removed_call_is_left_alone(cpu_kernel):
     assert (cell.stdout, cell.remarks) == ("mine\n", "")
 
 
+@pytest.mark.slow
 def test_other_removed_names_get_their_replacement(host_kernel):
     code = program("cudaSetDoubleForHost(0);", "texture<float, 1> image;")
     cell = host_kernel.fails("CompileError", code)

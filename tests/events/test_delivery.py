@@ -41,6 +41,7 @@ CUT_OFF = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", CUT_OFF)
 def test_a_program_cannot_lose_the_notebook(kernel, how):
     code = program(f"cudaFree(0); {CUT_OFF[how]}\n{HANDLED}\n{BAD_COPY}", TOP)
@@ -50,6 +51,7 @@ def test_a_program_cannot_lose_the_notebook(kernel, how):
     assert cell.stderr == ""
 
 
+@pytest.mark.slow
 def test_nor_can_its_shell(cpu_kernel):
     build(cpu_kernel, "bad", BAD_COPY)
     build(cpu_kernel, "good", HANDLED)
@@ -64,6 +66,7 @@ def test_nor_can_its_shell(cpu_kernel):
         assert cpu_kernel.ok(f"!{way} ./good").stderr == ""
 
 
+@pytest.mark.slow
 def test_a_failure_with_no_way_left_still_fails_the_cell(kernel):
     remove = 'unlink(getenv("JUPYTER_CUDA_EVENTS"));'
     cell = kernel.fails("CudaError", program(remove + BAD_COPY, TOP))
@@ -77,6 +80,7 @@ def test_also_where_stderr_goes_to_stdout(cpu_kernel):
     cpu_kernel.fails("CudaError", '!rm "$JUPYTER_CUDA_EVENTS"; ./bad 2>&1')
 
 
+@pytest.mark.slow
 def test_a_forked_child_reports_what_its_parent_has_handled(cpu_kernel):
     body = f"""for (int i = 0; i < 2; i++) {{
         {BAD_COPY}
@@ -87,6 +91,7 @@ def test_a_forked_child_reports_what_its_parent_has_handled(cpu_kernel):
     cpu_kernel.fails("CudaError", program(body, TOP + "\n#include <sys/wait.h>"))
 
 
+@pytest.mark.slow
 def test_a_program_without_lines_may_handle_its_errors(kernel):
     build(kernel, "good", HANDLED)
     build(kernel, "bad", BAD_COPY)

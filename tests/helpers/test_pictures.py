@@ -142,6 +142,7 @@ def test_bad_sizes_get_a_note(host_kernel):
     assert cell.stdout == "alive\n" and cell.displays.count("its data is empty") == 2
 
 
+@pytest.mark.slow
 def test_a_size_beyond_the_allocation_is_a_cuda_error(kernel):
     cell = kernel.fails(
         "CudaError", program("float *p; cudaMalloc(&p, 16); nb_matrix(p, 4000, 4000);", HEADER)

@@ -138,6 +138,7 @@ def test_documentation_comes_from_the_toolkits_headers(nvcc_kernel):
     assert "ultiprocessors" in inspect(nvcc_kernel, "cudaDeviceProp p; p.multiProcessorCount|")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", ["cudaMalloc?", "?cudaMalloc", "%help cudaMalloc"])
 def test_question_mark(cpu_kernel, code):
     assert "Allocates device memory" in cpu_kernel.ok(code).displays

@@ -103,6 +103,7 @@ def test_set_up_lines_get_one_line_each(cpu_kernel):
     assert "%flags" in cpu_kernel.ok("from nvcc4jupyter import set_defaults").notes
 
 
+@pytest.mark.slow
 def test_error_in_a_group_names_its_file(cpu_kernel):
     cpu_kernel.ok("%%cuda_group_save -n main.cu -g g\n" + program("nonsense;"))
     cell = cpu_kernel.fails("CompileError", "%cuda_group_run -g g")

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from client import DAWDLE, program
 
 DIVIDES = """__global__ void k(int *p, int zero) { *p = 7 / zero; }
@@ -9,6 +10,7 @@ int *p; cudaMalloc(&p, 4); k<<<1, 1>>>(p, 0); cudaDeviceSynchronize();"""
 SPELLS = "for (const char *c = __FILE__; *c; c++) { fputc(*c, %s); usleep(%d); }"
 
 
+@pytest.mark.slow
 def test_a_correct_answer_with_notes_has_no_stderr(kernel):
     body = "cudaDeviceProp p; cudaGetDeviceProperties(&p, 77); k<<<1, 1>>>();"
     code = program(body, f'__global__ void k() {{ {DAWDLE} printf("hi"); }}')
@@ -18,6 +20,7 @@ def test_a_correct_answer_with_notes_has_no_stderr(kernel):
         assert text in cell.notes
 
 
+@pytest.mark.slow
 def test_the_shells_nvcc_gives_each_note_once_and_in_order(cpu_kernel):
     cpu_kernel.ok("%%writefile x.cu\n" + program(""))
     cell = cpu_kernel.ok("!echo first; nvcc -c x.cu; nvcc -c x.cu; echo last")

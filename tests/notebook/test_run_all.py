@@ -19,6 +19,7 @@ def cache(tmp_path_factory):
     return Cache(tmp_path_factory.mktemp("own"), CPU)
 
 
+@pytest.mark.slow
 @needs_spare_core
 def test_queued_programs_are_built_while_an_earlier_one_runs(cache, start_kernel, tmp_path):
     kernel = start_kernel(cache.env)

@@ -221,6 +221,7 @@ def test_link_errors_name_sources(cpu_kernel):
     assert re.search(r" b\.cu:.*multiple definition", traceback) and ".cu.o" not in traceback
 
 
+@pytest.mark.slow
 def test_unchecked_error_in_a_built_program_fails_the_cell(kernel):
     code = (DATA / "faults" / "too_many_threads.cu").read_text()
     kernel.ok("%%writefile x.cu\n" + code)
@@ -230,6 +231,7 @@ def test_unchecked_error_in_a_built_program_fails_the_cell(kernel):
     assert "this device allows 1024" in outside.stderr
 
 
+@pytest.mark.slow
 def test_cpu_device_says_so_and_checks(cpu_kernel):
     cpu_kernel.ok("%%writefile x.cu\n" + (DATA / "faults" / "global_oob.cu").read_text())
     assert "CPU device" in cpu_kernel.ok("!nvcc x.cu").notes

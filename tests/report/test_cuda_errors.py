@@ -47,6 +47,7 @@ def test_unsynchronised_printf_is_shown_with_a_note(kernel):
     assert "In[1]:4" in cell.notes and "cudaDeviceSynchronize()" in cell.notes
 
 
+@pytest.mark.slow
 def test_no_note_where_none_is_needed(kernel):
     body = "int *p; cudaMalloc(&p, 4); k<<<1,1>>>(); cudaDeviceSynchronize(); store<<<1,1>>>(p);"
     cell = kernel.ok(program(body, STORE + PRINTS))
@@ -115,6 +116,7 @@ def test_structures_pass_through_the_watcher(nvcc_kernel):
     assert nvcc_kernel.ok(program(body)).stdout == "7"
 
 
+@pytest.mark.slow
 def test_repeated_error_is_reported_once_with_a_count(kernel):
     code = program("for (int i = 0; i < 5000; i++) store<<<1, 2048>>>(0);", STORE)
     cell = kernel.fails("CudaError", code)
@@ -122,6 +124,7 @@ def test_repeated_error_is_reported_once_with_a_count(kernel):
     assert "5000 times" in cell.traceback
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "look",
     [
@@ -138,6 +141,7 @@ def test_error_that_was_looked_at_is_one_note(kernel, look):
     assert cell.notes.startswith("Note: In[1]:4: ")
 
 
+@pytest.mark.slow
 def test_a_look_covers_only_what_came_before(kernel):
     code = program("store<<<1, 2048>>>(0); cudaGetLastError();\nstore<<<1, 4096>>>(0);", STORE)
     cell = kernel.fails("CudaError", code)
@@ -153,6 +157,7 @@ def test_a_toolkit_headers_look_does_not_count(nvcc_kernel):
     nvcc_kernel.fails("CudaError", program(body, "#include <thrust/system/cuda/error.h>"))
 
 
+@pytest.mark.slow
 def test_probing_gets_notes_only(kernel):
     body = """void *p; cudaDeviceProp properties;
         cudaMalloc(&p, 1ull << 50);
@@ -170,6 +175,7 @@ def test_not_ready_is_never_reported(nvcc_kernel):
     assert (cell.stdout, cell.remarks) == ("1", "")
 
 
+@pytest.mark.slow
 def test_all_failures_are_shown_and_the_gravest_is_named(kernel):
     cell = kernel.fails("Crash", program("store<<<1, 2048>>>(0); *(volatile int *)0 = 1;", STORE))
     assert "CudaError: In[1]:4" in cell.traceback
@@ -192,6 +198,7 @@ def test_launch_without_a_driver(nvcc_kernel, path, flags):
     assert "1 later call" in cell.traceback
 
 
+@pytest.mark.slow
 @pytest.mark.no_gpu
 def test_program_that_checks_for_a_driver_gets_a_note(nvcc_kernel):
     body = "int n; cudaGetDeviceCount(&n); void *p; puts(cudaGetErrorName(cudaMalloc(&p, 4)));"
@@ -200,6 +207,7 @@ def test_program_that_checks_for_a_driver_gets_a_note(nvcc_kernel):
     assert len(cell.notes.splitlines()) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.nvcc
 def test_every_function_that_returns_a_status_is_watched(nvcc_kernel):
     """The headers say what returns a status; the watcher's list comes from the library."""
@@ -225,6 +233,7 @@ def test_every_function_that_returns_a_status_is_watched(nvcc_kernel):
     assert wrongly == {"cudaGetErrorName", "cudaGetErrorString"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("end", ["cudaStreamEndCapture(a, &graph);", ""], ids=["ended", "open"])
 def test_a_capture_hides_no_launch_on_another_stream(kernel, end):
     top = f'__global__ void say(int n) {{ {DAWDLE} printf("%d", n); if (n == 3) __trap(); }}'

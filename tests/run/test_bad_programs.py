@@ -85,6 +85,7 @@ def test_running_out_of_memory(cpu_kernel):
     assert_answers(cpu_kernel)
 
 
+@pytest.mark.slow
 def test_program_that_closes_its_streams_is_still_waited_for_and_judged(cpu_kernel):
     body = """printf("before");
         for (int fd = 0; fd < 1024; fd++) close(fd);

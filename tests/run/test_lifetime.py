@@ -31,6 +31,7 @@ def start_family(kernel):
     return cell, pids
 
 
+@pytest.mark.slow
 def test_interrupt_stops_the_whole_family_and_keeps_output(cpu_kernel):
     cell, pids = start_family(cpu_kernel)
     cpu_kernel.manager.interrupt_kernel()
@@ -39,6 +40,7 @@ def test_interrupt_stops_the_whole_family_and_keeps_output(cpu_kernel):
     assert cpu_kernel.ok(program('puts("next");')).stdout == "next\n"
 
 
+@pytest.mark.slow
 def test_program_that_gets_the_interrupt_first_counts_as_interrupted(cpu_kernel):
     cell = cpu_kernel.send(program('printf("%d\\n", getpid()); pause();', HEADERS))
     cpu_kernel.wait(lambda: cell.stdout)
@@ -57,6 +59,7 @@ def test_interrupt_stops_the_build(any_kernel):
     assert pids and "build" in cell.traceback
 
 
+@pytest.mark.slow
 def test_interrupt_stops_a_spinning_kernel(kernel):
     cell = kernel.send(
         program(
@@ -89,6 +92,7 @@ def test_timeout_keeps_output(any_kernel):
     assert "0.3 s" in cell.traceback
 
 
+@pytest.mark.slow
 def test_children_do_not_outlive_main(cpu_kernel):
     pids = cpu_kernel.ok(program(FAMILY, HEADERS)).stdout.split()
     assert len(pids) == 3
@@ -142,6 +146,7 @@ def test_nothing_outlives_the_server(tmp_path_factory):
     assert list(temporary.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_no_compiler_outlives_a_killed_kernel(host_kernel):
     host_kernel.ok(program(f"// {host_kernel.folder}"))
     _, pipe = start_stuck_build(host_kernel)
@@ -213,6 +218,7 @@ def test_cleaning_up_spares_what_is_in_use_or_the_users(start_kernel, tmp_path, 
     assert (tmp_path / "locked").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.nvcc
 def test_a_cell_leaves_no_file_behind(start_kernel, tmp_path_factory):
     kernel = start_kernel(NVCC)

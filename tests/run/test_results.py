@@ -11,6 +11,7 @@ def assert_no_temporary_path(cell):
         assert sign not in cell.shown
 
 
+@pytest.mark.slow
 def test_success_shows_only_output_and_warnings(any_kernel):
     cell = any_kernel.ok("%%cu\n" + HELLO)
     assert (cell.stdout, cell.remarks) == ("hello\n", "")
@@ -36,6 +37,7 @@ def test_link_error_has_a_line(any_kernel):
     assert_no_temporary_path(cell)
 
 
+@pytest.mark.slow
 def test_crash_has_words_and_a_backtrace(any_kernel):
     code = program('printf("before"); store(0);', "void store(volatile int *p) { *p = 1; }")
     cell = any_kernel.fails("Crash", code)
@@ -46,6 +48,7 @@ def test_crash_has_words_and_a_backtrace(any_kernel):
     assert_no_temporary_path(cell)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("top", "body", "words"),
     [
@@ -63,6 +66,7 @@ def test_kinds_of_crash(cpu_kernel, top, body, words):
     assert_no_temporary_path(cell)
 
 
+@pytest.mark.slow
 def test_large_local_array(any_kernel):
     code = program("volatile char big[1 << 28]; big[0] = 1; return big[argc];")
     assert "stack overflow" in any_kernel.fails("Crash", code).reply["evalue"]
@@ -74,11 +78,13 @@ def test_endless_recursion_is_one_frame(cpu_kernel):
     assert "stack overflow" in cell.traceback and "times or more" in cell.traceback
 
 
+@pytest.mark.slow
 def test_death_without_a_handler_is_still_a_crash(cpu_kernel):
     cell = cpu_kernel.fails("Crash", program("raise(SIGKILL);", "#include <signal.h>"))
     assert "SIGKILL" in cell.traceback
 
 
+@pytest.mark.slow
 def test_exit_status(any_kernel):
     cell = any_kernel.fails("ExitStatus", program('printf("out"); return 3;'))
     assert "status 3" in cell.reply["evalue"]
@@ -172,6 +178,7 @@ def test_errors_continue_and_its_one_mention(cpu_kernel):
     cpu_kernel.fails("UsageError", "%nonsense")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lenience", ["%errors continue", "%%cu --expect-error"])
 def test_an_interrupt_is_never_forgiven(cpu_kernel, lenience):
     cell = cpu_kernel.send(f"{lenience}\n" + program('puts("go"); for (volatile int i = 1; i;) {}'))
@@ -205,5 +212,6 @@ def test_lost_line_breaks(cpu_kernel, code):
     assert "line breaks were lost" in cpu_kernel.fails("CompileError", code).traceback
 
 
+@pytest.mark.slow
 def test_commented_out_program_beside_a_real_one_is_fine(cpu_kernel):
     assert cpu_kernel.ok("// int main() { f(); return 1; }\n" + HELLO).stdout == "hello\n"

@@ -8,6 +8,7 @@ from client import CPU, NVCC, program
 UNISTD = "#include <unistd.h>"
 
 
+@pytest.mark.slow
 def test_bytes_arrive_unchanged_and_streams_stay_apart(host_kernel):
     cell = host_kernel.ok(
         program(
@@ -21,6 +22,7 @@ def test_bytes_arrive_unchanged_and_streams_stay_apart(host_kernel):
     assert cell.stderr == "to stderr"
 
 
+@pytest.mark.slow
 def test_output_comes_while_the_program_runs_without_a_flush(host_kernel):
     cell = host_kernel.send(
         program(
@@ -60,6 +62,7 @@ def test_much_output_is_whole_and_within_the_servers_rate_limit(start_kernel):
         assert sum(size for when, size in sent if start <= when <= start + 3) < 2_700_000
 
 
+@pytest.mark.slow
 def test_program_that_prints_its_file_shows_the_cell(cpu_kernel):
     assert cpu_kernel.ok(program('printf("%s:%d", __FILE__, __LINE__);')).stdout == "In[1]:4"
 
@@ -77,7 +80,9 @@ READS = program(
 
 @pytest.mark.parametrize("detection", ["", "events"])
 @pytest.mark.parametrize(
-    "env", [CPU, pytest.param(NVCC, marks=pytest.mark.nvcc)], ids=["cpu", "nvcc"]
+    "env",
+    [CPU, pytest.param(NVCC, marks=[pytest.mark.nvcc, pytest.mark.slow])],
+    ids=["cpu", "nvcc"],
 )
 def test_each_blocked_read_prompts_once(start_kernel, env, detection):
     kernel = start_kernel(env | {"JUPYTER_CUDA_STDIN": detection})
@@ -86,6 +91,7 @@ def test_each_blocked_read_prompts_once(start_kernel, env, detection):
     assert cell.prompts == 5
 
 
+@pytest.mark.slow
 def test_text_comes_before_its_prompt_and_ctrl_d_ends_input(cpu_kernel):
     code = program('printf("name? "); printf("%d", getchar());')
     cell = cpu_kernel.send(code, allow_stdin=True)
@@ -95,6 +101,7 @@ def test_text_comes_before_its_prompt_and_ctrl_d_ends_input(cpu_kernel):
     assert cpu_kernel.finish(cell).stdout == "name? -1"
 
 
+@pytest.mark.slow
 def test_program_that_waits_on_something_else_never_prompts(cpu_kernel):
     body = """int ends[2]; char byte;
         if (pipe(ends)) return 1;
@@ -103,11 +110,13 @@ def test_program_that_waits_on_something_else_never_prompts(cpu_kernel):
     assert cpu_kernel.ok(program(body, UNISTD), answers=[]).prompts == 0
 
 
+@pytest.mark.slow
 def test_client_without_stdin_gives_end_of_file(cpu_kernel):
     cell = cpu_kernel.ok(program('printf("%d", getchar());'))
     assert (cell.stdout, cell.prompts) == ("-1", 0)
 
 
+@pytest.mark.slow
 def test_waiting_for_input_pauses_the_timeout(cpu_kernel):
     cell = cpu_kernel.send("%%cu --timeout 1\n" + program("putchar(getchar());"), allow_stdin=True)
     cpu_kernel.wait(lambda: cell.prompts)
@@ -117,6 +126,7 @@ def test_waiting_for_input_pauses_the_timeout(cpu_kernel):
     assert cell.stdout == "y"
 
 
+@pytest.mark.slow
 def test_interrupt_at_a_prompt_and_its_late_answer(cpu_kernel):
     code = program("putchar(getchar());")
     cell = cpu_kernel.send(code, allow_stdin=True)

@@ -34,6 +34,7 @@ int main() {
     assert cell.stdout == "860 12345 202002 0\n12345 202002 0\njupyter-cuda CPU device 8.6 1536\n"
 
 
+@pytest.mark.slow
 def test_the_oldest_standard_builds():
     source = DATA / "programs" / "groups.cu"
     done = cli("run", "-std=c++11", source, env=CPU)
@@ -140,6 +141,7 @@ int main() {
         assert noise not in cell.traceback
 
 
+@pytest.mark.slow
 def test_a_warning_is_shown_once(cpu_kernel):
     cell = cpu_kernel.ok(
         """__device__ int silent() { printf("x"); }
@@ -201,6 +203,7 @@ def test_lambdas_in_main_reach_kernels(cpu_kernel):
     assert cpu_kernel.ok("%%cu --extended-lambda\n" + program(body, top)).stdout == "5 6 "
 
 
+@pytest.mark.slow
 def test_memory_is_reused_and_fits_a_limited_address_space(cpu_kernel):
     cell = cpu_kernel.ok(
         """#include <sys/resource.h>
@@ -239,6 +242,7 @@ int main() {
     assert "not a __global__ function" in traceback
 
 
+@pytest.mark.slow
 def test_device_output_waits_for_a_synchronisation_and_comes_in_block_order(cpu_kernel):
     top = '__global__ void k() { if (threadIdx.x == 0) printf("%d ", blockIdx.x); }'
     cell = cpu_kernel.ok(
@@ -247,6 +251,7 @@ def test_device_output_waits_for_a_synchronisation_and_comes_in_block_order(cpu_
     assert cell.stdout.split() == ["host", *map(str, range(200))]
 
 
+@pytest.mark.slow
 def test_host_threads_launch_side_by_side(cpu_kernel):
     cell = cpu_kernel.ok(
         """#include <thread>

@@ -85,6 +85,7 @@ int main() {
     assert_findings(cell, code, expected)
 
 
+@pytest.mark.slow
 def test_repeats_are_counted_and_the_first_block_is_named(cpu_kernel):
     code = """__global__ void k(int *a) { a[blockIdx.x * 64 + threadIdx.x] = 1; } //store
 int main() { int *a; cudaMalloc(&a, 400); for (int i = 0; i < 3; i++) k<<<50, 64>>>(a); }"""
@@ -92,6 +93,7 @@ int main() { int *a; cudaMalloc(&a, 400); for (int i = 0; i < 3; i++) k<<<50, 64
     assert_findings(cpu_kernel.fails("CheckError", code), code, expected)
 
 
+@pytest.mark.slow
 def test_host_pointer_is_not_written_and_is_a_sticky_error(cpu_kernel):
     code = """__device__ int symbol[4];
 __global__ void k(int *p) { *p = 9; } //store
@@ -105,6 +107,7 @@ int main() {
     assert_findings(cell, code, {"store": ["host pointer", "launched at {launch}"]})
 
 
+@pytest.mark.slow
 def test_constant_array_of_the_host_is_a_host_pointer(cpu_kernel):
     code = """const int primes[4] = {2, 3, 5, 7};
 __global__ void k(const int *p) { printf("%d", p[threadIdx.x]); } //load
@@ -112,6 +115,7 @@ int main() { k<<<1, 4>>>(primes); }"""
     assert_findings(cpu_kernel.fails("CheckError", code), code, {"load": ["host pointer"]})
 
 
+@pytest.mark.slow
 def test_shared_races_name_both_lines(cpu_kernel):
     code = """__managed__ int out[64];
 __global__ void overwritten() {
@@ -232,6 +236,7 @@ def test_check_adds_global_races_and_unwritten_memory(cpu_kernel):
     assert_findings(cell, code, expected)
 
 
+@pytest.mark.slow
 def test_structure_that_a_call_returns_counts_as_written(cpu_kernel):
     cpu_kernel.ok("""%%cu --check
 struct Ray { float v[12]; };
@@ -257,6 +262,7 @@ int main() { k<<<1, 1>>>(-5, 32); }""")
     assert "In[1]:4: A kernel shifted" in cell.shown
 
 
+@pytest.mark.slow
 def test_device_pointer_is_caught_on_a_machine_without_protection_keys(cpu_kernel):
     code = """#include <sys/mman.h>
 __global__ void k(int *p) { *p = 4; }
@@ -283,6 +289,7 @@ def test_a_long_checked_run_mentions_no_check(cpu_kernel):
     assert "--no-check runs at full speed" in cpu_kernel.finish(cell).notes
 
 
+@pytest.mark.slow
 def test_no_check_finds_nothing(cpu_kernel):
     cpu_kernel.ok("%%cu --no-check\n" + (DATA / "faults" / "global_oob.cu").read_text())
 

@@ -29,6 +29,7 @@ def test_without_checks(name):
     assert_prints_its_record(name, "--no-check")
 
 
+@pytest.mark.slow
 @pytest.mark.nvcc
 def test_with_nvcc_compiling_beside():
     source = DATA / "programs" / "tiled.cu"

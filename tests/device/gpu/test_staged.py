@@ -201,6 +201,7 @@ def test_only_a_program_that_cannot_tell_is_loaded(nvcc_kernel):
         assert nvcc_kernel.ok(program(extra + IS_LOADED, top)).stdout == is_loaded
 
 
+@pytest.mark.slow
 def test_a_loaded_program_ends_as_any_other(nvcc_kernel):
     code = """%%cu -- one two
     #include <stdio.h>

@@ -12,6 +12,7 @@ cudaMemcpy(h, d, sizeof h, cudaMemcpyDeviceToHost);
 h"""
 
 
+@pytest.mark.slow
 def test_kernel_from_earlier_cells_in_a_snippet_and_a_program(kernel):
     assert kernel.ok("#define FACTOR 3").displays == "Defined macro FACTOR"
     assert kernel.ok(SCALE).displays == "Defined kernel scale(float*)"
@@ -53,6 +54,7 @@ def test_every_kind_of_definition_carries_over(kernel):
     assert cell.result == "{114, 6, 6, 9, 1, 2}"
 
 
+@pytest.mark.slow
 def test_definition_errors_show_at_once_and_change_nothing(host_kernel):
     host_kernel.ok("static int answer() { return 1; }")
     cell = host_kernel.fails("CompileError", "\nint answer() { return nonsense; }\nint other;")
@@ -62,12 +64,14 @@ def test_definition_errors_show_at_once_and_change_nothing(host_kernel):
     assert "other" not in host_kernel.ok("%who").displays
 
 
+@pytest.mark.slow
 def test_failed_snippet_and_program_leave_nothing(cpu_kernel):
     cpu_kernel.fails("ExitStatus", "int lifted() { return 3; }\nreturn lifted();")
     cpu_kernel.ok(program("return helper();", "int helper() { return 0; }"))
     assert cpu_kernel.ok("%who").displays == "Nothing is defined."
 
 
+@pytest.mark.slow
 def test_complete_program_is_built_as_written(host_kernel):
     host_kernel.ok(
         "#define N 9\n#define DEBUG\nint abs(const char *) { return 0; }\nstruct S { int a; };"
@@ -93,6 +97,7 @@ def test_cells_own_definition_reaches_remembered_code(cpu_kernel):
     assert cpu_kernel.ok("doubled()").result == "2"
 
 
+@pytest.mark.slow
 def test_prototype_finds_its_definition(cpu_kernel):
     cpu_kernel.ok("bool is_odd(int);\nbool is_even(int n) { return !n || is_odd(n - 1); }")
     cpu_kernel.ok("bool is_odd(int n) { return n && is_even(n - 1); }")
@@ -100,6 +105,7 @@ def test_prototype_finds_its_definition(cpu_kernel):
     assert cpu_kernel.ok("is_odd(6)").result == "false"
 
 
+@pytest.mark.slow
 def test_running_a_cell_again_replaces_all_that_it_defined(cpu_kernel):
     cpu_kernel.ok("int base() { return 1; }\nint dropped;", cell_id="a")
     cpu_kernel.ok("int twice() { return 2 * base(); }", cell_id="b")
@@ -109,6 +115,7 @@ def test_running_a_cell_again_replaces_all_that_it_defined(cpu_kernel):
     assert "dropped" not in cpu_kernel.ok("%who").displays
 
 
+@pytest.mark.slow
 def test_colab_has_its_own_place_for_the_cell_id(cpu_kernel):
     for name in ("first", "second"):
         cpu_kernel.ok(f"#define {name}", metadata={"colab": {"cell_id": "same"}})
@@ -125,6 +132,7 @@ def test_without_cell_ids_name_and_signature_decide(cpu_kernel):
     assert cpu_kernel.ok("100 * f((int *)0, 0) + 10 * f(1.f) + g('x')").result == "234"
 
 
+@pytest.mark.slow
 def test_error_in_remembered_code_points_at_its_cell(host_kernel):
     code = "// first\ntemplate <class T> int size_of(T t) {\n    return t.size();\n}"
     host_kernel.ok(code)
@@ -132,6 +140,7 @@ def test_error_in_remembered_code_points_at_its_cell(host_kernel):
     assert cell.reply["evalue"].startswith(f"In[1]:{line_of(code, 't.size')}:")
 
 
+@pytest.mark.slow
 def test_crash_in_remembered_code_points_at_its_cell(cpu_kernel):
     cpu_kernel.ok("\nvoid store(volatile int *p) { *p = 1; }")
     traceback = cpu_kernel.fails("Crash", "int unused;\nstore(0);").traceback
@@ -154,6 +163,7 @@ def test_snippet_lifts_its_definitions_and_not_its_variables(cpu_kernel):
     assert "total was a local variable" in cpu_kernel.fails("CompileError", "total + 1").traceback
 
 
+@pytest.mark.slow
 def test_earlier_local_variable_is_explained_with_nvcc(nvcc_kernel):
     nvcc_kernel.ok('int count = 4; printf("%d", count);')
     assert "count was a local variable" in nvcc_kernel.fails("CompileError", "count++;").traceback
@@ -173,6 +183,7 @@ RESULTS = {
 }
 
 
+@pytest.mark.slow
 def test_results_of_many_types(host_kernel):
     """One build for all of them: a pair shows both its halves."""
     nested, shown = "0", "0"
@@ -181,6 +192,7 @@ def test_results_of_many_types(host_kernel):
     assert host_kernel.ok(nested).result == shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "stdout", "result"),
     [
@@ -224,6 +236,7 @@ def test_forget_takes_what_who_lists(cpu_kernel):
     assert [row.split()[1] for row in cell.displays.splitlines()] == ["A", "k()"]
 
 
+@pytest.mark.slow
 def test_template_can_change_under_its_specialisation(cpu_kernel):
     cpu_kernel.ok("template <class T> T grow(T x) { return 2 * x; }\nvoid f(unsigned n) {}")
     cpu_kernel.ok("template <> int grow<int>(int x) { return 7; }")
@@ -231,6 +244,7 @@ def test_template_can_change_under_its_specialisation(cpu_kernel):
     assert cpu_kernel.ok("f(1);\ngrow(1) + grow(10.0)").result == "37"
 
 
+@pytest.mark.slow
 def test_type_can_change_before_its_operators_do(cpu_kernel):
     cpu_kernel.ok("struct P { int x; };")
     cpu_kernel.ok("int operator-(P p) { return -p.x; }")
@@ -245,12 +259,14 @@ def test_lifting_never_moves_an_initialiser_above_a_statement(cpu_kernel):
     cpu_kernel.fails("CompileError", "n = 8;\nint z = n;\nint get() { return z; }\nget()")
 
 
+@pytest.mark.slow
 def test_names_that_libraries_also_have(cpu_kernel):
     assert cpu_kernel.ok("const float gamma = 2, y1 = 3;\ngamma * y1").result == "6"
     cpu_kernel.ok("#include <utility>\nusing namespace std;\nconst int count = 3;")
     assert cpu_kernel.ok("count").result == "3"
 
 
+@pytest.mark.slow
 def test_copy_of_a_cell_gives_the_name_back_when_renamed(cpu_kernel):
     cpu_kernel.ok("int f() { return 1; }", cell_id="original")
     cpu_kernel.ok("int f() { return 2; }", cell_id="copy")

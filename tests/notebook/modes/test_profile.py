@@ -5,6 +5,7 @@ from client import line_of, program
 from views import EMPTY_KERNEL, TRANSPOSES, html, row, rows
 
 
+@pytest.mark.slow
 def test_transposes_give_the_textbook_figures(cpu_kernel):
     code = "%%cu --profile" + TRANSPOSES
     cell = cpu_kernel.ok(code)

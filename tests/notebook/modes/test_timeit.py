@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from client import program
 from views import EMPTY_KERNEL, row
 
@@ -19,6 +20,7 @@ def test_timeit_shows_output_once_and_repeats_input(kernel):
     assert row(cell, "empty")[0] == "7" and row(cell, "whole program (wall time)")
 
 
+@pytest.mark.slow
 def test_a_repeat_that_fails_fails_the_cell(cpu_kernel):
     cell = cpu_kernel.fails("ExitStatus", "%%cu -t\n" + program('return !fopen("once", "wx");'))
     assert "repeat 1 of --timeit" in cell.notes
