@@ -85,7 +85,8 @@ def check_live_kernel(lab):
     lab.open_launcher()
     lab.new_notebook("CUDA C (live)")
     lab.run("int n = 20; n += 1;")
-    lab.expect(lab.run("n * 2").locator(".jp-OutputArea-output")).to_contain_text(["42"])
+    result = lab.run("n * 2").locator(".jp-OutputArea-executeResult .jp-OutputArea-output")
+    lab.expect(result).to_have_text("42")
 
 
 def test_a_session_in_jupyterlab(tmp_path):

@@ -63,7 +63,7 @@ class Lab:
         return self.page.locator(".jp-LauncherCard[data-category=Notebook]:visible", has=label)
 
     def open_launcher(self):
-        self.page.keyboard.press("Control+Shift+L")
+        self.page.locator("#jp-main-dock-panel .lm-TabBar-addButton").click()
 
     def new_notebook(self, title="CUDA C"):
         self.card(title).click()
