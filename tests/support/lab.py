@@ -55,7 +55,8 @@ def open_lab(folder, settings=None, **page_options):
 class Lab:
     def __init__(self, page, server, expect):
         self.page, self.server, self.expect = page, server, expect
-        self.panel = page.locator(".jp-NotebookPanel:visible")
+        # The newest, since a notebook behind another tab counts as visible too.
+        self.panel = page.locator(".jp-NotebookPanel:visible").last
         self.kernel_title = None
 
     def card(self, title):
