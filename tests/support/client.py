@@ -7,6 +7,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import zmq
 from jupyter_client import KernelManager
 
 TESTS = Path(__file__).parent.parent
@@ -154,6 +155,9 @@ class Kernel:
         self.client = self.manager.client()
         self.client.start_channels()
         self.client.wait_for_ready(PATIENCE)
+        self.poller = zmq.Poller()
+        for name in ("iopub", "shell", "stdin"):
+            self.poller.register(getattr(self.client, f"{name}_channel").socket, zmq.POLLIN)
 
     def close(self):
         """Shuts down, and checks that the exit was clean, which is where sanitizers speak."""
@@ -197,10 +201,12 @@ class Kernel:
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, f"gave up waiting: {list(self.cells.values())[-1]}"
-            if not self._take(self.client.iopub_channel, 0.005):
-                assert self.manager.is_alive(), "the kernel died"
-                self._take(self.client.shell_channel, 0)
-                self._take(self.client.stdin_channel, 0)
+            if not self._take(self.client.iopub_channel, 0):
+                assert self.poller.poll(20) or self.manager.is_alive(), "the kernel died"
+                # What was printed before a reply or a prompt is taken first.
+                if not self._take(self.client.iopub_channel, 0):
+                    self._take(self.client.shell_channel, 0)
+                    self._take(self.client.stdin_channel, 0)
 
     def finish(self, cell):
         self.wait(lambda: cell.reply and cell.idle)

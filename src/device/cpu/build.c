@@ -256,6 +256,7 @@ static bool join(const struct build *build, const struct unit *device, const str
             .checks = build->spec->checks,
             .frame_bytes = large_frame_bytes(device),
             .share_variables = host->rewrite.uses_thrust,
+            .is_alone = build->spec->product == BUILD_LIVE_MODULE && build->unit_count == 2,
         };
 
         join_passes(&parts, &host_text, &device_text);

@@ -169,6 +169,7 @@ static struct jc_live_module *adopt(void *handle, const struct jc_image *image,
 
 static struct jc_live_module *load(const char *folder, const char **why_not)
 {
+    static char reason[8192];
     struct jc_live_module *module = NULL;
     struct target *targets = NULL;
     struct jc_image image;
@@ -183,7 +184,8 @@ static struct jc_live_module *load(const char *folder, const char **why_not)
     if (targets && jc_image_write(&image, path)) {
         void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
 
-        *why_not = handle ? NULL : dlerror();
+        snprintf(reason, sizeof reason, "%s", handle ? "" : dlerror());
+        *why_not = handle ? NULL : reason;
         module = handle ? adopt(handle, &image, targets) : NULL;
     } else {
         *why_not = strerror(errno);

@@ -1,6 +1,6 @@
 /*
- * Any word that could be a pointer counts as one. Objects on the heap have no known size, so a
- * little is read at each: enough for a container or a class that owns device memory.
+ * Any word that could be a pointer counts as one. It is followed a few steps, through the start of
+ * blocks on the heap and through small allocations: enough for a container or a class that owns device memory.
  */
 #include "live/survey.h"
 
@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { HOPS = 3, HOST_WORDS = 64, DEVICE_WORDS = 512, MOST_READS = 20000 };
+enum { HOPS = 3, MOST_WORDS = 512, HEAP_ALIGNMENT = 16, MOST_READS = 20000 };
 
 struct block {
     struct jc_block_of_memory memory;
@@ -98,12 +98,25 @@ static int against_address(const void *address, const void *element)
 }
 
 /* Through a pipe, which refuses a bad address where a copy would crash. */
-static size_t read_host(const struct survey *survey, uintptr_t address, uintptr_t *words)
+static bool read_host(const struct survey *survey, uintptr_t address, void *bytes, size_t size)
 {
-    size_t room = getpagesize() - address % getpagesize(), most = HOST_WORDS * sizeof *words;
-    ssize_t got = write(survey->pipe[1], (const void *)address, room < most ? room : most);
+    ssize_t got = write(survey->pipe[1], (const void *)address, size);
 
-    return got > 0 && read(survey->pipe[0], words, most) == got ? (size_t)got / sizeof *words : 0;
+    return got > 0 && read(survey->pipe[0], bytes, size) == (ssize_t)size;
+}
+
+/* glibc puts a block's size before it. Anywhere else, that word is seldom a likely size. */
+static size_t read_heap_block(const struct survey *survey, uintptr_t address, uintptr_t *words)
+{
+    size_t size;
+
+    if (address % HEAP_ALIGNMENT || !read_host(survey, address - sizeof size, &size, sizeof size) ||
+        size / HEAP_ALIGNMENT < 2 || size >> 40)
+        return 0;
+
+    size_t count = size / HEAP_ALIGNMENT * HEAP_ALIGNMENT / sizeof *words - 1;
+    count = count < MOST_WORDS ? count : MOST_WORDS;
+    return read_host(survey, address, words, count * sizeof *words) ? count : 0;
 }
 
 static void follow(struct survey *survey, const uintptr_t *words, size_t count, int hops)
@@ -114,7 +127,7 @@ static void follow(struct survey *survey, const uintptr_t *words, size_t count, 
 
         struct block *block =
             bsearch(word, survey->blocks, survey->count, sizeof *block, against_address);
-        uintptr_t next[DEVICE_WORDS];
+        uintptr_t next[MOST_WORDS];
         size_t found = 0;
 
         if (block && block->is_reached)
@@ -124,7 +137,7 @@ static void follow(struct survey *survey, const uintptr_t *words, size_t count, 
         if (!hops || *word % sizeof *word || survey->reads_left-- <= 0)
             continue;
         if (!block)
-            found = read_host(survey, *word, next);
+            found = read_heap_block(survey, *word, next);
         else if (block->memory.size <= sizeof next &&
                  jc_live_device_copy(next, (const void *)block->memory.start, block->memory.size))
             found = block->memory.size / sizeof *next;

@@ -56,6 +56,8 @@ static bool wants_remembered(const struct wish *wish, const struct item *other, 
 {
     const struct entry *entry = &wish->seat->entry;
 
+    if (set_has(&entry->item->borrows, name))
+        return !stands_above;
     /* One that is remembered asks only on a second try, for what one file would not give it. */
     if (!entry->is_own)
         return other->is_specialisation
@@ -323,8 +325,9 @@ void order_arrange(struct lineup *lineup, struct items *known)
     for (size_t i = 0; i < lineup->cell->count; i++)
         if (by_number[i])
             seat_one(&seating, by_number[i]);
-    for (size_t i = 0; lineup->is_loose && i < seating.count; i++)
-        if (!seating.seats[i].entry.is_own)
+    for (size_t i = 0; i < seating.count; i++)
+        if (!seating.seats[i].entry.is_own &&
+            (lineup->is_loose || seating.seats[i].entry.item->borrows.members))
             seat_one(&seating, &seating.seats[i]);
     for (size_t i = 0; i < seating.count; i++)
         lineup->entries[i] = seating.sequence[i]->entry;

@@ -98,9 +98,10 @@ def test_a_function_that_is_only_declared(live_host):
     assert "undefined reference" in live_host.fails("CompileError", "earlier()").traceback
 
 
-def test_an_error_names_the_cell_of_a_prototype(live_cpu):
-    live_cpu.ok("// a comment\nint twice(int n) { return 2 * n; }")
-    assert "In[1]:2" in live_cpu.fails("CompileError", "twice(1, 2)").traceback
+def test_an_error_names_the_cell_of_a_constant(live_cpu):
+    live_cpu.ok("typedef int Number;\nconstexpr Number TWO = 2;")
+    live_cpu.ok("%forget Number")
+    assert "In[1]:2" in live_cpu.fails("CompileError", "TWO").traceback
 
 
 @pytest.mark.skipif(not EDITS, reason="JUPYTER_CUDA_TEST_EDITS says how many edits to make")

@@ -32,7 +32,7 @@ def test_host_code_fails_and_the_variables_stay(live):
             ("Crash", "h.at(5000);", "vector::_M_range_check"),
             ("Crash", "throw 1;", "instance of 'int'"),
             ("Crash", "std::thread([] { *(volatile int *)0 = 1; }).detach(); sleep(100);", "null"),
-            (None, "d[0] = 1;", "device memory"),
+            (None, "d[0] = 1;", "allocated at In[1]:4"),
             ("ExitStatus", "exit(3);", "status 3"),
             ("ExitStatus", "if (n) return 4;", "status 4"),
         ],
@@ -181,7 +181,8 @@ def test_the_process_ends(live, end):
     live.ok("float *d; cudaMalloc(&d, 4);")
     (process,) = live_processes(live)
     if end == "shutdown":
-        live.manager.shutdown_kernel()
+        live.ask("shutdown_request", "control", restart=False)
+        live.process.wait()
     elif end == "kill":
         live.process.kill()
         live.process.wait()

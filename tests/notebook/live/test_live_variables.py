@@ -172,7 +172,7 @@ def test_unreachable_memory_is_noted(live):
     assert not live.ok(allocate).notes
     assert not live.ok(allocate).notes
     assert "no variable leads to 80 MiB of the 200 MiB" in live.ok(allocate).notes
-    assert not live.ok("cudaFree(d);" + "").notes
+    assert not live.ok("cudaFree(d);").notes
     assert "no variable leads to 80 MiB" in live.ok("%live").displays
 
 

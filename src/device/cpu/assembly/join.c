@@ -53,6 +53,9 @@ static void rename_device_symbols(const struct join *join)
 
         if (is_exported(join, symbol) || (symbol->names_group && !text_starts(symbol->name, "DW.")))
             symbol->new_name = xasprintf("%s" JOIN_DEVICE_SUFFIX, symbol->name);
+        /* Only host code, which is dead here, names it; but as if it were in the same object. */
+        else if (join->is_alone && !symbol->is_defined && symbol->is_protected)
+            symbol->new_name = xstrdup("jc_shared_address");
     }
     for (size_t i = 0; i < COUNT_OF(redirections); i++) {
         struct symbol *symbol = assembly_find(join->device, redirections[i].library);
