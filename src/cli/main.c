@@ -51,7 +51,7 @@ static void print_help(FILE *out)
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         print_command(out, "  ", &commands[i]);
     fputs("  jupyter-cuda --help | --version\n\n"
-          "Defaults come from JUPYTER_CUDA_ARCH, _DEVICE, _FLAGS, _ERRORS and _NVCC.\n",
+          "Defaults come from JUPYTER_CUDA_ARCH, _DEVICE, _FLAGS, _ERRORS, _LIVE and _NVCC.\n",
           out);
 }
 

@@ -134,3 +134,26 @@ def cut(program, seed):
             cells.append((f"mend{group.start}", text(mended, [])))
     cells.append(("last", "\n".join(last)))
     return [(name if has_ids else None, code) for name, code in cells]
+
+
+def cut_live(program, seed):
+    """A live notebook, whose cells print between them what the program does. Main is cut too."""
+    chance = random.Random(seed)
+    statements = []
+    for piece in top_level_pieces(program.body + "\n;"):
+        if re.match(r"\s*(else|catch|while.*;$)", NOT_CODE.sub("", piece)):
+            statements[-1] += "\n" + piece
+        else:
+            statements.append(piece)
+
+    def groups(pieces):
+        count = len(pieces)
+        ends = [*sorted(chance.sample(range(1, count), min(count - 1, chance.randint(1, 4)))), count]
+        return ["\n".join(pieces[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+    # A cell of main's declarations alone would make globals of them.
+    cells = groups(program.pieces) + [f"{code}\n(void)0;" for code in groups(statements)]
+    if chance.random() < 0.3:
+        cells.insert(chance.randrange(len(cells) + 1), chance.choice(BYSTANDERS[:3]))
+    has_ids = chance.random() < 0.7
+    return [(f"cell{number}" if has_ids else None, code) for number, code in enumerate(cells)]

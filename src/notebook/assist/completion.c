@@ -121,6 +121,7 @@ static const char *type_of_item(const struct item *item)
 
 static void offer_definitions(struct search *search, bool with_includes)
 {
+    const struct variables *variables = &search->notebook->live.contents.variables;
     const struct items *known = &search->notebook->definitions.current;
 
     for (const struct item *item = known->items; item && item < known->items + known->count;
@@ -130,6 +131,8 @@ static void offer_definitions(struct search *search, bool with_includes)
             SET_FOREACH(&item->defines, name)
                 offer(search, name, type_of_item(item));
     }
+    for (size_t i = 0; i < variables->count; i++)
+        offer(search, variables->items[i].name, "instance");
 }
 
 static void offer_magics(struct search *search)

@@ -13,7 +13,8 @@ struct live_run {
     const struct live_step *replayed; /* or NULL */
     long first_number, origin;
     struct stores stores; /* what its statements do with the variables that it uses */
-    json_t *news;
+    json_t *news; /* NULL unless the process has run it */
+    bool has_restarted;
 };
 
 /* Before the cell's definitions are remembered. */

@@ -180,7 +180,8 @@ static enum result run_module(struct live_run *run)
     if (refusal_of(run))
         return REFUSED;
     note_homes(run, !build->cell->outcome->failure);
-    return losses_settle(build->cell, run->news) || build->cell->outcome->failure ? FAILED : RAN;
+    run->has_restarted = losses_settle(build->cell, run->news);
+    return build->cell->outcome->failure ? FAILED : RAN;
 }
 
 static void report_refusal(struct live_run *run)
@@ -292,10 +293,12 @@ static void conclude(struct live_run *run, bool ok)
     struct notebook *notebook = build->cell->notebook;
     bool has_returned = json_get_bool(losses_find_news(run->news, JC_EVENT_SERVED), "returned", false);
 
-    if (ok && has_returned && run->module.made.count) {
-        cell_note(build->cell, "a macro has returned from this cell, which has destroyed its "
-                               "variables. To keep them, end it with exit(0) instead.");
-        commit_nothing(run, "returned from inside a macro");
+    if (ok && (has_returned || run->has_restarted) && run->module.made.count) {
+        const char *why = has_returned ? "returned from inside a macro, where exit(0) would do"
+                                       : "made the live process start anew";
+
+        cell_note(build->cell, "this cell's variables are not kept, because it %s.", why);
+        commit_nothing(run, why);
         variables_release(&run->module.made);
     }
     if (!ok || build->options->expect_error) {

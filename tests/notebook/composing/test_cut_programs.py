@@ -8,7 +8,7 @@ import random
 
 import pytest
 from client import DATA
-from cut_programs import BYSTANDERS, cut, generated, read_shapes, recorded
+from cut_programs import BYSTANDERS, cut, cut_live, generated, read_shapes, recorded
 from recorded_programs import PROGRAMS
 
 CUTS = int(os.environ.get("JUPYTER_CUDA_TEST_CUTS", "10"))
@@ -29,6 +29,17 @@ def assert_prints(kernel, cells, expected):
         cell = kernel.run(code, cell_id=name)
         assert code in BYSTANDERS or cell.reply["status"] == "ok", f"{story}\n{cell}"
     assert cell.stdout == expected, story
+
+
+def assert_prints_live(kernel, cells, expected):
+    story = "".join(f"---- {name or ''}\n{code}\n" for name, code in cells)
+    printed = ""
+    kernel.ok("%reset\n%live on")
+    for name, code in cells:
+        cell = kernel.run(code, cell_id=name)
+        assert code in BYSTANDERS or cell.reply["status"] == "ok", f"{story}\n{cell}"
+        printed += cell.stdout
+    assert printed + kernel.ok("%live off").stdout == expected, story
 
 
 def shapes_for(seed):
@@ -53,6 +64,14 @@ def test_generated(kernel, seed):
         assert kernel.ok((kernel.folder / "whole.cu").read_text()).stdout == expected
 
 
+@pytest.mark.parametrize("seed", range(GENERATED_PROGRAMS))
+def test_generated_live(kernel, seed):
+    program = generated(seed, shapes_for(seed))
+    for name, text in program.files.items():
+        (kernel.folder / name).write_text(text)
+    assert_prints_live(kernel, cut_live(program, seed), kernel.ok(program.whole).stdout)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(RECORDED_CUTS))
 def test_recorded(kernel, seed):
@@ -60,3 +79,16 @@ def test_recorded(kernel, seed):
     kernel.ok("%arch sm_90")
     expected = (DATA / "programs" / f"{name}.out").read_text()
     assert_prints(kernel, cut(recorded(name), seed), expected)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(RECORDED_CUTS))
+def test_recorded_live(kernel, seed):
+    name = PROGRAMS[-1 - seed % len(PROGRAMS)]
+    kernel.ok("%arch sm_90")
+    expected = (DATA / "programs" / f"{name}.out").read_text()
+    cells = cut_live(recorded(name), seed)
+    # It shows that an error stays, and a live cell starts with none.
+    if name == "errors":
+        cells = [(None, "\n".join(code for _, code in cells if code not in BYSTANDERS))]
+    assert_prints_live(kernel, cells, expected)

@@ -50,7 +50,7 @@ def test_a_cell_that_ends_early_keeps_what_it_has_made(live_cpu):
     live_cpu.ok('std::string made = "yes"; if (made.size()) return 0; int later = 1;')
     assert live_cpu.ok("made").result == '"yes"'
     live_cpu.fails("CompileError", "later")
-    assert "destroyed" in live_cpu.ok("#define DONE return 0\nint gone = 1; DONE;").notes
+    assert "not kept" in live_cpu.ok("#define DONE return 0\nint gone = 1; DONE;").notes
     assert "returned from inside a macro" in live_cpu.fails("CompileError", "gone").traceback
 
 
