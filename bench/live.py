@@ -58,7 +58,11 @@ def edit_launch(kernel: Session) -> float:
 
 
 MEASURES = {
-    "setup": {"run again": run_again, "edit the kernel": edit_kernel, "edit the launch": edit_launch},
+    "setup": {
+        "run again": run_again,
+        "edit the kernel": edit_kernel,
+        "edit the launch": edit_launch,
+    },
     "setup_with_thrust": {"edit the kernel": edit_kernel},
 }
 

@@ -19,7 +19,8 @@ static const char UNDERSTOOD_OPTIONS[] =
 
 static const char UNDERSTOOD_FOR_HOST[] =
     "-fopenmp -pthread -fPIC -fpic -ffast-math -funroll-loops -fno-strict-aliasing -fpermissive "
-    "-pedantic -w -g -O -O0 -O1 -O2 -O3 -Os -Ofast -mavx -mavx2 -mfma -msse4.2 -falign-functions=16";
+    "-pedantic -w -g -O -O0 -O1 -O2 -O3 -Os -Ofast -mavx -mavx2 -mfma -msse4.2 "
+    "-falign-functions=16";
 static const char UNDERSTOOD_FOR_PTXAS[] = "-v --verbose -O0 -O1 -O2 -O3 -dlcm=ca -dlcm=cg";
 
 static const char *const include_variables[] = {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"};

@@ -223,9 +223,10 @@ enum tool_result runtime_library(const struct workspace *workspace,
     return result;
 }
 
-enum tool_result runtime_library_add(const struct workspace *workspace, const struct build_spec *spec,
-                                   const struct runtime_recipe *recipe, struct strv *link,
-                                   struct buf *messages)
+enum tool_result runtime_library_add(const struct workspace *workspace,
+                                     const struct build_spec *spec,
+                                     const struct runtime_recipe *recipe, struct strv *link,
+                                     struct buf *messages)
 {
     char *object;
     enum tool_result result = runtime_library(workspace, spec->compiler, recipe, &object, messages);

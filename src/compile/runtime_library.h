@@ -35,7 +35,8 @@ enum tool_result runtime_library(const struct workspace *workspace,
                                  struct buf *messages);
 
 /* The same with the spec's compiler, and appends the path to `link`. */
-enum tool_result runtime_library_add(const struct workspace *workspace, const struct build_spec *spec,
+enum tool_result runtime_library_add(const struct workspace *workspace,
+                                     const struct build_spec *spec,
                                      const struct runtime_recipe *recipe, struct strv *link,
                                      struct buf *messages);
 

@@ -4,9 +4,9 @@
 #include "base/alloc.h"
 #include "base/files.h"
 #include "events/event.h"
+#include "process/job.h"
 #include "run/displays.h"
 #include "run/program.h"
-#include "process/job.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -158,8 +158,9 @@ struct runner *live_runner_new(struct loop *loop, const char *program, char *fol
 {
     struct live_runner *self = xcalloc(1, sizeof *self);
 
-    *self = (struct live_runner){{warm, run, close_runner}, loop,          xstrdup(program), folder,
-                                 wants_context,             .control = -1, .news = json_array()};
+    *self = (struct live_runner){
+        {warm, run, close_runner}, loop, xstrdup(program), folder, wants_context, .control = -1,
+        .news = json_array()};
     return &self->runner;
 }
 

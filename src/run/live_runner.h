@@ -15,7 +15,8 @@ void live_runner_ask(struct runner *runner, struct strv *words);
 /* Whether its process, which the first warming starts, has ended. It is then of no more use. */
 bool live_runner_has_died(const struct runner *runner);
 
-/* A new array of what the process has said of its variables and itself since this was last asked. */
+/* A new array of what the process has said of its variables and itself since this was last asked.
+ */
 json_t *live_runner_take_news(struct runner *runner);
 
 #endif

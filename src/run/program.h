@@ -25,7 +25,8 @@ struct program *program_start(struct loop *loop, const struct run_plan *plan,
  */
 void program_supervise(struct program *program, const struct run_plan *plan, struct ending *ending);
 /* From now on, a run that has to stop is first asked to, and is given some seconds for it. */
-void program_set_stopper(struct program *program, void (*ask_to_stop)(void *context), void *context);
+void program_set_stopper(struct program *program, void (*ask_to_stop)(void *context),
+                         void *context);
 
 /* As job_replace_input(). */
 void program_replace_input(struct program *program, int pipe);

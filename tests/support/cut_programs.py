@@ -148,7 +148,10 @@ def cut_live(program, seed):
 
     def groups(pieces):
         count = len(pieces)
-        ends = [*sorted(chance.sample(range(1, count), min(count - 1, chance.randint(1, 4)))), count]
+        ends = [
+            *sorted(chance.sample(range(1, count), min(count - 1, chance.randint(1, 4)))),
+            count,
+        ]
         return ["\n".join(pieces[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
     # A cell of main's declarations alone would make globals of them.

@@ -7,13 +7,13 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "compile/include_trace.h"
+#include "compile/live_program.h"
 #include "compile/runtime_library.h"
 #include "device/cpu/assembly/join.h"
 #include "device/cpu/gcc_options.h"
 #include "device/cpu/header_path.h"
 #include "device/cpu/messages.h"
 #include "toolchain/linker.h"
-#include "compile/live_program.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -302,7 +302,8 @@ static enum tool_result add_device_runtime(const struct workspace *workspace,
         strv_push(&flags, "-momit-leaf-frame-pointer");
 
     enum tool_result result = runtime_library_add(
-        workspace, spec, &(struct runtime_recipe){RUNTIME_CPU_DEVICE, .flags = &flags}, argv, messages);
+        workspace, spec, &(struct runtime_recipe){RUNTIME_CPU_DEVICE, .flags = &flags}, argv,
+        messages);
     strv_release(&flags);
     return result;
 }
@@ -313,8 +314,8 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
 
     plain.compiler = build->plain_compiler;
 
-    enum tool_result result = add_device_runtime(build->workspace, &plain,
-                                                 build->spec->compiler->major, argv, build->messages);
+    enum tool_result result = add_device_runtime(
+        build->workspace, &plain, build->spec->compiler->major, argv, build->messages);
     return result == TOOL_OK
                ? runtime_library_common(build->workspace, &plain, false, argv, build->messages)
                : result;
@@ -329,8 +330,8 @@ enum tool_result cpu_build_live_program(const struct workspace *workspace,
         add_device_runtime(workspace, spec, spec->compiler->major, &parts, messages);
 
     if (result == TOOL_OK)
-        result = runtime_library_add(workspace, spec, &(struct runtime_recipe){.part = RUNTIME_LIVE_CPU},
-                                     &parts, messages);
+        result = runtime_library_add(
+            workspace, spec, &(struct runtime_recipe){.part = RUNTIME_LIVE_CPU}, &parts, messages);
     if (result == TOOL_OK)
         result = live_program_link(workspace, spec, &parts, output, messages);
     strv_release(&parts);

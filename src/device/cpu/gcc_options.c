@@ -102,8 +102,7 @@ static void add_dialect(const struct build_spec *spec, enum language language, s
 
     if (language != LANGUAGE_C)
         strv_pushf(argv, "-std=%s", standard ? standard : "gnu++17");
-    strv_push_all(argv, "-pthread", is_shared_object(spec) ? "-fPIC" : "-fPIE",
-                  NULL);
+    strv_push_all(argv, "-pthread", is_shared_object(spec) ? "-fPIC" : "-fPIE", NULL);
     if (flags_find(&spec->flags, "noeh"))
         strv_push(argv, "-fno-exceptions");
     if (flags_find(&spec->flags, "ftemplate-depth"))

@@ -3,10 +3,10 @@
 
 #include "base/files.h"
 #include "compile/include_trace.h"
+#include "compile/live_program.h"
 #include "compile/nvcc_command.h"
 #include "compile/runtime_library.h"
 #include "device/gpu/watcher.h"
-#include "compile/live_program.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -102,11 +102,13 @@ enum tool_result nvcc_link_live_program(const struct build_job *job, const char 
     if (runtime)
         result = watcher_link_live(job->workspace, toolkit, job->spec->compiler, &parts, messages);
     else
-        buf_addf(messages, "error: a live notebook needs libcudart.so, which the toolkit in %s lacks.\n",
+        buf_addf(messages,
+                 "error: a live notebook needs libcudart.so, which the toolkit in %s lacks.\n",
                  toolkit->root);
     if (result == TOOL_OK)
         result = runtime_library_add(job->workspace, job->spec,
-                                     &(struct runtime_recipe){.part = RUNTIME_LIVE_GPU}, &parts, messages);
+                                     &(struct runtime_recipe){.part = RUNTIME_LIVE_GPU}, &parts,
+                                     messages);
     if (result == TOOL_OK) {
         strv_push_all(&parts, runtime, "-Xlinker", "-rpath", "-Xlinker", NULL);
         strv_take(&parts, path_parent(runtime));

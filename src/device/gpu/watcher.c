@@ -68,9 +68,10 @@ static bool write_wrappers(const char *path, const struct strv *symbols)
 }
 
 /* Without a compiler, only the flags are added. */
-static enum tool_result add_watcher(const struct workspace *workspace, const struct toolkit *toolkit,
-                              const struct host_compiler *compiler, const struct strv *flags, struct strv *link,
-                              struct buf *messages)
+static enum tool_result add_watcher(const struct workspace *workspace,
+                                    const struct toolkit *toolkit,
+                                    const struct host_compiler *compiler, const struct strv *flags,
+                                    struct strv *link, struct buf *messages)
 {
     char *library = toolkit_find_library(toolkit, "libcudart_static.a");
     char *wrappers = path_join(workspace->scratch, "wrappers.c");

@@ -10,7 +10,8 @@ enum tool_result watcher_link(const struct workspace *workspace, const struct to
                               const struct host_compiler *compiler, struct strv *link,
                               struct buf *messages);
 
-/* The same for the live process, which shows the watcher to its modules; for those, `compiler` is NULL. */
+/* The same for the live process, which shows the watcher to its modules; for those, `compiler` is
+ * NULL. */
 enum tool_result watcher_link_live(const struct workspace *workspace, const struct toolkit *toolkit,
                                    const struct host_compiler *compiler, struct strv *link,
                                    struct buf *messages);

@@ -10,12 +10,14 @@
 #include <string.h>
 
 /* Only the compiler can tell a snippet's variable from a library's function of the same name. */
-static bool learn_borrows(const struct live_module *module, struct items *cell, const char *messages)
+static bool learn_borrows(const struct live_module *module, struct items *cell,
+                          const char *messages)
 {
     bool learnt = false;
 
     for (struct item *item = cell->items; item < cell->items + cell->count; item++) {
-        if (item->place != PLACE_FILE || (item->kind <= ITEM_MACRO && item->kind != ITEM_ASSERTION) || item->kind == ITEM_KERNEL)
+        if (item->place != PLACE_FILE ||
+            (item->kind <= ITEM_MACRO && item->kind != ITEM_ASSERTION) || item->kind == ITEM_KERNEL)
             continue;
 
         struct set names = needs_spelled_by(module, item);
@@ -87,8 +89,9 @@ static void blame_binding(const struct live_module *module, struct buf *messages
         if (!mentions(buf_text(messages), BINDING_BIND_FILE, slot))
             continue;
         buf_truncate(messages, 0);
-        buf_addf(messages, "%s:%d: error: this cell cannot name the type of %s as it was declared "
-                           "here. Declare it again.\n",
+        buf_addf(messages,
+                 "%s:%d: error: this cell cannot name the type of %s as it was declared "
+                 "here. Declare it again.\n",
                  variable->cell.text, variable->line, variable->name);
         return;
     }
@@ -105,10 +108,12 @@ bool cautions_learn(struct live_module *module, struct items *cell, struct buf *
         return true;
     if (learn(&cautions->keeps_headers, module->lacks_headers && is_undeclared) ||
         learn(&cautions->links_nothing,
-              module->links_any && (strstr(text, "never defined") || strstr(text, "not defined") ||
-                                    strstr(text, "Unresolved extern") || strstr(text, "ndefined reference"))))
+              module->links_any &&
+                  (strstr(text, "never defined") || strstr(text, "not defined") ||
+                   strstr(text, "Unresolved extern") || strstr(text, "ndefined reference"))))
         return true;
-    if (learn(&cautions->names_all_cells, mentions_alias(module, text)) | learn_of_variables(module, text))
+    if (learn(&cautions->names_all_cells, mentions_alias(module, text)) |
+        learn_of_variables(module, text))
         return true;
     blame_binding(module, messages);
     return false;

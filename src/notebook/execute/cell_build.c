@@ -139,7 +139,9 @@ enum failure cell_build_try(struct cell_build *build, const char *source,
                  .output = build->program,
                  .checks = build->options->checks,
                  .check_tool = build->options->check_tool,
-                 .announce_input = (build->cell->output.input == INPUT_ASKED || product == BUILD_LIVE_MODULE) && !stdin_probe_works(),
+                 .announce_input =
+                     (build->cell->output.input == INPUT_ASKED || product == BUILD_LIVE_MODULE) &&
+                     !stdin_probe_works(),
                  .only_into_cache = build->is_for_later,
                  .may_be_loadable = product == BUILD_PROGRAM && may_load(build)},
         .on_compiling = build->on_compiling,

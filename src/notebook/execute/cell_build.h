@@ -17,9 +17,9 @@ struct cell_build {
     struct flags own_flags;    /* what they and the kernel add, and %export leaves out */
     char *folder;
     char *program;
-    bool is_plain_cpp;     /* the next source to be tried is not CUDA */
-    bool is_for_later;     /* another process is to find it in the cache, and run it */
-    struct runner *runner; /* NULL until one is needed */
+    bool is_plain_cpp;          /* the next source to be tried is not CUDA */
+    bool is_for_later;          /* another process is to find it in the cache, and run it */
+    struct runner *runner;      /* NULL until one is needed */
     struct runner *live_runner; /* the notebook's, which then takes the place of that; borrowed */
     /* Optional: called with the build before a compiler starts. */
     void (*on_compiling)(void *build);

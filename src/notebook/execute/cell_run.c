@@ -85,7 +85,8 @@ bool cell_run_built(struct cell_build *build, const char *source, bool is_snippe
     struct obstacles obstacles;
 
     if (!build->live_runner)
-        export_record(&cell->notebook->last_program, source, &build->compilation, &build->own_flags);
+        export_record(&cell->notebook->last_program, source, &build->compilation,
+                      &build->own_flags);
     if (build->options->compile_only)
         return true;
     target_foresee(&build->target, &build->compilation.spec.flags, &obstacles);

@@ -3,7 +3,9 @@
 
 #include "base/files.h"
 #include "base/installed.h"
+#include "notebook/execute/cautions.h"
 #include "notebook/execute/culprits.h"
+#include "notebook/execute/mode.h"
 #include "report/failure/diagnostics.h"
 #include "source/compose/compose.h"
 #include "source/compose/order.h"
@@ -11,8 +13,6 @@
 #include "source/compose/split.h"
 #include "source/compose/unfinished.h"
 #include "source/live/sorting.h"
-#include "notebook/execute/cautions.h"
-#include "notebook/execute/mode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -116,8 +116,9 @@ static void split(struct composed *composed, struct cell_build *build, struct cu
     *composed = (struct composed){
         .build = build,
         .code = code,
-        .items = split_items(code, cell->name,
-                             &(struct surroundings){&cell->notebook->definitions.current, id, &headers}),
+        .items =
+            split_items(code, cell->name,
+                        &(struct surroundings){&cell->notebook->definitions.current, id, &headers}),
         .lineup = {.cell = &composed->items, .cell_id = id, .role = ROLE_PROGRAM},
         .circumstances = describe_circumstances(build)};
     composed->is_empty = !composed->items.count;
@@ -133,10 +134,11 @@ void composed_begin(struct composed *composed, struct cell_build *build, struct 
 {
     split(composed, build, code, build->cell->id);
     if (!is_program)
-        composed->lineup.role = snippet_place(&composed->items, &build->cell->notebook->definitions.current,
-                                              &composed->early)
-                                    ? ROLE_SNIPPET
-                                    : ROLE_DEFINITIONS;
+        composed->lineup.role =
+            snippet_place(&composed->items, &build->cell->notebook->definitions.current,
+                          &composed->early)
+                ? ROLE_SNIPPET
+                : ROLE_DEFINITIONS;
     recompose(composed);
 }
 
@@ -145,8 +147,9 @@ void composed_begin_live(struct composed *composed, struct cell_build *build, st
 {
     split(composed, build, code, is_replay ? NULL : build->cell->id);
     composed->live = module;
-    composed->lineup.role = sorting_place(&composed->items, &build->cell->notebook->definitions.current,
-                                          &module->contents->variables, &composed->early);
+    composed->lineup.role =
+        sorting_place(&composed->items, &build->cell->notebook->definitions.current,
+                      &module->contents->variables, &composed->early);
     if (is_replay) {
         sorting_keep_statements(&composed->items);
         set_release(&composed->early);
@@ -171,7 +174,8 @@ void composed_record_export(const struct composed *composed)
     char *source = compose(&whole, &(struct additions){.result_helper = helper});
     export_record(program, source, &build->compilation, &build->own_flags);
     for (size_t i = 0; i < composed->live->used.count; i++) {
-        const struct variable *used = live_module_variable(composed->live, composed->live->used.items[i]);
+        const struct variable *used =
+            live_module_variable(composed->live, composed->live->used.items[i]);
 
         if (used->place == VARIABLE_LOCAL)
             xreplace(&program->live_variable, used->name);
@@ -193,7 +197,8 @@ static bool fails(struct composed *composed)
     struct cell_build *build = composed->build;
 
     while (cell_build_try(build, composed->source, product_of(composed)) == FAILURE_COMPILE &&
-           composed->live && cautions_learn(composed->live, &composed->items, &build->compilation.messages) &&
+           composed->live &&
+           cautions_learn(composed->live, &composed->items, &build->compilation.messages) &&
            recompose(composed))
         continue;
     return build->failure == FAILURE_COMPILE;

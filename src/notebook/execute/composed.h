@@ -33,7 +33,8 @@ void composed_begin_live(struct composed *composed, struct cell_build *build, st
 /* After the module's cautions have changed. */
 void composed_rewrite(struct composed *composed);
 
-/* Keeps for %export the program that a live cell would be by itself, if it uses no earlier variable. */
+/* Keeps for %export the program that a live cell would be by itself, if it uses no earlier
+ * variable. */
 void composed_record_export(const struct composed *composed);
 
 /*

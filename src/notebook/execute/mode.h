@@ -18,7 +18,7 @@ struct mode {
     bool needs_executable;      /* it cannot work on a program in the loader */
     bool is_useful_without_run; /* so a program that could only fail here is not run */
 
-    bool needs_all_code;        /* it looks at the source, so nothing is to be linked from other cells */
+    bool needs_all_code; /* it looks at the source, so nothing is to be linked from other cells */
     /* The option's name, if it cannot work in a live notebook's process; or NULL. */
     const char *(*why_not_live)(const struct cell_build *build);
 

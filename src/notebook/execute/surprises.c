@@ -88,7 +88,9 @@ static void note_lost_values(const struct composed *composed)
             cell_note(cell,
                       "%s starts from its initial value again: %s runs as a fresh "
                       "process, so what an earlier cell stored in it is gone. %s",
- name, is_program ? "a cell with a main" : "each cell", is_program ? "After %live on, cells without one keep their variables." : "%live on keeps it.");
+                      name, is_program ? "a cell with a main" : "each cell",
+                      is_program ? "After %live on, cells without one keep their variables."
+                                 : "%live on keeps it.");
         }
     }
     set_add_all(changed, &stores.stored);
@@ -184,9 +186,10 @@ void surprises_explain_undeclared(const struct composed *composed)
     }
     SET_FOREACH(&cell->notebook->definitions.lost, name)
         if (diagnostics_say_undefined(buf_text(text), name))
-            buf_addf(text,
-                     "%s was a local variable of an earlier cell. Each cell runs as a fresh "
-                     "process, so only definitions carry over: set it up again in this cell, or keep "
-"variables with %%live on and run that cell again.\n",
-                     name);
+            buf_addf(
+                text,
+                "%s was a local variable of an earlier cell. Each cell runs as a fresh "
+                "process, so only definitions carry over: set it up again in this cell, or keep "
+                "variables with %%live on and run that cell again.\n",
+                name);
 }

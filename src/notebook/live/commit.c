@@ -1,4 +1,5 @@
-/* Adds the new variables, drops those that they or a changed type end, and keeps the cell for a replay. */
+/* Adds the new variables, drops those that they or a changed type end, and keeps the cell for a
+ * replay. */
 #include "notebook/live/commit.h"
 
 #include "base/alloc.h"
@@ -80,9 +81,13 @@ static void record_step(struct live_run *run)
 {
     const struct options *options = run->composed.build->options;
     const struct variables *variables = &live_of(run)->contents.variables;
-    struct live_step step = {cell_of(run)->name, xstrdup(run->composed.code.at),
-                             run->composed.code.line, .origin = run->origin, .repeats = 1,
-                             .made = json_array(), .touched = json_array()};
+    struct live_step step = {cell_of(run)->name,
+                             xstrdup(run->composed.code.at),
+                             run->composed.code.line,
+                             .origin = run->origin,
+                             .repeats = 1,
+                             .made = json_array(),
+                             .touched = json_array()};
 
     flags_extend(&step.flags, &options->flags);
     strv_extend(&step.arguments, &options->arguments);
@@ -90,13 +95,15 @@ static void record_step(struct live_run *run)
         json_array_append_new(step.made, json_integer(run->module.made.items[i].identity));
     json_array_extend(step.touched, step.made);
     for (size_t i = 0; i < run->module.used.count; i++) {
-        const struct variable *variable = live_module_variable(&run->module, run->module.used.items[i]);
+        const struct variable *variable =
+            live_module_variable(&run->module, run->module.used.items[i]);
 
         if (may_have_changed(run, variable))
             json_array_append_new(step.touched, json_integer(variable->identity));
     }
     for (size_t i = 0; run->composed.lineup.role == ROLE_SNIPPET && i < variables->count; i++)
-        if (variables->items[i].stamp && set_has(&run->composed.selection.uses, variables->items[i].name))
+        if (variables->items[i].stamp &&
+            set_has(&run->composed.selection.uses, variables->items[i].name))
             json_array_append_new(step.touched, json_integer(variables->items[i].identity));
     live_add_step(live_of(run), &step);
 }
@@ -124,11 +131,11 @@ static bool is_replaced(const struct live_run *run, const struct variable *varia
 
 static void drop_changed(struct live_run *run, struct variable *variable, const char *change)
 {
-    char *why = xasprintf("%s%s of %s:%d is dropped, because its type depends on %s, which has changed. %s",
-                          variable->qualifier, variable->name, variable->cell.text, variable->line, change,
-                          variable->place == VARIABLE_LOCAL
-                              ? "Run its cell again."
-                              : "It starts from its initial value again.");
+    char *why =
+        xasprintf("%s%s of %s:%d is dropped, because its type depends on %s, which has changed. %s",
+                  variable->qualifier, variable->name, variable->cell.text, variable->line, change,
+                  variable->place == VARIABLE_LOCAL ? "Run its cell again."
+                                                    : "It starts from its initial value again.");
 
     cell_note(cell_of(run), "%s", why);
     live_drop_variable(live_of(run), variable, why);

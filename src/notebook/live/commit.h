@@ -3,8 +3,8 @@
 #define NOTEBOOK_LIVE_COMMIT_H
 
 #include "notebook/execute/composed.h"
-#include "source/cxx/stores.h"
 #include "notebook/state/live.h"
+#include "source/cxx/stores.h"
 
 /* One cell on its way through the live process. */
 struct live_run {
@@ -13,7 +13,7 @@ struct live_run {
     const struct live_step *replayed; /* or NULL */
     long first_number, origin;
     struct stores stores; /* what its statements do with the variables that it uses */
-    json_t *news; /* NULL unless the process has run it */
+    json_t *news;         /* NULL unless the process has run it */
     bool has_restarted;
 };
 

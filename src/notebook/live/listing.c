@@ -26,14 +26,19 @@ static json_t *survey(struct cell *cell)
 
 static void add_type(const struct variable *variable, struct buf *out)
 {
-    static const char *const plainer[][2] = {
-        {"long long unsigned int", "unsigned long long"}, {"long unsigned int", "unsigned long"},
-        {"short unsigned int", "unsigned short"},         {"long int", "long"},
-        {"short int", "short"},                           {"CUstream_st*", "cudaStream_t"},
-        {"CUevent_st*", "cudaEvent_t"},                   {"CUgraph_st*", "cudaGraph_t"},
-        {"CUgraphExec_st*", "cudaGraphExec_t"},           {"cublasContext*", "cublasHandle_t"},
-        {"curandGenerator_st*", "curandGenerator_t"},     {"main()::", ""},
-        {"> >", ">>"}};
+    static const char *const plainer[][2] = {{"long long unsigned int", "unsigned long long"},
+                                             {"long unsigned int", "unsigned long"},
+                                             {"short unsigned int", "unsigned short"},
+                                             {"long int", "long"},
+                                             {"short int", "short"},
+                                             {"CUstream_st*", "cudaStream_t"},
+                                             {"CUevent_st*", "cudaEvent_t"},
+                                             {"CUgraph_st*", "cudaGraph_t"},
+                                             {"CUgraphExec_st*", "cudaGraphExec_t"},
+                                             {"cublasContext*", "cublasHandle_t"},
+                                             {"curandGenerator_st*", "curandGenerator_t"},
+                                             {"main()::", ""},
+                                             {"> >", ">>"}};
     struct buf type = BUF_INIT;
 
     buf_adds(&type, strstr(variable->type, "dl_wrapper") ? "<device lambda>" : variable->type);
@@ -49,7 +54,8 @@ static void add_pointee(const json_t *news, const struct variable *variable, str
     for (size_t i = 0; i < json_array_size(news); i++) {
         const json_t *event = json_array_get(news, i);
 
-        if (event_is(event, JC_EVENT_POINTEE) && json_get_integer(event, "number", -1) == variable->number)
+        if (event_is(event, JC_EVENT_POINTEE) &&
+            json_get_integer(event, "number", -1) == variable->number)
             buf_addf(out, ", to %s of %s memory",
                      quantity_bytes((double)json_get_integer(event, "bytes", 0)).text,
                      json_get_text(event, "kind", ""));

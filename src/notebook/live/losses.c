@@ -31,7 +31,10 @@ size_t losses_list(const struct variables *variables, bool lost, struct buf *out
         if (variables->items[i].is_lost != lost)
             continue;
         said++;
-        buf_addf(out, "%s%s%s", said == 1 ? "" : said == count ? " and " : ", ",
+        buf_addf(out, "%s%s%s",
+                 said == 1       ? ""
+                 : said == count ? " and "
+                                 : ", ",
                  variables->items[i].qualifier, variables->items[i].name);
     }
     if (count > said)
@@ -112,7 +115,8 @@ void losses_note_leaks(struct cell *cell)
     bool awaits_replay = losses_list(&live->contents.variables, true, &unused);
 
     buf_release(&unused);
-    if (live->bytes_held < MUCH_MEMORY || awaits_replay || loop_interrupted(cell->notebook->workspace.loop))
+    if (live->bytes_held < MUCH_MEMORY || awaits_replay ||
+        loop_interrupted(cell->notebook->workspace.loop))
         return;
 
     json_t *news = process_do(cell, "survey", &STRV_INIT);

@@ -18,8 +18,8 @@ bool process_suits(struct cell_build *build)
     struct live *live = &build->cell->notebook->live;
     const struct target *target = &build->target;
 
-    if (!live->runner ||
-        (live->device == target->device && (live->gpu_index > 0 ? live->gpu_index : 0) == (int)target_gpu(target)))
+    if (!live->runner || (live->device == target->device &&
+                          (live->gpu_index > 0 ? live->gpu_index : 0) == (int)target_gpu(target)))
         return true;
     if (live->contents.variables.count)
         return cell_usage_error(build->cell,
@@ -77,7 +77,8 @@ bool process_open(struct cell_build *build, bool is_needed)
     if (folder) {
         struct run_plan plan = cell_runner_plan(build, &build->cell->output);
 
-        live->runner = live_runner_new(notebook->workspace.loop, program, folder, wants_context(build));
+        live->runner =
+            live_runner_new(notebook->workspace.loop, program, folder, wants_context(build));
         live->device = build->target.device;
         live->gpu_index = build->target.gpu_index;
         live->runner->warm(live->runner, &plan);

@@ -33,7 +33,8 @@ static void list_remakes(struct live *live, const struct live_step *step, struct
         struct variable *variable = &live->contents.variables.items[i];
         char *title = variable_title(variable);
 
-        if (variable->is_lost && variable->place == VARIABLE_GLOBAL && has_identity(step->made, variable))
+        if (variable->is_lost && variable->place == VARIABLE_GLOBAL &&
+            has_identity(step->made, variable))
             set_add(titles, title);
         /* The next module that names it brings its initial value. */
         if (variable->place == VARIABLE_DEVICE && has_identity(step->made, variable))
@@ -105,11 +106,13 @@ bool replay_lost(struct cell *cell)
             ok = !is_needed[i] || run_step(cell, &live->steps[i]);
         put_back(cell);
         if (ok && losses_list(&live->contents.variables, true, &left))
-            ok = cell_usage_error(cell, "%s could not be rebuilt. Run the cell again that made it.", left.data);
+            ok = cell_usage_error(cell, "%s could not be rebuilt. Run the cell again that made it.",
+                                  left.data);
         else if (ok)
             cell_say(cell, "Rebuilt %s.", lost.data);
         if (ok && live->lacks_early_steps)
-            cell_note(cell, "the earliest runs are no longer on record, so what they stored is missing.");
+            cell_note(cell,
+                      "the earliest runs are no longer on record, so what they stored is missing.");
     }
     buf_release(&left);
     buf_release(&lost);

@@ -8,6 +8,7 @@
 #include "events/demangle.h"
 #include "notebook/execute/cell_run.h"
 #include "notebook/execute/code.h"
+#include "notebook/execute/mode.h"
 #include "notebook/execute/surprises.h"
 #include "notebook/live/commit.h"
 #include "notebook/live/losses.h"
@@ -16,7 +17,6 @@
 #include "report/failure/diagnostics.h"
 #include "run/live_runner.h"
 #include "source/live/old_code.h"
-#include "notebook/execute/mode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,8 +67,9 @@ static void explain_undeclared(const struct live_run *run)
         const struct variable *variable = live_module_variable(&run->module, i);
 
         if (run->module.changes[i] && diagnostics_say_undefined(buf_text(text), variable->name))
-            buf_addf(text, "%s of %s:%d cannot be used, because its type depends on %s, which has "
-                           "changed. Declare it again.\n",
+            buf_addf(text,
+                     "%s of %s:%d cannot be used, because its type depends on %s, which has "
+                     "changed. Declare it again.\n",
                      variable->name, variable->cell.text, variable->line, run->module.changes[i]);
     }
     json_object_foreach(live->farewells, name, why)
@@ -88,15 +89,17 @@ static void note_old_code(struct live_run *run)
         if (cell->items[i].place == PLACE_MAIN)
             stores_scan(cell->items[i].text, &names, &run->stores);
     for (size_t i = 0; i < run->module.used.count; i++) {
-        const struct variable *variable = live_module_variable(&run->module, run->module.used.items[i]);
+        const struct variable *variable =
+            live_module_variable(&run->module, run->module.used.items[i]);
         const struct item *changed = old_code_find(&run->module, variable, &run->stores);
 
         if (changed)
-            cell_note(cell_of(run),
-                      "%s of %s:%d got its value before %s changed, so if it holds that code, it "
-                      "still runs the old form. To get the new one, run the cell that fills it again.",
-                      variable->name, variable->cell.text, variable->line,
-                      set_next(&changed->defines, NULL));
+            cell_note(
+                cell_of(run),
+                "%s of %s:%d got its value before %s changed, so if it holds that code, it "
+                "still runs the old form. To get the new one, run the cell that fills it again.",
+                variable->name, variable->cell.text, variable->line,
+                set_next(&changed->defines, NULL));
     }
     set_release(&names);
 }
@@ -135,7 +138,8 @@ static void ask(struct live_run *run)
     strv_pushf(&words, "checks=%d", check_levels[build->options->checks]);
     strv_pushf(&words, "arch=%d", build->compilation.spec.arch);
     for (size_t i = 0; i < run->module.bound.count; i++)
-        strv_pushf(&words, "bind=%ld", live_module_variable(&run->module, run->module.bound.items[i])->number);
+        strv_pushf(&words, "bind=%ld",
+                   live_module_variable(&run->module, run->module.bound.items[i])->number);
     strv_extend(&words, &run->module.request);
     add_identity(run, &words);
     process_add_current(live, &words);
@@ -187,7 +191,8 @@ static enum result run_module(struct live_run *run)
 static void report_refusal(struct live_run *run)
 {
     const char *refusal = refusal_of(run), *missing = strstr(refusal, "undefined symbol: ");
-    json_t *symbols = json_pack("[{so}]", "name", json_text(missing ? strchr(missing, ':') + 2 : ""));
+    json_t *symbols =
+        json_pack("[{so}]", "name", json_text(missing ? strchr(missing, ':') + 2 : ""));
     const struct items *cell = &run->composed.items;
     int line = run->composed.code.line;
 
@@ -205,7 +210,8 @@ static void report_refusal(struct live_run *run)
                      "library.",
                      cell_of(run)->name.text, line, name);
     else
-        outcome_fail(cell_of(run)->outcome, FAILURE_COMPILE, "The cell cannot be loaded: %s.", refusal);
+        outcome_fail(cell_of(run)->outcome, FAILURE_COMPILE, "The cell cannot be loaded: %s.",
+                     refusal);
     free(head);
     json_decref(symbols);
 }
@@ -291,7 +297,8 @@ static void conclude(struct live_run *run, bool ok)
 {
     struct cell_build *build = run->composed.build;
     struct notebook *notebook = build->cell->notebook;
-    bool has_returned = json_get_bool(losses_find_news(run->news, JC_EVENT_SERVED), "returned", false);
+    bool has_returned =
+        json_get_bool(losses_find_news(run->news, JC_EVENT_SERVED), "returned", false);
 
     if (ok && (has_returned || run->has_restarted) && run->module.made.count) {
         const char *why = has_returned ? "returned from inside a macro, where exit(0) would do"
@@ -346,7 +353,8 @@ static bool run_apart(struct live_run *run, const char *option)
     struct cell_build *build = run->composed.build;
     struct cursor code = run->composed.code;
     const struct variable *used =
-        run->module.used.count ? live_module_variable(&run->module, run->module.used.items[0]) : NULL;
+        run->module.used.count ? live_module_variable(&run->module, run->module.used.items[0])
+                               : NULL;
 
     if (used)
         cell_usage_error(build->cell,
@@ -354,8 +362,10 @@ static bool run_apart(struct live_run *run, const char *option)
                          "%s. Give it a cell that makes its own data.",
                          option, used->name);
     else
-        cell_note(build->cell, "%s needs a process of its own, so this cell starts afresh, and "
-                               "its variables are not kept.", option);
+        cell_note(build->cell,
+                  "%s needs a process of its own, so this cell starts afresh, and "
+                  "its variables are not kept.",
+                  option);
     end(run);
     return !used && code_run(build, code);
 }
@@ -375,8 +385,9 @@ bool snippet_run_live(struct cell_build *build, struct cursor code)
         return run_apart(&run, mode_that_needs_a_process(build));
     add_flags(build);
 
-    bool ok = process_suits(build) &&
-              (run.composed.lineup.role == ROLE_SNIPPET ? run_statements(&run) : run_definitions(&run));
+    bool ok =
+        process_suits(build) &&
+        (run.composed.lineup.role == ROLE_SNIPPET ? run_statements(&run) : run_definitions(&run));
     bool has_run = run.news;
     conclude(&run, ok);
     end(&run);
@@ -385,7 +396,8 @@ bool snippet_run_live(struct cell_build *build, struct cursor code)
     return ok;
 }
 
-bool snippet_replay(struct cell_build *build, const struct live_step *step, const struct set *remakes)
+bool snippet_replay(struct cell_build *build, const struct live_step *step,
+                    const struct set *remakes)
 {
     struct live_run run = {.replayed = step, .module.remakes = remakes};
 

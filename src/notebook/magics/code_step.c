@@ -2,13 +2,13 @@
 #include "notebook/magics/code_step.h"
 
 #include "notebook/execute/code.h"
+#include "notebook/live/snippet.h"
 #include "notebook/magics/nvcc4jupyter_groups.h"
 #include "notebook/magics/nvcc4jupyter_setup.h"
 #include "notebook/state/comment_flags.h"
+#include "notebook/state/state.h"
 #include "source/cell/characters.h"
 #include "source/cell/mistakes.h"
-#include "notebook/live/snippet.h"
-#include "notebook/state/state.h"
 
 #include <stdlib.h>
 
@@ -33,7 +33,8 @@ static bool build_and_run(struct cell *cell, struct cursor code, const struct op
     groups_add_shared(&build, code.at);
 
     /* A file that is run by itself has no later cell. */
-    bool ok = is_live && cell->notebook->standby ? snippet_run_live(&build, code) : code_run(&build, code);
+    bool ok = is_live && cell->notebook->standby ? snippet_run_live(&build, code)
+                                                 : code_run(&build, code);
     cell_build_end(&build);
     return ok;
 }

@@ -27,7 +27,8 @@ bool magic_live(struct cell *cell, const struct magic_call *call)
     }
     if (is_on)
         listing_add_state(cell, &text);
-    cell_say(cell, "%s", is_on ? text.data : "off: each cell starts afresh. %live on keeps variables.");
+    cell_say(cell, "%s",
+             is_on ? text.data : "off: each cell starts afresh. %live on keeps variables.");
     buf_release(&text);
     return true;
 }

@@ -2,11 +2,11 @@
 #include "notebook/magics/remembered.h"
 
 #include "base/files.h"
-#include "notebook/magics/files.h"
-#include "source/cell/file_kind.h"
 #include "notebook/live/listing.h"
 #include "notebook/live/losses.h"
 #include "notebook/live/process.h"
+#include "notebook/magics/files.h"
+#include "source/cell/file_kind.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -204,9 +204,11 @@ bool magic_export(struct cell *cell, const struct magic_call *call)
     if (!program->source)
         return cell_usage_error(cell, "There is nothing to export until a program has been built.");
     if (program->live_variable)
-        return cell_usage_error(cell, "The last cell takes %s from an earlier one, so it is no program "
-                                "by itself. Put their statements into one cell, run that, and export it.",
-                                program->live_variable);
+        return cell_usage_error(
+            cell,
+            "The last cell takes %s from an earlier one, so it is no program "
+            "by itself. Put their statements into one cell, run that, and export it.",
+            program->live_variable);
 
     char *path = files_path_of(cell, &call->words, 0);
     bool ok = check_name(cell, path) &&

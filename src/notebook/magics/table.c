@@ -5,13 +5,13 @@
 #include "notebook/magics/defaults.h"
 #include "notebook/magics/files.h"
 #include "notebook/magics/help.h"
+#include "notebook/magics/live.h"
 #include "notebook/magics/nvcc4jupyter.h"
 #include "notebook/magics/remembered.h"
 #include "notebook/magics/shell.h"
 #include "notebook/magics/time_capture.h"
 #include "notebook/magics/timeit_magic.h"
 #include "source/cell/file_kind.h"
-#include "notebook/magics/live.h"
 
 #include <stdlib.h>
 
@@ -36,7 +36,8 @@ const struct magic magic_table[] = {
     {"%errors", "[stop|continue]", "show or set whether a failing cell stops Run All",
      .run = magic_errors, .choices = "stop continue"},
 
-    {"%live", "[on|off]", "keep variables from cell to cell; alone, show the state and the memory held",
+    {"%live", "[on|off]",
+     "keep variables from cell to cell; alone, show the state and the memory held",
      .run = magic_live, .choices = "on off"},
     {"%replay", "", "rebuild the live variables that were lost", .run = magic_replay},
     {"%who", "", "list the remembered definitions and live variables", .run = magic_who},

@@ -1,10 +1,10 @@
 /* Repeats a run that went well, unseen, with the input that it was given. */
 #include "notebook/modes/timeit.h"
 
+#include "base/text.h"
 #include "notebook/execute/cell_run.h"
 #include "notebook/execute/judge.h"
 #include "notebook/modes/profile.h"
-#include "base/text.h"
 
 enum { MOST_RUNS = 20, FEWEST_RUNS = 3 };
 
@@ -81,7 +81,9 @@ static void after_run(struct cell_run *first)
         target->device->report_times(target, &timing, &view);
         cell_show(cell, &view);
         if (first->build->live_runner)
-            cell_note(cell, "the cell has run %zu more time%s, each on the live data as the run before left it.",
+            cell_note(cell,
+                      "the cell has run %zu more time%s, each on the live data as the run before "
+                      "left it.",
                       timing.wall.count, text_plural((long long)timing.wall.count));
     }
     timing_release(&timing);

@@ -25,7 +25,8 @@ static bool still_matters(const struct live *live, const struct live_step *step)
 
     for (size_t i = 0; i < json_array_size(step->touched); i++)
         for (size_t j = 0; j < variables->count; j++)
-            if (variables->items[j].identity == json_integer_value(json_array_get(step->touched, i)))
+            if (variables->items[j].identity ==
+                json_integer_value(json_array_get(step->touched, i)))
                 return true;
     return false;
 }
@@ -47,6 +48,10 @@ void live_add_step(struct live *live, struct live_step *step)
 {
     struct live_step *last = live->step_count ? &live->steps[live->step_count - 1] : NULL;
 
+    if (!json_array_size(step->touched)) {
+        release_step(step);
+        return;
+    }
     if (last && text_equal(last->cell.text, step->cell.text) && last->line == step->line &&
         json_equal(last->touched, step->touched)) {
         last->repeats++;

@@ -4,7 +4,14 @@
 
 #include "device/target.h"
 
-enum setting { SETTING_ARCH, SETTING_DEVICE, SETTING_FLAGS, SETTING_ERRORS, SETTING_LIVE, SETTING_COUNT };
+enum setting {
+    SETTING_ARCH,
+    SETTING_DEVICE,
+    SETTING_FLAGS,
+    SETTING_ERRORS,
+    SETTING_LIVE,
+    SETTING_COUNT
+};
 
 /* A zeroed value has set nothing. */
 struct settings {

@@ -6,10 +6,10 @@
 #include "notebook/state/definitions.h"
 #include "notebook/state/export.h"
 #include "notebook/state/labels.h"
+#include "notebook/state/live.h"
 #include "notebook/state/settings.h"
 #include "source/cxx/header_index.h"
 #include "toolchain/machine.h"
-#include "notebook/state/live.h"
 
 struct notebook {
     struct scratch scratch;

@@ -53,7 +53,7 @@ void jc_allocations_add_pitched(const struct jc_call *call)
 void jc_allocations_add_shared(const struct jc_call *call)
 {
     add(result_of(call, 0), jc_call_word(call, 1),
- strstr(call->function->name, "Managed") ? "managed" : "pinned");
+        strstr(call->function->name, "Managed") ? "managed" : "pinned");
 }
 
 void jc_allocations_add_registered(const struct jc_call *call)
@@ -66,7 +66,8 @@ void jc_allocations_add_earlier(uintptr_t start, size_t size)
     add(start, size, DEVICE);
 }
 
-void jc_allocations_each(void (*visit)(uintptr_t start, size_t size, const char *kind, void *context),
+void jc_allocations_each(void (*visit)(uintptr_t start, size_t size, const char *kind,
+                                       void *context),
                          void *context)
 {
     for (const struct allocation *each = allocations; each < allocations + SLOT_COUNT; each++)

@@ -15,7 +15,8 @@ void jc_allocations_add_registered(const struct jc_call *call);
 void jc_allocations_add_earlier(uintptr_t start, size_t size);
 
 /* The kind is "device", "managed" or "pinned". */
-void jc_allocations_each(void (*visit)(uintptr_t start, size_t size, const char *kind, void *context),
+void jc_allocations_each(void (*visit)(uintptr_t start, size_t size, const char *kind,
+                                       void *context),
                          void *context);
 
 void jc_allocations_free(const struct jc_call *call);

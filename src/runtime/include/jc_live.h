@@ -1,4 +1,5 @@
-/* Keeps a live cell's variables, and finds earlier ones. Its names are ones that no macro will have. */
+/* Keeps a live cell's variables, and finds earlier ones. Its names are ones that no macro will
+ * have. */
 struct jc_kept {
     const volatile void *jc_address;
     size_t jc_size;
@@ -72,7 +73,8 @@ int jc_keep(int jc_slot, jc_any &jc_first, size_t jc_size, jc_sizes... jc_extent
     const jc_kept jc_variable = {__builtin_addressof(jc_first),
                                  jc_size,
                                  jc_name_of<jc_any>(),
-                                 jc_owner<jc_any, jc_is_owned && !jc_is_reference>::jc_destroy,
+                                 jc_owner < jc_any,
+                                 jc_is_owned && !jc_is_reference > ::jc_destroy,
                                  jc_is_reference,
                                  __is_trivially_copyable(jc_any),
                                  __alignof__(jc_any) >= sizeof(void *),

@@ -142,7 +142,10 @@ struct jc_result_sink {
     }
 #endif
 
-    template <class jc_type> bool jc_pointee(jc_type, jc_rank<0>) { return false; }
+    template <class jc_type> bool jc_pointee(jc_type, jc_rank<0>)
+    {
+        return false;
+    }
 
     /* A char * may be device memory, so only a const one is read. */
     template <class jc_type>

@@ -9,6 +9,7 @@
 #include "live/device.h"
 #include "live/frames.h"
 #include "live/modules.h"
+#include "live/request.h"
 #include "live/variables.h"
 
 #include <pthread.h>
@@ -81,8 +82,9 @@ static _Noreturn void rest(int status, char *frame)
     char *floor = frame - RED_ZONE - (uintptr_t)frame % RED_ZONE;
     bool has_variables = false;
 
-    for (long i = jc_variable_count; i-- && !has_variables;)
-        has_variables = jc_variables[i].address >= floor && jc_variables[i].address < jc_frames.floor;
+    for (long i = jc_request_number("first"); i < jc_variable_count && !has_variables; i++)
+        has_variables =
+            jc_variables[i].address >= floor && jc_variables[i].address < jc_frames.floor;
     if (status == 0 && has_variables && is_main_thread() && floor > jc_frames.start)
         jc_frames.floor = floor;
     leave((struct jc_cell_end){.status = status});
@@ -188,6 +190,7 @@ void jc_cell_run(void (*code)(void))
     is_running = false;
     if (is_ending && (end.was_stopped || end.signal || end.status))
         jc_modules_forbid_code(false);
+    jc_variables_forget(bottom, jc_frames.floor);
     jc_frames_tidy(bottom);
 }
 

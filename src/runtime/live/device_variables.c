@@ -37,8 +37,11 @@ static void move_to(const struct copy *copy)
     struct variable *variable = copy->variable;
     const char *contents = variable->holder ? variable->holder : variable->backup;
 
-    if (contents && contents != copy->address)
-        jc_live_device_copy(copy->address, contents, variable->size);
+    if (contents && contents != copy->address &&
+        !jc_live_device_copy(copy->address, contents, variable->size))
+        jc_event_warn("A device variable has lost its contents, which could not be copied while a "
+                      "stream is being captured. Begin and end a capture in one cell.",
+                      NULL);
     if (variable->holder && variable->holder != copy->address)
         jc_variables_redirect((uintptr_t)variable->holder, variable->size,
                               (uintptr_t)copy->address);
@@ -54,8 +57,8 @@ static void forget(struct variable *variable)
 static bool is_remembered(const struct variable *variable)
 {
     JC_REQUEST_FOREACH("remembered", stamp)
-        if (strcmp(stamp, variable->stamp) == 0)
-            return true;
+    if (strcmp(stamp, variable->stamp) == 0)
+        return true;
     return false;
 }
 
@@ -94,8 +97,8 @@ const void *jc_device_variables_active(void)
 static const char *stamp_of(const char *symbol)
 {
     JC_REQUEST_FOREACH("device", stamp)
-        if (jc_request_stamp_names(stamp, symbol))
-            return stamp;
+    if (jc_request_stamp_names(stamp, symbol))
+        return stamp;
     return NULL;
 }
 

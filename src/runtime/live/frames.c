@@ -63,8 +63,9 @@ char *jc_frames_take(size_t size, size_t alignment)
 {
     char *object = (char *)(((uintptr_t)jc_frames.floor - size) / alignment * alignment);
 
-    if (object < jc_frames.start || mprotect(page_of(object), (size_t)(jc_frames.floor - page_of(object)),
-                                             PROT_READ | PROT_WRITE) != 0)
+    if (object < jc_frames.start ||
+        mprotect(page_of(object), (size_t)(jc_frames.floor - page_of(object)),
+                 PROT_READ | PROT_WRITE) != 0)
         return NULL;
     return jc_frames.floor = object;
 }

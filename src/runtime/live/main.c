@@ -76,7 +76,8 @@ static char **copy_arguments(int *count)
     char **argv = NULL;
 
     *count = 0;
-    JC_REQUEST_FOREACH("argument", argument) {
+    JC_REQUEST_FOREACH("argument", argument)
+    {
         argv = realloc(argv, (*count + 2) * sizeof *argv);
         if (!argv)
             abort();

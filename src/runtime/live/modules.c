@@ -3,6 +3,7 @@
 
 #include "live/request.h"
 #include "live/symbols.h"
+#include "live/variables.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -14,20 +15,23 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* With a slot's number, it names a variable that a reference at file scope is bound to. */
+static const char BOUND[] = "jc_bound_";
+
 struct jc_live_module *_Atomic jc_modules;
 
 /* What the references to one symbol get. With neither, the system's loader has decided. */
 struct target {
     struct jc_symbol *symbol;
-    char *own;
+    char *fixed;
 };
 
 /* A function that the notebook has forgotten is still loaded, so only those named are linked. */
 static struct jc_symbol *find_linked(const char *name)
 {
     JC_REQUEST_FOREACH("link", linked)
-        if (jc_request_stamp_is_within(linked, name))
-            return jc_symbols_find(name);
+    if (jc_request_stamp_is_within(linked, name))
+        return jc_symbols_find(name);
     return NULL;
 }
 
@@ -36,9 +40,15 @@ static void mark_linked(struct jc_image *image, struct target *targets)
 {
     for (size_t i = 1; i < image->symbol_count; i++) {
         Elf64_Sym *symbol = &image->symbols[i];
+        const char *name = image->names + symbol->st_name;
 
-        if (symbol->st_shndx == SHN_UNDEF &&
-            (targets[i].symbol = find_linked(image->names + symbol->st_name)))
+        if (symbol->st_shndx != SHN_UNDEF)
+            continue;
+        if (strncmp(name, BOUND, strlen(BOUND)) == 0)
+            targets[i].fixed = jc_live_address((int)strtol(name + strlen(BOUND), NULL, 10));
+        else
+            targets[i].symbol = find_linked(name);
+        if (targets[i].fixed || targets[i].symbol)
             symbol->st_info = ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(symbol->st_info));
     }
 }
@@ -50,7 +60,8 @@ static char *stamped_name(const char *name, bool is_strong)
     size_t size;
     FILE *text = NULL;
 
-    JC_REQUEST_FOREACH("stamp", stamp) {
+    JC_REQUEST_FOREACH("stamp", stamp)
+    {
         if (!(is_strong ? jc_request_stamp_names : jc_request_stamp_is_within)(stamp, name))
             continue;
         if (!text && (text = open_memstream(&stamped, &size)))
@@ -81,7 +92,7 @@ static struct target add_object(struct jc_live_module *module, const char *name,
     bool is_strong = ELF64_ST_BIND(symbol->st_info) == STB_GLOBAL;
     bool is_of_class = strncmp(name, "_ZT", 3) == 0;
     char *stamped = is_of_class ? NULL : stamped_name(name, is_strong);
-    struct target target = {.own = is_strong ? module->base + symbol->st_value : NULL};
+    struct target target = {.fixed = is_strong ? module->base + symbol->st_value : NULL};
 
     if (stamped && !(target.symbol = jc_symbols_find(stamped)))
         target.symbol = define(module, stamped, symbol);
@@ -131,8 +142,8 @@ static void relocate(const struct jc_live_module *module, const struct jc_image 
         if (target->symbol)
             jc_symbols_refer(target->symbol, slot, each->r_addend,
                              is_read_only(image, each->r_offset));
-        else if (target->own)
-            jc_symbols_write(slot, (uintptr_t)target->own + each->r_addend,
+        else if (target->fixed)
+            jc_symbols_write(slot, (uintptr_t)target->fixed + each->r_addend,
                              is_read_only(image, each->r_offset));
     }
 }

@@ -66,8 +66,8 @@ static void follow_surroundings(void)
         free(name);
     }
     JC_REQUEST_FOREACH("env", entry)
-        if (!has(&surroundings, "env", entry))
-            putenv(strdup(entry));
+    if (!has(&surroundings, "env", entry))
+        putenv(strdup(entry));
     if (!has(&surroundings, "folder", jc_request_text("folder")) &&
         chdir(jc_request_text("folder")) != 0)
         perror(jc_request_text("folder"));

@@ -22,7 +22,8 @@ const char *jc_request_next(const char *key, const char *value);
 const char *jc_request_text(const char *key);
 long jc_request_number(const char *key);
 
-/* Whether the name that `stamp` starts with is a part of the symbol; or is the part that it names. */
+/* Whether the name that `stamp` starts with is a part of the symbol; or is the part that it names.
+ */
 bool jc_request_stamp_is_within(const char *stamp, const char *symbol);
 bool jc_request_stamp_names(const char *stamp, const char *symbol);
 

@@ -1,4 +1,5 @@
-/* The file in which a process leaves its state to the next. A failed write shows as a short read. */
+/* The file in which a process leaves its state to the next. A failed write shows as a short read.
+ */
 #ifndef JC_LIVE_STATE_FILE_H
 #define JC_LIVE_STATE_FILE_H
 

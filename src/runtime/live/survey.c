@@ -1,6 +1,7 @@
 /*
  * Any word that could be a pointer counts as one. It is followed a few steps, through the start of
- * blocks on the heap and through small allocations: enough for a container or a class that owns device memory.
+ * blocks on the heap and through small allocations: enough for a container or a class that owns
+ * device memory.
  */
 #include "live/survey.h"
 
@@ -169,7 +170,8 @@ void jc_survey_send(void)
     jc_live_device_each_block(collect, &survey);
     if (survey.count && pipe2(survey.pipe, O_CLOEXEC | O_NONBLOCK) == 0) {
         qsort(survey.blocks, survey.count, sizeof *survey.blocks, by_start);
-        JC_REQUEST_FOREACH("current", number) {
+        JC_REQUEST_FOREACH("current", number)
+        {
             uintptr_t *words;
             size_t count = jc_variables_words(jc_variables_find(number), &words);
 

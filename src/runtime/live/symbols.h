@@ -30,7 +30,8 @@ struct jc_symbol *jc_symbols_add(const char *name);
 void jc_symbols_define(struct jc_definition *definition);
 
 /* From now on the word at `slot` holds the symbol's address, plus `addend`. */
-void jc_symbols_refer(struct jc_symbol *symbol, uintptr_t *slot, intptr_t addend, bool is_read_only);
+void jc_symbols_refer(struct jc_symbol *symbol, uintptr_t *slot, intptr_t addend,
+                      bool is_read_only);
 
 /* Writes that word once. */
 void jc_symbols_write(uintptr_t *slot, uintptr_t value, bool is_read_only);

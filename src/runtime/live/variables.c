@@ -86,7 +86,8 @@ size_t jc_variables_words(const struct jc_kept *variable, uintptr_t **words)
 
 void jc_variables_redirect(uintptr_t old, size_t size, uintptr_t moved)
 {
-    JC_REQUEST_FOREACH("current", number) {
+    JC_REQUEST_FOREACH("current", number)
+    {
         const struct jc_kept *variable = jc_variables_find(number);
         uintptr_t *words;
 
@@ -96,9 +97,17 @@ void jc_variables_redirect(uintptr_t old, size_t size, uintptr_t moved)
     }
 }
 
+void jc_variables_forget(const char *start, const char *end)
+{
+    for (long i = jc_request_number("first"); i < jc_variable_count; i++)
+        if (jc_variables[i].address >= start && jc_variables[i].address < end)
+            jc_variables[i] = (struct jc_kept){0};
+}
+
 void jc_variables_destroy(void)
 {
-    JC_REQUEST_FOREACH("destroy", number) {
+    JC_REQUEST_FOREACH("destroy", number)
+    {
         struct jc_kept *variable = jc_variables_find(number);
 
         if (variable && variable->destroy)
@@ -108,12 +117,13 @@ void jc_variables_destroy(void)
 
 void jc_variables_hold(void)
 {
-    JC_REQUEST_FOREACH("current", number) {
+    JC_REQUEST_FOREACH("current", number)
+    {
         const struct jc_kept *variable = jc_variables_find(number);
-        struct held *copy = variable && variable->is_plain && !variable->is_const &&
-                                    !variable->is_reference
-                                ? malloc(sizeof *copy + variable->size)
-                                : NULL;
+        struct held *copy =
+            variable && variable->is_plain && !variable->is_const && !variable->is_reference
+                ? malloc(sizeof *copy + variable->size)
+                : NULL;
 
         if (copy) {
             *copy = (struct held){held, variable};

@@ -24,11 +24,17 @@ bool jc_variables_open(void);
 /* By a number in a request; NULL if there is none. */
 struct jc_kept *jc_variables_find(const char *number);
 
+/* That of the variable which the request puts in that slot. */
+void *jc_live_address(int slot);
+
 /* Its words that could be pointers. A reference has none, since its object may be gone. */
 size_t jc_variables_words(const struct jc_kept *variable, uintptr_t **words);
 
 /* Makes the pointers into [old, old + size) in the notebook's variables point to the new place. */
 void jc_variables_redirect(uintptr_t old, size_t size, uintptr_t moved);
+
+/* Forgets those that lie in that range, which is about to be used again. */
+void jc_variables_forget(const char *start, const char *end);
 
 /* Runs the destructors of those that the request names. */
 void jc_variables_destroy(void);

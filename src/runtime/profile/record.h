@@ -17,7 +17,8 @@ struct jc_activity {
     unsigned registers, shared;
 };
 
-/* Starts afresh. Tells the kernel that a profile will follow, so that it can explain a missing one. */
+/* Starts afresh. Tells the kernel that a profile will follow, so that it can explain a missing one.
+ */
 void jc_record_begin(const char *device); /* "cpu" or "gpu" */
 void jc_record_add(const struct jc_activity *activity);
 /* For activities that the device failed to time. */

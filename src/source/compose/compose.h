@@ -15,7 +15,8 @@ struct additions {
     const char *ending;        /* after the statements */
 };
 
-/* Every other line of the source maps back to the cell and line where it was written. To be freed. */
+/* Every other line of the source maps back to the cell and line where it was written. To be freed.
+ */
 char *compose(const struct selection *selection, const struct additions *additions);
 
 /* The source of a program that stands alone: its own text, with its line numbers. */

@@ -115,7 +115,7 @@ struct item {
     struct fault fault;
 
     /* In a live notebook. */
-    size_t serial;      /* tells it from the same text when that is run again; 0 until it is needed */
+    size_t serial; /* tells it from the same text when that is run again; 0 until it is needed */
     struct set borrows; /* the snippets' variables that it names from outside main */
 };
 

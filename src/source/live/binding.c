@@ -97,8 +97,7 @@ static void add_repeat(struct buf *out, const struct variable *variable, size_t 
     buf_addf(out, "static auto jc_repeat_%zu __attribute__((unused)) = [] {\n%s", slot,
              variable->declaration);
     mark(out, slot);
-    buf_addf(out,
-             "return jc_no_such(%s); };\nusing jc_pointer_%zu = decltype(jc_repeat_%zu());\n",
+    buf_addf(out, "return jc_no_such(%s); };\nusing jc_pointer_%zu = decltype(jc_repeat_%zu());\n",
              variable->name, slot, slot);
     /* nvcc's host can call such a lambda only once one of its type has been made. */
     if (strstr(variable->type, "__nv_hdl_"))
@@ -114,16 +113,21 @@ void binding_add_type(struct buf *out, const struct variable *variable, size_t s
         buf_addf(out, "using jc_pointer_%zu = jc_same<%s > (*)%s;\n", slot, variable->type,
                  variable->extents);
     /* nvcc's device side lays a device lambda out otherwise than its host side does. */
-    buf_addf(out, "#ifndef __CUDA_ARCH__\nstatic_assert(sizeof *(jc_pointer_%zu)0 == %zu, \"\");\n#endif\n",
-             slot, variable->size);
+    buf_addf(
+        out,
+        "#ifndef __CUDA_ARCH__\nstatic_assert(sizeof *(jc_pointer_%zu)0 == %zu, \"\");\n#endif\n",
+        slot, variable->size);
 }
 
 void binding_add_reference(struct buf *out, const struct variable *variable, size_t slot,
                            bool is_static)
 {
     mark(out, slot);
-    buf_addf(out, "%sauto &%s __attribute__((unused)) = *(jc_pointer_%zu)jc_live_address(%zu);\n",
-             is_static ? "static " : "", variable->name, slot, slot);
+    /* Through a symbol, so that it is ready before any constructor runs. */
+    if (is_static)
+        buf_addf(out, "extern \"C\" char jc_bound_%zu[];\nstatic ", slot);
+    buf_addf(out, "auto &%s __attribute__((unused)) = *(jc_pointer_%zu)", variable->name, slot);
+    buf_addf(out, is_static ? "jc_bound_%zu;\n" : "jc_live_address(%zu);\n", slot);
 }
 
 void binding_add_blank(struct buf *out, const struct variable *variable, size_t slot)
@@ -139,9 +143,9 @@ static size_t end_of_inner_code(const struct syntax *syntax, size_t at)
         return 0;
 
     bool is_lambda = syntax_is(syntax, at, "[");
-    bool follows_operand = at > 0 && !syntax_is(syntax, at - 1, "return else do") &&
-                           (syntax_at(syntax, at - 1)->kind != TOKEN_PUNCTUATION ||
-                            syntax_is(syntax, at - 1, "]"));
+    bool follows_operand =
+        at > 0 && !syntax_is(syntax, at - 1, "return else do") &&
+        (syntax_at(syntax, at - 1)->kind != TOKEN_PUNCTUATION || syntax_is(syntax, at - 1, "]"));
     size_t body = syntax_find(syntax, at, syntax->tokens.count, "{ ; ) } =");
     return !(is_lambda && follows_operand) && syntax_is(syntax, body, "{")
                ? syntax_skip(syntax, body)

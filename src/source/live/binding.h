@@ -14,7 +14,8 @@
 void binding_add_keep(struct buf *out, const struct item *item, struct variable *variable,
                       size_t slot);
 
-/* Appends the naming of a pointer to its type: by its spelling, or else by repeating its declaration. */
+/* Appends the naming of a pointer to its type: by its spelling, or else by repeating its
+ * declaration. */
 void binding_add_type(struct buf *out, const struct variable *variable, size_t slot, bool repeats);
 
 /* Appends a reference of that type: to the variable, or for a repeated declaration to nothing. */

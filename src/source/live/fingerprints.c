@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "source/compose/libraries.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <stdint.h>
 
 static const struct item *item_at(const struct fingerprints *prints, size_t position)
 {
@@ -126,8 +126,8 @@ struct search {
 static void add_names(const struct item *item, void *context)
 {
     struct search *search = context;
-    struct tokens condition =
-        tokens_read(item->condition ? item->condition : "", item->condition ? strlen(item->condition) : 0);
+    struct tokens condition = tokens_read(item->condition ? item->condition : "",
+                                          item->condition ? strlen(item->condition) : 0);
     struct syntax syntax = syntax_of(condition);
     struct names asked = {0};
 
@@ -351,7 +351,9 @@ static void unlink_child_kernels(struct fingerprints *prints)
 void fingerprints_begin(struct fingerprints *prints, const struct lineup *lineup,
                         const char *circumstances, const struct variables *variables)
 {
-    *prints = (struct fingerprints){lineup, circumstances, variables,
+    *prints = (struct fingerprints){lineup,
+                                    circumstances,
+                                    variables,
                                     .forms = xcalloc(lineup->count + 1, sizeof *prints->forms),
                                     .tokens = xcalloc(lineup->count + 1, sizeof *prints->tokens),
                                     .meanings = json_object()};

@@ -5,7 +5,7 @@
 #include "source/compose/reach.h"
 
 struct form {
-    bool can_link;    /* by its own text, another module's copy would do */
+    bool can_link; /* by its own text, another module's copy would do */
     bool is_host_function;
     bool has_statics; /* a host function whose body has some */
     size_t head_length;

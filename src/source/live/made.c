@@ -28,7 +28,8 @@ static const struct variable *local_seen(const struct live_module *module, size_
     return NULL;
 }
 
-/* Puts references to the locals that it has seen before the declaration, so that it stands alone. */
+/* Puts references to the locals that it has seen before the declaration, so that it stands alone.
+ */
 static void close_declaration(struct live_module *module, size_t slot, struct set *libraries)
 {
     struct variable *variable = &module->made.items[slot];

@@ -1,4 +1,5 @@
-/* The second of a live cell's two selections: what has to be built, and how each item is written. */
+/* The second of a live cell's two selections: what has to be built, and how each item is written.
+ */
 #include "source/live/module.h"
 
 #include "base/alloc.h"
@@ -33,8 +34,9 @@ static bool is_loaded(struct writing *writing, size_t position)
     struct live_module *module = writing->module;
     char *key = form_key(real_item(writing, position));
     struct hash print = fingerprints_of_code(&module->prints, position, true);
-    bool is = !module->cautions.links_nothing && !writing->built.lineup.entries[position].is_own &&
-              text_equal(json_string_value(json_object_get(module->contents->homes, key)), print.hex);
+    bool is =
+        !module->cautions.links_nothing && !writing->built.lineup.entries[position].is_own &&
+        text_equal(json_string_value(json_object_get(module->contents->homes, key)), print.hex);
 
     if (!is)
         json_object_set_new_nocheck(module->homes, key, json_string(print.hex));
@@ -113,7 +115,8 @@ static void omit_idle_headers(struct writing *writing)
     if (writing->module->cautions.keeps_headers || set_has(&writing->selection.words, "std"))
         return;
     for (size_t i = 0; i < lineup->count; i++)
-        if (selection_keeps(&writing->selection, i) && item_has_unknown_header(lineup->entries[i].item))
+        if (selection_keeps(&writing->selection, i) &&
+            item_has_unknown_header(lineup->entries[i].item))
             return;
     for (size_t i = 0; i < lineup->count; i++) {
         if (!lineup->entries[i].is_own && is_standard_header(lineup->entries[i].item)) {
@@ -167,7 +170,8 @@ static size_t bind(struct writing *writing, const struct variable *variable, str
 static void bind_at_file_scope(struct writing *writing, const struct variable *variable,
                                const struct item *item, struct buf *out)
 {
-    char *key = xasprintf("%s%s %s", item->qualifier, variable->name, item->guard ? item->guard : "");
+    char *key =
+        xasprintf("%s%s %s", item->qualifier, variable->name, item->guard ? item->guard : "");
 
     if (set_add(&writing->declared, key)) {
         binding_add_reference(out, variable, bind(writing, variable, out), true);
@@ -190,7 +194,8 @@ static void add_context(const struct writing *writing, const struct item *item,
         const struct item *earlier = &cell->items[i];
 
         if (earlier->place == PLACE_MAIN_THEN_FILE ||
-            (earlier->place == PLACE_MAIN && earlier->kind != ITEM_VARIABLE && earlier->kind > ITEM_MACRO)) {
+            (earlier->place == PLACE_MAIN && earlier->kind != ITEM_VARIABLE &&
+             earlier->kind > ITEM_MACRO)) {
             if (!set_overlaps(&earlier->defines, &names))
                 continue;
             buf_addf(out, "%s\n", earlier->text);
@@ -238,8 +243,9 @@ static void write_entry(struct writing *writing, size_t position)
         SET_FOREACH(&item->defines, name)
             bind_at_file_scope(writing, needs_global(module, position, name), item, &text);
     } else {
-        char *own = item->text_at_file_scope ? xstrdup(item->text_at_file_scope)
-                                             : form_definition(item, &module->prints.forms[position]);
+        char *own = item->text_at_file_scope
+                        ? xstrdup(item->text_at_file_scope)
+                        : form_definition(item, &module->prints.forms[position]);
 
         SET_FOREACH(&item->borrows, name)
             if (needs_borrowed(module, name))
@@ -256,7 +262,8 @@ static void write_entry(struct writing *writing, size_t position)
         free(own);
     }
     buf_adds(&text, "");
-    stand_ins_set_text(&writing->built, stand_ins_copy(&writing->built, position), buf_detach(&text));
+    stand_ins_set_text(&writing->built, stand_ins_copy(&writing->built, position),
+                       buf_detach(&text));
 }
 
 /* The statements get a block of their own, in which they can declare any name again. */
@@ -269,7 +276,8 @@ static void write_opening(struct writing *writing)
     for (size_t i = 0; i < module->locals.count; i++)
         bind(writing, live_module_variable(module, module->locals.items[i]), &text);
     for (size_t slot = first; slot < module->bound.count; slot++)
-        binding_add_reference(&text, live_module_variable(module, module->bound.items[slot]), slot, false);
+        binding_add_reference(&text, live_module_variable(module, module->bound.items[slot]), slot,
+                              false);
     buf_adds(&text, "\n#ifdef _GLIBCXX_IOSTREAM\nstd::cin.clear();\n#endif\n{");
     stand_ins_set_text(&writing->built, writing->built.opening, buf_detach(&text));
 }
@@ -295,7 +303,9 @@ static void write_items(struct writing *writing)
     struct item *copies = writing->built.opening + 1;
 
     for (size_t i = 0; i < writing->built.lineup.count; i++)
-        if (selection_keeps(&writing->selection, i) && (real_item(writing, i)->kind > ITEM_MACRO || real_item(writing, i)->kind == ITEM_ASSERTION) &&
+        if (selection_keeps(&writing->selection, i) &&
+            (real_item(writing, i)->kind > ITEM_MACRO ||
+             real_item(writing, i)->kind == ITEM_ASSERTION) &&
             (writing->treatments[i] == WRITTEN || writing->treatments[i] == BOUND))
             write_entry(writing, i);
     if (writing->built.lineup.role != ROLE_SNIPPET)
@@ -307,7 +317,7 @@ static void write_items(struct writing *writing)
 }
 
 char *live_module_write(struct live_module *module, const struct selection *selection,
-                   const struct additions *additions)
+                        const struct additions *additions)
 {
     struct writing writing = {
         module, selection,

@@ -30,9 +30,9 @@ struct live_module {
     struct strv request;    /* what the process needs to know of its symbols */
     json_t *homes;          /* the functions that it defines, as in live_contents */
     bool is_single_use;     /* it has storage, which has to start afresh when it is run again */
-    bool has_statics; /* which it may share with other modules */
+    bool has_statics;       /* which it may share with other modules */
     bool links_any, lacks_headers;
-    struct strv aliases;    /* stand for the names of cells */
+    struct strv aliases; /* stand for the names of cells */
 
     /* Private to this folder. */
     struct fingerprints prints;
@@ -43,11 +43,11 @@ struct live_module {
 
 /* Chooses what the cell needs, as selection_choose() does. The selection gets a lineup of ours. */
 void live_module_select(struct live_module *module, const struct lineup *lineup,
-                   struct selection *selection);
+                        struct selection *selection);
 
 /* After that. To be freed. */
 char *live_module_write(struct live_module *module, const struct selection *selection,
-                   const struct additions *additions);
+                        const struct additions *additions);
 
 /* The variable at that position of the contents; and whether it can still be used. */
 const struct variable *live_module_variable(const struct live_module *module, size_t position);

@@ -60,8 +60,9 @@ static const struct variable *made_by(const struct live_module *module, const st
             ? variables_find_of_item(&module->contents->variables, item->serial, name)
             : NULL;
 
-    return live_module_can_bind(module, variable) && !has_title(module->remakes, variable) ? variable
-                                                                                      : NULL;
+    return live_module_can_bind(module, variable) && !has_title(module->remakes, variable)
+               ? variable
+               : NULL;
 }
 
 const struct variable *needs_global(const struct live_module *module, size_t position,
@@ -131,7 +132,8 @@ static const struct variable *global_to_capture(const struct live_module *module
     struct positions named = multimap_find(&module->prints.reach.by_name, name);
 
     for (size_t i = 0; i < named.count; i++)
-        if (!*real_item(module, named.items[i])->qualifier && needs_references(module, named.items[i]))
+        if (!*real_item(module, named.items[i])->qualifier &&
+            needs_references(module, named.items[i]))
             return needs_global(module, named.items[i], name);
     return NULL;
 }
@@ -207,7 +209,7 @@ static bool is_remade(const struct live_module *module, const struct item *item)
 }
 
 void live_module_select(struct live_module *module, const struct lineup *lineup,
-                   struct selection *selection)
+                        struct selection *selection)
 {
     const struct variables *variables = &module->contents->variables;
     bool *is_wanted = xcalloc(lineup->count + 1, sizeof *is_wanted);

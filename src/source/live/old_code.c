@@ -28,7 +28,8 @@ const struct item *old_code_find(struct live_module *module, const struct variab
 {
     const struct lineup *lineup = module->prints.lineup;
 
-    for (size_t i = 0; variable->code && !gets_new_code(variable, stores) && i < lineup->count; i++) {
+    for (size_t i = 0; variable->code && !gets_new_code(variable, stores) && i < lineup->count;
+         i++) {
         char *key = form_key(lineup->entries[i].item);
         const char *then = json_string_value(json_object_get(variable->code, key));
 
@@ -68,7 +69,8 @@ void old_code_note(struct live_module *module, const struct selection *selection
     for (size_t i = 0; is_new && i < module->used.count; i++) {
         const struct variable *source = live_module_variable(module, module->used.items[i]);
 
-        if (source->code && is_graph(source) == is_graph(variable) && !gets_new_code(source, stores))
+        if (source->code && is_graph(source) == is_graph(variable) &&
+            !gets_new_code(source, stores))
             json_object_update_missing(code, source->code);
     }
     for (size_t i = 0; i < selection->lineup->count; i++) {

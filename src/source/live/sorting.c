@@ -58,7 +58,8 @@ static void sort_constants(struct items *cell, const struct items *known, const 
         }
         /* As in sizeof, which later cells will meet at file scope. */
         SET_FOREACH(&item->names.uses, name)
-            if (item->kind == ITEM_CONSTANT && set_has(locals, name) && !set_has(&item->defines, name))
+            if (item->kind == ITEM_CONSTANT && set_has(locals, name) &&
+                !set_has(&item->defines, name))
                 set_add(&item->borrows, name);
         note_changing(item, &changing);
     }

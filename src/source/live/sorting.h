@@ -1,4 +1,5 @@
-/* Sorts a live cell's items into those that are remembered as text, and those with a value to keep. */
+/* Sorts a live cell's items into those that are remembered as text, and those with a value to keep.
+ */
 #ifndef SOURCE_LIVE_SORTING_H
 #define SOURCE_LIVE_SORTING_H
 

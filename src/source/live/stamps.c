@@ -29,11 +29,13 @@ static void add_device_variable(struct live_module *module, const struct item *i
 /* A header's variable with a constructor would be made again, over the one that is shared. */
 static void add_header(struct live_module *module, const struct items *parts, bool is_kept)
 {
-    for (const struct item *part = parts->items; part && part < parts->items + parts->count; part++) {
+    for (const struct item *part = parts->items; part && part < parts->items + parts->count;
+         part++) {
         if (is_carried(part))
             add_device_variable(module, part, is_kept);
         else if (!part->is_declaration &&
-                 (part->is_class || (part->kind == ITEM_VARIABLE && part->is_scalar && !part->runs_code) ||
+                 (part->is_class ||
+                  (part->kind == ITEM_VARIABLE && part->is_scalar && !part->runs_code) ||
                   (part->kind == ITEM_FUNCTION && text_has_word(part->text, "static"))))
             add_stamp(module, "stamp", part, false);
     }
@@ -51,7 +53,8 @@ static void note_made(struct live_module *module, const struct item *item)
             continue;
         made.name = xstrdup(name);
         made.qualifier = xstrdup(item->qualifier);
-        made.stamp = xasprintf("%s %.16s", name, fingerprints_stamp(&module->prints, item, true).hex);
+        made.stamp =
+            xasprintf("%s %.16s", name, fingerprints_stamp(&module->prints, item, true).hex);
         made.layout = fingerprints_layout(&module->prints, &item->names.uses);
         variables_take(&module->made, &made);
     }
@@ -66,7 +69,8 @@ void stamps_add(struct live_module *module, const struct selection *selection)
         bool is_kept = selection_keeps(selection, i);
 
         add_header(module, &item->included.parts, is_kept);
-        module->has_statics |= is_kept && (item->included.paths.count || (item->is_template && item_is_variable(item)) ||
+        module->has_statics |= is_kept && (item->included.paths.count ||
+                                           (item->is_template && item_is_variable(item)) ||
                                            text_has_word(item->text, "static"));
         if (is_carried(item))
             add_device_variable(module, item, is_kept);
@@ -81,7 +85,8 @@ void stamps_add(struct live_module *module, const struct selection *selection)
     /* If the cell fails, these are the notebook's again. */
     for (size_t i = 0; i < module->contents->variables.count; i++)
         if (module->contents->variables.items[i].place == VARIABLE_DEVICE)
-            strv_pushf(&module->request, "remembered=%s", module->contents->variables.items[i].stamp);
+            strv_pushf(&module->request, "remembered=%s",
+                       module->contents->variables.items[i].stamp);
 }
 
 bool live_module_holds_stamp(const struct live_module *module, const char *stamp)

@@ -10,12 +10,8 @@ enum { OUR_ITEMS = 2 };
 void stand_ins_begin(struct stand_ins *stand_ins, const struct lineup *lineup,
                      const struct items *cell)
 {
-    struct item ours = {.place = PLACE_MAIN,
-                        .line = 1,
-                        .last_line = 1,
-                        .text = "",
-                        .scope = "",
-                        .qualifier = ""};
+    struct item ours = {
+        .place = PLACE_MAIN, .line = 1, .last_line = 1, .text = "", .scope = "", .qualifier = ""};
 
     *stand_ins = (struct stand_ins){
         *lineup,

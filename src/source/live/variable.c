@@ -15,7 +15,8 @@ static bool is_inline_namespace(const char *word, size_t length)
     return text_among(word, length, "__cxx11 _V2") ||
            (text_starts(word, "__") && isdigit((unsigned char)word[2])) ||
            text_starts(word, "__version_bump_") ||
-           ((text_starts(word, "THRUST_") || text_starts(word, "CUB_") || text_starts(word, "_V_")) &&
+           ((text_starts(word, "THRUST_") || text_starts(word, "CUB_") ||
+             text_starts(word, "_V_")) &&
             (text_starts(word + length - 3, "_NS") || *word == '_'));
 }
 

@@ -35,7 +35,7 @@ struct variable {
     struct set declaration_uses;
 
     struct set type_names; /* those in its declaration that bear on its layout */
-    char *stamp; /* of a device variable, as the process knows it */
+    char *stamp;           /* of a device variable, as the process knows it */
     json_t *layout;        /* from each name that its layout depends on to what that meant */
     json_t *code;          /* if it can hold code: from each definition's key to its fingerprint */
 };

@@ -57,7 +57,9 @@ def test_pointers_to_functions_find_the_new_body(live):
         n = 1000;"""
     )
     live.ok(change("v[i] = 5") + "\nint answer() { return 2; }")
-    cell = live.ok("cudaLaunchKernel((void *)kernel, 4, 256, arguments, 0, 0); table[0]() + wrapped()")
+    cell = live.ok(
+        "cudaLaunchKernel((void *)kernel, 4, 256, arguments, 0, 0); table[0]() + wrapped()"
+    )
     assert (cell.result, cell.notes) == ("4", "")
     assert elements(live) == all_are(5)
 

@@ -98,7 +98,9 @@ def test_errors_of_calls_are_reported_each_time(live):
 @pytest.mark.gpu
 def test_what_a_fault_keeps_and_what_a_replay_rebuilds(live_gpu):
     live = live_gpu
-    live.ok("std::vector<int> history;\nint total = 1;\n__device__ int count;\n" + change("v[i] += 1"))
+    live.ok(
+        "std::vector<int> history;\nint total = 1;\n__device__ int count;\n" + change("v[i] += 1")
+    )
     live.ok(SET_UP + "\ncudaStream_t stream; cudaStreamCreate(&stream);")
     live.ok(
         """struct View { float *data; dim3 shape; };
@@ -132,7 +134,10 @@ def test_what_a_fault_keeps_and_what_a_replay_rebuilds(live_gpu):
     assert "Rebuilt history, h, stream, host, to_h and v." in live.ok("%replay").displays
     assert live.ok(addresses).stdout == before
     live.ok("change<<<4, 256, 0, stream>>>(raw, n);")
-    assert live.ok('printf("%zu %zu %g", history.size(), to_h->size(), (float)v[5]);').stdout == "2 1000 9"
+    assert (
+        live.ok('printf("%zu %zu %g", history.size(), to_h->size(), (float)v[5]);').stdout
+        == "2 1000 9"
+    )
     assert elements(live) == all_are(3)
 
 
@@ -147,9 +152,10 @@ def test_a_device_reset_frees_the_memory(live_gpu):
 
 
 def test_a_damaged_heap_keeps_plain_values(live):
-    live.ok("std::string text = \"long enough to be on the heap\"; int n = 3, *to_n = &n; n++;")
+    live.ok('std::string text = "long enough to be on the heap"; int n = 3, *to_n = &n; n++;')
     cell = live.fails(
-        "Crash", "char *volatile p = (char *)malloc(5000), *q = (char *)malloc(5000); free(p); free(p);"
+        "Crash",
+        "char *volatile p = (char *)malloc(5000), *q = (char *)malloc(5000); free(p); free(p);",
     )
     assert "n and to_n" in cell.traceback
     assert "Lost: text. %replay" in cell.traceback

@@ -81,7 +81,10 @@ def test_variables_of_definitions(live_host):
 def test_a_name_is_declared_again(live_cpu):
     live_cpu.ok("int x = 1; int *old = &x; static int runs = 0; runs++;")
     live_cpu.ok("int x = 1; int *old = &x; static int runs = 0; runs++;")
-    assert live_cpu.ok('int was = x; std::string x = "two"; x + char(48 + was + *old + runs)').result == '"two3"'
+    assert (
+        live_cpu.ok('int was = x; std::string x = "two"; x + char(48 + was + *old + runs)').result
+        == '"two3"'
+    )
     live_cpu.ok("constexpr int x = 4;")
     assert live_cpu.ok("int sized[x] = {}; sizeof sized").result == "16"
 
@@ -97,7 +100,9 @@ def test_cells_with_no_statement_see_earlier_variables(live_cpu):
 
 
 def test_device_variables_keep_their_contents(live):
-    declarations = "__device__ int count; __constant__ int steps[2] = {1, 2}; __managed__ int seen = 4;"
+    declarations = (
+        "__device__ int count; __constant__ int steps[2] = {1, 2}; __managed__ int seen = 4;"
+    )
     live.ok(declarations + "\n__global__ void bump() { count += steps[1]; seen++; }")
     live.ok(
         """bump<<<1, 1>>>();
@@ -135,9 +140,13 @@ def test_libraries_and_streams(live):
 
 def test_a_changed_type_drops_its_variables(live_cpu):
     (live_cpu.folder / "cell.h").write_text("struct Cell { int a; };\n")
-    live_cpu.ok('#include "cell.h"\n#define SIZE 2\nstruct Inner { int a; };\nstruct Outer { Inner in; };')
+    live_cpu.ok(
+        '#include "cell.h"\n#define SIZE 2\nstruct Inner { int a; };\nstruct Outer { Inner in; };'
+    )
     live_cpu.ok("Outer shared{{1}};\n__device__ Inner on_device;")
-    live_cpu.ok("std::vector<Outer> many(2); float row[SIZE]; Cell cell{3}; int n = SIZE; shared.in.a = 8;")
+    live_cpu.ok(
+        "std::vector<Outer> many(2); float row[SIZE]; Cell cell{3}; int n = SIZE; shared.in.a = 8;"
+    )
     assert not live_cpu.ok("struct Inner {\n  int a; // the same\n};").notes
     assert "shared" not in live_cpu.fails("CompileError", "struct Inner { floa a; };").notes
 
@@ -155,7 +164,9 @@ def test_a_changed_type_drops_its_variables(live_cpu):
 
 def test_forget_and_reset_run_destructors(live_cpu):
     live_cpu.ok('struct Loud { int n; ~Loud() { printf("~%d", n); } };\nLoud first{1};')
-    live_cpu.ok('Loud second{2}, pair[2] = {{3}, {4}}; Loud &alias = second; FILE *file = fopen("out", "w");fputs("written", file);')
+    live_cpu.ok(
+        'Loud second{2}, pair[2] = {{3}, {4}}; Loud &alias = second; FILE *file = fopen("out", "w");fputs("written", file);'
+    )
     assert (live_cpu.folder / "out").read_text() == "written"
     assert live_cpu.ok("%forget second alias").stdout == "~2"
     assert "second" not in live_cpu.ok("%who").displays

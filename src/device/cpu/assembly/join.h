@@ -23,7 +23,7 @@ struct join {
     enum check_level checks;
     size_t frame_bytes;   /* of stack that the file's large device functions need */
     bool share_variables; /* host code runs device functions, so all variables have one copy */
-    bool is_alone; /* no other file's device code will be linked with it */
+    bool is_alone;        /* no other file's device code will be linked with it */
 };
 
 /* Gives symbols of both assemblies their new names, and appends the edited text of each. */

@@ -164,8 +164,8 @@ static const char *start(bool is_late)
     cupti.count_dropped = dlsym(library, "cuptiActivityGetNumDroppedRecords");
     cupti.flush = dlsym(library, "cuptiActivityFlushAll");
     cupti.describe = dlsym(library, "cuptiGetResultString");
-    if (!cupti.enable || !cupti.disable || !cupti.register_callbacks || !cupti.next_record || !cupti.count_dropped ||
-        !cupti.flush || !cupti.describe)
+    if (!cupti.enable || !cupti.disable || !cupti.register_callbacks || !cupti.next_record ||
+        !cupti.count_dropped || !cupti.flush || !cupti.describe)
         return "the library lacks the activity functions";
 
     int result = cupti.register_callbacks(on_buffer_request, on_buffer_return);

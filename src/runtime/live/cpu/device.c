@@ -13,10 +13,10 @@
 #include "cpu/memory/guard.h"
 #include "cpu/module.h"
 #include "cpu/profile/activity.h"
+#include "cpu/util.h"
 #include "live/cell.h"
 #include "live/device_variables.h"
 #include "live/request.h"
-#include "cpu/util.h"
 
 #include <dlfcn.h>
 #include <string.h>

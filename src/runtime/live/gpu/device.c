@@ -1,8 +1,9 @@
-/* The GPU in a live process: the watcher's turn from cell to cell, the profiler, and modules' variables. */
+/* The GPU in a live process: the watcher's turn from cell to cell, the profiler, and modules'
+ * variables. */
 #include "live/device.h"
 
-#include "gpu/captures.h"
 #include "gpu/allocations.h"
+#include "gpu/captures.h"
 #include "gpu/cuda.h"
 #include "live/device_variables.h"
 #include "live/gpu/mapped.h"
@@ -55,14 +56,16 @@ static void note_registered(struct registered variable)
 void __wrap___cudaRegisterVar(void **module, char *host, char *device, const char *symbol,
                               int is_extern, size_t size, int is_constant, int is_global)
 {
-    note_registered((struct registered){NULL, jc_device_variables_active(), module, host, symbol, size, false});
+    note_registered(
+        (struct registered){NULL, jc_device_variables_active(), module, host, symbol, size, false});
     __real___cudaRegisterVar(module, host, device, symbol, is_extern, size, is_constant, is_global);
 }
 
 void __wrap___cudaRegisterManagedVar(void **module, void **host, char *device, const char *symbol,
                                      int is_extern, size_t size, int is_constant, int is_global)
 {
-    note_registered((struct registered){NULL, jc_device_variables_active(), module, host, symbol, size, true});
+    note_registered(
+        (struct registered){NULL, jc_device_variables_active(), module, host, symbol, size, true});
     __real___cudaRegisterManagedVar(module, host, device, symbol, is_extern, size, is_constant,
                                     is_global);
 }

@@ -173,7 +173,8 @@ static bool overruns_rows(const struct jc_call *call, int pointer, int width)
     size_t rows = jc_call_word(call, width + 1), bytes = jc_call_word(call, width);
 
     return rows && bytes && bytes <= jc_call_word(call, pointer + 1) &&
-           overruns(jc_call_word(call, pointer), (rows - 1) * jc_call_word(call, pointer + 1) + bytes);
+           overruns(jc_call_word(call, pointer),
+                    (rows - 1) * jc_call_word(call, pointer + 1) + bytes);
 }
 
 static bool check_fill_2d(const struct jc_call *call, int *code)
