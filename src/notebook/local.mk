@@ -40,6 +40,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/live/process.h \
 	src/notebook/live/replay.c \
 	src/notebook/live/replay.h \
+	src/notebook/live/run.c \
+	src/notebook/live/run.h \
 	src/notebook/live/snippet.c \
 	src/notebook/live/snippet.h \
 	src/notebook/magics/code_step.c \

@@ -104,6 +104,8 @@ src_libkernel_a_SOURCES += \
 	src/source/live/made.h \
 	src/source/live/module.c \
 	src/source/live/module.h \
+	src/source/live/module_source.c \
+	src/source/live/module_source.h \
 	src/source/live/needs.c \
 	src/source/live/needs.h \
 	src/source/live/old_code.c \

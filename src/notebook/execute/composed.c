@@ -12,6 +12,8 @@
 #include "source/compose/snippet.h"
 #include "source/compose/split.h"
 #include "source/compose/unfinished.h"
+#include "source/live/module_source.h"
+#include "source/live/needs.h"
 #include "source/live/sorting.h"
 
 #include <stdlib.h>
@@ -87,8 +89,8 @@ static bool recompose(struct composed *composed)
     order_release(&composed->lineup);
     order_arrange(&composed->lineup, &composed->build->cell->notebook->definitions.current);
     if (composed->live) {
-        live_module_select(composed->live, &composed->lineup, &composed->selection);
-        composed->source = live_module_write(composed->live, &composed->selection, &additions);
+        needs_select(composed->live, &composed->lineup, &composed->selection);
+        composed->source = module_source_write(composed->live, &composed->selection, &additions);
     } else {
         selection_choose(&composed->selection);
         composed->source = compose(&composed->selection, &additions);

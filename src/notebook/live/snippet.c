@@ -1,12 +1,7 @@
 /* One live cell, from its code to its variables. */
 #include "notebook/live/snippet.h"
 
-#include "base/alloc.h"
-#include "base/files.h"
 #include "base/json.h"
-#include "base/text.h"
-#include "events/demangle.h"
-#include "notebook/execute/cell_run.h"
 #include "notebook/execute/code.h"
 #include "notebook/execute/mode.h"
 #include "notebook/execute/surprises.h"
@@ -15,13 +10,10 @@
 #include "notebook/live/process.h"
 #include "notebook/state/state.h"
 #include "report/failure/diagnostics.h"
-#include "run/live_runner.h"
 #include "source/live/old_code.h"
+#include "source/live/stamps.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-enum result { RAN, FAILED, REFUSED };
 
 static struct cell *cell_of(const struct live_run *run)
 {
@@ -51,7 +43,7 @@ static const struct variable *find_lost(const struct live_run *run)
     for (size_t i = 0; !run->replayed && i < variables->count; i++)
         if (variables->items[i].is_lost && variables->items[i].stamp &&
             set_has(&run->composed.selection.uses, variables->items[i].name) &&
-            live_module_holds_stamp(&run->module, variables->items[i].stamp))
+            stamps_include(&run->module, variables->items[i].stamp))
             return &variables->items[i];
     return NULL;
 }
@@ -104,118 +96,6 @@ static void note_old_code(struct live_run *run)
     set_release(&names);
 }
 
-/* Two requests can share one loaded copy if its code, and all that it has taken hold of, agree. */
-static void add_identity(const struct live_run *run, struct strv *words)
-{
-    struct buf text = BUF_INIT;
-
-    file_read(run->composed.build->program, &text);
-    for (size_t i = 0; i < words->count; i++)
-        if (text_starts(words->items[i], "holds=") || text_starts(words->items[i], "device=") ||
-            (run->module.has_statics && text_starts(words->items[i], "stamp=")))
-            buf_adds(&text, words->items[i]);
-    if (run->module.is_single_use)
-        buf_addf(&text, "%ld", run->origin);
-    strv_pushf(words, "identity=%s", hash_of(buf_text(&text), text.length).hex);
-    buf_release(&text);
-}
-
-static void ask(struct live_run *run)
-{
-    static const int check_levels[] = {[CHECKS_OFF] = 0, [CHECKS_DEFAULT] = 1, [CHECKS_ALL] = 2};
-    struct cell_build *build = run->composed.build;
-    struct live *live = &build->cell->notebook->live;
-    struct strv words = STRV_INIT;
-
-    run->first_number = live->next_number;
-    run->origin = ++live->last_origin;
-    live->next_number += (long)run->module.made.count;
-    strv_push(&words, "task=run");
-    strv_pushf(&words, "module=%s", build->program);
-    strv_pushf(&words, "first=%ld", run->first_number);
-    strv_pushf(&words, "origin=%ld", run->replayed ? run->replayed->origin : run->origin);
-    strv_pushf(&words, "replays=%d", run->replayed != NULL);
-    strv_pushf(&words, "checks=%d", check_levels[build->options->checks]);
-    strv_pushf(&words, "arch=%d", build->compilation.spec.arch);
-    for (size_t i = 0; i < run->module.bound.count; i++)
-        strv_pushf(&words, "bind=%ld",
-                   live_module_variable(&run->module, run->module.bound.items[i])->number);
-    strv_extend(&words, &run->module.request);
-    add_identity(run, &words);
-    process_add_current(live, &words);
-    live_runner_ask(live->runner, &words);
-    build->live_runner = live->runner;
-    set_add(&live->cells, build->cell->name.text);
-    for (size_t i = 0; i < run->composed.lineup.count; i++)
-        if (selection_keeps(&run->composed.selection, i))
-            set_add(&live->cells, run->composed.lineup.entries[i].item->cell.text);
-}
-
-/* A module that has failed may still have taken over its functions. */
-static void note_homes(struct live_run *run, bool has_succeeded)
-{
-    json_t **homes = &cell_of(run)->notebook->live.contents.homes, *print;
-    const char *key;
-
-    if (!*homes)
-        *homes = json_object();
-    json_object_foreach(run->module.homes, key, print)
-        json_object_set_nocheck(*homes, key, has_succeeded ? print : json_null());
-}
-
-static const char *refusal_of(const struct live_run *run)
-{
-    return json_get_text(losses_find_news(run->news, JC_EVENT_SERVED), "refused", NULL);
-}
-
-static enum result run_module(struct live_run *run)
-{
-    struct cell_build *build = run->composed.build;
-    struct live *live = &build->cell->notebook->live;
-
-    if (build->options->compile_only)
-        return RAN;
-    if (!process_open(build, true))
-        return FAILED;
-    ask(run);
-    cell_run_built(build, NULL, true);
-    json_decref(run->news);
-    run->news = live_runner_take_news(live->runner);
-    if (refusal_of(run))
-        return REFUSED;
-    note_homes(run, !build->cell->outcome->failure);
-    run->has_restarted = losses_settle(build->cell, run->news);
-    return build->cell->outcome->failure ? FAILED : RAN;
-}
-
-static void report_refusal(struct live_run *run)
-{
-    const char *refusal = refusal_of(run), *missing = strstr(refusal, "undefined symbol: ");
-    json_t *symbols =
-        json_pack("[{so}]", "name", json_text(missing ? strchr(missing, ':') + 2 : ""));
-    const struct items *cell = &run->composed.items;
-    int line = run->composed.code.line;
-
-    demangle_members(cell_of(run)->notebook->workspace.loop, symbols, "name");
-
-    const char *name = json_get_text(json_array_get(symbols, 0), "name", "");
-    char *head = xstrndup(name, strcspn(name, "("));
-    for (size_t i = cell->count; i-- > 0;)
-        SET_FOREACH(&cell->items[i].names.uses, use)
-            if (text_has_word(head, use) && !cell->items[i].is_declaration)
-                line = cell->items[i].line;
-    if (missing)
-        outcome_fail(cell_of(run)->outcome, FAILURE_COMPILE,
-                     "%s:%d: error: undefined reference to `%s'. Define it in a cell, or link its "
-                     "library.",
-                     cell_of(run)->name.text, line, name);
-    else
-        outcome_fail(cell_of(run)->outcome, FAILURE_COMPILE, "The cell cannot be loaded: %s.",
-                     refusal);
-    free(head);
-    json_decref(symbols);
-}
-
 static bool build(struct live_run *run)
 {
     composed_build(&run->composed);
@@ -228,12 +108,15 @@ static bool build(struct live_run *run)
 }
 
 /* A function that could not be linked after all is built with the cell. */
-static enum result run_unlinked(struct live_run *run)
+static enum run_result run_unlinked(struct live_run *run)
 {
     run->module.cautions.links_nothing = true;
     composed_rewrite(&run->composed);
     composed_build(&run->composed);
-    return run->composed.build->failure ? code_report(&run->composed), FAILED : run_module(run);
+    if (!run->composed.build->failure)
+        return run_module(run);
+    code_report(&run->composed);
+    return RUN_FAILED;
 }
 
 static bool run_statements(struct live_run *run)
@@ -251,12 +134,12 @@ static bool run_statements(struct live_run *run)
     if (!run->replayed)
         composed_record_export(&run->composed);
 
-    enum result result = run_module(run);
-    if (result == REFUSED && run->module.links_any)
+    enum run_result result = run_module(run);
+    if (result == RUN_REFUSED && run->module.links_any)
         result = run_unlinked(run);
-    if (result == REFUSED)
-        report_refusal(run);
-    return result == RAN;
+    if (result == RUN_REFUSED)
+        run_report_refusal(run);
+    return result == RUN_DONE;
 }
 
 static bool is_links_fault(const struct cell_build *build)
@@ -285,12 +168,12 @@ static bool run_definitions(struct live_run *run)
         (!run->module.made.count && !json_object_size(run->module.homes)))
         return true;
 
-    enum result result = run_module(run);
-    if (result == REFUSED) {
+    enum run_result result = run_module(run);
+    if (result == RUN_REFUSED) {
         json_decref(run->news);
         run->news = NULL;
     }
-    return result != FAILED;
+    return result != RUN_FAILED;
 }
 
 static void conclude(struct live_run *run, bool ok)

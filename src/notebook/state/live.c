@@ -58,9 +58,9 @@ void live_add_step(struct live *live, struct live_step *step)
         release_step(step);
         return;
     }
-    if (live->step_count == MOST_STEPS)
+    if (live->steps && live->step_count == MOST_STEPS)
         prune_steps(live);
-    if (live->step_count == MOST_STEPS) {
+    if (live->steps && live->step_count == MOST_STEPS) {
         release_step(&live->steps[0]);
         memmove(live->steps, live->steps + 1, --live->step_count * sizeof *step);
         live->lacks_early_steps = true;

@@ -57,8 +57,8 @@ static void forget(struct variable *variable)
 static bool is_remembered(const struct variable *variable)
 {
     JC_REQUEST_FOREACH("remembered", stamp)
-    if (strcmp(stamp, variable->stamp) == 0)
-        return true;
+        if (strcmp(stamp, variable->stamp) == 0)
+            return true;
     return false;
 }
 
@@ -97,8 +97,8 @@ const void *jc_device_variables_active(void)
 static const char *stamp_of(const char *symbol)
 {
     JC_REQUEST_FOREACH("device", stamp)
-    if (jc_request_stamp_names(stamp, symbol))
-        return stamp;
+        if (jc_request_stamp_names(stamp, symbol))
+            return stamp;
     return NULL;
 }
 

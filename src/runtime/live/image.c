@@ -61,7 +61,7 @@ bool jc_image_read(struct jc_image *image, const char *path)
         image->size = status.st_size;
     if (file)
         fclose(file);
-    if (!image->size)
+    if (!image->bytes || !image->size)
         return false;
     read_segments(image, (const Elf64_Ehdr *)image->bytes);
     read_sections(image, (const Elf64_Ehdr *)image->bytes);

@@ -76,8 +76,7 @@ static char **copy_arguments(int *count)
     char **argv = NULL;
 
     *count = 0;
-    JC_REQUEST_FOREACH("argument", argument)
-    {
+    JC_REQUEST_FOREACH("argument", argument) {
         argv = realloc(argv, (*count + 2) * sizeof *argv);
         if (!argv)
             abort();
@@ -92,8 +91,9 @@ static void run_module(void)
     void (**constructors)(int, char **, char **) =
         (void (**)(int, char **, char **))(module->base + module->constructors.start);
     int argc;
-    char **argv = copy_arguments(&argc);
+    static char **argv;
 
+    argv = copy_arguments(&argc);
     jc_device_variables_activate(module);
     for (size_t i = 0;
          !module->is_constructed && i < module->constructors.size / sizeof *constructors; i++) {

@@ -30,8 +30,8 @@ struct target {
 static struct jc_symbol *find_linked(const char *name)
 {
     JC_REQUEST_FOREACH("link", linked)
-    if (jc_request_stamp_is_within(linked, name))
-        return jc_symbols_find(name);
+        if (jc_request_stamp_is_within(linked, name))
+            return jc_symbols_find(name);
     return NULL;
 }
 
@@ -60,8 +60,7 @@ static char *stamped_name(const char *name, bool is_strong)
     size_t size;
     FILE *text = NULL;
 
-    JC_REQUEST_FOREACH("stamp", stamp)
-    {
+    JC_REQUEST_FOREACH("stamp", stamp) {
         if (!(is_strong ? jc_request_stamp_names : jc_request_stamp_is_within)(stamp, name))
             continue;
         if (!text && (text = open_memstream(&stamped, &size)))

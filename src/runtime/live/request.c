@@ -65,9 +65,13 @@ static void follow_surroundings(void)
             unsetenv(name);
         free(name);
     }
-    JC_REQUEST_FOREACH("env", entry)
-    if (!has(&surroundings, "env", entry))
-        putenv(strdup(entry));
+    JC_REQUEST_FOREACH("env", entry) {
+        char *name = has(&surroundings, "env", entry) ? NULL : strndup(entry, strcspn(entry, "="));
+
+        if (name && entry[strlen(name)])
+            setenv(name, entry + strlen(name) + 1, 1);
+        free(name);
+    }
     if (!has(&surroundings, "folder", jc_request_text("folder")) &&
         chdir(jc_request_text("folder")) != 0)
         perror(jc_request_text("folder"));

@@ -108,8 +108,7 @@ static void save_variables(int file)
 
     find_losses();
     jc_state_write(file, jc_frames.floor, (size_t)(jc_frames.top - jc_frames.floor));
-    JC_REQUEST_FOREACH("current", number)
-    {
+    JC_REQUEST_FOREACH("current", number) {
         const struct jc_kept *variable = jc_variables_find(number);
         long index = strtol(number, NULL, 10);
 

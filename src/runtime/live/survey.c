@@ -170,8 +170,7 @@ void jc_survey_send(void)
     jc_live_device_each_block(collect, &survey);
     if (survey.count && pipe2(survey.pipe, O_CLOEXEC | O_NONBLOCK) == 0) {
         qsort(survey.blocks, survey.count, sizeof *survey.blocks, by_start);
-        JC_REQUEST_FOREACH("current", number)
-        {
+        JC_REQUEST_FOREACH("current", number) {
             uintptr_t *words;
             size_t count = jc_variables_words(jc_variables_find(number), &words);
 

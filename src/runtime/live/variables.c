@@ -86,8 +86,7 @@ size_t jc_variables_words(const struct jc_kept *variable, uintptr_t **words)
 
 void jc_variables_redirect(uintptr_t old, size_t size, uintptr_t moved)
 {
-    JC_REQUEST_FOREACH("current", number)
-    {
+    JC_REQUEST_FOREACH("current", number) {
         const struct jc_kept *variable = jc_variables_find(number);
         uintptr_t *words;
 
@@ -106,8 +105,7 @@ void jc_variables_forget(const char *start, const char *end)
 
 void jc_variables_destroy(void)
 {
-    JC_REQUEST_FOREACH("destroy", number)
-    {
+    JC_REQUEST_FOREACH("destroy", number) {
         struct jc_kept *variable = jc_variables_find(number);
 
         if (variable && variable->destroy)
@@ -117,8 +115,7 @@ void jc_variables_destroy(void)
 
 void jc_variables_hold(void)
 {
-    JC_REQUEST_FOREACH("current", number)
-    {
+    JC_REQUEST_FOREACH("current", number) {
         const struct jc_kept *variable = jc_variables_find(number);
         struct held *copy =
             variable && variable->is_plain && !variable->is_const && !variable->is_reference

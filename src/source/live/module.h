@@ -1,11 +1,8 @@
-/*
- * The source of a live cell. It is the one file that the cell would make, with references in place
- * of the variables that exist, and prototypes in place of the functions that are loaded.
- */
+/* What a live cell is built into: what it takes from the process, and what it brings. */
 #ifndef SOURCE_LIVE_MODULE_H
 #define SOURCE_LIVE_MODULE_H
 
-#include "source/compose/compose.h"
+#include "source/compose/selection.h"
 #include "source/live/fingerprints.h"
 #include "source/live/stand_ins.h"
 
@@ -41,20 +38,9 @@ struct live_module {
     size_t change_count;
 };
 
-/* Chooses what the cell needs, as selection_choose() does. The selection gets a lineup of ours. */
-void live_module_select(struct live_module *module, const struct lineup *lineup,
-                        struct selection *selection);
-
-/* After that. To be freed. */
-char *live_module_write(struct live_module *module, const struct selection *selection,
-                        const struct additions *additions);
-
 /* The variable at that position of the contents; and whether it can still be used. */
 const struct variable *live_module_variable(const struct live_module *module, size_t position);
 bool live_module_can_bind(const struct live_module *module, const struct variable *variable);
-
-/* Whether it has a copy of the device variable with that stamp. */
-bool live_module_holds_stamp(const struct live_module *module, const char *stamp);
 
 /* Leaves the first three members. */
 void live_module_clear(struct live_module *module);

@@ -18,16 +18,6 @@ static size_t position_of(const struct live_module *module, const struct variabl
     return (size_t)(variable - module->contents->variables.items);
 }
 
-const struct variable *live_module_variable(const struct live_module *module, size_t position)
-{
-    return &module->contents->variables.items[position];
-}
-
-bool live_module_can_bind(const struct live_module *module, const struct variable *variable)
-{
-    return variable && !module->changes[position_of(module, variable)];
-}
-
 struct set needs_spelled_by(const struct live_module *module, const struct item *item)
 {
     struct set names = {0};
@@ -208,8 +198,8 @@ static bool is_remade(const struct live_module *module, const struct item *item)
     return false;
 }
 
-void live_module_select(struct live_module *module, const struct lineup *lineup,
-                        struct selection *selection)
+void needs_select(struct live_module *module, const struct lineup *lineup,
+                  struct selection *selection)
 {
     const struct variables *variables = &module->contents->variables;
     bool *is_wanted = xcalloc(lineup->count + 1, sizeof *is_wanted);

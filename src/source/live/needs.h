@@ -4,6 +4,10 @@
 
 #include "source/live/module.h"
 
+/* Chooses what the cell needs, as selection_choose() does. The selection gets a lineup of ours. */
+void needs_select(struct live_module *module, const struct lineup *lineup,
+                  struct selection *selection);
+
 /* The item's names, and those of the macros among them. To be released. */
 struct set needs_spelled_by(const struct live_module *module, const struct item *item);
 

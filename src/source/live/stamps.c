@@ -89,7 +89,7 @@ void stamps_add(struct live_module *module, const struct selection *selection)
                        module->contents->variables.items[i].stamp);
 }
 
-bool live_module_holds_stamp(const struct live_module *module, const char *stamp)
+bool stamps_include(const struct live_module *module, const char *stamp)
 {
     for (size_t i = 0; i < module->request.count; i++)
         if (text_equal(text_after(module->request.items[i], "device="), stamp))

@@ -10,4 +10,7 @@
 /* Adds them to the module's request, and the device variables that are new to what it makes. */
 void stamps_add(struct live_module *module, const struct selection *selection);
 
+/* Whether the module has a copy of the device variable with that stamp. */
+bool stamps_include(const struct live_module *module, const char *stamp);
+
 #endif

@@ -3,7 +3,8 @@
 import pytest
 from live_cells import LAUNCH, SET_UP, all_are, change, elements
 
-DECLARATIONS = """class Vault { struct Key { int bits = 4; }; public: static Key key() { return {}; } };
+DECLARATIONS = """class Vault { struct Key { int bits = 4; };
+public: static Key key() { return {}; } };
 int n = 3, grid[2][3] = {{1, 2, 3}, {4, 5, 6}};
 double sized[n][2];
 sized[2][1] = 1.5;
@@ -110,7 +111,8 @@ def test_device_variables_keep_their_contents(live):
         cudaMemcpyToSymbol(steps, newer, sizeof newer);
         cudaGetSymbolAddress((void **)&inside, count);"""
     )
-    step = 'bump<<<1, 1>>>(); cudaMemcpy(&got, inside, 4, cudaMemcpyDefault); printf("%d %d", got, seen);'
+    step = "bump<<<1, 1>>>(); cudaMemcpy(&got, inside, 4, cudaMemcpyDefault);"
+    step += 'printf("%d %d", got, seen);'
     assert live.ok(step).stdout == "8 6"
     live.ok("__global__ void bump() { count += 10 * steps[0]; seen--; }")
     assert live.ok(step).stdout == "58 5"
@@ -165,7 +167,8 @@ def test_a_changed_type_drops_its_variables(live_cpu):
 def test_forget_and_reset_run_destructors(live_cpu):
     live_cpu.ok('struct Loud { int n; ~Loud() { printf("~%d", n); } };\nLoud first{1};')
     live_cpu.ok(
-        'Loud second{2}, pair[2] = {{3}, {4}}; Loud &alias = second; FILE *file = fopen("out", "w");fputs("written", file);'
+        "Loud second{2}, pair[2] = {{3}, {4}}; Loud &alias = second;"
+        'FILE *file = fopen("out", "w");fputs("written", file);'
     )
     assert (live_cpu.folder / "out").read_text() == "written"
     assert live_cpu.ok("%forget second alias").stdout == "~2"

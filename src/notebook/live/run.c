@@ -1,0 +1,128 @@
+/* Words the request for a module, and takes in what came of it. */
+#include "notebook/live/run.h"
+
+#include "base/alloc.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "events/demangle.h"
+#include "notebook/execute/cell_run.h"
+#include "notebook/live/losses.h"
+#include "notebook/live/process.h"
+#include "notebook/state/state.h"
+#include "run/live_runner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Two requests can share one loaded copy if its code, and all that it has taken hold of, agree. */
+static void add_identity(const struct live_run *run, struct strv *words)
+{
+    struct buf text = BUF_INIT;
+
+    file_read(run->composed.build->program, &text);
+    for (size_t i = 0; i < words->count; i++)
+        if (text_starts(words->items[i], "holds=") || text_starts(words->items[i], "device=") ||
+            (run->module.has_statics && text_starts(words->items[i], "stamp=")))
+            buf_adds(&text, words->items[i]);
+    if (run->module.is_single_use)
+        buf_addf(&text, "%ld", run->origin);
+    strv_pushf(words, "identity=%s", hash_of(buf_text(&text), text.length).hex);
+    buf_release(&text);
+}
+
+static void ask(struct live_run *run)
+{
+    static const int check_levels[] = {[CHECKS_OFF] = 0, [CHECKS_DEFAULT] = 1, [CHECKS_ALL] = 2};
+    struct cell_build *build = run->composed.build;
+    struct live *live = &build->cell->notebook->live;
+    struct strv words = STRV_INIT;
+
+    run->first_number = live->next_number;
+    run->origin = ++live->last_origin;
+    live->next_number += (long)run->module.made.count;
+    strv_push(&words, "task=run");
+    strv_pushf(&words, "module=%s", build->program);
+    strv_pushf(&words, "first=%ld", run->first_number);
+    strv_pushf(&words, "origin=%ld", run->replayed ? run->replayed->origin : run->origin);
+    strv_pushf(&words, "replays=%d", run->replayed != NULL);
+    strv_pushf(&words, "checks=%d", check_levels[build->options->checks]);
+    strv_pushf(&words, "arch=%d", build->compilation.spec.arch);
+    for (size_t i = 0; i < run->module.bound.count; i++)
+        strv_pushf(&words, "bind=%ld",
+                   live_module_variable(&run->module, run->module.bound.items[i])->number);
+    strv_extend(&words, &run->module.request);
+    add_identity(run, &words);
+    process_add_current(live, &words);
+    live_runner_ask(live->runner, &words);
+    build->live_runner = live->runner;
+    set_add(&live->cells, build->cell->name.text);
+    for (size_t i = 0; i < run->composed.lineup.count; i++)
+        if (selection_keeps(&run->composed.selection, i))
+            set_add(&live->cells, run->composed.lineup.entries[i].item->cell.text);
+}
+
+/* A module that has failed may still have taken over its functions. */
+static void note_homes(struct live_run *run, bool has_succeeded)
+{
+    json_t **homes = &run->composed.build->cell->notebook->live.contents.homes, *print;
+    const char *key;
+
+    if (!*homes)
+        *homes = json_object();
+    json_object_foreach(run->module.homes, key, print)
+        json_object_set_nocheck(*homes, key, has_succeeded ? print : json_null());
+}
+
+static const char *refusal_of(const struct live_run *run)
+{
+    return json_get_text(losses_find_news(run->news, JC_EVENT_SERVED), "refused", NULL);
+}
+
+enum run_result run_module(struct live_run *run)
+{
+    struct cell_build *build = run->composed.build;
+    struct live *live = &build->cell->notebook->live;
+
+    if (build->options->compile_only)
+        return RUN_DONE;
+    if (!process_open(build, true))
+        return RUN_FAILED;
+    ask(run);
+    cell_run_built(build, NULL, true);
+    json_decref(run->news);
+    run->news = live_runner_take_news(live->runner);
+    if (refusal_of(run))
+        return RUN_REFUSED;
+    note_homes(run, !build->cell->outcome->failure);
+    run->has_restarted = losses_settle(build->cell, run->news);
+    return build->cell->outcome->failure ? RUN_FAILED : RUN_DONE;
+}
+
+void run_report_refusal(struct live_run *run)
+{
+    const char *refusal = refusal_of(run), *missing = strstr(refusal, "undefined symbol: ");
+    json_t *symbols =
+        json_pack("[{so}]", "name", json_text(missing ? strchr(missing, ':') + 2 : ""));
+    const struct items *cell = &run->composed.items;
+    int line = run->composed.code.line;
+
+    demangle_members(run->composed.build->cell->notebook->workspace.loop, symbols, "name");
+
+    const char *name = json_get_text(json_array_get(symbols, 0), "name", "");
+    char *head = xstrndup(name, strcspn(name, "("));
+    for (size_t i = cell->count; i-- > 0;)
+        SET_FOREACH(&cell->items[i].names.uses, use)
+            if (text_has_word(head, use) && !cell->items[i].is_declaration)
+                line = cell->items[i].line;
+    if (missing)
+        outcome_fail(run->composed.build->cell->outcome, FAILURE_COMPILE,
+                     "%s:%d: error: undefined reference to `%s'. Define it in a cell, or link its "
+                     "library.",
+                     run->composed.build->cell->name.text, line, name);
+    else
+        outcome_fail(run->composed.build->cell->outcome, FAILURE_COMPILE,
+                     "The cell cannot be loaded: %s.", refusal);
+    free(head);
+    json_decref(symbols);
+}
