@@ -16,20 +16,29 @@ EXPECTED = {
     "5-gradient-descent": ["At 47 rows", "Large\nA plot of milliseconds against epochs"],
     "6-bugs-and-slow-spots": ["In[1]:4: out-of-bounds", "race in shared", "4096 thr", "32-way"],
     "7-images": ["600×450", "Temperature after"],
+    "8-tuning-a-kernel": [
+        "bytes of device memory",
+        "as on the host",
+        "speeds: double[3]",
+        "cudaErrorIllegalAddress",
+        "Speed of the sum",
+    ],
 }
+LIVE = {"8-tuning-a-kernel"}
 
 
 def code_cells(name):
     notebook = nbformat.read(FOLDER / f"{name}.ipynb", as_version=4)
     nbformat.validate(notebook)
-    assert notebook.metadata.kernelspec.name == "cuda-c"
+    assert notebook.metadata.kernelspec.name == ("cuda-c-live" if name in LIVE else "cuda-c")
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", EXPECTED)
 def test_lesson_runs(run_notebook, name):
-    shown = "".join(cell.shown for cell in run_notebook(code_cells(name)))
+    first = [nbformat.v4.new_code_cell("%live on")] if name in LIVE else []
+    shown = "".join(cell.shown for cell in run_notebook(first + code_cells(name)))
     assert [text for text in EXPECTED[name] if text not in shown] == []
     assert "warning" not in shown
 
@@ -39,7 +48,8 @@ def test_lesson_is_saved_with_its_output(name):
     cells = code_cells(name)
     outputs = [output for cell in cells for output in cell.outputs]
     shown = "".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
-    assert all(cell.outputs for cell in cells) and "error" not in {o.output_type for o in outputs}
+    assert all(cell.execution_count for cell in cells)
+    assert "error" not in {o.output_type for o in outputs}
     assert [text for text in EXPECTED[name] if text not in shown] == []
     assert "Running on the CPU device, because" not in shown
 
