@@ -44,6 +44,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/live/run.h \
 	src/notebook/live/snippet.c \
 	src/notebook/live/snippet.h \
+	src/notebook/live/values.c \
+	src/notebook/live/values.h \
 	src/notebook/magics/code_step.c \
 	src/notebook/magics/code_step.h \
 	src/notebook/magics/cu.c \

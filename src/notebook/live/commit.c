@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "events/event.h"
+#include "notebook/live/values.h"
 #include "notebook/state/state.h"
 #include "source/live/made.h"
 #include "source/live/old_code.h"
@@ -36,6 +37,7 @@ static void read_event(const json_t *event, struct variable *variable)
     variable->extents = buf_detach(&text);
     variable->size = (size_t)json_get_integer(event, "size", 0);
     variable->is_reference = json_get_bool(event, "reference", false);
+    variable->is_handle |= strstr(variable->type, "mutex") != NULL;
     variable->is_plain = json_get_bool(event, "plain", false);
 }
 
@@ -86,6 +88,7 @@ static void record_step(struct live_run *run)
                              run->composed.code.line,
                              .origin = run->origin,
                              .repeats = 1,
+                             .values = values_read(&run->module, run->news),
                              .made = json_array(),
                              .touched = json_array()};
 

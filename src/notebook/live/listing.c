@@ -56,7 +56,7 @@ static void add_pointee(const json_t *news, const struct variable *variable, str
 
         if (event_is(event, JC_EVENT_POINTEE) &&
             json_get_integer(event, "number", -1) == variable->number)
-            buf_addf(out, ", to %s of %s memory",
+            buf_addf(out, "  points to %s of %s memory",
                      quantity_bytes((double)json_get_integer(event, "bytes", 0)).text,
                      json_get_text(event, "kind", ""));
     }
@@ -75,9 +75,11 @@ void listing_add_variables(struct cell *cell, struct buf *table)
             continue;
         buf_addf(&title, "%s%s: ", variable->qualifier, variable->name);
         add_type(variable, &title);
-        add_pointee(news, variable, &title);
-        buf_addf(table, "%-16s %-40s %s:%d\n", variable->is_lost ? "lost variable" : "variable",
-                 title.data, variable->cell.text, variable->line);
+        buf_addf(table, LISTING_ROW, variable->is_lost ? "lost variable" : "variable", title.data,
+                 variable->cell.text, variable->line);
+        buf_trim_end(table);
+        add_pointee(news, variable, table);
+        buf_addc(table, '\n');
         buf_release(&title);
     }
     json_decref(news);

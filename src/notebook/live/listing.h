@@ -4,7 +4,10 @@
 
 #include "notebook/state/cell.h"
 
-/* Appends a row for each variable, in the columns of %who. */
+/* A row of %who: what it is, its title, and its cell and line. */
+#define LISTING_ROW "%-16s %-40s %s:%d\n"
+
+/* Appends one for each variable. */
 void listing_add_variables(struct cell *cell, struct buf *table);
 
 /* Appends where the process runs, and what it holds. */

@@ -60,7 +60,7 @@ static bool run_step(struct cell *cell, const struct live_step *step)
     for (size_t i = 0; ok && i < step->repeats; i++) {
         if (!(ok = cell_build_begin(&build, cell, &options)))
             break;
-        ok = snippet_replay(&build, step, &remakes);
+        ok = snippet_replay(&build, step, i > 0, &remakes);
         cell_build_end(&build);
     }
     cell->name = own;

@@ -9,6 +9,7 @@
 #include "notebook/execute/cell_run.h"
 #include "notebook/live/losses.h"
 #include "notebook/live/process.h"
+#include "notebook/live/values.h"
 #include "notebook/state/state.h"
 #include "run/live_runner.h"
 
@@ -52,6 +53,8 @@ static void ask(struct live_run *run)
         strv_pushf(&words, "bind=%ld",
                    live_module_variable(&run->module, run->module.bound.items[i])->number);
     strv_extend(&words, &run->module.request);
+    values_ask(&run->module, run->replayed && !run->is_repeat ? run->replayed->values : NULL,
+               &words);
     add_identity(run, &words);
     process_add_current(live, &words);
     live_runner_ask(live->runner, &words);

@@ -10,6 +10,7 @@ struct live_run {
     struct composed composed;
     struct live_module module;
     const struct live_step *replayed; /* or NULL */
+    bool is_repeat; /* of that step, which goes on from what the run before left */
     long first_number, origin;
     struct stores stores; /* what its statements do with the variables that it uses */
     json_t *news;         /* NULL unless the process has run it */

@@ -10,10 +10,13 @@
 #include "notebook/live/process.h"
 #include "notebook/state/state.h"
 #include "report/failure/diagnostics.h"
+#include "source/live/needs.h"
 #include "source/live/old_code.h"
 #include "source/live/stamps.h"
 
 #include <string.h>
+
+#include <stdlib.h>
 
 static struct cell *cell_of(const struct live_run *run)
 {
@@ -83,15 +86,23 @@ static void note_old_code(struct live_run *run)
     for (size_t i = 0; i < run->module.used.count; i++) {
         const struct variable *variable =
             live_module_variable(&run->module, run->module.used.items[i]);
-        const struct item *changed = old_code_find(&run->module, variable, &run->stores);
+        char *changed = old_code_find(&run->module, variable, &run->stores);
+        const struct item *tied = old_code_find_tied(&run->module, variable, &run->stores);
 
         if (changed)
             cell_note(
                 cell_of(run),
-                "%s of %s:%d got its value before %s changed, so if it holds that code, it "
-                "still runs the old form. To get the new one, run the cell that fills it again.",
+                "%s of %s:%d got its value before %s changed, so if it holds that, it still has "
+                "the old form. To get the new one, run the cell that fills it again.",
+                variable->name, variable->cell.text, variable->line, changed);
+        else if (tied)
+            cell_note(
+                cell_of(run),
+                "%s of %s:%d has kernel %s, which uses a device variable. In a later cell a graph "
+                "has a copy of that to itself. Pass the data in memory from cudaMalloc instead.",
                 variable->name, variable->cell.text, variable->line,
-                set_next(&changed->defines, NULL));
+                set_next(&tied->defines, NULL));
+        free(changed);
     }
     set_release(&names);
 }
@@ -253,6 +264,20 @@ static bool run_apart(struct live_run *run, const char *option)
     return !used && code_run(build, code);
 }
 
+static bool refuse_self_reader(const struct live_run *run)
+{
+    const struct item *item = needs_find_self_reader(&run->module);
+    const char *name = item ? set_next(&item->defines, NULL) : NULL;
+
+    if (item)
+        outcome_fail(
+            cell_of(run)->outcome, FAILURE_COMPILE,
+            "%s:%d: error: this declares %s again, so the %s in its initialiser is the new one, "
+            "which has no value yet. Assign to it, or choose another name.",
+            item->cell.text, item->line, name, name);
+    return item;
+}
+
 bool snippet_run_live(struct cell_build *build, struct cursor code)
 {
     struct live_run run = {0};
@@ -269,7 +294,7 @@ bool snippet_run_live(struct cell_build *build, struct cursor code)
     add_flags(build);
 
     bool ok =
-        process_suits(build) &&
+        process_suits(build) && !refuse_self_reader(&run) &&
         (run.composed.lineup.role == ROLE_SNIPPET ? run_statements(&run) : run_definitions(&run));
     bool has_run = run.news;
     conclude(&run, ok);
@@ -279,10 +304,10 @@ bool snippet_run_live(struct cell_build *build, struct cursor code)
     return ok;
 }
 
-bool snippet_replay(struct cell_build *build, const struct live_step *step,
+bool snippet_replay(struct cell_build *build, const struct live_step *step, bool is_repeat,
                     const struct set *remakes)
 {
-    struct live_run run = {.replayed = step, .module.remakes = remakes};
+    struct live_run run = {.replayed = step, .is_repeat = is_repeat, .module.remakes = remakes};
 
     begin(&run, build, (struct cursor){step->code, step->line});
     add_flags(build);

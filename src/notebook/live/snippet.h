@@ -9,7 +9,7 @@
 bool snippet_run_live(struct cell_build *build, struct cursor code);
 
 /* Runs the step's statements again, and makes those globals anew. It defines nothing. */
-bool snippet_replay(struct cell_build *build, const struct live_step *step,
+bool snippet_replay(struct cell_build *build, const struct live_step *step, bool is_repeat,
                     const struct set *remakes);
 
 #endif

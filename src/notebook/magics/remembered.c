@@ -19,28 +19,35 @@ static bool is_live_variable(const struct variables *variables, const struct ite
            variables_find_of_item(variables, item->serial, set_next(&item->defines, NULL));
 }
 
+/* An include may come twice, and a definition once in each branch of an #if. */
+static void add_row(const struct item *item, struct set *listed, struct buf *table)
+{
+    struct buf title = BUF_INIT;
+
+    definitions_add_title(item, &title);
+
+    char *key = xasprintf("%s %s", buf_text(&title), item->guard ? item->cell.text : "");
+    if ((item->kind != ITEM_INCLUDE && !item->guard) || set_add(listed, key))
+        buf_addf(table, LISTING_ROW, definitions_kind_of(item), buf_text(&title), item->cell.text,
+                 item->line);
+    free(key);
+    buf_release(&title);
+}
+
 bool magic_who(struct cell *cell, const struct magic_call *call)
 {
     const struct items *all = &cell->notebook->definitions.current;
     const struct variables *variables = &cell->notebook->live.contents.variables;
     struct buf table = BUF_INIT;
-    struct set included = {0};
+    struct set listed = {0};
 
     (void)call;
-    for (const struct item *item = all->items; item && item < all->items + all->count; item++) {
-        struct buf title = BUF_INIT;
-
-        if (definitions_kind_of(item) && !is_live_variable(variables, item) &&
-            (item->kind != ITEM_INCLUDE || set_add(&included, set_next(&item->defines, NULL)))) {
-            definitions_add_title(item, &title);
-            buf_addf(&table, "%-16s %-40s %s:%d\n", definitions_kind_of(item), title.data,
-                     item->cell.text, item->line);
-        }
-        buf_release(&title);
-    }
+    for (const struct item *item = all->items; item && item < all->items + all->count; item++)
+        if (definitions_kind_of(item) && !is_live_variable(variables, item))
+            add_row(item, &listed, &table);
     listing_add_variables(cell, &table);
     cell_say(cell, "%s", table.length ? table.data : "Nothing is defined.");
-    set_release(&included);
+    set_release(&listed);
     buf_release(&table);
     return true;
 }

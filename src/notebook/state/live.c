@@ -15,6 +15,7 @@ static void release_step(struct live_step *step)
     free(step->code);
     flags_release(&step->flags);
     strv_release(&step->arguments);
+    json_decref(step->values);
     json_decref(step->made);
     json_decref(step->touched);
 }

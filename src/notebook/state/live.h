@@ -17,6 +17,8 @@ struct live_step {
     long origin; /* tells the process which allocations were its */
     size_t repeats;
     json_t *made, *touched; /* arrays of variables' identities */
+    json_t
+        *values; /* from the title and type of each small number that it used, to its bytes then */
 };
 
 /* A zeroed value has no process. */

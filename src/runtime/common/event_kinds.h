@@ -67,6 +67,8 @@
     /* A live cell has made the variable of that "slot". It has the compiler's words for its       \
      * "type", or its elements' and their "extents"; and "size", "reference" and "plain".    */   \
     KIND(VARIABLE, "variable")                                                                     \
+    /* Before a live cell runs, the variable of that "number" holds these "bytes". */              \
+    KIND(VALUE, "value")                                                                           \
     /* The variable of that "number", or the device variable of that "stamp", is gone. */          \
     KIND(LOST, "lost")                                                                             \
     /* The variable of that "number" points to so many "bytes" of that "kind" of memory. */        \

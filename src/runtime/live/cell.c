@@ -9,8 +9,6 @@
 #include "live/device.h"
 #include "live/frames.h"
 #include "live/modules.h"
-#include "live/request.h"
-#include "live/variables.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -21,8 +19,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-/* What a callee may still use below a frame. */
-enum { RED_ZONE = 256, WAIT_MICROSECONDS = 1000 };
+enum { WAIT_MICROSECONDS = 1000 };
 #define NUDGE SIGRTMAX
 
 typedef void terminate_handler(void);
@@ -77,31 +74,18 @@ static _Noreturn void leave(struct jc_cell_end how)
         pause();
 }
 
-static _Noreturn void rest(int status, char *frame)
-{
-    char *floor = frame - RED_ZONE - (uintptr_t)frame % RED_ZONE;
-    bool has_variables = false;
-
-    for (long i = jc_request_number("first"); i < jc_variable_count && !has_variables; i++)
-        has_variables =
-            jc_variables[i].address >= floor && jc_variables[i].address < jc_frames.floor;
-    if (status == 0 && has_variables && is_main_thread() && floor > jc_frames.start)
-        jc_frames.floor = floor;
-    leave((struct jc_cell_end){.status = status});
-}
-
 _Noreturn void __wrap_exit(int status)
 {
     if (getpid() != process)
         __real_exit(status);
-    rest(status, __builtin_frame_address(0));
+    leave((struct jc_cell_end){.status = status});
 }
 
 _Noreturn void __wrap__exit(int status)
 {
     if (getpid() != process)
         __real__exit(status);
-    rest(status, __builtin_frame_address(0));
+    leave((struct jc_cell_end){.status = status});
 }
 
 _Noreturn void __wrap__Exit(int status) __attribute__((alias("__wrap__exit")));
@@ -190,7 +174,6 @@ void jc_cell_run(void (*code)(void))
     is_running = false;
     if (is_ending && (end.was_stopped || end.signal || end.status))
         jc_modules_forbid_code(false);
-    jc_variables_forget(bottom, jc_frames.floor);
     jc_frames_tidy(bottom);
 }
 

@@ -59,6 +59,14 @@ char *jc_frames_make_room(void)
                : NULL;
 }
 
+void jc_frames_keep_above(char *frame)
+{
+    enum { FRAME_ALIGNMENT = 256 };
+
+    if (frame > jc_frames.start && frame < jc_frames.floor)
+        jc_frames.floor = frame - (uintptr_t)frame % FRAME_ALIGNMENT;
+}
+
 char *jc_frames_take(size_t size, size_t alignment)
 {
     char *object = (char *)(((uintptr_t)jc_frames.floor - size) / alignment * alignment);

@@ -21,6 +21,9 @@ bool jc_frames_open(const struct jc_frames *earlier);
 /* Makes as much usable below the floor as a process's own stack has. NULL if it is used up. */
 char *jc_frames_make_room(void);
 
+/* Lowers the floor to that frame of the running cell. */
+void jc_frames_keep_above(char *frame);
+
 /* Lowers the floor for one more object. NULL if it is used up. */
 char *jc_frames_take(size_t size, size_t alignment);
 

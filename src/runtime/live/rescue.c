@@ -83,18 +83,12 @@ static bool can_go(const struct jc_kept *variable)
     return true;
 }
 
-/* The variables of a cell that did not come to its end lie below the floor, and are not kept. */
-static bool is_abandoned(const struct jc_kept *variable)
-{
-    return variable->address >= jc_frames.start && variable->address < jc_frames.floor;
-}
-
 static void find_losses(void)
 {
     for (bool found = true; found;) {
         found = false;
         for (struct jc_kept *each = jc_variables; each < jc_variables + jc_variable_count; each++) {
-            if (each->is_plain && (is_abandoned(each) || !can_go(each))) {
+            if (each->is_plain && !can_go(each)) {
                 each->is_plain = false;
                 found = true;
             }

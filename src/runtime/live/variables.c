@@ -2,6 +2,7 @@
 #include "live/variables.h"
 
 #include "common/event.h"
+#include "live/frames.h"
 #include "live/request.h"
 
 #include <stdlib.h>
@@ -59,6 +60,9 @@ int jc_live_keep(int slot, const struct jc_kept *variable, const size_t *extents
 
     if (number >= MOST_VARIABLES)
         return 0;
+    /* Even if the cell goes on to fail: it may have stored the address somewhere. */
+    if (variable->address >= jc_frames.start && variable->address < jc_frames.floor)
+        jc_frames_keep_above(__builtin_frame_address(0));
     jc_variables[number] = *variable;
     if (number >= jc_variable_count)
         jc_variable_count = number + 1;
@@ -96,11 +100,32 @@ void jc_variables_redirect(uintptr_t old, size_t size, uintptr_t moved)
     }
 }
 
-void jc_variables_forget(const char *start, const char *end)
+static void send_value(const char *number)
 {
-    for (long i = jc_request_number("first"); i < jc_variable_count; i++)
-        if (jc_variables[i].address >= start && jc_variables[i].address < end)
-            jc_variables[i] = (struct jc_kept){0};
+    const struct jc_kept *variable = jc_variables_find(number);
+    struct jc_event event;
+
+    if (!variable)
+        return;
+    jc_event_begin(&event, JC_EVENT_VALUE);
+    jc_event_integer(&event, "number", strtol(number, NULL, 10));
+    jc_event_open_array(&event, "bytes");
+    for (size_t i = 0; i < variable->size; i++)
+        jc_event_integer(&event, NULL, (unsigned char)variable->address[i]);
+    jc_event_send(&event);
+}
+
+void jc_variables_exchange_values(void)
+{
+    JC_REQUEST_FOREACH("note", number)
+        send_value(number);
+    JC_REQUEST_FOREACH("set", words) {
+        const struct jc_kept *variable = jc_variables_find(words);
+        char *at = strchr(words, ' ');
+
+        for (size_t i = 0; variable && at && !variable->is_const && i < variable->size; i++)
+            variable->address[i] = (char)strtol(at, &at, 10);
+    }
 }
 
 void jc_variables_destroy(void)

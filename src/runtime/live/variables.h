@@ -33,8 +33,8 @@ size_t jc_variables_words(const struct jc_kept *variable, uintptr_t **words);
 /* Makes the pointers into [old, old + size) in the notebook's variables point to the new place. */
 void jc_variables_redirect(uintptr_t old, size_t size, uintptr_t moved);
 
-/* Forgets those that lie in that range, which is about to be used again. */
-void jc_variables_forget(const char *start, const char *end);
+/* Sends the values of those that the request says to note, and sets those that it says to. */
+void jc_variables_exchange_values(void);
 
 /* Runs the destructors of those that the request names. */
 void jc_variables_destroy(void);

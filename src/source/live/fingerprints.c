@@ -223,6 +223,11 @@ static struct positions closure_of(const struct fingerprints *prints, size_t pos
     return found;
 }
 
+struct hash fingerprints_of_head(const struct fingerprints *prints, size_t position)
+{
+    return hash_item(item_at(prints, position), prints->forms[position].head_length);
+}
+
 static void describe(struct fingerprints *prints, size_t position, bool is_root, bool with_place,
                      struct strv *out)
 {
@@ -230,7 +235,7 @@ static void describe(struct fingerprints *prints, size_t position, bool is_root,
     const struct form *form = &prints->forms[position];
 
     if (form->can_link && !is_root) {
-        strv_pushf(out, "linked %s", hash_item(item, form->head_length).hex);
+        strv_pushf(out, "linked %s", fingerprints_of_head(prints, position).hex);
         return;
     }
     strv_pushf(out, "%s%s", tokens_of(prints, position), item->included.contents.hex);
@@ -281,26 +286,41 @@ struct hash fingerprints_of_code(struct fingerprints *prints, size_t position, b
     return hash_all(&parts);
 }
 
-static bool ties_to_module(const struct item *item)
+static bool is_device_variable(const struct item *item)
 {
     for (size_t i = 0; i < item->included.parts.count; i++)
-        if (ties_to_module(&item->included.parts.items[i]))
+        if (is_device_variable(&item->included.parts.items[i]))
             return true;
-    return (item->kind == ITEM_DEVICE_VARIABLE && !item->is_read_only) ||
+    return item->kind == ITEM_DEVICE_VARIABLE && !item->is_read_only;
+}
+
+static bool ties_to_module(const struct item *item)
+{
+    return is_device_variable(item) ||
            (item->kind == ITEM_VARIABLE && text_has_word(item->text, "thread_local")) ||
            (item->kind >= ITEM_TYPE && strstr(item->scope, "namespace {"));
 }
 
-bool fingerprints_allow_linking(struct fingerprints *prints, size_t position)
+static bool reaches(const struct fingerprints *prints, size_t position,
+                    bool (*is_sought)(const struct item *item))
 {
-    struct positions found =
-        prints->forms[position].can_link ? closure_of(prints, position) : (struct positions){0};
-    bool allows = found.count;
+    struct positions found = closure_of(prints, position);
+    bool does = false;
 
     for (size_t i = 0; i < found.count; i++)
-        allows &= !ties_to_module(item_at(prints, found.items[i]));
+        does |= is_sought(item_at(prints, found.items[i]));
     free(found.items);
-    return allows;
+    return does;
+}
+
+bool fingerprints_reach_device_variable(const struct fingerprints *prints, size_t position)
+{
+    return reaches(prints, position, is_device_variable);
+}
+
+bool fingerprints_allow_linking(struct fingerprints *prints, size_t position)
+{
+    return prints->forms[position].can_link && !reaches(prints, position, ties_to_module);
 }
 
 static bool may_act_unnamed(const struct item *item, const struct form *form)

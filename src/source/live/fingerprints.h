@@ -34,6 +34,12 @@ bool fingerprints_hold_code(const struct fingerprints *prints, json_t *layout);
 /* Of an entry with all that goes into its code; and `as_built`, of its lines and flags too. */
 struct hash fingerprints_of_code(struct fingerprints *prints, size_t position, bool as_built);
 
+/* Of a function that can be linked, without its body. */
+struct hash fingerprints_of_head(const struct fingerprints *prints, size_t position);
+
+/* Whether its code names one that can change. */
+bool fingerprints_reach_device_variable(const struct fingerprints *prints, size_t position);
+
 /* Whether it can be called in another module than the cell's. */
 bool fingerprints_allow_linking(struct fingerprints *prints, size_t position);
 

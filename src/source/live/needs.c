@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/text.h"
 #include "source/cxx/lambdas.h"
+#include "source/live/old_code.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -158,6 +159,39 @@ static void find_locals(struct live_module *module, const struct items *cell)
     set_release(&declared);
 }
 
+/* Other than for its address or its size, or in a lambda that runs later. */
+static bool reads_itself(const struct item *item, const char *name)
+{
+    struct syntax syntax = syntax_of(tokens_read(item->text, strlen(item->text)));
+    size_t mentions = 0;
+
+    for (size_t at = 0; at < syntax.tokens.count; at++) {
+        if (lambdas_end(&syntax, at))
+            at = lambdas_end(&syntax, at) - 1;
+        else if (mentions && syntax_is(&syntax, at, "sizeof decltype"))
+            at = syntax_skip(&syntax, at + 1 + syntax_is(&syntax, at + 1, "*")) - 1;
+        else if (token_is(syntax_at(&syntax, at), name) && !syntax_is(&syntax, at + 1, "::") &&
+                 syntax_at(&syntax, at + 1)->kind != TOKEN_NAME &&
+                 !syntax_is(&syntax, at - 1, mentions ? ". -> :: &" : ". -> ::"))
+            mentions++;
+    }
+    syntax_release(&syntax);
+    return mentions > 1;
+}
+
+const struct item *needs_find_self_reader(const struct live_module *module)
+{
+    const struct variables *variables = &module->contents->variables;
+    const struct items *cell = module->prints.lineup->cell;
+
+    for (const struct item *item = cell->items; item < cell->items + cell->count; item++)
+        for (size_t i = 0; item->kind == ITEM_VARIABLE && i < variables->count; i++)
+            if (text_equal(set_next(&item->defines, NULL), variables->items[i].name) &&
+                reads_itself(item, variables->items[i].name))
+                return item;
+    return NULL;
+}
+
 static void stand_in_for_globals(struct live_module *module, size_t position)
 {
     struct names *names = stand_ins_simplify(&module->needed, position);
@@ -226,8 +260,15 @@ void needs_select(struct live_module *module, const struct lineup *lineup,
     }
     selection->lineup = &module->needed.lineup;
     selection->is_wanted = is_wanted;
-    selection_choose(selection);
+    for (bool wants_more = true; wants_more;) {
+        selection_release(selection);
+        selection_choose(selection);
+        find_used(module, selection);
+        wants_more = false;
+        for (size_t i = 0; i < module->used.count; i++)
+            wants_more |= old_code_want(module, live_module_variable(module, module->used.items[i]),
+                                        is_wanted);
+    }
     selection->is_wanted = NULL;
-    find_used(module, selection);
     free(is_wanted);
 }

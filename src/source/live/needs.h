@@ -8,6 +8,9 @@
 void needs_select(struct live_module *module, const struct lineup *lineup,
                   struct selection *selection);
 
+/* The first of the cell's declarations that reads the name which it declares again, or NULL. */
+const struct item *needs_find_self_reader(const struct live_module *module);
+
 /* The item's names, and those of the macros among them. To be released. */
 struct set needs_spelled_by(const struct live_module *module, const struct item *item);
 

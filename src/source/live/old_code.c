@@ -1,6 +1,7 @@
 /* A variable is taken to hold any code that the cell which gave it its value could reach. */
 #include "source/live/old_code.h"
 
+#include "base/alloc.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -14,6 +15,7 @@ static bool is_graph(const struct variable *variable)
 static bool can_hold_code(const struct live_module *module, const struct variable *variable)
 {
     return is_graph(variable) || text_has_word(variable->type, "function") ||
+           text_has_word(variable->type, "any") ||
            (strstr(variable->type, "(") && variable_has_spelled_type(variable)) ||
            fingerprints_hold_code(&module->prints, variable->layout);
 }
@@ -23,35 +25,90 @@ static bool gets_new_code(const struct variable *variable, const struct stores *
     return set_has(is_graph(variable) ? &stores->stored : &stores->overwritten, variable->name);
 }
 
-const struct item *old_code_find(struct live_module *module, const struct variable *variable,
-                                 const struct stores *stores)
+/* The definition that the key stands for; or the count of entries, if it is gone. */
+static size_t find_key(const struct live_module *module, const char *key)
 {
     const struct lineup *lineup = module->prints.lineup;
+    size_t position = 0;
 
-    for (size_t i = 0; variable->code && !gets_new_code(variable, stores) && i < lineup->count;
-         i++) {
-        char *key = form_key(lineup->entries[i].item);
-        const char *then = json_string_value(json_object_get(variable->code, key));
+    for (bool found = false; position < lineup->count && !found; position += !found) {
+        char *own = form_key(lineup->entries[position].item);
 
-        free(key);
-        if (then && !lineup->entries[i].item->is_declaration &&
-            !text_equal(then, fingerprints_of_code(&module->prints, i, false).hex))
-            return lineup->entries[i].item;
+        found = text_equal(own, key) && !lineup->entries[position].item->is_declaration;
+        free(own);
+    }
+    return position;
+}
+
+/* A pointer finds a function's new body, so only its head counts. */
+static struct hash print_for(struct live_module *module, const struct variable *variable,
+                             size_t position)
+{
+    return module->prints.forms[position].can_link && !is_graph(variable)
+               ? fingerprints_of_head(&module->prints, position)
+               : fingerprints_of_code(&module->prints, position, false);
+}
+
+char *old_code_find(struct live_module *module, const struct variable *variable,
+                    const struct stores *stores)
+{
+    const char *key;
+    json_t *then;
+
+    if (gets_new_code(variable, stores))
+        return NULL;
+    json_object_foreach(variable->code, key, then) {
+        size_t position = find_key(module, key);
+
+        if (position == module->prints.lineup->count ||
+            !text_equal(json_string_value(then), print_for(module, variable, position).hex))
+            return xstrndup(key, strcspn(key, " "));
     }
     return NULL;
 }
 
-static bool can_be_held(const struct live_module *module, const struct variable *variable,
-                        size_t position)
+const struct item *old_code_find_tied(struct live_module *module, const struct variable *variable,
+                                      const struct stores *stores)
 {
-    const struct item *item = module->prints.lineup->entries[position].item;
+    const char *key;
+    json_t *unused;
 
-    if (item->is_declaration)
-        return false;
-    if (item->kind == ITEM_KERNEL && is_graph(variable))
-        return true;
-    return !is_graph(variable) && !module->prints.forms[position].can_link &&
-           (item->kind >= ITEM_FUNCTION || (item->is_class && strchr(item->text, '(')));
+    if (!is_graph(variable) || gets_new_code(variable, stores))
+        return NULL;
+    json_object_foreach(variable->code, key, unused) {
+        size_t position = find_key(module, key);
+
+        if (position < module->prints.lineup->count &&
+            fingerprints_reach_device_variable(&module->prints, position))
+            return module->prints.lineup->entries[position].item;
+    }
+    return NULL;
+}
+
+bool old_code_want(const struct live_module *module, const struct variable *variable,
+                   bool *is_wanted)
+{
+    bool is_any_new = false;
+    const char *key;
+    json_t *unused;
+
+    json_object_foreach(is_graph(variable) ? NULL : variable->code, key, unused) {
+        size_t position = find_key(module, key);
+
+        if (position < module->prints.lineup->count && module->prints.forms[position].can_link) {
+            is_any_new |= !is_wanted[position];
+            is_wanted[position] = true;
+        }
+    }
+    return is_any_new;
+}
+
+static bool can_be_held(const struct variable *variable, const struct item *item)
+{
+    if (item->is_declaration || is_graph(variable))
+        return !item->is_declaration && item->kind == ITEM_KERNEL;
+    return item->kind >= ITEM_FUNCTION ||
+           (item->is_class && (strchr(item->text, '(') || text_has_word(variable->type, "any")));
 }
 
 void old_code_note(struct live_module *module, const struct selection *selection,
@@ -76,10 +133,10 @@ void old_code_note(struct live_module *module, const struct selection *selection
     for (size_t i = 0; i < selection->lineup->count; i++) {
         char *key = form_key(module->prints.lineup->entries[i].item);
 
-        if (selection_keeps(selection, i) && can_be_held(module, variable, i) &&
+        if (selection_keeps(selection, i) &&
+            can_be_held(variable, module->prints.lineup->entries[i].item) &&
             !json_object_get(code, key))
-            json_object_set_new_nocheck(
-                code, key, json_string(fingerprints_of_code(&module->prints, i, false).hex));
+            json_object_set_new_nocheck(code, key, json_string(print_for(module, variable, i).hex));
         free(key);
     }
     json_decref(variable->code);

@@ -8,9 +8,18 @@
 #include "source/cxx/stores.h"
 #include "source/live/module.h"
 
-/* A definition that has changed since the variable took its code, or NULL. */
-const struct item *old_code_find(struct live_module *module, const struct variable *variable,
-                                 const struct stores *stores);
+/* The name of a definition that has changed or gone since the variable took its code, to be freed;
+ * or NULL. */
+char *old_code_find(struct live_module *module, const struct variable *variable,
+                    const struct stores *stores);
+
+/* For a graph: a kernel of it that has its own copy of some device variable, or NULL. */
+const struct item *old_code_find_tied(struct live_module *module, const struct variable *variable,
+                                      const struct stores *stores);
+
+/* Marks the functions that it may call, to be brought up to date. Returns whether any is new. */
+bool old_code_want(const struct live_module *module, const struct variable *variable,
+                   bool *is_wanted);
 
 /* After a cell has run, notes what code the variable can hold now. */
 void old_code_note(struct live_module *module, const struct selection *selection,

@@ -27,7 +27,7 @@ struct variable {
     char *extents; /* such as "[3][4]", or "" */
     size_t size;
     bool is_reference, is_plain;
-    bool is_handle;  /* a number that only this process's driver understands */
+    bool is_handle;  /* its bytes mean something only in this process */
     struct set uses; /* the names that spelling its type takes */
 
     /* For a type that cannot be spelled: statements that declare it again, and their names. */

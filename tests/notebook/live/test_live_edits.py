@@ -124,3 +124,14 @@ def test_edits_take_little_memory(live):
     print(f"{EDITS} edits: {host / MB:.1f} MB on the host, {device / MB:.1f} MB on the device")
     assert host <= 100 * MB * EDITS / 500
     assert device <= 20 * MB * EDITS / 500
+
+
+def test_a_function_that_only_a_pointer_reaches(live):
+    live.ok("#define STEP 1\n__device__ int count;\nint step(int) { return STEP; }", cell_id="step")
+    live.ok("__global__ void bump() { count++; }")
+    live.ok("auto *function = step; auto *kernel = bump; kernel<<<1, 1>>>();")
+    live.ok("#define STEP 2")
+    use = "kernel<<<1, 1>>>(); int n; cudaMemcpyFromSymbol(&n, count, 4); 10 * n + function(0)"
+    assert live.ok(use).result == "22"
+    live.ok("%forget step")
+    assert "got its value before step changed" in live.ok("function(0)").notes

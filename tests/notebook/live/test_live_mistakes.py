@@ -12,6 +12,7 @@ puts("go");
 spin<<<2, 32>>>(d);
 cudaDeviceSynchronize();"""
 FAULT = "change<<<1, 1>>>(nullptr, 1);"
+DOUBLE_FREE = "void *volatile p = malloc(5000), *q = malloc(5000); free(p); free(p);"
 
 
 def interrupt(kernel, code):
@@ -153,10 +154,7 @@ def test_a_device_reset_frees_the_memory(live_gpu):
 
 def test_a_damaged_heap_keeps_plain_values(live):
     live.ok('std::string text = "long enough to be on the heap"; int n = 3, *to_n = &n; n++;')
-    cell = live.fails(
-        "Crash",
-        "char *volatile p = (char *)malloc(5000), *q = (char *)malloc(5000); free(p); free(p);",
-    )
+    cell = live.fails("Crash", DOUBLE_FREE)
     assert "n and to_n" in cell.traceback
     assert "Lost: text. %replay" in cell.traceback
     live.ok("%replay")
@@ -195,3 +193,13 @@ def test_the_process_ends(live, end):
     else:
         live.ok(end)
     wait_until(lambda: not is_alive(process))
+
+
+def test_a_replay_meets_the_numbers_of_the_first_time(live_cpu):
+    live_cpu.ok("int n = 3; std::vector<int *> pointers; n++;")
+    live_cpu.ok("std::vector<int> v(n); v.back() = 1;")
+    live_cpu.fails("Crash", "int own = 42; pointers.push_back(&own); n = 9; throw 1;")
+    assert live_cpu.ok("int other[100] = {}; *pointers[0]").result == "42"
+    live_cpu.fails("Crash", DOUBLE_FREE)
+    live_cpu.ok("%replay")
+    assert live_cpu.ok("10 * n + v.size()").result == "94"

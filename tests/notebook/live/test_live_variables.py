@@ -55,7 +55,7 @@ def test_allocate_launch_and_look(live):
     assert rows[1:] == [
         "variable n: int In[1]:1",
         "variable h: std::vector<float> In[1]:2",
-        "variable d: float*, to 3.91 KiB of device memory In[1]:3",
+        "variable d: float* In[1]:3 points to 3.91 KiB of device memory",
     ]
     assert "3 variables, and 3.91 KiB in 1 allocation" in live.ok("%live").displays
 
@@ -217,3 +217,10 @@ def test_memory_of_each_kind_shows_its_ends(live):
     )
     assert live.ok("managed").result.endswith("managed memory, 1 element: {(1, 2.5)}")
     assert elements(live, "pinned") == "'a', 'b'"
+
+
+def test_a_new_variable_cannot_be_made_from_the_old(live_cpu):
+    again = "int x = 5, *p = (int *)malloc(sizeof *p); void *self = &self; x++;"
+    live_cpu.ok(again)
+    live_cpu.ok(again)
+    assert "declares x again" in live_cpu.fails("CompileError", "int x = x + 1;").traceback
