@@ -91,7 +91,7 @@ static void blame_binding(const struct live_module *module, struct buf *messages
         buf_truncate(messages, 0);
         buf_addf(messages,
                  "%s:%d: error: this cell cannot name the type of %s as it was declared "
-                 "here. Declare it again.\n",
+                 "here, or its size has changed. Declare it again.\n",
                  variable->cell.text, variable->line, variable->name);
         return;
     }

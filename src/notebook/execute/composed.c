@@ -153,7 +153,7 @@ void composed_begin_live(struct composed *composed, struct cell_build *build, st
         sorting_place(&composed->items, &build->cell->notebook->definitions.current,
                       &module->contents->variables, &composed->early);
     if (is_replay) {
-        sorting_keep_statements(&composed->items);
+        sorting_keep_statements(&composed->items, &module->contents->variables);
         set_release(&composed->early);
         composed->lineup.role = ROLE_SNIPPET;
     }

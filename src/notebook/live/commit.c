@@ -202,10 +202,10 @@ void commit_variables(struct live_run *run)
     for (size_t i = 0; i < module->made.count; i++)
         if (module->made.items[i].type || (module->made.items[i].stamp && run->news))
             add(run, &module->made.items[i]);
+    commit_nothing(run, "did not come to it");
     SET_FOREACH(&module->cautions.unkept, title)
         cell_note(cell_of(run),
-                  "%s ends with this cell, since nothing else can refer to a variable of its kind. "
-                  "Copy it into one of a plain type.",
+                  "%s ends with this cell, since later ones cannot refer to a name of its kind.",
                   title);
 }
 
@@ -217,6 +217,11 @@ void commit_nothing(struct live_run *run, const char *why)
         live->farewells = json_object();
     for (size_t i = 0; i < run->module.made.count; i++) {
         const struct variable *made = &run->module.made.items[i];
+
+        /* It has been taken. */
+        if (!made->name)
+            continue;
+
         char *text = xasprintf("%s of %s:%d was not kept, because that cell %s.", made->name,
                                made->cell.text, made->line, why);
 

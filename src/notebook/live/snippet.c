@@ -72,7 +72,20 @@ static void explain_undeclared(const struct live_run *run)
             buf_addf(text, "%s\n", json_string_value(why));
 }
 
-static void note_old_code(struct live_run *run)
+/* The statements get the local, so it is a definition that has brought the global in. */
+static void note_hidden(const struct live_run *run, const struct variable *global)
+{
+    const struct variable *local =
+        variables_find_local(&run->module.contents->variables, global->name);
+
+    if (local && local != global && !*global->qualifier)
+        cell_note(cell_of(run),
+                  "statements use the %s of %s:%d, and functions that of %s:%d. To have only one, "
+                  "define it in a cell with no statements.",
+                  local->name, local->cell.text, local->line, global->cell.text, global->line);
+}
+
+static void note_on_variables(struct live_run *run)
 {
     const struct items *cell = &run->composed.items;
     struct set names = {0};
@@ -98,10 +111,12 @@ static void note_old_code(struct live_run *run)
         else if (tied)
             cell_note(
                 cell_of(run),
-                "%s of %s:%d has kernel %s, which uses a device variable. In a later cell a graph "
-                "has a copy of that to itself. Pass the data in memory from cudaMalloc instead.",
+                "%s of %s:%d has a copy of %s%s to itself, and shares nothing with this cell's. "
+                "Pass the data in memory from cudaMalloc instead.",
                 variable->name, variable->cell.text, variable->line,
+                tied->kind == ITEM_KERNEL ? "the device variables of " : "",
                 set_next(&tied->defines, NULL));
+        note_hidden(run, variable);
         free(changed);
     }
     set_release(&names);
@@ -141,7 +156,7 @@ static bool run_statements(struct live_run *run)
                                 lost->qualifier, lost->name, lost->cell.text, lost->line);
     if (!build(run))
         return false;
-    note_old_code(run);
+    note_on_variables(run);
     if (!run->replayed)
         composed_record_export(&run->composed);
 
@@ -187,6 +202,30 @@ static bool run_definitions(struct live_run *run)
     return result != RUN_FAILED;
 }
 
+/* A snippet's variable takes the place of a remembered one that nothing else uses. */
+static void forget_hidden_globals(struct notebook *notebook)
+{
+    const struct variables *variables = &notebook->live.contents.variables;
+    const struct items *known = &notebook->definitions.current;
+
+    for (size_t i = 0; i < variables->count; i++) {
+        const char *name = variables->items[i].name;
+        bool is_hidden = false, is_needed = variables->items[i].place != VARIABLE_LOCAL;
+
+        for (const struct item *item = known->items; item && item < known->items + known->count;
+             item++) {
+            bool is_it =
+                item->kind == ITEM_VARIABLE && !*item->qualifier && set_has(&item->defines, name);
+
+            is_hidden |= is_it;
+            is_needed |=
+                !is_it && (set_has(&item->defines, name) || set_has(&item->names.uses, name));
+        }
+        if (is_hidden && !is_needed)
+            definitions_forget(&notebook->definitions, name);
+    }
+}
+
 static void conclude(struct live_run *run, bool ok)
 {
     struct cell_build *build = run->composed.build;
@@ -209,6 +248,7 @@ static void conclude(struct live_run *run, bool ok)
     commit_variables(run);
     if (!run->replayed) {
         code_remember(&run->composed);
+        forget_hidden_globals(notebook);
         live_drop_orphans(&notebook->live, &notebook->definitions.current);
     }
 }
@@ -264,6 +304,21 @@ static bool run_apart(struct live_run *run, const char *option)
     return !used && code_run(build, code);
 }
 
+static bool run_program(struct cell_build *build, struct cursor code)
+{
+    const struct variables *variables = &build->cell->notebook->live.contents.variables;
+    struct buf *text = &build->cell->outcome->text;
+    bool ok = code_run(build, code);
+
+    for (size_t i = 0; !ok && i < variables->count; i++)
+        if (diagnostics_say_undefined(buf_text(text), variables->items[i].name))
+            buf_addf(text,
+                     "%s is a live variable, and a cell with a main is a fresh process. To use "
+                     "it, leave out the main.\n",
+                     variables->items[i].name);
+    return ok;
+}
+
 static bool refuse_self_reader(const struct live_run *run)
 {
     const struct item *item = needs_find_self_reader(&run->module);
@@ -283,7 +338,7 @@ bool snippet_run_live(struct cell_build *build, struct cursor code)
     struct live_run run = {0};
 
     if (code_has_main(build, code.at))
-        return code_run(build, code);
+        return run_program(build, code);
     begin(&run, build, code);
     if (run.composed.is_empty) {
         end(&run);

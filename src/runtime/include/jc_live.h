@@ -15,8 +15,6 @@ extern "C" const char *jc_live_pointee(const void *jc_pointer, size_t *jc_bytes)
 extern "C" bool jc_live_read(void *jc_to, const void *jc_from, size_t jc_size);
 extern "C" void jc_live_rest(int jc_status) __attribute__((noreturn));
 
-template <class jc_any> using jc_same = jc_any;
-
 template <class jc_any> jc_any *jc_no_such(jc_any &)
 {
     return 0;

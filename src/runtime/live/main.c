@@ -203,6 +203,8 @@ int main(int argc, char **argv)
     if (argc != 3)
         return EXIT_FAILURE;
     folder = argv[1];
+    /* A failed assert() starts with it. */
+    program_invocation_short_name = "program";
     snprintf(request, sizeof request, "%s/request", folder);
     /* Each large allocation on a GPU holds a descriptor. */
     if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < JC_RESCUE_MOST_DESCRIPTORS) {

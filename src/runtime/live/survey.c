@@ -142,7 +142,11 @@ static void follow(struct survey *survey, const uintptr_t *words, size_t count, 
         else if (block->memory.size <= sizeof next &&
                  jc_live_device_copy(next, (const void *)block->memory.start, block->memory.size))
             found = block->memory.size / sizeof *next;
-        follow(survey, next, found, hops - 1);
+        /* A block's last word is often beyond its object, and holds what an earlier one left. */
+        if (found) {
+            follow(survey, next, found - 1, hops - 1);
+            follow(survey, next + found - 1, 1, 0);
+        }
     }
 }
 

@@ -91,9 +91,11 @@ size_t jc_variables_words(const struct jc_kept *variable, uintptr_t **words)
 void jc_variables_redirect(uintptr_t old, size_t size, uintptr_t moved)
 {
     JC_REQUEST_FOREACH("current", number) {
-        const struct jc_kept *variable = jc_variables_find(number);
+        struct jc_kept *variable = jc_variables_find(number);
         uintptr_t *words;
 
+        if (variable && variable->is_reference && (uintptr_t)variable->address - old < size)
+            variable->address += moved - old;
         for (size_t i = jc_variables_words(variable, &words); i-- && !variable->is_const;)
             if (words[i] - old < size)
                 words[i] += moved - old;

@@ -30,7 +30,8 @@ void *jc_live_address(int slot);
 /* Its words that could be pointers. A reference has none, since its object may be gone. */
 size_t jc_variables_words(const struct jc_kept *variable, uintptr_t **words);
 
-/* Makes the pointers into [old, old + size) in the notebook's variables point to the new place. */
+/* Makes the pointers and references into [old, old + size) in the notebook's variables point to the
+ * new place. */
 void jc_variables_redirect(uintptr_t old, size_t size, uintptr_t moved);
 
 /* Sends the values of those that the request says to note, and sets those that it says to. */

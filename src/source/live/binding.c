@@ -110,7 +110,7 @@ void binding_add_type(struct buf *out, const struct variable *variable, size_t s
     if (repeats)
         add_repeat(out, variable, slot);
     else
-        buf_addf(out, "using jc_pointer_%zu = jc_same<%s > (*)%s;\n", slot, variable->type,
+        buf_addf(out, "using jc_pointer_%zu = __typeof__(%s) (*)%s;\n", slot, variable->type,
                  variable->extents);
     /* nvcc's device side lays a device lambda out otherwise than its host side does. */
     buf_addf(

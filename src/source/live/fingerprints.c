@@ -91,9 +91,43 @@ static void each_shaping(const struct fingerprints *prints, const char *name,
     }
 }
 
+/* Not `struct alignas(8) {`. */
+static bool opens_method(const struct syntax *syntax, size_t at)
+{
+    size_t start = at;
+
+    while (start > 0 && !syntax_is(syntax, start - 1, "; { }"))
+        start--;
+    return syntax_is(syntax, at - 1, ") const override final noexcept") &&
+           !syntax_has(syntax, start, at, "struct class union enum constexpr auto");
+}
+
+/* An edit of a method leaves the objects of its class as they are. To be freed. */
+static char *without_method_bodies(const char *text)
+{
+    struct syntax syntax = syntax_of(tokens_read(text, strlen(text)));
+    struct buf out = BUF_INIT;
+    const char *copied = text;
+
+    for (size_t at = 0; at < syntax.tokens.count; at++) {
+        if (!syntax_is(&syntax, at, "{") || !opens_method(&syntax, at))
+            continue;
+        buf_add(&out, copied, (size_t)(syntax_at(&syntax, at)->text - copied));
+        at = syntax_skip(&syntax, at) - 1;
+        copied = syntax_at(&syntax, at)->text;
+    }
+    buf_adds(&out, copied);
+    syntax_release(&syntax);
+    return buf_detach(&out);
+}
+
 static void add_meaning(const struct item *item, void *hashes)
 {
-    strv_push_unique(hashes, hash_item(item, strlen(item->text)).hex);
+    struct item shape = *item;
+
+    shape.text = item->is_class ? without_method_bodies(item->text) : xstrdup(item->text);
+    strv_push_unique(hashes, hash_item(&shape, strlen(shape.text)).hex);
+    free(shape.text);
 }
 
 /* "" for a name that nothing defines. */

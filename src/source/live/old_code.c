@@ -73,9 +73,17 @@ const struct item *old_code_find_tied(struct live_module *module, const struct v
     const char *key;
     json_t *unused;
 
-    if (!is_graph(variable) || gets_new_code(variable, stores))
+    if (gets_new_code(variable, stores))
         return NULL;
-    json_object_foreach(variable->code, key, unused) {
+    for (size_t i = 0;
+         text_has_word(variable->type, "function") && i < module->prints.lineup->count; i++) {
+        const struct item *item = module->prints.lineup->entries[i].item;
+
+        if (item->kind == ITEM_DEVICE_VARIABLE &&
+            set_overlaps(&item->defines, &variable->declaration_uses))
+            return item;
+    }
+    json_object_foreach(is_graph(variable) ? variable->code : NULL, key, unused) {
         size_t position = find_key(module, key);
 
         if (position < module->prints.lineup->count &&

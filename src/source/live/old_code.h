@@ -13,7 +13,7 @@
 char *old_code_find(struct live_module *module, const struct variable *variable,
                     const struct stores *stores);
 
-/* For a graph: a kernel of it that has its own copy of some device variable, or NULL. */
+/* A device variable of which its code has a copy to itself, or a kernel that has one; or NULL. */
 const struct item *old_code_find_tied(struct live_module *module, const struct variable *variable,
                                       const struct stores *stores);
 

@@ -116,14 +116,26 @@ enum cell_role sorting_place(struct items *cell, struct items *known,
     return snippet_place(cell, known, early) ? ROLE_SNIPPET : ROLE_DEFINITIONS;
 }
 
-void sorting_keep_statements(struct items *cell)
+/* A function that has come to use it since would have it lifted. */
+static bool was_local(const struct item *item, const struct variables *variables)
+{
+    const struct variable *local =
+        item->kind == ITEM_VARIABLE
+            ? variables_find_local(variables, set_next(&item->defines, NULL))
+            : NULL;
+
+    return local && text_equal(local->cell.text, item->cell.text);
+}
+
+void sorting_keep_statements(struct items *cell, const struct variables *variables)
 {
     struct items kept = {0};
 
     if (cell->count && !items_count_statements(cell))
         add_empty_statement(cell);
     for (struct item *item = cell->items; item && item < cell->items + cell->count; item++) {
-        if (item->kind <= ITEM_RESULT || item->place == PLACE_MAIN_THEN_FILE)
+        if (item->kind <= ITEM_RESULT || item->place == PLACE_MAIN_THEN_FILE ||
+            was_local(item, variables))
             item->place = PLACE_MAIN;
         if (item->place == PLACE_MAIN)
             items_take(&kept, item);

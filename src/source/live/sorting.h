@@ -14,6 +14,6 @@ enum cell_role sorting_place(struct items *cell, struct items *known,
                              const struct variables *variables, struct set *early);
 
 /* For a replay, which is to define nothing: leaves only what runs inside main. */
-void sorting_keep_statements(struct items *cell);
+void sorting_keep_statements(struct items *cell, const struct variables *variables);
 
 #endif

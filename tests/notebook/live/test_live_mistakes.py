@@ -200,6 +200,7 @@ def test_a_replay_meets_the_numbers_of_the_first_time(live_cpu):
     live_cpu.ok("std::vector<int> v(n); v.back() = 1;")
     live_cpu.fails("Crash", "int own = 42; pointers.push_back(&own); n = 9; throw 1;")
     assert live_cpu.ok("int other[100] = {}; *pointers[0]").result == "42"
+    live_cpu.ok("%forget pointers\nsize_t length() { return v.size(); }")
     live_cpu.fails("Crash", DOUBLE_FREE)
     live_cpu.ok("%replay")
-    assert live_cpu.ok("10 * n + v.size()").result == "94"
+    assert live_cpu.ok("10 * n + length()").result == "94"

@@ -107,7 +107,7 @@ def test_device_variables_keep_their_contents(live):
     live.ok(declarations + "\n__global__ void bump() { count += steps[1]; seen++; }")
     live.ok(
         """bump<<<1, 1>>>();
-        int newer[2] = {5, 6}, *inside, got;
+        int newer[2] = {5, 6}, *inside, got, &alias = seen;
         cudaMemcpyToSymbol(steps, newer, sizeof newer);
         cudaGetSymbolAddress((void **)&inside, count);"""
     )
@@ -117,6 +117,7 @@ def test_device_variables_keep_their_contents(live):
     live.ok("__global__ void bump() { count += 10 * steps[0]; seen--; }")
     assert live.ok(step).stdout == "58 5"
     assert live.ok(step).stdout == "108 4"
+    assert live.ok("seen = 9; alias").result == "9"
     live.ok(declarations)
     assert live.ok("cudaGetSymbolAddress((void **)&inside, count);" + step).stdout == "10 3"
 
@@ -224,3 +225,33 @@ def test_a_new_variable_cannot_be_made_from_the_old(live_cpu):
     live_cpu.ok(again)
     live_cpu.ok(again)
     assert "declares x again" in live_cpu.fails("CompileError", "int x = x + 1;").traceback
+
+
+def test_a_snippet_declares_a_remembered_name(live_cpu):
+    live_cpu.ok("int n = 1, used = 1;\nint get() { return used; }")
+    live_cpu.ok("int n = 2, used = 2; n++;")
+    live_cpu.ok("int size() { return n; }")
+    cell = live_cpu.ok('printf("%d %d %d", size(), used, get());')
+    assert cell.stdout == "3 2 1"
+    assert "statements use the used of In[2]:1, and functions that of In[1]:1" in cell.notes
+    live_cpu.ok("int own = 1; own++;")
+    assert "leave out the main" in live_cpu.fails("CompileError", "int main() { own++; }").traceback
+
+
+def test_an_edited_method_keeps_its_objects(live_cpu):
+    tally = "struct Tally { struct alignas(8) { int n; } in; int get() const { return in.n; } };"
+    live_cpu.ok(tally + "\nTally tally; tally.in.n = 4;")
+    assert not live_cpu.ok(tally.replace("return", "return 10 *")).notes
+    assert live_cpu.ok("tally.get()").result == "40"
+    assert "tally of In[1]:2 is dropped" in live_cpu.ok(tally.replace("int n", "float n")).notes
+
+
+@pytest.mark.nvcc
+@pytest.mark.slow
+def test_an_error_has_the_users_own_types(start_kernel):
+    kernel = start_kernel({"JUPYTER_CUDA_DEVICE": "gpu", "JUPYTER_CUDA_LIVE": "on"})
+    kernel.ok("float *d = 0; d++;")
+    text = kernel.fails("CompileError", "int *wrong = d; wrong++;").traceback
+    assert '"float *"' in text
+    assert "jc_" not in text
+    assert "typeof" not in text
