@@ -47,7 +47,8 @@ static void build_anew(struct compilation *compilation, const struct product *pr
 {
     const struct device *device = compilation->target->device;
     struct build_job job = {compilation->workspace, compilation->target->machine,
-                            &compilation->spec, standby_warm_pool(compilation->standby)};
+                            &compilation->spec, standby_warm_pool(compilation->standby),
+                            standby_precompiled(compilation->standby)};
     struct error err;
     char *folder = scratch_subfolder(compilation->workspace->scratch, &err);
 

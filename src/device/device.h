@@ -34,6 +34,7 @@ struct build_job {
     const struct machine *machine;
     const struct build_spec *spec;
     struct warm_pool *warm_pool; /* NULL in a process that builds once, and so prepares nothing */
+    struct precompiled *precompiled; /* likewise */
 };
 
 /* What is known to stand between a program and its run. Each message may be empty. */

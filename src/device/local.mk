@@ -19,6 +19,8 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/messages.h \
 	src/device/cpu/nvcc_macros.c \
 	src/device/cpu/nvcc_macros.h \
+	src/device/cpu/precompiled.c \
+	src/device/cpu/precompiled.h \
 	src/device/cpu/rewrite/launch_syntax.c \
 	src/device/cpu/rewrite/launch_syntax.h \
 	src/device/cpu/rewrite/rewrite.c \

@@ -1,7 +1,9 @@
-/* Holds the warm pool, which also serves nvcc's check of another device's build, and the driver. */
+/* Holds the warm pool, which also serves nvcc's check of another device's build, the CPU device's
+ * headers, and the driver. */
 #include "device/standby.h"
 
 #include "base/installed.h"
+#include "device/cpu/precompiled.h"
 #include "device/gpu/staged/warm_pool.h"
 
 #include <stdlib.h>
@@ -9,6 +11,7 @@
 struct standby {
     struct loop *loop;
     struct warm_pool *warm_pool;
+    struct precompiled *precompiled;
     struct tool driver_keeper;
 };
 
@@ -16,7 +19,8 @@ struct standby *standby_new(const struct workspace *workspace)
 {
     struct standby *standby = xcalloc(1, sizeof *standby);
 
-    *standby = (struct standby){workspace->loop, .warm_pool = warm_pool_new(workspace)};
+    *standby = (struct standby){workspace->loop, .warm_pool = warm_pool_new(workspace),
+                                .precompiled = precompiled_new(workspace)};
     return standby;
 }
 
@@ -26,17 +30,20 @@ void standby_free(struct standby *standby)
         return;
     standby_expect_nothing(standby);
     warm_pool_free(standby->warm_pool);
+    precompiled_free(standby->precompiled);
     free(standby);
 }
 
 void standby_cell_begins(struct standby *standby)
 {
     warm_pool_wake(standby->warm_pool);
+    precompiled_wake(standby->precompiled);
 }
 
 void standby_cell_ends(struct standby *standby)
 {
     warm_pool_rest(standby->warm_pool);
+    precompiled_rest(standby->precompiled);
 }
 
 /* A driver that nobody has open shuts its cards down, and the next program pays to start them. */
@@ -61,4 +68,9 @@ void standby_expect_nothing(struct standby *standby)
 struct warm_pool *standby_warm_pool(const struct standby *standby)
 {
     return standby ? standby->warm_pool : NULL;
+}
+
+struct precompiled *standby_precompiled(const struct standby *standby)
+{
+    return standby ? standby->precompiled : NULL;
 }

@@ -39,6 +39,7 @@ struct build {
     /* For the runtime and for merging objects, to which a wrapper must not add its libraries. */
     const struct host_compiler *plain_compiler;
     struct buf *messages;
+    struct precompiled *precompiled;
     struct unit *units;
     size_t unit_count;
     struct strv system_path; /* options that replace the compiler's own search path */
@@ -119,11 +120,26 @@ static bool preprocess(const struct build *build, const struct unit *unit, struc
     return true;
 }
 
+/* As a live cell that only launches: it has nothing for the device pass but what every module has.
+ */
+static bool is_host_only(const struct build *build, const struct unit *unit)
+{
+    return build->spec->product == BUILD_LIVE_MODULE && unit->pass == CPU_PASS_HOST &&
+           !unit->rewrite.has_device_code && !unit->rewrite.variable_count &&
+           !unit->rewrite.uses_thrust;
+}
+
 static bool compile(const struct build *build, const struct unit *unit, struct strv *argv)
 {
+    struct buf shorter = BUF_INIT;
+
     if (unit->language == LANGUAGE_CUDA) {
         gcc_options_compile(build->spec, unit->pass, &unit->rewrite, argv);
+        if (is_host_only(build, unit) &&
+            precompiled_use(build->precompiled, buf_text(&unit->rewrite.text), argv, &shorter))
+            write_intermediate(build, unit, ".ii", &shorter);
         add_files(unit, ".ii", ".s", argv);
+        buf_release(&shorter);
     } else {
         gcc_options_plain_source(build->spec, unit->language, argv);
         strv_extend(argv, &build->system_path);
@@ -193,6 +209,21 @@ static bool rewrite(const struct build *build, struct unit *unit)
 
     buf_release(&source);
     return ok;
+}
+
+static bool rewrite_passes(const struct build *build, struct unit *device, struct unit *host)
+{
+    if (!rewrite(build, build->spec->product == BUILD_LIVE_MODULE ? host : device))
+        return false;
+    if (build->spec->product != BUILD_LIVE_MODULE)
+        return rewrite(build, host);
+    if (!is_host_only(build, host))
+        return rewrite(build, device);
+    buf_adds(&device->rewrite.text,
+             "static __thread char base __asm__(\"jc_shared_base\") __attribute__((used));\n"
+             "static char *address() __asm__(\"jc_shared_address\") __attribute__((used));\n"
+             "static char *address() { return &base; }\n");
+    return write_intermediate(build, device, ".ii", &device->rewrite.text);
 }
 
 /* Each line of the compiler's list is "FUNCTION <tab> BYTES <tab> KIND". */
@@ -276,7 +307,8 @@ static enum tool_result compile_units(const struct build *build)
     enum tool_result result = run_step(build, preprocess);
 
     for (size_t i = 0; result == TOOL_OK && i < build->unit_count; i++)
-        if (build->units[i].language == LANGUAGE_CUDA && !rewrite(build, &build->units[i]))
+        if (build->units[i].pass == CPU_PASS_DEVICE &&
+            !rewrite_passes(build, &build->units[i], &build->units[i + 1]))
             result = TOOL_FAILED;
     if (result == TOOL_OK)
         result = run_step(build, compile);
@@ -399,10 +431,11 @@ const char *cpu_build_why_not_compiler(const struct host_compiler *compiler)
 }
 
 enum tool_result cpu_build(const struct workspace *workspace, const struct build_spec *given,
-                           struct buf *messages)
+                           struct precompiled *precompiled, struct buf *messages)
 {
     struct build_spec spec = *given;
-    struct build build = {workspace, &spec, given->compiler, .messages = messages};
+    struct build build = {workspace, &spec, given->compiler, .messages = messages,
+                          .precompiled = precompiled};
 
     if (given->named_compiler)
         spec.compiler = given->named_compiler;

@@ -3,9 +3,11 @@
 #define DEVICE_CPU_BUILD_H
 
 #include "compile/spec.h"
+#include "device/cpu/precompiled.h"
 
+/* `precompiled` may be NULL. */
 enum tool_result cpu_build(const struct workspace *workspace, const struct build_spec *given,
-                           struct buf *messages);
+                           struct precompiled *precompiled, struct buf *messages);
 
 enum tool_result cpu_build_live_program(const struct workspace *workspace,
                                         const struct build_spec *spec, const char *output,

@@ -24,7 +24,7 @@ static void add_cache_key(struct buf *key)
 
 static void build(const struct build_job *job, struct build_result *result)
 {
-    result->status = cpu_build(job->workspace, job->spec, &result->messages);
+    result->status = cpu_build(job->workspace, job->spec, job->precompiled, &result->messages);
 }
 
 static void plan_run(const struct target *target, const struct build_spec *spec,

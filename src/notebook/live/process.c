@@ -44,7 +44,7 @@ static enum tool_result link_program(const struct cell_build *build, char **path
         return TOOL_OK;
 
     enum tool_result result = build->target.device->link_live_program(
-        &(struct build_job){workspace, build->target.machine, spec, NULL}, *path, messages);
+        &(struct build_job){workspace, build->target.machine, spec, NULL, NULL}, *path, messages);
     if (result != TOOL_OK)
         folder_remove(*path);
     return result;

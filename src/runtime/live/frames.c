@@ -37,7 +37,8 @@ bool jc_frames_open(const struct jc_frames *earlier)
 
         if (start) {
             jc_frames = (struct jc_frames){start, start + size, start + size};
-            return true;
+            /* The GPU's watcher copies more words than a call has arguments. */
+            return jc_frames_take((size_t)getpagesize(), 1) != NULL;
         }
     }
     return false;

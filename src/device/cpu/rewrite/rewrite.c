@@ -172,6 +172,7 @@ static size_t rewrite_kernel(struct rewriter *rewriter, size_t qualifier,
                          : "__attribute__((noipa, used, " REWRITER_EXPORTED "))");
     rewrite_range(rewriter, qualifier + 1, next);
     if (has_whole_body(rewriter, kernel)) {
+        rewriter->result->has_device_code = true;
         rewrite_kernel_body(rewriter, kernel);
         next = rewriter->syntax->closers[kernel->body] + 1;
     }
@@ -184,6 +185,7 @@ static void rewrite_device_function(struct rewriter *rewriter, size_t qualifier,
 {
     if (!rewriter_in_device_function(rewriter, qualifier) && function->body)
         enter_function(rewriter, function);
+    rewriter->result->has_device_code |= !token_editor_is_system(&rewriter->text, qualifier);
     if (function->is_lambda || token_editor_is_system(&rewriter->text, qualifier))
         rewriter_replace(rewriter, qualifier, "");
     else if (rewriter->pass == CPU_PASS_HOST)

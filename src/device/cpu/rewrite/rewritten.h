@@ -33,6 +33,7 @@ struct cpu_rewrite {
     size_t variable_count;
     bool uses_volatile;
     bool shows_convergence; /* its results tell which lanes ran together */
+    bool has_device_code;   /* a kernel's body anywhere, or a __device__ function of the user's */
     bool uses_thrust;
 };
 
