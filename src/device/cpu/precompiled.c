@@ -105,8 +105,8 @@ static void prepare(struct precompiled *precompiled, const struct buf *headers,
     if (folder_create(precompiled->folder, 0700) &&
         file_write(path, headers->data, headers->length)) {
         for (size_t i = 0; i < command->count; i++)
-            if (!text_equal(command->items[i], "-S"))
-                strv_push(&compiler->argv, command->items[i]);
+            strv_push(&compiler->argv,
+                      text_equal(command->items[i], "-S") ? "-c" : command->items[i]);
         add_language(&compiler->argv, "c++-header");
         strv_push(&compiler->argv, path);
         compiler->background = true;
