@@ -86,6 +86,7 @@ class Kernel:
         else:
             socket.identity = self._session.bsession
             socket.immediate = True  # so that being writable means being connected
+            socket.sndtimeo = POLL_MILLISECONDS  # the kernel may end just before a send
         socket.connect(f"ipc://{folder}/kernel-{PORTS[name]}")
         while name != "iopub" and not socket.poll(POLL_MILLISECONDS, zmq.POLLOUT):
             self._check_alive()
@@ -105,10 +106,13 @@ class Kernel:
         """Returns the message's id."""
         socket = self._sockets[channel]
         message = self._session.msg(kind, content, metadata=metadata)
-        while not socket.poll(POLL_MILLISECONDS, zmq.POLLOUT):
-            self._check_alive()
-        self._session.send(socket, message)
-        return str(message["header"]["msg_id"])
+        while True:
+            try:
+                self._session.send(socket, message)
+            except zmq.Again:
+                self._check_alive()
+            else:
+                return str(message["header"]["msg_id"])
 
     def receive(self) -> Message | None:
         """The next message, or None after a moment. Output comes before a prompt."""
