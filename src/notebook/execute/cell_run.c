@@ -96,6 +96,7 @@ bool cell_run_built(struct cell_build *build, const char *source, bool is_snippe
                     &(struct verdict_rules){.warnings_fail = build->options->checks == CHECKS_ALL,
                                             .is_snippet = is_snippet,
                                             .causes = {message_or_null(&obstacles.no_hardware),
-                                                       message_or_null(&obstacles.wrong_arch)}});
+                                                       message_or_null(&obstacles.wrong_arch),
+                                                       build->live_runner != NULL}});
     return !cell->outcome->failure;
 }

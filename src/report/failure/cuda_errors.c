@@ -170,7 +170,7 @@ static void add_headline(const struct finding *finding, const struct known_cause
         buf_addc(out, '.');
 }
 
-static void add_fault_details(const json_t *failure, struct buf *out)
+static void add_fault_details(const json_t *failure, bool is_live, struct buf *out)
 {
     const json_t *fault = json_object_get(failure, "fault");
     const char *call = json_get_text(failure, "call", NULL);
@@ -188,7 +188,8 @@ static void add_fault_details(const json_t *failure, struct buf *out)
         buf_adds(out, ".\n");
     }
     if (!fault)
-        buf_adds(out, "  %%cu --check can find the line inside the kernel.\n");
+        buf_addf(out, "  %%%%cu --check can find the line inside the kernel%s.\n",
+                 is_live ? ", in a cell that makes its own data" : "");
 }
 
 /* A call made in a helper function says little without the line that called the helper. */
@@ -220,7 +221,7 @@ static void add_error(const struct finding *finding, const struct known_causes *
     buf_addc(out, '\n');
     place_add_source(out, place_of_failure(failure));
     if (json_object_get(failure, "suspects"))
-        add_fault_details(failure, out);
+        add_fault_details(failure, known->is_live, out);
     else
         add_callers(failure, out);
     if (finding->count > 1 && json_get_bool(failure, "sticky", false))

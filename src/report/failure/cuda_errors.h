@@ -9,6 +9,7 @@
 struct known_causes {
     const char *no_gpu;
     const char *wrong_arch;
+    bool is_live; /* then --check cannot simply be added to the cell */
 };
 
 /* Those that the program never looked at go to `errors`; the others become notes. */

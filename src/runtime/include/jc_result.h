@@ -100,7 +100,7 @@ struct jc_result_sink {
     /* The first and last elements, of a type whose bytes are all that there is to it. */
     template <class jc_type>
     auto jc_elements(const jc_type *jc_start, size_t jc_bytes, jc_rank<1>)
-        -> decltype(void(sizeof(jc_type)))
+        -> jc_when<!std::is_void<jc_type>::value && sizeof(jc_type)>
     {
         if (!__is_trivially_copyable(jc_type))
             return;

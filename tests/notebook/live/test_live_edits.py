@@ -3,8 +3,9 @@
 import os
 
 import pytest
+from client import WAYS, wait_until
 from live_cells import LAUNCH, SET_UP, all_are, change, elements, live_processes
-from processes import MB, memory
+from processes import MB, compilers, memory
 
 EDITS = int(os.environ.get("JUPYTER_CUDA_TEST_EDITS", "0"))
 
@@ -104,6 +105,18 @@ def test_an_error_names_the_cell_of_a_constant(live_cpu):
     live_cpu.ok("typedef int Number;\nconstexpr Number TWO = 2;")
     live_cpu.ok("%forget Number")
     assert "In[1]:2" in live_cpu.fails("CompileError", "TWO").traceback
+
+
+@pytest.mark.slow
+def test_edits_over_headers_that_were_read_while_idle(start_kernel, tmp_path):
+    live = start_kernel(WAYS["cpu"] | {"JUPYTER_CUDA_LIVE": "on", "TMPDIR": str(tmp_path)})
+    live.ok("#include <vector>\nstd::vector<int> v(3);")
+    live.ok("v[0] = 1;")
+    wait_until(lambda: any(tmp_path.rglob("*.gch")) and not compilers(live))
+    assert live.ok("v[1] = 2;\nv").result == "{1, 2, 0}"
+    cell = live.fails("CompileError", "v[2] = 3;\nv.missing();")
+    assert f"{cell.label}:2" in cell.traceback
+    assert live.ok("#include <list>\nstd::list<int>(v.begin(), v.end())").result == "{1, 2, 0}"
 
 
 @pytest.mark.skipif(not EDITS, reason="JUPYTER_CUDA_TEST_EDITS says how many edits to make")

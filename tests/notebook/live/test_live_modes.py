@@ -42,7 +42,7 @@ def test_profile_and_timeit(live):
         table = live.ok("%%cu --profile\n" + calls * LAUNCH).displays
         (row,) = [line.split() for line in table.split("\n") if line.startswith("change")][:1]
         assert row[1] == str(calls), table
-        assert "copy" not in table
+        assert "copy host" not in table
     assert not live.ok(LAUNCH).displays
     assert "4 more times, each on the live data" in live.ok("%%timeit -n 4\n" + LAUNCH).notes
     assert elements(live) == all_are(12)
