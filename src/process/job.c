@@ -63,6 +63,12 @@ static void collect_stragglers(void)
     straggler_count = kept;
 }
 
+static void wake_owner(struct job *job)
+{
+    if (job->spec.wake)
+        job->spec.wake->deadline = loop_now();
+}
+
 static size_t read_outlet(struct outlet *outlet)
 {
     struct job *job = outlet->job;
@@ -76,8 +82,10 @@ static size_t read_outlet(struct outlet *outlet)
                             (size_t)got);
         return (size_t)got;
     }
-    if (got == 0 || (errno != EAGAIN && errno != EINTR))
+    if (got == 0 || (errno != EAGAIN && errno != EINTR)) {
         file_close(&outlet->watch.fd);
+        wake_owner(job);
+    }
     return 0;
 }
 
@@ -118,8 +126,7 @@ static void finish(struct job *job)
     job_drain(job);
     close_all(job);
     job->finished = true;
-    if (job->spec.wake)
-        job->spec.wake->deadline = loop_now();
+    wake_owner(job);
 }
 
 static void on_report(void *context)
@@ -331,6 +338,11 @@ struct job *job_start(struct loop *loop, const struct job_spec *spec, struct err
 bool job_finished(const struct job *job)
 {
     return job->finished;
+}
+
+bool job_output_has_ended(const struct job *job)
+{
+    return job->outlets[STREAM_OUT].watch.fd < 0 && job->outlets[STREAM_ERR].watch.fd < 0;
 }
 
 bool job_started(const struct job *job, struct error *err)

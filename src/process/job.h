@@ -23,7 +23,7 @@ struct job_spec {
     bool merge_streams; /* stderr arrives as STREAM_OUT, in order with stdout */
     bool terminal;      /* stdout is a raw terminal, so that programs do not hold back lines */
     bool background;    /* it yields the cores to other work */
-    struct watch *wake; /* optional: its deadline is set once the job has finished */
+    struct watch *wake; /* optional: its deadline is set when an output or the job ends */
     void (*on_output)(void *context, enum stream stream, const char *bytes, size_t length);
     void *context;
 };
@@ -35,6 +35,7 @@ struct job *job_start(struct loop *loop, const struct job_spec *spec, struct err
 
 /* Whether the program has ended, no descendant is left, and all output was delivered. */
 bool job_finished(const struct job *job);
+bool job_output_has_ended(const struct job *job);
 /* For a finished job: false, with the reason, if the program could not be started. */
 bool job_started(const struct job *job, struct error *err);
 /* For a finished job: its wait status. */

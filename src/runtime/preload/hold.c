@@ -5,6 +5,9 @@
  *
  * It stops before the body, or earlier once it has grown to JUPYTER_CUDA_HOLD_MB. It then writes
  * its size in MB to PATH.note, and waits for the end of its stdin.
+ *
+ * Freeing its memory takes the system up to 30 ms. So that the next stage need not wait for that, a
+ * tool that has succeeded makes PATH.done, and then closes its output.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -19,17 +22,18 @@
 enum { BUFFER_SIZE = 65536 };
 
 struct input {
-    char path[PATH_MAX];
     int headers, body;
     off64_t header_bytes, position;
     char buffer[BUFFER_SIZE];
 };
 
-static int open_beside(const struct input *input, const char *extension, int flags)
+static char held_path[PATH_MAX];
+
+static int open_beside(const char *extension, int flags)
 {
     char path[PATH_MAX + 16];
 
-    snprintf(path, sizeof path, "%s.%s", input->path, extension);
+    snprintf(path, sizeof path, "%s.%s", held_path, extension);
     return open(path, flags | O_CLOEXEC, 0600);
 }
 
@@ -56,7 +60,7 @@ static void hold_if_due(const struct input *input)
         return;
     has_held = true;
 
-    int note = open_beside(input, "note", O_WRONLY | O_CREAT);
+    int note = open_beside("note", O_WRONLY | O_CREAT);
     if (note >= 0) {
         dprintf(note, "%ld\n", megabytes);
         close(note);
@@ -72,7 +76,7 @@ static ssize_t read_input(void *cookie, char *bytes, size_t size)
 
     hold_if_due(input);
     if (in_body && input->body < 0)
-        input->body = open_beside(input, "body", O_RDONLY);
+        input->body = open_beside("body", O_RDONLY);
 
     ssize_t got = in_body ? pread(input->body, bytes, size, input->position - input->header_bytes)
                           : pread(input->headers, bytes, size, input->position);
@@ -113,8 +117,8 @@ static FILE *open_held(const char *path)
 
     if (!input)
         _exit(EXIT_FAILURE);
-    snprintf(input->path, sizeof input->path, "%s", path);
-    input->headers = open_beside(input, "headers", O_RDONLY);
+    snprintf(held_path, sizeof held_path, "%s", path);
+    input->headers = open_beside("headers", O_RDONLY);
     input->body = -1;
     input->header_bytes = lseek(input->headers, 0, SEEK_END);
 
@@ -133,4 +137,20 @@ FILE *open_stream(const char *path, const char *mode)
     const char *extension = strstr(path, ".held.ii");
 
     return extension && !extension[strlen(".held.ii")] ? open_held(path) : next(path, mode);
+}
+
+static void announce_success(int status, void *unused)
+{
+    (void)unused;
+    if (status != 0 || !*held_path || fflush(NULL) != 0 ||
+        open_beside("done", O_WRONLY | O_CREAT) < 0)
+        return;
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
+}
+
+/* Registered before the tool's own handlers, and so run after them. */
+__attribute__((constructor)) static void watch_exit(void)
+{
+    on_exit(announce_success, NULL);
 }

@@ -141,6 +141,16 @@ bool attempt_give_body(struct attempt *attempt, enum side side, const char *body
     return ok;
 }
 
+bool attempt_has_succeeded_early(const struct attempt *attempt, enum side side)
+{
+    const struct job *job = attempt->tools[STAGE_TRANSLATE(side)].job;
+    char *path = held_path(attempt, side, ".done");
+    bool has = job && job_output_has_ended(job) && access(path, F_OK) == 0;
+
+    free(path);
+    return has;
+}
+
 void attempt_translate(struct attempt *attempt, enum side side)
 {
     struct tool *tool = &attempt->tools[STAGE_TRANSLATE(side)];

@@ -33,4 +33,7 @@ bool attempt_give_body(struct attempt *attempt, enum side side, const char *body
 /* Once its input is there: lets the front end go on, or starts it. */
 void attempt_translate(struct attempt *attempt, enum side side);
 
+/* A primed front end's files and messages are complete before its process is gone. */
+bool attempt_has_succeeded_early(const struct attempt *attempt, enum side side);
+
 #endif

@@ -144,6 +144,14 @@ static bool note_ends(struct staged *staged)
 {
     bool any = false;
 
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        enum progress *progress = &staged->progress[STAGE_TRANSLATE(side)];
+
+        if (*progress == RUNNING && attempt_has_succeeded_early(staged->attempt, side)) {
+            *progress = DONE;
+            any = true;
+        }
+    }
     for (int stage = 0; stage <= STAGE_COMPILE; stage++) {
         struct tool *tool = &staged->attempt->tools[stage];
 
