@@ -331,8 +331,7 @@ static bool is_device_variable(const struct item *item)
 static bool ties_to_module(const struct item *item)
 {
     return is_device_variable(item) ||
-           (item->kind == ITEM_VARIABLE && text_has_word(item->text, "thread_local")) ||
-           (item->kind >= ITEM_TYPE && strstr(item->scope, "namespace {"));
+           (item->kind == ITEM_VARIABLE && text_has_word(item->text, "thread_local"));
 }
 
 static bool reaches(const struct fingerprints *prints, size_t position,

@@ -5,11 +5,11 @@
 #include "source/compose/reach.h"
 
 struct form {
-    bool can_link; /* by its own text, another module's copy would do */
-    bool is_host_function;
+    bool can_link;    /* by its own text, another module's copy would do */
     bool has_statics; /* a host function whose body has some */
     size_t head_length;
     size_t static_at; /* one past where its specifier `static` starts; or 0 */
+    size_t inline_at; /* one past where `inline` has to be added; or 0 */
 };
 
 struct form form_of(const struct item *item, const struct reach *reach);

@@ -126,6 +126,22 @@ static void omit_idle_headers(struct writing *writing)
     }
 }
 
+/* Nothing in an unnamed namespace has a symbol that the next module could share. */
+static void name_scopes(struct stand_ins *built)
+{
+    for (size_t i = 0; i < built->lineup.count; i++) {
+        struct buf scope = BUF_INIT;
+
+        if (!strstr(built->lineup.entries[i].item->scope, "namespace {"))
+            continue;
+        buf_adds(&scope, built->lineup.entries[i].item->scope);
+        buf_replace(&scope, "inline namespace {", "namespace {");
+        buf_replace(&scope, "namespace {", "inline namespace __unnamed {");
+        stand_ins_copy(built, i)->scope = scope.data;
+        strv_take(&built->texts, buf_detach(&scope));
+    }
+}
+
 static void select_what_to_build(struct writing *writing)
 {
     struct live_module *module = writing->module;
@@ -326,6 +342,7 @@ char *module_source_write(struct live_module *module, const struct selection *se
 
     module->homes = json_object();
     stand_ins_begin(&writing.built, selection->lineup, module->prints.lineup->cell);
+    name_scopes(&writing.built);
     select_what_to_build(&writing);
     write_items(&writing);
     stamps_add(module, &writing.selection);

@@ -79,6 +79,61 @@ def test_variables_of_definitions(live_host):
     assert live_host.ok(step).stdout == "2 4 3 8 3"
 
 
+COUNTING = "{ static int n; return ++n; }"
+COUNTERS = {
+    "c_linkage()": f'extern "C" int c_linkage() {COUNTING}',
+    "attributed()": f"[[nodiscard]] static int attributed() {COUNTING}",
+    "outlined()": f"__attribute__((noinline)) int outlined() {COUNTING}",
+    "general<int>()": f"template <class T> static int general() {COUNTING}",
+    "one<int>()": f"template <class T> int one(); template <> int one<int>() {COUNTING}",
+    "Owner().member()": f"struct Owner {{ int member(); }}; int Owner::member() {COUNTING}",
+    "both()": f"__host__ __device__ int both() {COUNTING}",
+    "++each<int>": "template <class T> static int each = 0;",
+}
+
+
+def test_statics_of_every_form(live_host):
+    assert "warning" not in live_host.ok("\n".join(COUNTERS.values())).shown
+    step = "".join(f'printf("{use} %d\\n", {use});\n' for use in COUNTERS)
+    for count in (1, 2):
+        expected = "".join(f"{use} {count}\n" for use in COUNTERS)
+        assert live_host.ok(f"{step}// {count}").stdout == expected
+
+
+def test_what_an_unnamed_namespace_holds(live_host):
+    live_host.ok(
+        """namespace {
+        int count = 1;
+        struct Tally { static std::vector<int> log; int step() { return count += 2; } } tally;
+        std::vector<int> Tally::log = {7};
+        int next() { static int calls; return ++calls; }
+        }
+        namespace app { inline namespace { struct Point { int x; }; } }"""
+    )
+    live_host.ok("app::Point point{1}; Tally other; point.x++;")
+    step = "Tally::log.push_back(other.step());\n"
+    step += 'printf("%d %zu %d %d", count, Tally::log.size(), next(), point.x++);'
+    assert live_host.ok(step).stdout == "3 2 1 2"
+    assert live_host.ok(step + "\n// again").stdout == "5 3 2 3"
+    listing = live_host.ok("%who").shown
+    assert "app::Point" in listing
+    assert "unnamed" not in listing
+
+
+def test_a_kernel_in_an_unnamed_namespace(live):
+    live.ok("namespace { __device__ int count; struct Step { int by; }; }")
+    live.ok("int *seen; cudaMallocManaged(&seen, sizeof *seen); Step step{2};")
+    launch = 'bump<<<1, 1>>>(step, seen); cudaDeviceSynchronize(); printf("%d", *seen);'
+    for body, expected in [
+        ("*p = s.by", "2"),
+        ("*p += s.by", "4"),
+        ("*p = count += 5", "5"),
+        ("*p = count += 6", "11"),
+    ]:
+        live.ok(f"namespace {{ __global__ void bump(Step s, int *p) {{ {body}; }} }}")
+        assert live.ok(launch).stdout == expected
+
+
 def test_a_name_is_declared_again(live_cpu):
     live_cpu.ok("int x = 1; int *old = &x; static int runs = 0; runs++;")
     live_cpu.ok("int x = 1; int *old = &x; static int runs = 0; runs++;")
