@@ -17,7 +17,7 @@ RECORDED_CUTS = CUTS // 10
 GENERATED_PROGRAMS = (CUTS - RECORDED_CUTS) // CUTS_OF_ONE_PROGRAM
 SHAPES = read_shapes()
 
-pytestmark = pytest.mark.parametrize(
+on_each_device = pytest.mark.parametrize(
     "kernel", ["cpu", pytest.param("gpu", marks=pytest.mark.gpu)], indirect=True
 )
 
@@ -48,6 +48,7 @@ def shapes_for(seed):
     return shapes if seed < 4 else shapes[: random.Random(seed).randint(3, 10)]
 
 
+@on_each_device
 @pytest.mark.parametrize("seed", range(GENERATED_PROGRAMS))
 def test_generated(kernel, seed):
     program = generated(seed, shapes_for(seed))
@@ -64,15 +65,30 @@ def test_generated(kernel, seed):
         assert kernel.ok((kernel.folder / "whole.cu").read_text()).stdout == expected
 
 
-@pytest.mark.parametrize("seed", range(GENERATED_PROGRAMS))
-def test_generated_live(kernel, seed):
-    program = generated(seed, shapes_for(seed))
+def assert_same_live(kernel, seed, shapes):
+    program = generated(seed, shapes)
     for name, text in program.files.items():
         (kernel.folder / name).write_text(text)
     assert_prints_live(kernel, cut_live(program, seed), kernel.ok(program.whole).stdout)
 
 
+@on_each_device
+@pytest.mark.parametrize("seed", range(GENERATED_PROGRAMS))
+def test_generated_live(kernel, seed):
+    assert_same_live(kernel, seed, shapes_for(seed))
+
+
 @pytest.mark.slow
+@pytest.mark.no_gpu
+@pytest.mark.parametrize("seed", range(GENERATED_PROGRAMS))
+def test_generated_host_code_live_under_nvcc(nvcc_kernel, seed):
+    """nvcc rewrites host code too, and that much can be tested without a GPU."""
+    shapes = [shape for shape in shapes_for(seed) if "<<<" not in "".join(shape)]
+    assert_same_live(nvcc_kernel, seed, shapes)
+
+
+@pytest.mark.slow
+@on_each_device
 @pytest.mark.parametrize("seed", range(RECORDED_CUTS))
 def test_recorded(kernel, seed):
     name = PROGRAMS[-1 - seed % len(PROGRAMS)]
@@ -82,6 +98,7 @@ def test_recorded(kernel, seed):
 
 
 @pytest.mark.slow
+@on_each_device
 @pytest.mark.parametrize("seed", range(RECORDED_CUTS))
 def test_recorded_live(kernel, seed):
     name = PROGRAMS[-1 - seed % len(PROGRAMS)]
