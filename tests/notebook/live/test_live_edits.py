@@ -1,6 +1,7 @@
 """New code runs on old data, and no old body runs unannounced."""
 
 import os
+import uuid
 
 import pytest
 from client import WAYS, wait_until
@@ -108,11 +109,12 @@ def test_an_error_names_the_cell_of_a_constant(live_cpu):
 
 
 @pytest.mark.slow
-def test_edits_over_headers_that_were_read_while_idle(start_kernel, tmp_path):
-    live = start_kernel(WAYS["cpu"] | {"JUPYTER_CUDA_LIVE": "on", "TMPDIR": str(tmp_path)})
+def test_edits_over_headers_that_were_read_while_idle(start_kernel, tmp_path_factory):
+    temporary = tmp_path_factory.mktemp("t")
+    live = start_kernel(WAYS["cpu"] | {"JUPYTER_CUDA_LIVE": "on", "TMPDIR": str(temporary)})
     live.ok("#include <vector>\nstd::vector<int> v(3);")
-    live.ok("v[0] = 1;")
-    wait_until(lambda: any(tmp_path.rglob("*.gch")) and not compilers(live))
+    live.ok(f'v[0] = 1; puts("{uuid.uuid4()}");')  # never found in the cache
+    wait_until(lambda: any(temporary.rglob("*.gch")) and not compilers(live))
     assert live.ok("v[1] = 2;\nv").result == "{1, 2, 0}"
     cell = live.fails("CompileError", "v[2] = 3;\nv.missing();")
     assert f"{cell.label}:2" in cell.traceback
