@@ -102,6 +102,17 @@ static void read_trace(const char *traced, struct buf *text, json_t *origins, st
     buf_release(&line);
 }
 
+/* One that pops another through _Pragma would find nothing pushed, so its uses are made to show. */
+static void add_definition(const char *line, struct buf *macros)
+{
+    const char *body = strchr(line + strlen("#define "), ' ');
+
+    if (body && strstr(body, "pop_macro"))
+        buf_addf(macros, "%.*s " PRELUDE_POP_MARK "\n", (int)(body - line), line);
+    else
+        buf_addf(macros, "%s\n", line);
+}
+
 /* What a system header's macro expands to is spared warnings, so each keeps its kind of origin. */
 static void restore_macros(const char *defined, const json_t *origins, struct buf *macros)
 {
@@ -119,7 +130,7 @@ static void restore_macros(const char *defined, const json_t *origins, struct bu
             continue;
         if (!text_equal(origin, previous))
             buf_addf(macros, "# 1 \"prelude\"%s\n", text_equal(origin, UNDEFINED) ? "" : origin);
-        buf_addf(macros, "%s\n", lines.items[i]);
+        add_definition(lines.items[i], macros);
         previous = origin;
     }
     strv_release(&lines);

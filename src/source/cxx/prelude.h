@@ -20,6 +20,9 @@ bool prelude_split(const char *source, const struct strv *own_headers, struct bu
  */
 bool prelude_digest(const char *traced, const char *defined, struct buf *text, struct buf *macros);
 
+/* Appears in the preprocessed rest if that used a macro which could not be restored. */
+#define PRELUDE_POP_MARK "@jc_pops_a_macro"
+
 /* Whether a header that comes after the prelude may pop a macro that it has not pushed itself. */
 bool prelude_is_popped_by(const char *header);
 

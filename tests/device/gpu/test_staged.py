@@ -159,10 +159,11 @@ def test_what_a_header_leaves_behind_reaches_the_cell(start_kernel, nvcc, tmp_pa
 def test_what_no_list_of_macros_shows_is_not_lost(nvcc_kernel, tmp_path):
     (tmp_path / "push.h").write_text(
         '#define M 1\n#pragma push_macro("M")\n#undef M\n#define M 2\n'
+        '#define POP(unused, too) _Pragma("pop_macro(\\"M\\")")\n'
     )
     (tmp_path / "pop.h").write_text('#pragma pop_macro("M")\n')
     (tmp_path / "ban.h").write_text("#pragma GCC poison banned\n")
-    for pop in ('#pragma pop_macro("M")', '#include "pop.h"'):
+    for pop in ('#pragma pop_macro("M")', '#include "pop.h"', "POP(1, 2)"):
         code = program('printf("%d", M);', f"#include <push.h>\n{pop}")
         assert nvcc_kernel.ok("%%cu -I.\n" + code).stdout == "1"
     code = program("int banned = 0; return banned;", "#include <ban.h>")
@@ -227,9 +228,7 @@ def test_a_loaded_program_ends_as_any_other(nvcc_kernel):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "header", ["iostream", pytest.param("thrust/sort.h", marks=pytest.mark.gpu)]
-)
+@pytest.mark.parametrize("header", ["iostream", "thrust/sort.h"])
 def test_work_done_ahead_is_modest_and_dies_with_the_kernel(nvcc_kernel, header):
     nvcc_kernel.ok(unique(program("", f"#include <{header}>")))
     waiting = await_primed(nvcc_kernel)

@@ -80,8 +80,6 @@ static bool digest(struct header_set *header_set, enum side side, const struct t
               file_read(*plan_preprocessed(&listings[i].argv), &outputs[i]);
     ok = ok &&
          prelude_digest(buf_text(&outputs[TRACED]), buf_text(&outputs[DEFINED]), &text, &macros) &&
-         /* A macro may pop another through _Pragma, wherever it is used. */
-         !strstr(buf_text(&macros), "pop_macro") &&
          file_write(path, buf_text(&macros), macros.length) &&
          file_write(headers, text.data, text.length);
     for (int i = 0; i < LISTING_COUNT; i++) {

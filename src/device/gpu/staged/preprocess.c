@@ -83,8 +83,9 @@ static bool give_body(struct attempt *attempt, enum side side, const char *rest_
     const char *start = !tool->output.length && file_read(*plan_preprocessed(&tool->argv), &text)
                             ? strstr(buf_text(&text), marker)
                             : NULL;
-    bool ok = start && attempt_give_body(attempt, side, start + 1,
-                                         text.length - (size_t)(start + 1 - text.data));
+    bool ok =
+        start && !strstr(start, PRELUDE_POP_MARK) &&
+        attempt_give_body(attempt, side, start + 1, text.length - (size_t)(start + 1 - text.data));
 
     buf_release(&text);
     free(marker);
