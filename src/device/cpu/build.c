@@ -213,10 +213,10 @@ static bool rewrite(const struct build *build, struct unit *unit)
 
 static bool rewrite_passes(const struct build *build, struct unit *device, struct unit *host)
 {
-    if (!rewrite(build, build->spec->product == BUILD_LIVE_MODULE ? host : device))
-        return false;
     if (build->spec->product != BUILD_LIVE_MODULE)
-        return rewrite(build, host);
+        return rewrite(build, device) && rewrite(build, host);
+    if (!rewrite(build, host))
+        return false;
     if (!is_host_only(build, host))
         return rewrite(build, device);
     buf_adds(&device->rewrite.text,

@@ -16,8 +16,8 @@ static bool learn_borrows(const struct live_module *module, struct items *cell,
     bool learnt = false;
 
     for (struct item *item = cell->items; item < cell->items + cell->count; item++) {
-        if (item->place != PLACE_FILE ||
-            (item->kind <= ITEM_MACRO && item->kind != ITEM_ASSERTION) || item->kind == ITEM_KERNEL)
+        if (item->place != PLACE_FILE || !form_can_name_variables(item) ||
+            item->kind == ITEM_KERNEL)
             continue;
 
         struct set names = needs_spelled_by(module, item);

@@ -14,14 +14,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct cell *cell_of(const struct live_run *run)
-{
-    return run->composed.build->cell;
-}
-
 static struct live *live_of(const struct live_run *run)
 {
-    return &cell_of(run)->notebook->live;
+    return &run_cell(run)->notebook->live;
 }
 
 static void read_event(const json_t *event, struct variable *variable)
@@ -83,7 +78,7 @@ static void record_step(struct live_run *run)
 {
     const struct options *options = run->composed.build->options;
     const struct variables *variables = &live_of(run)->contents.variables;
-    struct live_step step = {cell_of(run)->name,
+    struct live_step step = {run_cell(run)->name,
                              xstrdup(run->composed.code.at),
                              run->composed.code.line,
                              .origin = run->origin,
@@ -140,7 +135,7 @@ static void drop_changed(struct live_run *run, struct variable *variable, const 
                   variable->place == VARIABLE_LOCAL ? "Run its cell again."
                                                     : "It starts from its initial value again.");
 
-    cell_note(cell_of(run), "%s", why);
+    cell_note(run_cell(run), "%s", why);
     live_drop_variable(live_of(run), variable, why);
     free(why);
 }
@@ -204,7 +199,7 @@ void commit_variables(struct live_run *run)
             add(run, &module->made.items[i]);
     commit_nothing(run, "did not come to it");
     SET_FOREACH(&module->cautions.unkept, title)
-        cell_note(cell_of(run),
+        cell_note(run_cell(run),
                   "%s ends with this cell, since later ones cannot refer to a name of its kind.",
                   title);
 }

@@ -16,6 +16,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct cell *run_cell(const struct live_run *run)
+{
+    return run->composed.build->cell;
+}
+
 /* Two requests can share one loaded copy if its code, and all that it has taken hold of, agree. */
 static void add_identity(const struct live_run *run, struct strv *words)
 {
@@ -68,7 +73,7 @@ static void ask(struct live_run *run)
 /* A module that has failed may still have taken over its functions. */
 static void note_homes(struct live_run *run, bool has_succeeded)
 {
-    json_t **homes = &run->composed.build->cell->notebook->live.contents.homes, *print;
+    json_t **homes = &run_cell(run)->notebook->live.contents.homes, *print;
     const char *key;
 
     if (!*homes)
@@ -110,7 +115,7 @@ void run_report_refusal(struct live_run *run)
     const struct items *cell = &run->composed.items;
     int line = run->composed.code.line;
 
-    demangle_members(run->composed.build->cell->notebook->workspace.loop, symbols, "name");
+    demangle_members(run_cell(run)->notebook->workspace.loop, symbols, "name");
 
     const char *name = json_get_text(json_array_get(symbols, 0), "name", "");
     char *head = xstrndup(name, strcspn(name, "("));
@@ -119,13 +124,13 @@ void run_report_refusal(struct live_run *run)
             if (text_has_word(head, use) && !cell->items[i].is_declaration)
                 line = cell->items[i].line;
     if (missing)
-        outcome_fail(run->composed.build->cell->outcome, FAILURE_COMPILE,
+        outcome_fail(run_cell(run)->outcome, FAILURE_COMPILE,
                      "%s:%d: error: undefined reference to `%s'. Define it in a cell, or link its "
                      "library.",
-                     run->composed.build->cell->name.text, line, name);
+                     run_cell(run)->name.text, line, name);
     else
-        outcome_fail(run->composed.build->cell->outcome, FAILURE_COMPILE,
-                     "The cell cannot be loaded: %s.", refusal);
+        outcome_fail(run_cell(run)->outcome, FAILURE_COMPILE, "The cell cannot be loaded: %s.",
+                     refusal);
     free(head);
     json_decref(symbols);
 }

@@ -17,6 +17,8 @@ struct live_run {
     bool has_restarted;
 };
 
+struct cell *run_cell(const struct live_run *run);
+
 enum run_result { RUN_DONE, RUN_FAILED, RUN_REFUSED };
 
 /* A refusal to load the module does not fail the cell by itself; the second function does that. */

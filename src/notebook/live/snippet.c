@@ -14,14 +14,8 @@
 #include "source/live/old_code.h"
 #include "source/live/stamps.h"
 
-#include <string.h>
-
 #include <stdlib.h>
-
-static struct cell *cell_of(const struct live_run *run)
-{
-    return run->composed.build->cell;
-}
+#include <string.h>
 
 static void start_process(void *context)
 {
@@ -53,8 +47,8 @@ static const struct variable *find_lost(const struct live_run *run)
 
 static void explain_undeclared(const struct live_run *run)
 {
-    const struct live *live = &cell_of(run)->notebook->live;
-    struct buf *text = &cell_of(run)->outcome->text;
+    const struct live *live = &run_cell(run)->notebook->live;
+    struct buf *text = &run_cell(run)->outcome->text;
     const char *name;
     json_t *why;
 
@@ -79,7 +73,7 @@ static void note_hidden(const struct live_run *run, const struct variable *globa
         variables_find_local(&run->module.contents->variables, global->name);
 
     if (local && local != global && !*global->qualifier)
-        cell_note(cell_of(run),
+        cell_note(run_cell(run),
                   "statements use the %s of %s:%d, and functions that of %s:%d. To have only one, "
                   "define it in a cell with no statements.",
                   local->name, local->cell.text, local->line, global->cell.text, global->line);
@@ -104,13 +98,13 @@ static void note_on_variables(struct live_run *run)
 
         if (changed)
             cell_note(
-                cell_of(run),
+                run_cell(run),
                 "%s of %s:%d got its value before %s changed, so if it holds that, it still has "
                 "the old form. To get the new one, run the cell that fills it again.",
                 variable->name, variable->cell.text, variable->line, changed);
         else if (tied)
             cell_note(
-                cell_of(run),
+                run_cell(run),
                 "%s of %s:%d has a copy of %s%s to itself, and shares nothing with this cell's. "
                 "Pass the data in memory from cudaMalloc instead.",
                 variable->name, variable->cell.text, variable->line,
@@ -150,7 +144,7 @@ static bool run_statements(struct live_run *run)
     const struct variable *lost = find_lost(run);
 
     if (lost)
-        return cell_usage_error(cell_of(run),
+        return cell_usage_error(run_cell(run),
                                 "%s%s of %s:%d was lost when the live process was started anew. "
                                 "%%replay rebuilds it; or declare it again.",
                                 lost->qualifier, lost->name, lost->cell.text, lost->line);
@@ -326,7 +320,7 @@ static bool refuse_self_reader(const struct live_run *run)
 
     if (item)
         outcome_fail(
-            cell_of(run)->outcome, FAILURE_COMPILE,
+            run_cell(run)->outcome, FAILURE_COMPILE,
             "%s:%d: error: this declares %s again, so the %s in its initialiser is the new one, "
             "which has no value yet. Assign to it, or choose another name.",
             item->cell.text, item->line, name, name);

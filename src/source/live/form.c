@@ -64,9 +64,8 @@ static size_t first_specifier(const struct syntax *syntax)
 static bool share_statics(const struct syntax *syntax, size_t name, const struct item *item,
                           struct form *form)
 {
-    for (size_t at = 0; at < name; at++)
-        if (syntax_is(syntax, at, "noinline __noinline__"))
-            return false;
+    if (syntax_has(syntax, 0, name, "noinline __noinline__"))
+        return false;
 
     size_t first = first_specifier(syntax);
     if (!syntax_has(syntax, first, name, "template " INLINE))
@@ -150,6 +149,11 @@ char *form_definition(const struct item *item, const struct form *form)
         xasprintf("%.*sinline %s", (int)form->inline_at - 1, text, text + form->inline_at - 1);
     free(text);
     return written;
+}
+
+bool form_can_name_variables(const struct item *item)
+{
+    return item->kind > ITEM_MACRO || item->kind == ITEM_ASSERTION;
 }
 
 bool form_is_global(const struct item *item)

@@ -20,6 +20,9 @@ char *form_prototype(const struct item *item, const struct form *form);
 /* With external linkage; and inline if it has statics, so that modules share them. To be freed. */
 char *form_definition(const struct item *item, const struct form *form);
 
+/* Of an item at file scope: it is a definition or an assertion, and no directive. */
+bool form_can_name_variables(const struct item *item);
+
 /* Whether it makes variables at file scope, which later modules can be given references to. */
 bool form_is_global(const struct item *item);
 

@@ -277,7 +277,6 @@ static void write_entry(struct writing *writing, size_t position)
         free(adapted);
         free(own);
     }
-    buf_adds(&text, "");
     stand_ins_set_text(&writing->built, stand_ins_copy(&writing->built, position),
                        buf_detach(&text));
 }
@@ -320,8 +319,7 @@ static void write_items(struct writing *writing)
 
     for (size_t i = 0; i < writing->built.lineup.count; i++)
         if (selection_keeps(&writing->selection, i) &&
-            (real_item(writing, i)->kind > ITEM_MACRO ||
-             real_item(writing, i)->kind == ITEM_ASSERTION) &&
+            form_can_name_variables(real_item(writing, i)) &&
             (writing->treatments[i] == WRITTEN || writing->treatments[i] == BOUND))
             write_entry(writing, i);
     if (writing->built.lineup.role != ROLE_SNIPPET)

@@ -29,15 +29,16 @@ static bool gets_new_code(const struct variable *variable, const struct stores *
 static size_t find_key(const struct live_module *module, const char *key)
 {
     const struct lineup *lineup = module->prints.lineup;
-    size_t position = 0;
 
-    for (bool found = false; position < lineup->count && !found; position += !found) {
-        char *own = form_key(lineup->entries[position].item);
+    for (size_t i = 0; i < lineup->count; i++) {
+        char *own = form_key(lineup->entries[i].item);
+        bool is_it = text_equal(own, key) && !lineup->entries[i].item->is_declaration;
 
-        found = text_equal(own, key) && !lineup->entries[position].item->is_declaration;
         free(own);
+        if (is_it)
+            return i;
     }
-    return position;
+    return lineup->count;
 }
 
 /* A pointer finds a function's new body, so only its head counts. */
@@ -113,8 +114,10 @@ bool old_code_want(const struct live_module *module, const struct variable *vari
 
 static bool can_be_held(const struct variable *variable, const struct item *item)
 {
-    if (item->is_declaration || is_graph(variable))
-        return !item->is_declaration && item->kind == ITEM_KERNEL;
+    if (item->is_declaration)
+        return false;
+    if (is_graph(variable))
+        return item->kind == ITEM_KERNEL;
     return item->kind >= ITEM_FUNCTION ||
            (item->is_class && (strchr(item->text, '(') || text_has_word(variable->type, "any")));
 }
