@@ -4,63 +4,25 @@
 Needs the CUDA C kernel registered with Jupyter, and nvcc on PATH. Uses a cache of its own.
 """
 
-import argparse
 import itertools
-import os
 import statistics
-import subprocess
-import tempfile
 import time
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from pathlib import Path
 
-from driver import Session, median, session
+from comparison import Bench, bench_for, cell_text, numbers, parser_for, seconds_to_print
+from driver import Session, median
 
-CELLS = Path(__file__).parent / "cells"
 PAUSES = {"hello": 2, "matmul": 2, "thrust": 5}
-DEVICES = {
-    "gpu": {"JUPYTER_CUDA_DEVICE": "gpu"},
-    "cpu": {"JUPYTER_CUDA_DEVICE": "cpu"},
-    "cpu-only": {"JUPYTER_CUDA_DEVICE": "cpu", "JUPYTER_CUDA_NVCC": "none"},
-}
 MEASURES = ["edited", "unchanged", "profiled", "restarted", "unseen"]
-numbers = itertools.count(1001)
-
-
-@dataclass
-class Bench:
-    folder: Path
-    env: Mapping[str, str]
-    arch: str
-    runs: int
-
-    def kernel(self) -> AbstractContextManager[Session]:
-        return session("cuda-c", self.folder, self.env)
 
 
 def edit(name: str) -> tuple[str, str]:
     """The cell with a new number in its kernel and in its host code, and what it then prints."""
     number = next(numbers)
-    return (CELLS / f"{name}.cu").read_text().replace("1000", str(number)), f"host {number}\n"
+    return cell_text(name, number), f"host {number}\n"
 
 
 def timed(kernel: Session, cell: tuple[str, str]) -> float:
-    seconds, printed = kernel.run_all([cell[0]])
-    if cell[1] not in printed:
-        raise RuntimeError(f"expected {cell[1]!r}, but the cell printed {printed!r}")
-    return seconds
-
-
-def baseline(bench: Bench, name: str) -> float:
-    (bench.folder / "cell.cu").write_text(edit(name)[0])
-    start = time.perf_counter()
-    subprocess.run(
-        ["nvcc", f"-arch={bench.arch}", "cell.cu", "-o", "a"], cwd=bench.folder, check=True
-    )
-    subprocess.run(["./a"], cwd=bench.folder, capture_output=True, check=False)
-    return time.perf_counter() - start
+    return seconds_to_print(kernel, [cell[0]], cell[1])
 
 
 def in_new_kernel(bench: Bench, cell: tuple[str, str]) -> float:
@@ -74,7 +36,7 @@ def after_pause(kernel: Session, pause: float, cell: tuple[str, str]) -> float:
 
 
 def measure_cell(bench: Bench, name: str, wanted: list[str]) -> None:
-    plain = median(bench.runs, lambda: baseline(bench, name))
+    plain = median(bench.runs, lambda: bench.plain_seconds(edit(name)[0]))
     first = edit(name)
     times = {}
     with bench.kernel() as kernel:
@@ -120,22 +82,13 @@ def measure_run_all(bench: Bench) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", choices=DEVICES, default="gpu")
-    parser.add_argument("--arch", default="sm_75", help="for both; name the GPU's own")
+    parser = parser_for(__doc__)
     parser.add_argument("--cells", nargs="*", choices=PAUSES, default=list(PAUSES))
     parser.add_argument("--measures", nargs="+", choices=MEASURES, default=MEASURES)
     parser.add_argument("--run-all", action="store_true", help="also time eight queued programs")
-    parser.add_argument("--runs", type=int, default=7)
     options = parser.parse_args()
 
-    with tempfile.TemporaryDirectory() as top:
-        folder = Path(top, "notebook")
-        folder.mkdir()
-        own = {"XDG_CACHE_HOME": top, "JUPYTER_CUDA_ARCH": options.arch}
-        bench = Bench(
-            folder, os.environ | DEVICES[options.device] | own, options.arch, options.runs
-        )
+    with bench_for(options) as bench:
         print(f"first cell on an empty cache: {in_new_kernel(bench, edit('hello')):.2f} s")
         for name in options.cells:
             measure_cell(bench, name, options.measures)

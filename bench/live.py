@@ -4,43 +4,29 @@
 Needs the CUDA C kernel registered with Jupyter, and nvcc on PATH. Uses a cache of its own.
 """
 
-import argparse
-import itertools
-import os
-import subprocess
-import tempfile
 import time
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 
-from driver import Session, median, session
-from latency import CELLS, DEVICES
+from comparison import Bench, bench_for, cell_text, numbers, parser_for, seconds_to_print
+from driver import Session, median
 
 PAUSE = 2
-numbers = itertools.count(1001)
 
 
 def cell(name: str, number: int = 1000) -> str:
-    return (CELLS / "live" / f"{name}.cu").read_text().replace("1000", str(number))
+    return cell_text(f"live/{name}", number)
 
 
-def baseline(folder: Path, arch: str, setup: str) -> float:
+def whole_program(setup: str) -> str:
     includes, _, statements = cell(setup).partition("\n\n")
     main = f"int main() {{\n{statements}{cell('launch')}}}\n"
-    whole = "\n".join([includes, cell("sizes"), cell("kernel", next(numbers)), main])
-    (folder / "whole.cu").write_text(whole)
-    start = time.perf_counter()
-    subprocess.run(["nvcc", f"-arch={arch}", "whole.cu"], cwd=folder, check=True)
-    subprocess.run(["./a.out"], cwd=folder, capture_output=True, check=False)
-    return time.perf_counter() - start
+    return "\n".join([includes, cell("sizes"), cell("kernel", next(numbers)), main])
 
 
 def timed(kernel: Session, cells: Sequence[str], expected: str) -> float:
     time.sleep(PAUSE)
-    seconds, printed = kernel.run_all(cells)
-    if expected not in printed:
-        raise RuntimeError(f"expected {expected!r}, but the cells printed {printed!r}")
-    return seconds
+    return seconds_to_print(kernel, cells, expected)
 
 
 def run_again(kernel: Session) -> float:
@@ -67,30 +53,24 @@ MEASURES = {
 }
 
 
-def measure(folder: Path, env: dict[str, str], setup: str, runs: int) -> None:
-    plain = median(runs, lambda: baseline(folder, env["JUPYTER_CUDA_ARCH"], setup))
+def measure(bench: Bench, setup: str) -> None:
+    plain = median(bench.runs, lambda: bench.plain_seconds(whole_program(setup)))
     print(f"{setup}: nvcc {plain * 1000:.0f} ms")
-    with session("cuda-c-live", folder, env) as kernel:
+    with bench.kernel("cuda-c-live") as kernel:
         kernel.run_all([cell(name) for name in ("sizes", setup, "kernel", "launch")])
         for title, step in MEASURES[setup].items():
-            seconds = median(runs, lambda step=step: step(kernel))  # type: ignore[misc]
+            seconds = median(bench.runs, partial(step, kernel))
             print(f"  {title:16} {seconds * 1000:6.1f} ms {plain / seconds:6.1f}x", flush=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", choices=DEVICES, default="gpu")
-    parser.add_argument("--arch", default="sm_75", help="for both; name the GPU's own")
+    parser = parser_for(__doc__)
     parser.add_argument("--setups", nargs="+", choices=MEASURES, default=list(MEASURES))
-    parser.add_argument("--runs", type=int, default=7)
     options = parser.parse_args()
 
-    with tempfile.TemporaryDirectory() as top:
-        folder = Path(top, "notebook")
-        folder.mkdir()
-        own = {"XDG_CACHE_HOME": top, "JUPYTER_CUDA_ARCH": options.arch}
+    with bench_for(options) as bench:
         for setup in options.setups:
-            measure(folder, os.environ | DEVICES[options.device] | own, setup, options.runs)
+            measure(bench, setup)
 
 
 if __name__ == "__main__":
