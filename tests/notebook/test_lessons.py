@@ -48,7 +48,7 @@ def test_lesson_is_saved_with_its_output(name):
     cells = code_cells(name)
     outputs = [output for cell in cells for output in cell.outputs]
     shown = "".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
-    assert all(cell.execution_count for cell in cells)
+    assert all(cell.outputs and cell.execution_count for cell in cells)
     assert "error" not in {o.output_type for o in outputs}
     assert [text for text in EXPECTED[name] if text not in shown] == []
     assert "Running on the CPU device, because" not in shown
