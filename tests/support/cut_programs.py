@@ -103,12 +103,16 @@ def recorded(name):
     return Program(pieces, opening=opening, body=body, initialises_all=False)
 
 
+def ranges(chance, count):
+    """Divides so many pieces into two to five runs."""
+    ends = [*sorted(chance.sample(range(1, count), min(count - 1, chance.randint(1, 4)))), count]
+    return [range(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+
+
 def cut(program, seed):
     """A notebook, as pairs of an id and a cell, whose last cell prints what the program does."""
     chance = random.Random(seed)
-    count = len(program.pieces)
-    ends = [*sorted(chance.sample(range(1, count), min(count - 1, chance.randint(1, 4)))), count]
-    groups = [range(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+    groups = ranges(chance, len(program.pieces))
     has_ids, is_snippet = chance.random() < 0.7, chance.random() < 0.7
     last = [program.body if is_snippet else program.main]
     final = [program.pieces[i] for i in groups[-1]]
@@ -147,12 +151,7 @@ def cut_live(program, seed):
             statements.append(piece)
 
     def groups(pieces):
-        count = len(pieces)
-        ends = [
-            *sorted(chance.sample(range(1, count), min(count - 1, chance.randint(1, 4)))),
-            count,
-        ]
-        return ["\n".join(pieces[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+        return ["\n".join(pieces[i] for i in group) for group in ranges(chance, len(pieces))]
 
     # A cell of main's declarations alone would make globals of them.
     cells = groups(program.pieces) + [f"{code}\n(void)0;" for code in groups(statements)]

@@ -22,24 +22,46 @@ on_each_device = pytest.mark.parametrize(
 )
 
 
-def assert_prints(kernel, cells, expected):
-    story = "".join(f"---- {name or ''}\n{code}\n" for name, code in cells)
-    kernel.ok("%reset")
+def story_of(cells):
+    return "".join(f"---- {name or ''}\n{code}\n" for name, code in cells)
+
+
+def printed_by(kernel, cells):
+    """The stdout of each cell."""
+    printed = []
     for name, code in cells:
         cell = kernel.run(code, cell_id=name)
-        assert code in BYSTANDERS or cell.reply["status"] == "ok", f"{story}\n{cell}"
-    assert cell.stdout == expected, story
+        assert code in BYSTANDERS or cell.reply["status"] == "ok", f"{story_of(cells)}\n{cell}"
+        printed.append(cell.stdout)
+    return printed
+
+
+def assert_prints(kernel, cells, expected):
+    kernel.ok("%reset")
+    assert printed_by(kernel, cells)[-1] == expected, story_of(cells)
 
 
 def assert_prints_live(kernel, cells, expected):
-    story = "".join(f"---- {name or ''}\n{code}\n" for name, code in cells)
-    printed = ""
     kernel.ok("%reset\n%live on")
-    for name, code in cells:
-        cell = kernel.run(code, cell_id=name)
-        assert code in BYSTANDERS or cell.reply["status"] == "ok", f"{story}\n{cell}"
-        printed += cell.stdout
-    assert printed + kernel.ok("%live off").stdout == expected, story
+    printed = "".join(printed_by(kernel, cells))
+    assert printed + kernel.ok("%live off").stdout == expected, story_of(cells)
+
+
+def prepare_generated(kernel, seed, shapes):
+    """The program, whose headers it writes, and what that prints whole."""
+    program = generated(seed, shapes)
+    for name, text in program.files.items():
+        (kernel.folder / name).write_text(text)
+    expected = kernel.ok(program.whole).stdout
+    assert "end\n" in expected
+    return program, expected
+
+
+def prepare_recorded(kernel, seed):
+    """A program's name, and what it printed on the arch that this sets."""
+    name = PROGRAMS[-1 - seed % len(PROGRAMS)]
+    kernel.ok("%arch sm_90")
+    return name, (DATA / "programs" / f"{name}.out").read_text()
 
 
 def shapes_for(seed):
@@ -51,11 +73,7 @@ def shapes_for(seed):
 @on_each_device
 @pytest.mark.parametrize("seed", range(GENERATED_PROGRAMS))
 def test_generated(kernel, seed):
-    program = generated(seed, shapes_for(seed))
-    for name, text in program.files.items():
-        (kernel.folder / name).write_text(text)
-    expected = kernel.ok(program.whole).stdout
-    assert "end\n" in expected
+    program, expected = prepare_generated(kernel, seed, shapes_for(seed))
     for way in range(CUTS_OF_ONE_PROGRAM):
         assert_prints(kernel, cut(program, f"{seed} {way}"), expected)
     if seed % 4 == 0:
@@ -66,10 +84,8 @@ def test_generated(kernel, seed):
 
 
 def assert_same_live(kernel, seed, shapes):
-    program = generated(seed, shapes)
-    for name, text in program.files.items():
-        (kernel.folder / name).write_text(text)
-    assert_prints_live(kernel, cut_live(program, seed), kernel.ok(program.whole).stdout)
+    program, expected = prepare_generated(kernel, seed, shapes)
+    assert_prints_live(kernel, cut_live(program, seed), expected)
 
 
 @on_each_device
@@ -91,9 +107,7 @@ def test_generated_host_code_live_under_nvcc(nvcc_kernel, seed):
 @on_each_device
 @pytest.mark.parametrize("seed", range(RECORDED_CUTS))
 def test_recorded(kernel, seed):
-    name = PROGRAMS[-1 - seed % len(PROGRAMS)]
-    kernel.ok("%arch sm_90")
-    expected = (DATA / "programs" / f"{name}.out").read_text()
+    name, expected = prepare_recorded(kernel, seed)
     assert_prints(kernel, cut(recorded(name), seed), expected)
 
 
@@ -101,9 +115,7 @@ def test_recorded(kernel, seed):
 @on_each_device
 @pytest.mark.parametrize("seed", range(RECORDED_CUTS))
 def test_recorded_live(kernel, seed):
-    name = PROGRAMS[-1 - seed % len(PROGRAMS)]
-    kernel.ok("%arch sm_90")
-    expected = (DATA / "programs" / f"{name}.out").read_text()
+    name, expected = prepare_recorded(kernel, seed)
     cells = cut_live(recorded(name), seed)
     # It shows that an error stays, and a live cell starts with none.
     if name == "errors":

@@ -162,7 +162,7 @@ def test_a_damaged_heap_keeps_plain_values(live):
 
 
 def test_a_killed_process_is_replayed(live):
-    live.ok("int total = 1;\n" + change("v[i] += total").replace("total", "1"))
+    live.ok("int total = 1;\n" + change("v[i] += 1"))
     live.ok(SET_UP)
     live.ok("int unrelated = 0; unrelated++;")
     live.ok("%forget unrelated")
