@@ -56,6 +56,11 @@ static void look_for_unreported_failure(struct run *run, enum stream stream, con
         buf_drop_front(end, end->length - strlen(UNREPORTED) + 1);
 }
 
+static bool has_overflowed(const struct run_plan *plan)
+{
+    return plan->output->overflow && plan->output->overflow->message[0];
+}
+
 static void on_output(void *context, enum stream stream, const char *bytes, size_t length)
 {
     struct program *program = context;
@@ -65,6 +70,9 @@ static void on_output(void *context, enum stream stream, const char *bytes, size
         buf_add(&program->held[stream], bytes, length);
         return;
     }
+    /* Stopping takes time, in which a program can write gigabytes. */
+    if (has_overflowed(run->plan) && (run->was_stopped || loop_interrupted(program->loop)))
+        return;
     if (stream == STREAM_OUT)
         run->bytes_out += length;
     /* A shell command may have sent stderr to stdout. */
@@ -142,7 +150,7 @@ static bool must_stop(struct run *run)
 
     if (plan->timeout > 0 && ending->seconds >= plan->timeout) {
         ending->kind = ENDING_TIMED_OUT;
-    } else if (plan->output->overflow && plan->output->overflow->message[0]) {
+    } else if (has_overflowed(plan)) {
         ending->kind = ENDING_FLOODED;
         ending->error = *plan->output->overflow;
     } else if (!plan->should_stop || !*plan->should_stop) {

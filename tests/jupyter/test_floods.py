@@ -2,7 +2,9 @@
 
 import contextlib
 import filecmp
+import os
 import re
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -10,12 +12,13 @@ from pathlib import Path
 import pytest
 import zmq
 from client import CPU, PATIENCE, PROGRAM, program, wait_until
-from processes import MB, is_sanitized, peak_memory
+from processes import MB, descendants, is_sanitized, peak_memory
 from remote import Remote
 from servers import jupyter_server, need_modules
 
 COUNTS = r'for (int i = 1; i <= 700000; i++) printf("%d\n", i);'
 ENDLESS = r'for (;;) puts("again and again and again and again");'
+GUSHES = "static char zeros[65536]; for (;;) fwrite(zeros, 1, sizeof zeros, stdout);"
 
 # Sends frames of 300 KB, as notebook.h does, until there is a file named "stop".
 ANIMATION = """%%python
@@ -101,14 +104,36 @@ def test_a_real_server_drops_nothing(tmp_path):
 
 
 def test_past_256_mb_the_program_is_stopped(host_kernel):
-    code = program("static char zeros[65536]; for (;;) fwrite(zeros, 1, sizeof zeros, stdout);")
-    cell = host_kernel.fails("OutputLimit", code)
+    cell = host_kernel.fails("OutputLimit", program(GUSHES))
     assert "passed 256 MB" in cell.traceback
     assert "JUPYTER_CUDA_OUTPUT_LIMIT_MB" in cell.traceback
-    assert 256 * MB < named_file(cell).stat().st_size < 260 * MB
+    assert 256 * MB < named_file(cell).stat().st_size < 257 * MB
     assert is_sanitized() or peak_memory(host_kernel.process.pid) < 64 * MB
     assert_within_rate_limits(cell)
     assert host_kernel.ok("!echo next").stdout == "next\n"
+
+
+def test_the_limit_holds_however_late_the_program_is_killed(start_kernel):
+    kernel = start_kernel(CPU | {"JUPYTER_CUDA_OUTPUT_LIMIT_MB": "4"})
+    # Its parent does the killing, and on a busy machine gets no core for a while.
+    code = program(
+        "kill(getppid(), SIGSTOP); " + GUSHES, "#include <signal.h>\n#include <unistd.h>"
+    )
+    cell = kernel.fails("OutputLimit", code)
+    for pid in descendants(kernel.process.pid):
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGCONT)
+    assert 4 * MB < named_file(cell).stat().st_size < 5 * MB
+
+
+def test_the_limit_holds_for_a_live_cell_that_is_slow_to_stop(start_kernel):
+    kernel = start_kernel(CPU | {"JUPYTER_CUDA_OUTPUT_LIMIT_MB": "4", "JUPYTER_CUDA_LIVE": "on"})
+    kernel.ok("int kept = 7;")
+    # A cell is not stopped inside a library's function.
+    cell = kernel.fails("OutputLimit", 'printf("%50000000d", kept);')
+    assert 4 * MB < named_file(cell).stat().st_size < 5 * MB
+    cell = kernel.ok("kept")
+    assert (cell.result, cell.stdout) == ("7", "")
 
 
 def test_both_limits_are_settings_and_count_for_the_whole_cell(start_kernel):
