@@ -1,6 +1,8 @@
 src_libkernel_a_SOURCES += \
 	src/process/job.c \
 	src/process/job.h \
+	src/process/offspring.c \
+	src/process/offspring.h \
 	src/process/process_tree.c \
 	src/process/process_tree.h \
 	src/process/reaper.h \

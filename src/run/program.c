@@ -5,6 +5,7 @@
 #include "base/set.h"
 #include "events/listener.h"
 #include "process/job.h"
+#include "process/offspring.h"
 #include "run/displays.h"
 #include "run/prompts.h"
 
@@ -14,6 +15,8 @@
 
 /* The second is longer than a process that hosts runs waits before it starts itself anew. */
 static const double SLOW_RUN = 3, STOP_PATIENCE = 30;
+/* Time for a run to hear that it is to stop, before the end of a child lets it go on. */
+static const double KILL_INTERVAL = 0.1;
 static const char UNREPORTED[] = JC_LINE_PREFIX JC_UNREPORTED_LINE;
 
 struct run {
@@ -36,6 +39,7 @@ struct program {
     struct listener *listener;
     void (*ask_to_stop)(void *context); /* or NULL */
     void *stop_context;
+    struct offspring offspring;
     struct run *run;               /* NULL between runs */
     struct buf held[STREAM_COUNT]; /* the last words of a process that ended between runs */
 };
@@ -192,15 +196,21 @@ static void await_end(struct program *program)
 static void stop_gently(struct program *program)
 {
     struct run *run = program->run;
-    double deadline = loop_now() + STOP_PATIENCE;
+    double deadline = loop_now() + STOP_PATIENCE, next_kill = loop_now() + KILL_INTERVAL;
 
     if (!program->ask_to_stop || run->has_exited || job_finished(program->job))
         return;
     program->ask_to_stop(program->stop_context);
     job_pause_output(program->job, false);
     while (!run->has_exited && !job_finished(program->job) && !loop_quitting(program->loop) &&
-           loop_now() < deadline)
-        loop_step(program->loop, deadline - loop_now());
+           loop_now() < deadline) {
+        loop_step(program->loop, sooner(KILL_INTERVAL, next_kill - loop_now()));
+        /* system() waits for its child whatever happens. */
+        if (run->has_exited || loop_now() >= next_kill) {
+            offspring_kill_new(&program->offspring);
+            next_kill = loop_now() + KILL_INTERVAL;
+        }
+    }
 }
 
 static void read_status(const struct program *program)
@@ -297,6 +307,7 @@ void program_set_stopper(struct program *program, void (*ask_to_stop)(void *cont
 {
     program->ask_to_stop = ask_to_stop;
     program->stop_context = context;
+    offspring_list(&program->offspring, job_root(program->job));
 }
 
 void program_replace_input(struct program *program, int pipe)
@@ -316,6 +327,7 @@ void program_free(struct program *program)
     if (program->listener)
         listener_close(program->listener);
     job_abandon(program->job);
+    offspring_release(&program->offspring);
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         buf_release(&program->held[stream]);
     free(program);

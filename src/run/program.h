@@ -24,7 +24,10 @@ struct program *program_start(struct loop *loop, const struct run_plan *plan,
  * itself, it is gone afterwards.
  */
 void program_supervise(struct program *program, const struct run_plan *plan, struct ending *ending);
-/* From now on, a run that has to stop is first asked to, and is given some seconds for it. */
+/*
+ * If the next run has to stop, it is first asked to, and is given some seconds for it. Processes
+ * that the program starts after this call are then killed.
+ */
 void program_set_stopper(struct program *program, void (*ask_to_stop)(void *context),
                          void *context);
 

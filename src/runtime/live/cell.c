@@ -123,6 +123,13 @@ static void survive(int signal)
         leave((struct jc_cell_end){.signal = signal});
 }
 
+/* Between cells it comes from flushing a stream, which then merely fails. */
+static void on_broken_pipe(int signal)
+{
+    if (is_running)
+        survive(signal);
+}
+
 /* The library describes only a process's first uncaught exception, so a child does it. */
 static void on_terminate(void)
 {
@@ -150,6 +157,7 @@ void jc_cell_prepare(void (*give_up_process)(void))
     describe_exception = set_terminate(on_terminate);
     jc_crash_set_survivor(&(struct jc_crash_survivor){claim_forbidden_code, survive});
     sigaction(NUDGE, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_broken_pipe}, NULL);
     /* VS Code interrupts each descendant itself, and then tells the kernel. */
     sigaction(SIGINT, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART}, NULL);
     unblock_signals();
