@@ -244,6 +244,8 @@ runtime_files = \
 	src/runtime/live/survey.h \
 	src/runtime/live/symbols.c \
 	src/runtime/live/symbols.h \
+	src/runtime/live/threads.c \
+	src/runtime/live/threads.h \
 	src/runtime/live/variables.c \
 	src/runtime/live/variables.h \
 	src/runtime/loader/loader.c \

@@ -28,3 +28,11 @@ def all_are(value):
 
 def live_processes(kernel):
     return [pid for pid in descendants(kernel.process.pid) if name_of(pid).startswith("live-")]
+
+
+def interrupt(kernel, code):
+    cell = kernel.send(code)
+    kernel.wait(lambda: cell.stdout or cell.stderr or cell.reply)
+    kernel.manager.interrupt_kernel()
+    assert kernel.finish(cell).ename == "KeyboardInterrupt", cell
+    return cell

@@ -9,6 +9,7 @@
 #include "live/device.h"
 #include "live/frames.h"
 #include "live/modules.h"
+#include "live/threads.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -19,7 +20,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-enum { WAIT_MICROSECONDS = 1000 };
+enum { WAIT_MICROSECONDS = 1000, MOST_WAITS_FOR_THREADS = 500 };
 #define NUDGE SIGRTMAX
 
 typedef void terminate_handler(void);
@@ -32,7 +33,7 @@ static pid_t process;
 static pthread_t main_thread;
 static ucontext_t home;
 static struct jc_cell_end end;
-static atomic_bool is_running, is_ending;
+static atomic_bool is_running, is_ending, may_have_killed_children;
 static void (*give_up)(void);
 static terminate_handler *describe_exception;
 
@@ -55,17 +56,23 @@ static _Noreturn void go_home(void)
     abort();
 }
 
-/* The first reason counts. A thread of the cell's own has nowhere to go, and stays. */
+/* The first reason counts. A thread that a library has started has nowhere to go, and stays. */
 static _Noreturn void leave(struct jc_cell_end how)
 {
+    bool is_at_top = is_main_thread() && !jc_threads_can_leave();
+
     if (!atomic_exchange(&is_ending, true))
         end = how;
-    if (!is_main_thread() || !is_running || jc_live_device_is_in_kernel()) {
+    if (how.signal || how.status || !is_at_top)
+        jc_threads_dismiss();
+    if (!is_at_top || !is_running || jc_live_device_is_in_kernel()) {
         if (is_running)
             jc_modules_forbid_code(true);
         unblock_signals();
         jc_live_device_stop_kernel();
     }
+    if (jc_threads_can_leave())
+        jc_threads_leave();
     if (is_main_thread() && !is_running)
         give_up();
     if (is_main_thread())
@@ -109,7 +116,8 @@ static bool claim_forbidden_code(const siginfo_t *info, uintptr_t instruction)
     if (info->si_signo != SIGSEGV || !jc_modules_hold_code(instruction) ||
         (uintptr_t)info->si_addr - instruction >= 16)
         return false;
-    if (is_running && is_ending && (is_main_thread() || jc_live_device_is_in_kernel()))
+    if (is_running && is_ending &&
+        (is_main_thread() || jc_live_device_is_in_kernel() || jc_threads_is_dismissed()))
         leave(end);
     while (is_running && is_ending)
         usleep(WAIT_MICROSECONDS);
@@ -179,14 +187,29 @@ void jc_cell_run(void (*code)(void))
     jc_stack_move((uintptr_t)bottom, (uintptr_t)jc_frames.floor);
     is_running = true;
     swapcontext(&home, &cell);
+    /* Not for ever, since one may wait on a lock or a condition, where no signal reaches it. */
+    for (int i = 0; i < MOST_WAITS_FOR_THREADS && jc_threads_signal_dismissed(0); i++)
+        usleep(WAIT_MICROSECONDS);
     is_running = false;
     if (is_ending && (end.was_stopped || end.signal || end.status))
         jc_modules_forbid_code(false);
     jc_frames_tidy(bottom);
 }
 
+void jc_cell_collect_killed_children(void)
+{
+    siginfo_t child;
+
+    if (!atomic_exchange(&may_have_killed_children, false))
+        return;
+    while (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0 && child.si_pid &&
+           child.si_code == CLD_KILLED && child.si_status == SIGKILL)
+        waitpid(child.si_pid, NULL, WNOHANG);
+}
+
 void jc_cell_forget_end(void)
 {
+    jc_threads_begin_cell();
     end = (struct jc_cell_end){0};
     is_ending = false;
 }
@@ -198,8 +221,10 @@ struct jc_cell_end jc_cell_end(void)
 
 void jc_cell_stop(void)
 {
+    jc_threads_dismiss();
     is_ending = true;
     end.was_stopped = true;
+    may_have_killed_children = true;
 }
 
 /* The signal cuts short a sleep or a read, which then returns to the cell's code. */
@@ -209,4 +234,5 @@ void jc_cell_urge(void)
         return;
     jc_modules_forbid_code(true);
     pthread_kill(main_thread, NUDGE);
+    jc_threads_signal_dismissed(NUDGE);
 }

@@ -27,6 +27,9 @@ struct jc_cell_end jc_cell_end(void);
 void jc_cell_stop(void);
 void jc_cell_urge(void);
 
+/* The kernel kills a stopped cell's children, which the next cell's wait() would get. */
+void jc_cell_collect_killed_children(void);
+
 /* For real. */
 _Noreturn void jc_cell_end_process(int status);
 

@@ -139,6 +139,7 @@ static const char *serve(void)
 
     jc_delivery_begin_cell();
     if (strcmp(task, "run") == 0) {
+        jc_cell_collect_killed_children();
         jc_variables_exchange_values();
         jc_live_device_begin();
         if ((module = jc_modules_activate(folder, &why_not)))

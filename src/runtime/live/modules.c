@@ -3,6 +3,7 @@
 
 #include "live/request.h"
 #include "live/symbols.h"
+#include "live/threads.h"
 #include "live/variables.h"
 
 #include <dlfcn.h>
@@ -121,6 +122,14 @@ static void add_definitions(struct jc_live_module *module, const struct jc_image
     }
 }
 
+static void add_stand_ins(void *handle, const struct jc_image *image, struct target *targets)
+{
+    for (size_t i = 1; i < image->symbol_count; i++)
+        if (image->symbols[i].st_shndx == SHN_UNDEF && !targets[i].fixed)
+            targets[i].fixed =
+                jc_threads_stand_in(image->names + image->symbols[i].st_name, handle);
+}
+
 /* The loader protects only the whole pages of that range. */
 static bool is_read_only(const struct jc_image *image, size_t offset)
 {
@@ -170,6 +179,7 @@ static struct jc_live_module *adopt(void *handle, const struct jc_image *image,
     if (!module->identity || !module->definitions)
         abort();
     add_definitions(module, image, targets);
+    add_stand_ins(handle, image, targets);
     for (size_t i = 0; i < image->section_count; i++)
         if (image->sections[i].sh_type == SHT_RELA)
             relocate(module, image, &image->sections[i], targets);

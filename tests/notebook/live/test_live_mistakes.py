@@ -5,8 +5,7 @@ import signal
 
 import pytest
 from client import is_alive, wait_until
-from live_cells import LAUNCH, SET_UP, all_are, change, elements, live_processes
-from processes import descendants, name_of
+from live_cells import LAUNCH, SET_UP, all_are, change, elements, interrupt, live_processes
 
 SPIN = """__global__ void spin(volatile float *v) { while (v[0] > -1) {} }
 puts("go");
@@ -14,14 +13,6 @@ spin<<<2, 32>>>(d);
 cudaDeviceSynchronize();"""
 FAULT = "change<<<1, 1>>>(nullptr, 1);"
 DOUBLE_FREE = "void *volatile p = malloc(5000), *q = malloc(5000); free(p); free(p);"
-
-
-def interrupt(kernel, code):
-    cell = kernel.send(code)
-    kernel.wait(lambda: cell.stdout or cell.stderr or cell.reply)
-    kernel.manager.interrupt_kernel()
-    assert kernel.finish(cell).ename == "KeyboardInterrupt", cell
-    return cell
 
 
 def test_host_code_fails_and_the_variables_stay(live):
@@ -63,37 +54,6 @@ def test_interrupts_in_host_code(live):
     interrupt(live, 'puts("go"); sleep(1000);')
     live.fails("Timeout", "%%cu --timeout 0.2\nfor (;;) h[1] = 5;")
     assert live.ok("h[1] + h.size()").result == "1005"
-
-
-def test_a_stopped_cell_takes_along_what_it_started_and_no_more(live_host):
-    live = live_host
-
-    def helpers():
-        return sorted(name_of(pid) for pid in descendants(live.process.pid) if is_alive(pid))
-
-    live.ok('std::string kept = "yes"; FILE *older = popen("cat >heard", "we");')
-    live.ok('system("tail -f /dev/null &");')
-    for code in (
-        'system("echo go; sleep 1000; touch went-on"); kept = "no";',
-        'for (;;) system("echo go; sleep 1000");',
-        'system("(sleep 1000 &); setsid sleep 1000 & echo go"); for (;;) {}',
-        'char line[9]; fgets(line, 9, popen("echo go >&2; sleep 1000", "r"));',
-    ):
-        assert "started anew" not in interrupt(live, "{" + code + "}").shown
-        wait_until(lambda: "sleep" not in helpers())
-    live.fails("Timeout", '%%cu --timeout 0.2\nsystem("sleep 1000");')
-    assert "tail" in helpers()
-    assert not (live.folder / "went-on").exists()
-    assert live.ok("fputs(kept.c_str(), older); pclose(older)").result == "0"
-    assert (live.folder / "heard").read_text() == "yes"
-
-
-def test_a_pipe_that_nothing_reads_costs_no_variable(live_host):
-    live_host.ok('std::string kept = "yes"; FILE *gone = popen("true", "w");')
-    cell = live_host.fails("Crash", 'for (;;) fputs("anyone?", gone);')
-    assert "broken pipe" in cell.traceback
-    live_host.ok('fputs("left in the buffer", gone);')
-    assert live_host.ok("kept").result == '"yes"'
 
 
 def test_an_endless_kernel_is_interrupted(live):
