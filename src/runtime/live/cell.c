@@ -132,10 +132,14 @@ static void survive(int signal)
 }
 
 /* Between cells it comes from flushing a stream, which then merely fails. */
-static void on_broken_pipe(int signal)
+static void on_broken_pipe(int number)
 {
-    if (is_running)
-        survive(signal);
+    if (getpid() != process) {
+        signal(number, SIG_DFL);
+        raise(number);
+    } else if (is_running) {
+        survive(number);
+    }
 }
 
 /* The library describes only a process's first uncaught exception, so a child does it. */

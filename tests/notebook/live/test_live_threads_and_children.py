@@ -112,3 +112,16 @@ def test_a_pipe_that_nothing_reads_costs_no_variable(live_host):
     assert "broken pipe" in cell.traceback
     live_host.ok('fputs("left in the buffer", gone);')
     assert live_host.ok("kept").result == '"yes"'
+
+
+def test_a_pipe_that_nothing_reads_ends_a_child_as_in_any_program(live_cpu):
+    cell = live_cpu.ok(
+        """#include <signal.h>
+        #include <sys/wait.h>
+        #include <unistd.h>
+        int ends[2], status; pipe(ends); close(ends[0]);
+        if (!fork()) _exit(write(ends[1], "x", 1) < 0);
+        wait(&status);
+        WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE"""
+    )
+    assert cell.result == "true"
