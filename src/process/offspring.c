@@ -1,5 +1,4 @@
-/* Tells a program's new descendants from its older ones. Leaves collecting them to their parents.
- */
+/* Tells a program's new descendants from older ones. Leaves collecting them to their parents. */
 #include "process/offspring.h"
 
 #include "base/alloc.h"

@@ -14,7 +14,7 @@ struct offspring {
 
 /* Replaces the list with what is there now. `root` is from job_root(). */
 void offspring_list(struct offspring *offspring, pid_t root);
-/* Kills all but the program, those that were listed, and their own descendants. */
+/* Kills the rest. The program stays, and so do those that were listed, with all below them. */
 void offspring_kill_new(struct offspring *offspring);
 void offspring_release(struct offspring *offspring);
 

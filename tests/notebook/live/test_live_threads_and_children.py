@@ -86,7 +86,7 @@ def test_its_processes_end_and_older_ones_go_on(live_host):
     live = live_host
 
     def helpers():
-        return sorted(name_of(pid) for pid in descendants(live.process.pid) if is_alive(pid))
+        return {name_of(pid) for pid in descendants(live.process.pid) if is_alive(pid)}
 
     live.ok('std::string kept = "yes"; FILE *older = popen("cat >heard", "we");')
     live.ok('system("tail -f /dev/null &");')
