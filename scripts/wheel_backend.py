@@ -67,9 +67,7 @@ def install_tree(root: Path, work: Path) -> Path:
         ["make", f"-j{len(os.sched_getaffinity(0))}", "install", "DESTDIR=stage"],
     ):
         subprocess.run(command, cwd=work, env={"CFLAGS": "-O2", **os.environ}, check=True)
-    tree = work / "stage" / "usr"
-    shutil.rmtree(tree / "lib" / "jupyter-cuda" / "python")
-    return tree
+    return work / "stage" / "usr"
 
 
 class AutotoolsHook(BuildHookInterface[Any]):

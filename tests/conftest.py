@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import sys
 
 import pytest
 from client import CPU, NVCC, PREFIX, WAYS, Kernel
@@ -51,6 +52,13 @@ def start_kernel(tmp_path):
     yield start
     for each in started:
         each.close()
+
+
+@pytest.fixture
+def with_python(monkeypatch, tmp_path_factory):
+    """Kernels that start from here on run Python cells in this Python, and not in PATH's."""
+    monkeypatch.setenv("JUPYTER_CUDA_PYTHON", sys.executable)
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path_factory.getbasetemp() / "ipython"))
 
 
 @pytest.fixture

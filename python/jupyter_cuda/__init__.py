@@ -1,28 +1,49 @@
-"""CUDA cells in a Python notebook: `%load_ext jupyter_cuda`, then `%%cu`.
+"""CUDA beside Python: `%load_ext jupyter_cuda` for `%%cu` cells, and `cu` and `load()` to call them.
 
-Everything is built and run by the CUDA C kernel, of which this is only a client.
+Everything is built by the CUDA C kernel, of which this is a client.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from jupyter_cuda.extension import Extension
-from jupyter_cuda.relay import CellError
+from jupyter_cuda import extension
+from jupyter_cuda.errors import (
+    CellError,
+    CheckError,
+    CompileError,
+    Crash,
+    CudaError,
+    ExitStatus,
+    OutputLimit,
+    Timeout,
+    UsageError,
+)
+from jupyter_cuda.functions import cu, load
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-__all__ = ["CellError", "load_ipython_extension", "unload_ipython_extension"]
-
-_loaded: dict[InteractiveShell, Extension] = {}
+__all__ = [
+    "CellError",
+    "CheckError",
+    "CompileError",
+    "Crash",
+    "CudaError",
+    "ExitStatus",
+    "OutputLimit",
+    "Timeout",
+    "UsageError",
+    "cu",
+    "load",
+    "load_ipython_extension",
+    "unload_ipython_extension",
+]
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:
-    unload_ipython_extension(shell)
-    _loaded[shell] = Extension(shell)
+    extension.load(shell)
 
 
 def unload_ipython_extension(shell: InteractiveShell) -> None:
-    if shell in _loaded:
-        _loaded.pop(shell).unload()
+    extension.unload(shell)

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import atexit
 import contextlib
-import os
+import io
 import subprocess
-import threading
 from typing import Any, Callable
 
+from jupyter_cuda import faults, session
 from jupyter_cuda.commands import concerns_cuda
+from jupyter_cuda.errors import CellError, without_frames
 from jupyter_cuda.event_file import EventFile
-from jupyter_cuda.kernel import Kernel, Message, find_program
-from jupyter_cuda.relay import CellError, Relay, error_of
+from jupyter_cuda.kernel import Message
+from jupyter_cuda.session import Session
 
 # From the name here to the kernel's. They differ where IPython has a magic of that name.
 MAGICS = {
@@ -27,19 +27,6 @@ MAGICS = {
 SCRIPT_MAGICS = ("bash", "sh", "shell")
 
 
-def is_sendable(text: str) -> bool:
-    """Python keeps the bytes of a name that is not UTF-8 as surrogates, which JSON cannot hold."""
-    return not any("\ud800" <= character <= "\udfff" for character in text)
-
-
-def current_folder() -> str | None:
-    try:
-        folder = os.getcwd()
-    except FileNotFoundError:
-        return None
-    return folder if is_sendable(folder) else f"/proc/{os.getpid()}/cwd"
-
-
 def colab_cell_id(shell: Any) -> str | None:
     """Colab names the cell in a part of the request that ipykernel does not pass on."""
     found = getattr(shell, "parent_header", None)
@@ -49,13 +36,11 @@ def colab_cell_id(shell: Any) -> str | None:
 
 
 class Extension:
-    def __init__(self, shell: Any) -> None:
+    def __init__(self, shell: Any, kernel: Session, is_guest: bool) -> None:
         self._shell = shell
-        self._program = find_program()
-        self._kernel: Kernel | None = None
-        self._environment: dict[str, str] = {}
+        self._session = kernel
+        self.is_guest = is_guest
         self._magic_cell_id: str | None = None
-        self._one_at_a_time = threading.Lock()
         self._undo = contextlib.ExitStack()
 
         for name, kernel_name in MAGICS.items():
@@ -73,18 +58,16 @@ class Extension:
         self._undo.callback(self._events.close)
         shell.events.register("post_run_cell", self._judge_cell)
         self._undo.callback(shell.events.unregister, "post_run_cell", self._judge_cell)
-        atexit.register(self.close)
-        self._undo.callback(atexit.unregister, self.close)
+        session.use(kernel)
+        self._undo.callback(session.use, None)
+        if is_guest:
+            shell.getoutput = self._output_of
+            # The descriptor that it names means nothing to the kernel.
+            kernel.changes()
 
     def unload(self) -> None:
         self._judge_cell(None)
-        self.close()
-
-    def close(self) -> None:
         self._undo.close()
-        if self._kernel:
-            self._kernel.close()
-            self._kernel = None
 
     def _register(self, kind: str, name: str, function: Callable[..., Any]) -> None:
         table = self._shell.magics_manager.magics[kind]
@@ -113,13 +96,26 @@ class Extension:
         magic.__doc__ = usual.__doc__
         return magic
 
+    def _run_command(self, command: str) -> int:
+        self._shell.user_ns["_exit_code"] = 1
+        # An expanded variable may have brought line breaks, at which a ! line would end.
+        reply = self._run(f"%%bash\n{command}" if "\n" in command else f"!{command}")
+        self._shell.user_ns["_exit_code"] = reply.get("exit_status", 0)
+        return int(self._shell.user_ns["_exit_code"])
+
+    def _output_of(self, command: str, split: bool = True, depth: int = 0) -> Any:
+        """For `lines = !command`."""
+        from IPython.utils.text import LSString, SList  # noqa: PLC0415
+
+        command, output = self._shell.var_expand(command, depth=depth + 1), io.StringIO()
+        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+            self._run_command(command)
+        return SList(output.getvalue().splitlines()) if split else LSString(output.getvalue())
+
     def _system(self, command: str) -> Any:
         command = self._shell.var_expand(command, depth=1)
-        if concerns_cuda(command):
-            self._shell.user_ns["_exit_code"] = 1
-            # An expanded variable may have brought line breaks, at which a ! line would end.
-            reply = self._run(f"%%bash\n{command}" if "\n" in command else f"!{command}")
-            status = self._shell.user_ns["_exit_code"] = reply.get("exit_status", 0)
+        if self.is_guest or concerns_cuda(command):
+            status = self._run_command(command)
             if status and getattr(self._shell, "system_raise_on_error", False):
                 raise subprocess.CalledProcessError(status, command)
             return None
@@ -135,48 +131,39 @@ class Extension:
         is_magic = info.raw_cell.lstrip().startswith("%%")
         cell_id = getattr(info, "cell_id", None) or colab_cell_id(self._shell)
         self._magic_cell_id = cell_id if is_magic else None
+        session.announce_change(only_of_files=True)
+        self._session.follow_environment()
 
     def _judge_cell(self, result: Any) -> None:
         """Fails a Python cell for what went wrong in the CUDA code that it called."""
-        if not self._events.has_events():
-            return
         try:
-            with self._events.take() as path:
-                self._run("", events=path)
-        except CellError as error:
+            if self._events.has_events():
+                with self._events.take() as path:
+                    self._session.run(
+                        "", request={"task": "judge", "events": path, "is_cell": True}
+                    )
+            faults.settle()
+        except (CellError, KeyboardInterrupt) as error:
+            if not hasattr(error, "_render_traceback_"):
+                without_frames(error, f"{type(error).__name__}: {error}".split("\n"))
             self._shell.showtraceback()
             if result is not None and result.success:
                 result.error_in_exec = error
 
-    def _environment_changes(self) -> dict[str, str | None]:
-        before, self._environment = self._environment, dict(os.environ)
-        return {
-            name: self._environment.get(name)
-            for name, value in before.items() ^ self._environment.items()
-            if is_sendable(name + self._environment.get(name, value))
-        }
+    def _run(self, code: str) -> Message:
+        return self._session.run(code, self._magic_cell_id)
 
-    def _run(self, code: str, events: str | None = None) -> Message:
-        with self._one_at_a_time:
-            if not self._kernel:
-                self._environment = dict(os.environ)
-                self._kernel = Kernel(self._program)
-            host = {
-                "count": self._shell.displayhook.prompt_count,
-                "folder": current_folder(),
-                "environment": self._environment_changes(),
-                "events": events,
-            }
-            relay = Relay(self._kernel, self._shell.display_pub)
-            try:
-                reply = relay.execute(code, {"cellId": self._magic_cell_id, "host": host})
-            except BaseException:
-                # It has died, or is left in the middle of a cell that nobody listens to.
-                self._kernel.close()
-                self._kernel = None
-                raise
-        if reply["status"] == "error":
-            raise error_of(reply)
-        if relay.interrupted:
-            raise KeyboardInterrupt
-        return reply
+
+_loaded: dict[Any, Extension] = {}
+
+
+def load(shell: Any, host: Session | None = None) -> None:
+    """`host` is the CUDA C kernel whose Python cells this shell runs, if there is one."""
+    unload(shell)
+    if shell not in _loaded:
+        _loaded[shell] = Extension(shell, host or Session(shell), is_guest=host is not None)
+
+
+def unload(shell: Any) -> None:
+    if shell in _loaded and not _loaded[shell].is_guest:
+        _loaded.pop(shell).unload()

@@ -7,27 +7,24 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Protocol
 
-from jupyter_cuda.kernel import Kernel, Message
+from jupyter_cuda.kernel import Message
 
 END_OF_FILE = "\x04"
 
 
-class CellError(Exception):
-    """A CUDA cell failed. The class's name is the kernel's: CompileError, CudaError and so on."""
+class Channel(Protocol):
+    """The way to a kernel."""
 
-
-def error_of(reply: Message) -> BaseException:
-    """An exception that IPython shows as the kernel's report, with no Python frames."""
-    base = KeyboardInterrupt if reply["ename"] == "KeyboardInterrupt" else CellError
-    members = {"_render_traceback_": lambda _self: reply["traceback"], "__module__": __package__}
-    error: BaseException = type(reply["ename"], (base,), members)(reply["evalue"])
-    return error
+    def send(self, channel: str, kind: str, content: Message, metadata: Message) -> str: ...
+    def receive(self) -> Message | None: ...
+    def interrupt(self) -> None: ...
+    def close(self) -> None: ...
 
 
 class Relay:
-    def __init__(self, kernel: Kernel, display_publisher: Any) -> None:
+    def __init__(self, kernel: Channel, display_publisher: Any) -> None:
         self._kernel = kernel
         self._displays = display_publisher
         self._state = "sent"

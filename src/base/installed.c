@@ -31,3 +31,13 @@ char *installed_path(const char *name)
     }
     return path_join(folder, name);
 }
+
+char *installed_text(const char *name)
+{
+    char *path = installed_path(name);
+    struct buf text = BUF_INIT;
+
+    file_read(path, &text);
+    free(path);
+    return buf_detach(&text);
+}

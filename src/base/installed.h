@@ -8,5 +8,7 @@ const char *installed_program(void);
 
 /* The path of `name` in PREFIX/lib/jupyter-cuda. The caller frees it. */
 char *installed_path(const char *name);
+/* That file's text, which is empty if it is missing. The caller frees it. */
+char *installed_text(const char *name);
 
 #endif

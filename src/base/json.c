@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 json_t *json_bytes(const char *bytes, size_t length)
@@ -18,6 +19,30 @@ json_t *json_bytes(const char *bytes, size_t length)
 json_t *json_text(const char *text)
 {
     return json_bytes(text, strlen(text));
+}
+
+json_t *json_texts(const struct strv *texts)
+{
+    json_t *array = json_array();
+
+    for (size_t i = 0; i < texts->count; i++)
+        json_array_append_new(array, json_text(texts->items[i]));
+    return array;
+}
+
+void json_list_texts(const json_t *array, struct strv *texts)
+{
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            strv_push(texts, json_string_value(json_array_get(array, i)));
+}
+
+void json_add_line(struct buf *out, const json_t *value)
+{
+    char *text = json_dumps(value, JSON_COMPACT);
+
+    buf_addf(out, "%s\n", text ? text : "null");
+    free(text);
 }
 
 const char *json_get_text(const json_t *object, const char *key, const char *otherwise)

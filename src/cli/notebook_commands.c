@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/trial.h"
+#include "jupyter/client.h"
 #include "jupyter/kernel.h"
 #include "notebook/execute/prebuild.h"
 #include "notebook/notebook.h"
@@ -38,7 +39,7 @@ static int with_notebook(engine_task *task, const struct strv *words)
 /* Clients may append arguments of their own, so anything else is ignored. */
 static int serve(struct loop *loop, struct notebook *notebook, const struct strv *words)
 {
-    struct language language = notebook_language(notebook);
+    struct language language = notebook_language(notebook, client_open);
     const char *file = NULL;
     struct error err;
 

@@ -37,8 +37,12 @@ static const struct {
                                    "-Wl,--wrap=read"},
     [RUNTIME_COMPILER_HOLD] = {"hold", "preload/hold.c", "-shared"},
     [RUNTIME_LIVE] = {"live", "live/*.c", NULL},
-    [RUNTIME_LIVE_CPU] = {"live-cpu", "live/cpu/*.c", NULL},
+    [RUNTIME_LIVE_CPU] = {"live-cpu", "live/cpu/*.c python/worker.c", NULL},
     [RUNTIME_LIVE_GPU] = {"live-gpu", "live/gpu/*.c", NULL},
+    [RUNTIME_PYTHON_WORKER] = {"worker", "python/worker.c", NULL},
+    [RUNTIME_PYTHON_LIBRARY] = {"python", "python/gpu/*.c", NULL},
+    [RUNTIME_PYTHON_LAUNCHER] = {"launcher", "python/launcher.c common/launch.c " EVENT_SENDER,
+                                 "-shared -Wl,-Bsymbolic"},
 };
 
 const char *runtime_library_version(void)

@@ -17,6 +17,9 @@ enum runtime_part {
     RUNTIME_LIVE,
     RUNTIME_LIVE_CPU,
     RUNTIME_LIVE_GPU,
+    RUNTIME_PYTHON_WORKER,
+    RUNTIME_PYTHON_LIBRARY,
+    RUNTIME_PYTHON_LAUNCHER,
 };
 
 struct runtime_recipe {

@@ -40,6 +40,7 @@ struct build_spec {
     bool announce_input;    /* link the runtime's way of saying that it waits for stdin */
     bool only_into_cache;   /* if the cache cannot take it, it fails unbuilt */
     bool may_be_loadable;   /* the caller can run a program through the loader */
+    bool is_for_python;     /* it has the entries of source/callable */
 };
 
 struct build_result {

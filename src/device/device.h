@@ -56,6 +56,20 @@ struct checked_run {
     struct error problem; /* set if the checking could not be done */
 };
 
+/* Kernels that Python launches by itself. The caller fills in the first group. */
+struct kernels_build {
+    const struct workspace *workspace;
+    struct nvrtc *nvrtc;
+    const char *source;
+    const struct flags *flags;  /* they have been resolved */
+    const struct set *includes; /* each after its opening " or < */
+    const struct strv *kernels; /* an expression for the address of each */
+
+    struct buf image;
+    json_t *symbols; /* for each of those */
+    bool has_warnings;
+};
+
 enum profile_detail { PROFILE_TIMES, PROFILE_ACCESSES };
 
 enum profiler_access {
@@ -97,6 +111,11 @@ struct device {
     void (*add_live_flags)(const struct target *target, struct flags *added);
     enum tool_result (*link_live_program)(const struct build_job *job, const char *output,
                                           struct buf *messages);
+
+    /* Calls from Python. Without the first, they go to a live process of their own. */
+    bool loads_into_python;
+    /* Optional: a quicker build of device code alone. It says nothing, and may decline. */
+    bool (*build_kernels)(const struct target *target, struct kernels_build *build);
 
     /* --check. All optional: without them, the checks are what the spec has had built in. */
     void (*add_check_flags)(const struct target *target, const struct flags *given,

@@ -39,6 +39,8 @@ src_libkernel_a_SOURCES += \
 	src/device/gpu/gpu.h \
 	src/device/gpu/nvcc.c \
 	src/device/gpu/nvcc.h \
+	src/device/gpu/nvrtc.c \
+	src/device/gpu/nvrtc.h \
 	src/device/gpu/profiler.c \
 	src/device/gpu/profiler.h \
 	src/device/gpu/sanitizer.c \

@@ -4,6 +4,7 @@
 
 #include "base/installed.h"
 #include "device/cpu/precompiled.h"
+#include "device/gpu/nvrtc.h"
 #include "device/gpu/staged/warm_pool.h"
 
 #include <stdlib.h>
@@ -12,6 +13,7 @@ struct standby {
     struct loop *loop;
     struct warm_pool *warm_pool;
     struct precompiled *precompiled;
+    struct nvrtc nvrtc;
     struct tool driver_keeper;
 };
 
@@ -31,6 +33,7 @@ void standby_free(struct standby *standby)
     standby_expect_nothing(standby);
     warm_pool_free(standby->warm_pool);
     precompiled_free(standby->precompiled);
+    nvrtc_release(&standby->nvrtc);
     free(standby);
 }
 
@@ -73,4 +76,9 @@ struct warm_pool *standby_warm_pool(const struct standby *standby)
 struct precompiled *standby_precompiled(const struct standby *standby)
 {
     return standby ? standby->precompiled : NULL;
+}
+
+struct nvrtc *standby_nvrtc(struct standby *standby)
+{
+    return &standby->nvrtc;
 }

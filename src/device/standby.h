@@ -21,5 +21,6 @@ void standby_expect_nothing(struct standby *standby);
 /* For a build job. Accepts NULL. */
 struct warm_pool *standby_warm_pool(const struct standby *standby);
 struct precompiled *standby_precompiled(const struct standby *standby);
+struct nvrtc *standby_nvrtc(struct standby *standby);
 
 #endif

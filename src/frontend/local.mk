@@ -3,4 +3,5 @@ src_libkernel_a_SOURCES += \
 	src/frontend/outcome.c \
 	src/frontend/outcome.h \
 	src/frontend/output.c \
-	src/frontend/output.h
+	src/frontend/output.h \
+	src/frontend/peer.h

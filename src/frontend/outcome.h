@@ -2,7 +2,7 @@
 #ifndef FRONTEND_OUTCOME_H
 #define FRONTEND_OUTCOME_H
 
-#include "base/buf.h"
+#include "base/json.h"
 
 #include <stdbool.h>
 
@@ -17,6 +17,7 @@ enum failure {
     FAILURE_EXIT_STATUS,
     FAILURE_COMPILE,
     FAILURE_USAGE,
+    FAILURE_PYTHON,
 };
 
 struct outcome {
@@ -24,6 +25,8 @@ struct outcome {
     struct buf text;      /* all of them, as whole lines */
     struct buf summary;   /* one line, where the first of `text` will not do */
     int exit_status;      /* the program's own, for a terminal to pass on; else 0 */
+    json_t *raised;       /* Python's "ename" and "evalue", where `text` is its traceback */
+    json_t *answer;       /* to a request of the Python package; or NULL */
 };
 
 /* Adds a failure. Returns false, so that a step can end with `return outcome_fail(...)`. */
@@ -36,6 +39,9 @@ const char *outcome_name(const struct outcome *outcome);
 char *outcome_summary(const struct outcome *outcome);
 /* Appends the name and the text, as a user should see them. */
 void outcome_show(const struct outcome *outcome, struct buf *out);
+
+/* The new content of an execute_reply, less what only a kernel knows. */
+json_t *outcome_reply(const struct outcome *outcome);
 
 /* Leaves a success. */
 void outcome_release(struct outcome *outcome);

@@ -36,7 +36,15 @@ struct output {
     const struct error *overflow;
     /* Optional: shows one line, until it is called again with NULL. */
     void (*status)(struct output *output, const char *text);
+    /*
+     * Takes over the content of another kernel's display, result, error or prompt, or of its
+     * clear_output. A prompt is answered as after ask(). NULL where there is no Jupyter client.
+     */
+    void (*relay)(struct output *output, const char *type, json_t *content);
 };
+
+/* Reads the content of an input_reply, and appends its line. */
+enum answer output_read_answer(const json_t *reply, struct buf *line);
 
 /* Shows "Note: " and the text as a display. Never on stderr, for which graders give no marks. */
 void output_note(struct output *output, const char *format, ...) PRINTF_LIKE(2);

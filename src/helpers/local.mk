@@ -1,4 +1,7 @@
-support_PROGRAMS = draw gpu-probe reaper
+support_PROGRAMS = draw gpu-probe nvrtc reaper
+
+nvrtc_LDADD = $(JANSSON_LIBS)
+nvrtc_SOURCES = src/helpers/nvrtc.c
 
 gpu_probe_LDADD =
 gpu_probe_SOURCES = src/helpers/gpu_probe.c

@@ -142,7 +142,7 @@ static void welcome(struct channels *channels, const struct buf *subscription)
     send_frames(&channels->sockets[CHANNEL_IOPUB], &frames);
 }
 
-static bool receive_frames(void *handle, struct frames *frames)
+bool channels_receive_frames(void *handle, struct frames *frames)
 {
     zmq_msg_t part;
 
@@ -163,7 +163,7 @@ void channels_receive(struct channels *channels, enum channel channel)
     struct error err;
 
     for (int i = 0; i < MESSAGES_IN_A_ROW; i++) {
-        if (!receive_frames(socket->handle, &frames))
+        if (!channels_receive_frames(socket->handle, &frames))
             return;
 
         struct message *message = NULL;

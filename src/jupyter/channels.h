@@ -29,6 +29,9 @@ bool channels_are_backed_up(const struct channels *channels);
 /* Hands the handler whatever has already arrived on one channel. */
 void channels_receive(struct channels *channels, enum channel channel);
 
+/* Appends the next message of any ZeroMQ socket, if one has arrived. */
+bool channels_receive_frames(void *handle, struct frames *frames);
+
 bool channels_support_curve(void);
 
 #endif

@@ -49,7 +49,7 @@ static json_t *usage_error(const char *text, const char *detail)
     struct outcome outcome = {0};
 
     outcome_fail(&outcome, FAILURE_USAGE, "%s%s", text, detail);
-    json_t *error = requests_error(&outcome);
+    json_t *error = outcome_reply(&outcome);
     outcome_release(&outcome);
     return error;
 }
@@ -125,7 +125,7 @@ static json_t *evaluate_expressions(struct kernel *kernel, const struct message 
             outcome_fail(&outcome, FAILURE_USAGE, "This is not an expression with a value.");
         json_object_set_new(values, key,
                             outcome.failure
-                                ? requests_error(&outcome)
+                                ? outcome_reply(&outcome)
                                 : json_pack("{sss{so}s{}}", "status", "ok", "data", "text/plain",
                                             json_text(result), "metadata"));
         outcome_release(&outcome);
@@ -160,24 +160,22 @@ static json_t *execute(struct kernel *kernel, const struct request *request)
     if (store && is_cell)
         history_add(&kernel->history, kernel->execution_count, json_string_value(code), result);
 
+    reply = outcome_reply(&outcome);
     if (!outcome.failure) {
-        reply = json_pack("{sss[]so}", "status", "ok", "payload", "user_expressions",
-                          evaluate_expressions(kernel, message));
+        json_object_set_new(reply, "payload", json_array());
+        json_object_set_new(reply, "user_expressions", evaluate_expressions(kernel, message));
     } else {
-        reply = requests_error(&outcome);
         if (!silent) {
             json_t *shown = json_copy(reply);
 
             json_object_del(shown, "status");
+            json_object_del(shown, "exit_status");
             channels_publish(kernel->channels, message, "error", shown);
         }
         if (!silent && json_get_bool(message->content, "stop_on_error", true))
             abort_waiting(kernel, request);
     }
     json_object_set_new(reply, "execution_count", json_integer(kernel->execution_count));
-    /* Not in the protocol: the IPython extension sets _exit_code from it. */
-    if (outcome.exit_status)
-        json_object_set_new(reply, "exit_status", json_integer(outcome.exit_status));
     outcome_release(&outcome);
     free(result);
     return reply;

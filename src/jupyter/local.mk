@@ -1,6 +1,8 @@
 src_libkernel_a_SOURCES += \
 	src/jupyter/channels.c \
 	src/jupyter/channels.h \
+	src/jupyter/client.c \
+	src/jupyter/client.h \
 	src/jupyter/connection.c \
 	src/jupyter/connection.h \
 	src/jupyter/flood.c \

@@ -267,47 +267,49 @@ static bool has_room_for_display(struct publisher *publisher)
     return publisher->displays <= MOST_DISPLAYS;
 }
 
-static void on_display(struct output *output, json_t *data, bool is_result)
+/* Takes over `content`. */
+static void show(struct publisher *publisher, const char *type, json_t *content)
 {
-    struct publisher *publisher = (struct publisher *)output;
+    const char *id = json_get_text(json_object_get(content, "transient"), "display_id", NULL);
+    bool is_result = text_equal(type, "execute_result");
+    bool is_update = text_equal(type, "update_display_data");
 
-    if (is_result)
-        xreplace(&publisher->result, json_get_text(data, "text/plain", NULL));
-    if (publisher->spec.silent || !(is_result || has_room_for_display(publisher))) {
-        json_decref(data);
-        return;
-    }
-
-    json_t *content = json_pack("{sos{}}", "data", data, "metadata");
-    if (is_result)
+    if (is_result) {
+        xreplace(&publisher->result,
+                 json_get_text(json_object_get(content, "data"), "text/plain", NULL));
         json_object_set_new(content, "execution_count",
                             json_integer(publisher->spec.execution_count));
-    queue_message(publisher, is_result ? "execute_result" : "display_data", content);
-    schedule(publisher);
-}
-
-/* A frame that has not gone out yet is overtaken, so a fast animation cannot pile up. */
-static void on_update(struct output *output, json_t *data, const char *id, bool is_first)
-{
-    struct publisher *publisher = (struct publisher *)output;
-
-    if (publisher->spec.silent || (is_first && !has_room_for_display(publisher))) {
-        json_decref(data);
+    }
+    if (publisher->spec.silent || !(is_result || is_update || has_room_for_display(publisher))) {
+        json_decref(content);
         return;
     }
-    for (size_t i = 0; i < publisher->count; i++) {
-        json_t *content = publisher->items[i].content;
+    /* A frame that has not gone out yet is overtaken, so a fast animation cannot pile up. */
+    for (size_t i = 0; is_update && i < publisher->count; i++) {
+        json_t *waiting = publisher->items[i].content;
 
-        if (text_equal(json_get_text(json_object_get(content, "transient"), "display_id", ""),
+        if (text_equal(json_get_text(json_object_get(waiting, "transient"), "display_id", ""),
                        id)) {
-            json_object_set_new(content, "data", data);
+            json_object_update(waiting, content);
+            json_decref(content);
             return;
         }
     }
-    queue_message(publisher, is_first ? "display_data" : "update_display_data",
-                  json_pack("{sos{}s{so}}", "data", data, "metadata", "transient", "display_id",
-                            json_text(id)));
+    queue_message(publisher, type, content);
     schedule(publisher);
+}
+
+static void on_display(struct output *output, json_t *data, bool is_result)
+{
+    show((struct publisher *)output, is_result ? "execute_result" : "display_data",
+         json_pack("{sos{}}", "data", data, "metadata"));
+}
+
+static void on_update(struct output *output, json_t *data, const char *id, bool is_first)
+{
+    show((struct publisher *)output, is_first ? "display_data" : "update_display_data",
+         json_pack("{sos{}s{so}}", "data", data, "metadata", "transient", "display_id",
+                   json_text(id)));
 }
 
 /* Clearing takes everything, so beside other output the line can only be emptied. */
@@ -334,17 +336,58 @@ static bool is_congested(struct output *output)
     return ((struct publisher *)output)->backlog >= BACKLOG_LIMIT;
 }
 
-static void on_ask(struct output *output)
+static void prompt(struct publisher *publisher, json_t *content)
 {
-    struct publisher *publisher = (struct publisher *)output;
-
     publisher->answer = ANSWER_PENDING;
     if (publisher->flood.is_cut)
         send_ends(publisher);
     /* Another socket carries the prompt, so the text before it is given a head start. */
     send_waiting(publisher, true);
-    queue_message(publisher, "input_request", json_pack("{sssb}", "prompt", "", "password", 0));
+    queue_message(publisher, "input_request", content);
     publisher->timer.deadline = loop_now() + BATCH_SECONDS / 2;
+}
+
+static void on_ask(struct output *output)
+{
+    prompt((struct publisher *)output, json_pack("{sssb}", "prompt", "", "password", 0));
+}
+
+/* What has not gone out yet would only be cleared again, so a loop of these cannot pile up. */
+static void clear(struct publisher *publisher, json_t *content)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < publisher->count; i++) {
+        struct item *item = &publisher->items[i];
+
+        if (text_equal(item->type, "update_display_data")) {
+            publisher->items[kept++] = *item;
+        } else {
+            publisher->backlog -= item->text.length;
+            buf_release(&item->text);
+            json_decref(item->content);
+        }
+    }
+    publisher->count = kept;
+    publisher->displays = 0;
+    show(publisher, "clear_output", content);
+}
+
+static void on_relay(struct output *output, const char *type, json_t *content)
+{
+    /* An item keeps its type without a copy. */
+    static const char *const shown[] = {"display_data", "update_display_data", "execute_result"};
+    struct publisher *publisher = (struct publisher *)output;
+    const char *lasting = "error";
+
+    for (size_t i = 0; i < COUNT_OF(shown); i++)
+        lasting = text_equal(type, shown[i]) ? shown[i] : lasting;
+    if (text_equal(type, "input_request"))
+        prompt(publisher, content);
+    else if (text_equal(type, "clear_output"))
+        clear(publisher, content);
+    else
+        show(publisher, lasting, content);
 }
 
 static enum answer on_answer(struct output *output, struct buf *line)
@@ -358,17 +401,11 @@ static enum answer on_answer(struct output *output, struct buf *line)
 
 void publisher_take_input(struct publisher *publisher, const struct message *reply)
 {
-    const json_t *value = json_object_get(reply->content, "value");
-
     if (!publisher->prompting)
         return;
     publisher->prompting = false;
     buf_truncate(&publisher->line, 0);
-    buf_add(&publisher->line, json_string_value(value), json_string_length(value));
-    /* The protocol has no end of file; by convention Ctrl-D stands for it. */
-    publisher->answer = !json_is_string(value) || text_equal(publisher->line.data, "\x04")
-                            ? ANSWER_END_OF_FILE
-                            : ANSWER_LINE;
+    publisher->answer = output_read_answer(reply->content, &publisher->line);
 }
 
 struct publisher *publisher_new(const struct publisher_spec *spec)
@@ -384,6 +421,7 @@ struct publisher *publisher_new(const struct publisher_spec *spec)
                                         .answer = on_answer,
                                         .update = on_update,
                                         .status = on_status,
+                                        .relay = on_relay,
                                         .overflow = &publisher->flood.overflow};
     flood_begin(&publisher->flood, spec->flood_files);
     publisher->timer = (struct watch){.fd = -1, .callback = on_timer, .context = publisher};

@@ -78,25 +78,3 @@ json_t *requests_comm_info(const struct language *language, const json_t *reques
     (void)language, (void)request;
     return json_pack("{sss{}}", "status", "ok", "comms");
 }
-
-json_t *requests_error(const struct outcome *outcome)
-{
-    char *summary = outcome_summary(outcome);
-    json_t *traceback = json_array();
-    struct buf shown = BUF_INIT;
-
-    /* JupyterLab shows nothing but the traceback, so all of it goes there. */
-    outcome_show(outcome, &shown);
-    for (const char *line = shown.data; *line; line += *line == '\n') {
-        size_t length = strcspn(line, "\n");
-
-        json_array_append_new(traceback, json_bytes(line, length));
-        line += length;
-    }
-
-    json_t *error = json_pack("{sssssoso}", "status", "error", "ename", outcome_name(outcome),
-                              "evalue", json_text(summary), "traceback", traceback);
-    buf_release(&shown);
-    free(summary);
-    return error;
-}

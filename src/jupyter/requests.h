@@ -11,7 +11,4 @@ json_t *requests_inspect(const struct language *language, const json_t *request)
 json_t *requests_is_complete(const struct language *language, const json_t *request);
 json_t *requests_comm_info(const struct language *language, const json_t *request);
 
-/* The members "status", "ename", "evalue" and "traceback" of a failure. */
-json_t *requests_error(const struct outcome *outcome);
-
 #endif

@@ -13,8 +13,6 @@
 #include <sys/random.h>
 #include <time.h>
 
-static const char DELIMITER[] = "<IDS|MSG>";
-
 /* As many as jupyter_client remembers. */
 enum { REMEMBERED_SIGNATURES = 65536 };
 /* Beside its cell, a request has only a few settings. */
@@ -202,8 +200,8 @@ struct message *wire_decode(struct wire *wire, const struct frames *frames, stru
 {
     size_t start = 0;
 
-    while (start < frames->count && (frames->items[start].length != strlen(DELIMITER) ||
-                                     !text_equal(frames->items[start].data, DELIMITER)))
+    while (start < frames->count && (frames->items[start].length != strlen(WIRE_DELIMITER) ||
+                                     !text_equal(frames->items[start].data, WIRE_DELIMITER)))
         start++;
     if (frames->count - start < FRAME_COUNT) {
         error_set(err, "frames are missing");
@@ -262,7 +260,7 @@ void wire_encode(struct wire *wire, const struct message *parent, const char *ty
         frames_add(frames, "", 0);
 
     struct buf *parts = frames->items + frames->count - FRAME_COUNT;
-    buf_adds(&parts[0], DELIMITER);
+    buf_adds(&parts[0], WIRE_DELIMITER);
     add_header(wire, type, &parts[HEADER]);
     buf_adds(&parts[PARENT], parent ? parent->header.data : "{}");
     buf_adds(&parts[METADATA], "{}");

@@ -7,6 +7,7 @@
 #include "base/json.h"
 
 #define WIRE_PROTOCOL_VERSION "5.5"
+#define WIRE_DELIMITER "<IDS|MSG>"
 
 struct frames {
     struct buf *items;

@@ -25,6 +25,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/execute/defining.h \
 	src/notebook/execute/judge.c \
 	src/notebook/execute/judge.h \
+	src/notebook/execute/kernels.c \
+	src/notebook/execute/kernels.h \
 	src/notebook/execute/mode.h \
 	src/notebook/execute/prebuild.c \
 	src/notebook/execute/prebuild.h \
@@ -69,6 +71,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/magics/nvcc4jupyter_groups.h \
 	src/notebook/magics/nvcc4jupyter_setup.c \
 	src/notebook/magics/nvcc4jupyter_setup.h \
+	src/notebook/magics/python.c \
+	src/notebook/magics/python.h \
 	src/notebook/magics/remembered.c \
 	src/notebook/magics/remembered.h \
 	src/notebook/magics/shell.c \
@@ -94,6 +98,22 @@ src_libkernel_a_SOURCES += \
 	src/notebook/modes/timeit.h \
 	src/notebook/notebook.c \
 	src/notebook/notebook.h \
+	src/notebook/python/assist.c \
+	src/notebook/python/assist.h \
+	src/notebook/python/cells.c \
+	src/notebook/python/cells.h \
+	src/notebook/python/guest.c \
+	src/notebook/python/guest.h \
+	src/notebook/python/library.c \
+	src/notebook/python/library.h \
+	src/notebook/python/link.c \
+	src/notebook/python/link.h \
+	src/notebook/python/requests.c \
+	src/notebook/python/requests.h \
+	src/notebook/python/telling.c \
+	src/notebook/python/telling.h \
+	src/notebook/python/worker.c \
+	src/notebook/python/worker.h \
 	src/notebook/shims/environment.c \
 	src/notebook/shims/environment.h \
 	src/notebook/shims/gpu_query.c \
@@ -126,6 +146,7 @@ src_libkernel_a_SOURCES += \
 	src/notebook/state/live.h \
 	src/notebook/state/options.c \
 	src/notebook/state/options.h \
+	src/notebook/state/python.h \
 	src/notebook/state/python_host.c \
 	src/notebook/state/python_host.h \
 	src/notebook/state/relabeler.c \

@@ -4,11 +4,13 @@
 #include "base/files.h"
 #include "notebook/assist/completion.h"
 #include "notebook/assist/help.h"
-#include "notebook/execute/judge.h"
 #include "notebook/execute/prebuild.h"
 #include "notebook/magics/cu.h"
 #include "notebook/magics/dispatch.h"
 #include "notebook/modes/table.h"
+#include "notebook/python/guest.h"
+#include "notebook/python/requests.h"
+#include "notebook/python/worker.h"
 #include "notebook/state/python_host.h"
 #include "source/cell/characters.h"
 #include "source/cell/completeness.h"
@@ -37,6 +39,9 @@ struct notebook *notebook_new(struct loop *loop, struct error *err)
 void notebook_free(struct notebook *notebook)
 {
     prebuild_release(notebook);
+    guest_stop(notebook);
+    worker_close(notebook);
+    set_release(&notebook->python.files);
     live_release(&notebook->live);
     standby_free(notebook->standby);
     machine_release(&notebook->machine);
@@ -51,23 +56,6 @@ void notebook_free(struct notebook *notebook)
     free(notebook->start_folder);
     free(notebook->cache);
     free(notebook);
-}
-
-static bool is_readable(const struct execution *execution, struct outcome *outcome)
-{
-    size_t length = strlen(execution->code);
-    int line = 1;
-
-    if (execution->length > LARGEST_CELL)
-        return outcome_fail(outcome, FAILURE_USAGE, "This cell is larger than the limit of %d MB.",
-                            LARGEST_CELL >> 20);
-    if (length == execution->length)
-        return true;
-    if (text_starts(execution->code, "\xFF\xFE") || text_starts(execution->code, "\xFE\xFF"))
-        return outcome_fail(outcome, FAILURE_USAGE, "This text is UTF-16. Save it as UTF-8.");
-    for (size_t at = 0; at < length; at++)
-        line += execution->code[at] == '\n';
-    return outcome_fail(outcome, FAILURE_USAGE, "Line %d holds a NUL character. Delete it.", line);
 }
 
 /* Applies %errors, and tells of it the first time that a cell fails. */
@@ -89,30 +77,45 @@ static void settle_failure(struct cell *cell)
     }
 }
 
-static void execute(void *context, const struct execution *execution, struct outcome *outcome)
+/* The metadata's "host" is there if the cell comes from Python, and may hold a request instead. */
+static void run_cell(void *context, const struct execution *execution, struct outcome *outcome)
 {
+    const json_t *host = json_object_get(execution->metadata, "host");
+    const json_t *request = json_object_get(host, "request");
     struct notebook *notebook = context;
     struct cell cell;
 
-    if (!is_readable(execution, outcome))
+    if (!cell_is_readable(execution->code, execution->length, outcome))
         return;
 
     char *text = characters_unify_lines(execution->code);
-    char *label = xasprintf("In[%d]", python_host_follow(context, execution));
+    char *label = xasprintf("In[%d]", (int)json_get_integer(host, "count", execution->count));
 
-    cell_begin(&cell, context, execution, text, label, outcome);
-    standby_cell_begins(notebook->standby);
-    prebuild_begin_cell(notebook, execution);
-    if (python_host_event_file(execution))
-        judge_event_file(&cell, python_host_event_file(execution));
+    python_host_follow(notebook, host);
+    cell_begin(&cell, notebook, execution, text, label, outcome);
+    cell.may_run_python = !host && execution->output->relay;
+    if (request)
+        python_request_serve(&cell, request);
     else
         dispatch_steps(&cell, (struct cursor){text, 1}, NULL);
-    settle_failure(&cell);
-    prebuild_end_cell(notebook, !outcome->failure);
-    standby_cell_ends(notebook->standby);
+    /* A call has to raise. What the guest sends is settled with the cell that sent it. */
+    if (execution->output->relay && (!request || json_get_bool(request, "is_cell", false)))
+        settle_failure(&cell);
     cell_end(&cell);
     free(label);
     free(text);
+}
+
+static void execute(void *context, const struct execution *execution, struct outcome *outcome)
+{
+    struct notebook *notebook = context;
+
+    standby_cell_begins(notebook->standby);
+    prebuild_begin_cell(notebook, execution);
+    run_cell(notebook, execution, outcome);
+    prebuild_end_cell(notebook, !outcome->failure);
+    standby_cell_ends(notebook->standby);
+    cell_drop_old_labels(notebook);
 }
 
 /* The first input is the cell; any others are built with it. */
@@ -142,7 +145,7 @@ static void run_text_of_file(struct notebook *notebook, const char *path,
         .code = buf_text(contents), .length = contents->length, .output = output};
     struct cell cell;
 
-    if (!is_readable(&execution, outcome))
+    if (!cell_is_readable(execution.code, execution.length, outcome))
         return;
 
     char *text = characters_unify_lines(execution.code), *folder = path_parent(path);
@@ -209,8 +212,10 @@ static json_t *describe(void *context)
                      "pygments_lexer", "cuda");
 }
 
-struct language notebook_language(struct notebook *notebook)
+struct language notebook_language(struct notebook *notebook, peer_opener *open_peer)
 {
+    notebook->python.open_peer = open_peer;
+    notebook->python.serve = run_cell;
     if (!notebook->standby)
         notebook->standby = standby_new(&notebook->workspace);
     return (struct language){notebook,        describe,     execute,

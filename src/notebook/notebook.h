@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/loop.h"
 #include "frontend/language.h"
+#include "frontend/peer.h"
 
 struct notebook;
 
@@ -12,7 +13,8 @@ struct notebook;
 struct notebook *notebook_new(struct loop *loop, struct error *err);
 void notebook_free(struct notebook *notebook);
 
-struct language notebook_language(struct notebook *notebook);
+/* Python cells run in a kernel that `open_peer` connects to. */
+struct language notebook_language(struct notebook *notebook, peer_opener *open_peer);
 
 /* Runs a file as a cell, as `words` say: [options of %%cu] FILE [-- arguments]. */
 void notebook_run_file(struct notebook *notebook, const struct strv *words, struct output *output,

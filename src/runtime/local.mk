@@ -216,6 +216,8 @@ runtime_files = \
 	src/runtime/gpu/watch.h \
 	src/runtime/include/jc_compat.h \
 	src/runtime/include/jc_live.h \
+	src/runtime/include/jc_nvrtc.h \
+	src/runtime/include/jc_python.h \
 	src/runtime/include/jc_result.h \
 	src/runtime/live/cell.c \
 	src/runtime/live/cell.h \
@@ -254,6 +256,13 @@ runtime_files = \
 	src/runtime/preload/hold.c \
 	src/runtime/profile/record.c \
 	src/runtime/profile/record.h \
+	src/runtime/python/entry.h \
+	src/runtime/python/gpu/call.c \
+	src/runtime/python/gpu/streams.c \
+	src/runtime/python/gpu/streams.h \
+	src/runtime/python/launcher.c \
+	src/runtime/python/worker.c \
+	src/runtime/python/worker.h \
 	src/runtime/samples/helper_cuda.h \
 	src/runtime/samples/helper_functions.h \
 	src/runtime/samples/helper_string.h \

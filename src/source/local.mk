@@ -1,4 +1,10 @@
 src_libkernel_a_SOURCES += \
+	src/source/callable/callable.c \
+	src/source/callable/callable.h \
+	src/source/callable/entries.c \
+	src/source/callable/entries.h \
+	src/source/callable/unit.c \
+	src/source/callable/unit.h \
 	src/source/cell/cell_name.c \
 	src/source/cell/cell_name.h \
 	src/source/cell/characters.c \

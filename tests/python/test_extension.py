@@ -20,7 +20,7 @@ HELLO = program(
     "k<<<1, 2>>>(); cudaDeviceSynchronize();", '__global__ void k() { printf("hi\\n"); }'
 )
 BAD_LAUNCH = program("k<<<1, 2048>>>();", "__global__ void k() {}")
-KERNEL_PID = "jupyter_cuda._loaded[get_ipython()]._kernel._process.pid"
+KERNEL_PID = "jupyter_cuda.session.current()._channel._process.pid"
 
 
 class PythonKernel(Kernel):

@@ -2,6 +2,7 @@
 #include "device/gpu/gpu.h"
 
 #include "device/gpu/nvcc.h"
+#include "device/gpu/nvrtc.h"
 #include "device/gpu/profiler.h"
 #include "device/gpu/sanitizer.h"
 #include "device/gpu/staged/staged.h"
@@ -102,6 +103,8 @@ const struct device gpu_device = {
     .wants_context = wants_context,
     .add_live_flags = add_live_flags,
     .link_live_program = nvcc_link_live_program,
+    .loads_into_python = true,
+    .build_kernels = nvrtc_build,
     .add_check_flags = sanitizer_add_flags,
     .can_check = sanitizer_can_check,
     .run_checked = sanitizer_run,

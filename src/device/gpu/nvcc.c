@@ -71,6 +71,22 @@ static void add_driver_library(const struct toolkit *toolkit, const struct build
     free(stub);
 }
 
+static enum tool_result add_python_runtime(const struct workspace *workspace,
+                                           const struct build_spec *spec, struct strv *words,
+                                           struct buf *messages)
+{
+    struct runtime_recipe recipe = {.part = RUNTIME_PYTHON_WORKER};
+
+    if (spec->product == BUILD_SHARED_LIBRARY) {
+        recipe.part = RUNTIME_PYTHON_LIBRARY;
+        strv_push_all(words, "-Wl,--wrap=exit,--wrap=cublasSetStream_v2",
+                      "-Wl,--wrap=cublasCreate_v2,--wrap=cublasDestroy_v2",
+                      /* So that no name means an older library's, or PyTorch's. */
+                      "-Wl,-Bsymbolic,-z,defs", NULL);
+    }
+    return runtime_library_add(workspace, spec, &recipe, words, messages);
+}
+
 enum tool_result nvcc_link_words(const struct workspace *workspace, const struct machine *machine,
                                  const struct build_spec *spec, bool is_loadable,
                                  struct strv *words, struct buf *messages)
@@ -81,6 +97,8 @@ enum tool_result nvcc_link_words(const struct workspace *workspace, const struct
         live_program_add_module_flags(spec, words);
     else
         result = runtime_library_common(workspace, spec, is_loadable, words, messages);
+    if (result == TOOL_OK && spec->is_for_python)
+        result = add_python_runtime(workspace, spec, words, messages);
     add_toolkit_libraries(&machine->toolkit, spec, words);
     add_driver_library(&machine->toolkit, spec);
     if (spec->product == BUILD_LIVE_MODULE)
@@ -153,6 +171,8 @@ enum tool_result nvcc_build(const struct workspace *workspace, const struct mach
     strv_push_all(&nvcc.argv, "-o", spec->output, NULL);
     if (spec->product == BUILD_SHARED_LIBRARY || spec->product == BUILD_LIVE_MODULE)
         strv_push(&nvcc.argv, "-shared");
+    if (spec->product == BUILD_SHARED_LIBRARY && spec->is_for_python)
+        strv_push(&nvcc.argv, "-Xcompiler=-fPIC");
     /* The live process has the one runtime that all its modules use. */
     if (spec->product == BUILD_LIVE_MODULE)
         strv_push_all(&nvcc.argv, "-Xcompiler=-fPIC", "-cudart=none", NULL);

@@ -445,8 +445,12 @@ void completion_find(void *context, const char *code, size_t cursor, struct comp
     const char *line = reference_line_at(code, search.cursor);
     enum magic_body body = magic_body_at(code, search.cursor);
     bool is_begun = line < search.cursor;
+    const char *python;
+    enum python_share share = reference_python_at(context, code, search.cursor, &python);
 
-    if (body == BODY_OTHER) {
+    if (share == PYTHON_SURELY) {
+        begin_at(&search, search.cursor);
+    } else if (body == BODY_OTHER) {
         begin_at(&search, name_start(line, search.cursor));
         offer_names_in_cell(&search);
     } else if (body == BODY_SHELL || (is_begun && *line == '!')) {
@@ -456,6 +460,8 @@ void completion_find(void *context, const char *code, size_t cursor, struct comp
     } else {
         complete_code(&search, line);
     }
+    if (share != PYTHON_NONE)
+        python_assist_complete(context, code, python, cursor, found);
     set_release(&search.offered);
     free(search.typed);
 }

@@ -244,8 +244,11 @@ static bool inspect_call(struct notebook *notebook, const char *code, const char
 
 bool help_inspect(void *context, const char *code, size_t cursor, struct buf *text)
 {
-    const char *at = code + cursor;
+    const char *at = code + cursor, *python;
+    enum python_share share = reference_python_at(context, code, at, &python);
 
+    if (share == PYTHON_SURELY)
+        return python_assist_inspect(context, code, python, cursor, text);
     if (magic_body_at(code, at) != BODY_CODE)
         return false;
 
@@ -253,5 +256,6 @@ bool help_inspect(void *context, const char *code, size_t cursor, struct buf *te
     for (int depth = 0; !found && depth < DEEPEST_CALL && (at = enclosing_bracket(code, at));
          depth++)
         found = inspect_call(context, code, at, text);
-    return found;
+    return found ||
+           (share == PYTHON_PERHAPS && python_assist_inspect(context, code, python, cursor, text));
 }

@@ -103,3 +103,25 @@ char *reference_type_of(struct notebook *notebook, const char *code, const char 
             type = declared_type(api->entries[i].declaration, variable);
     return type;
 }
+
+enum python_share reference_python_at(const struct notebook *notebook, const char *code,
+                                      const char *at, const char **start)
+{
+    struct cursor cursor = {code, 1};
+    bool is_marked = false, is_cuda = false;
+
+    for (bool more = true; more && !is_marked;) {
+        struct step step = steps_next(&cursor);
+
+        more = step.kind != STEP_CODE && step.kind != STEP_END;
+        if (step.kind == STEP_CELL_MAGIC) {
+            is_marked = text_equal(step.name, "py");
+            is_cuda |= !is_marked && !text_is_among(step.name, "time timeit capture");
+        }
+        step_release(&step);
+    }
+    *start = cursor.at;
+    if (is_cuda || at < cursor.at || (at == cursor.at && at > code && at[-1] != '\n'))
+        return PYTHON_NONE;
+    return is_marked ? PYTHON_SURELY : python_assist_guess(notebook, cursor.at);
+}

@@ -2,6 +2,7 @@
 #ifndef NOTEBOOK_ASSIST_REFERENCE_H
 #define NOTEBOOK_ASSIST_REFERENCE_H
 
+#include "notebook/python/assist.h"
 #include "notebook/state/state.h"
 
 /* The headers' entries come before our own. */
@@ -15,5 +16,9 @@ struct items reference_items_of(const char *code);
 
 /* Where the line of `at` begins, past its indent and any byte order mark, but not past `at`. */
 const char *reference_line_at(const char *code, const char *at);
+
+/* Whether the text at `at` in a cell is Python, and where that would start. */
+enum python_share reference_python_at(const struct notebook *notebook, const char *code,
+                                      const char *at, const char **start);
 
 #endif

@@ -142,6 +142,7 @@ enum failure cell_build_try(struct cell_build *build, const char *source,
                  .announce_input =
                      (build->cell->output.input == INPUT_ASKED || product == BUILD_LIVE_MODULE) &&
                      !stdin_probe_works(),
+                 .is_for_python = build->is_for_python,
                  .only_into_cache = build->is_for_later,
                  .may_be_loadable = product == BUILD_PROGRAM && may_load(build)},
         .on_compiling = build->on_compiling,
@@ -163,10 +164,10 @@ static bool fail_to_compile(struct cell *cell, const char *messages, struct curs
     int line = mistakes_lookalike(code.at, &lookalike);
 
     if (mistakes_is_python(code.at)) {
-        buf_adds(&text,
-                 "This looks like Python, but this is a CUDA kernel: its cells are CUDA C++. "
-                 "To run Python here, start the cell with %%python. To mix the two, pick the "
-                 "Python kernel and run %load_ext jupyter_cuda, which gives it %%cu.\n");
+        buf_adds(
+            &text,
+            "This looks like Python, but it was built as CUDA C++. In a notebook, Python needs "
+            "no magic above it, and in the CUDA C kernel it may have %%py.\n");
     } else {
         if (line)
             buf_addf(&text, "%s:%d: error: %s\n", cell->name.text, code.line + line - 1,

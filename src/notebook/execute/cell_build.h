@@ -18,6 +18,7 @@ struct cell_build {
     char *folder;
     char *program;
     bool is_plain_cpp;          /* the next source to be tried is not CUDA */
+    bool is_for_python;         /* as in build_spec */
     bool is_for_later;          /* another process is to find it in the cache, and run it */
     struct runner *runner;      /* NULL until one is needed */
     struct runner *live_runner; /* the notebook's, which then takes the place of that; borrowed */

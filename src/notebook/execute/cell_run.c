@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static void announce_device(const struct cell_build *build)
+void cell_run_announce_device(const struct cell_build *build)
 {
     struct notebook *notebook = build->cell->notebook;
     char *announcement = build->is_plain_cpp || notebook->told_of_device
@@ -84,13 +84,13 @@ bool cell_run_built(struct cell_build *build, const char *source, bool is_snippe
     struct cell *cell = build->cell;
     struct obstacles obstacles;
 
-    if (!build->live_runner)
+    if (source)
         export_record(&cell->notebook->last_program, source, &build->compilation,
                       &build->own_flags);
     if (build->options->compile_only)
         return true;
     target_foresee(&build->target, &build->compilation.spec.flags, &obstacles);
-    announce_device(build);
+    cell_run_announce_device(build);
     if (is_worth_running(build, &obstacles))
         run_program(build,
                     &(struct verdict_rules){.warnings_fail = build->options->checks == CHECKS_ALL,

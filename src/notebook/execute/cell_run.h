@@ -17,4 +17,7 @@ struct cell_run {
 /* Keeps the latest try for %export, and runs it unless it was only to be compiled. */
 bool cell_run_built(struct cell_build *build, const char *source, bool is_snippet);
 
+/* Once in a notebook, says where code runs if that has a caveat. */
+void cell_run_announce_device(const struct cell_build *build);
+
 #endif

@@ -5,6 +5,7 @@
 #include "notebook/execute/cell_run.h"
 #include "notebook/execute/cell_runner.h"
 #include "notebook/execute/defining.h"
+#include "notebook/execute/kernels.h"
 #include "notebook/execute/surprises.h"
 #include "source/cell/file_kind.h"
 #include "source/cell/mistakes.h"
@@ -165,6 +166,8 @@ static void say_what_was_defined(struct cell *cell, const struct items *items, b
 
 static bool check_definitions(struct composed *composed)
 {
+    if (kernels_vouch_for(composed))
+        return true;
     /* What they leave unused or undefined, a later cell may use or define. */
     flags_add(&composed->build->own_flags, "rdc", "true");
     flags_add(&composed->build->own_flags, "diag-suppress", "177,550");

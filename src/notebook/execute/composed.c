@@ -1,7 +1,6 @@
 /* A cell's code together with the remembered definitions, and the building of that one file. */
 #include "notebook/execute/composed.h"
 
-#include "base/files.h"
 #include "base/installed.h"
 #include "notebook/execute/cautions.h"
 #include "notebook/execute/culprits.h"
@@ -55,24 +54,13 @@ static bool has_unread_code(const struct flags *flags)
     return false;
 }
 
-/* To be freed. */
-static char *read_header(const char *name)
-{
-    char *path = installed_path(name);
-    struct buf text = BUF_INIT;
-
-    file_read(path, &text);
-    free(path);
-    return buf_detach(&text);
-}
-
 static char *result_helper_for(const struct composed *composed)
 {
     const struct items *items = &composed->items;
 
     return composed->lineup.role == ROLE_SNIPPET && !composed->hides_result && items->count &&
                    items->items[items->count - 1].kind == ITEM_RESULT
-               ? read_header("runtime/include/jc_result.h")
+               ? installed_text("runtime/include/jc_result.h")
                : NULL;
 }
 
@@ -80,7 +68,7 @@ static char *result_helper_for(const struct composed *composed)
 static bool recompose(struct composed *composed)
 {
     char *before = composed->source, *helper = result_helper_for(composed);
-    char *preamble = composed->live ? read_header("runtime/include/jc_live.h") : NULL;
+    char *preamble = composed->live ? installed_text("runtime/include/jc_live.h") : NULL;
     struct additions additions = {.result_helper = helper, .preamble = preamble};
 
     selection_release(&composed->selection);

@@ -47,12 +47,12 @@ void judge_ending(struct cell *cell, const struct verdict_rules *rules, struct e
     remarks_release(&remarks);
 }
 
-void judge_event_file(struct cell *cell, const char *path)
+void judge_event_file(struct cell *cell, const char *path, int signal)
 {
-    struct ending ending = {.kind = ENDING_EXITED};
+    struct ending ending = {.kind = signal ? ENDING_SIGNALLED : ENDING_EXITED, .value = signal};
 
     if (event_log_read_file(&ending.log, path))
-        judge_ending(cell, &(struct verdict_rules){.status_is_a_note = true}, &ending);
+        judge_ending(cell, &(struct verdict_rules){.status_is_a_note = !signal}, &ending);
     else
         outcome_fail(cell->outcome, FAILURE_CUDA,
                      "What CUDA code reported during this cell cannot be read: %s.",

@@ -10,7 +10,8 @@ void judge_resolve(struct cell *cell, struct ending *ending);
 /* Resolves it, then fails the cell or shows its result, with any notes and warnings. */
 void judge_ending(struct cell *cell, const struct verdict_rules *rules, struct ending *ending);
 
-/* The same for the events of code that the notebook did not run itself. */
-void judge_event_file(struct cell *cell, const char *path);
+/* The same for the events of code that the notebook did not run itself, and any signal that
+ * it died of. */
+void judge_event_file(struct cell *cell, const char *path, int signal);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/files.h"
+#include "events/demangle.h"
 #include "notebook/execute/cell_runner.h"
 #include "notebook/execute/judge.h"
 #include "notebook/state/state.h"
@@ -10,6 +11,7 @@
 #include "run/live_runner.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const double TASK_PATIENCE = 60;
 
@@ -50,6 +52,22 @@ static enum tool_result link_program(const struct cell_build *build, char **path
     return result;
 }
 
+char *process_link_program(struct cell_build *build, bool is_needed)
+{
+    struct buf messages = BUF_INIT;
+    char *program;
+    enum tool_result result = link_program(build, &program, &messages);
+
+    if (is_needed && result == TOOL_INTERRUPTED)
+        cell_interrupted(build->cell);
+    else if (is_needed && result == TOOL_FAILED)
+        outcome_fail(build->cell->outcome, FAILURE_COMPILE, "%s", buf_text(&messages));
+    if (result != TOOL_OK)
+        xreplace(&program, NULL);
+    buf_release(&messages);
+    return program;
+}
+
 /* A context on a card that the cells will not choose would only be in somebody's way. */
 static bool wants_context(const struct cell_build *build)
 {
@@ -64,16 +82,13 @@ bool process_open(struct cell_build *build, bool is_needed)
 {
     struct notebook *notebook = build->cell->notebook;
     struct live *live = &notebook->live;
-    struct buf messages = BUF_INIT;
     struct error err;
-    char *program = NULL, *folder = NULL;
 
     if (live->runner)
         return true;
 
-    enum tool_result result = link_program(build, &program, &messages);
-    if (result == TOOL_OK && !(folder = scratch_subfolder(notebook->scratch.path, &err)))
-        buf_adds(&messages, err.message);
+    char *program = process_link_program(build, is_needed);
+    char *folder = program ? scratch_subfolder(notebook->scratch.path, &err) : NULL;
     if (folder) {
         struct run_plan plan = cell_runner_plan(build, &build->cell->output);
 
@@ -83,14 +98,34 @@ bool process_open(struct cell_build *build, bool is_needed)
         live->gpu_index = build->target.gpu_index;
         live->runner->warm(live->runner, &plan);
         run_plan_release(&plan);
-    } else if (is_needed && result == TOOL_INTERRUPTED) {
-        cell_interrupted(build->cell);
-    } else if (is_needed) {
-        outcome_fail(build->cell->outcome, FAILURE_COMPILE, "%s", buf_text(&messages));
+    } else if (is_needed && program) {
+        outcome_fail(build->cell->outcome, FAILURE_COMPILE, "%s", err.message);
     }
-    buf_release(&messages);
     free(program);
     return live->runner;
+}
+
+void process_add_settings(const struct cell_build *build, struct strv *words)
+{
+    static const int check_levels[] = {[CHECKS_OFF] = 0, [CHECKS_DEFAULT] = 1, [CHECKS_ALL] = 2};
+
+    strv_pushf(words, "checks=%d", check_levels[build->options->checks]);
+    strv_pushf(words, "arch=%d", build->compilation.spec.arch);
+}
+
+char *process_missing_name(struct cell *cell, const char *refusal)
+{
+    const char *missing = strstr(refusal, "undefined symbol: ");
+
+    if (!missing)
+        return NULL;
+
+    json_t *symbols = json_pack("[{so}]", "name", json_text(strchr(missing, ':') + 2));
+    demangle_members(cell->notebook->workspace.loop, symbols, "name");
+
+    char *name = xstrdup(json_get_text(json_array_get(symbols, 0), "name", ""));
+    json_decref(symbols);
+    return name;
 }
 
 void process_add_current(const struct live *live, struct strv *words)

@@ -11,6 +11,15 @@ bool process_suits(struct cell_build *build);
 /* Starts it unless it is there. With `is_needed`, a failure fails the cell. */
 bool process_open(struct cell_build *build, bool is_needed);
 
+/* The executable of such a process, to be freed; or NULL. `is_needed` is as above. */
+char *process_link_program(struct cell_build *build, bool is_needed);
+
+/* Appends the words that say how a module of that build is to run. */
+void process_add_settings(const struct cell_build *build, struct strv *words);
+
+/* The name for want of which a module was refused, to be freed; or NULL. */
+char *process_missing_name(struct cell *cell, const char *refusal);
+
 /* Appends the words that name the variables that are to be looked after. */
 void process_add_current(const struct live *live, struct strv *words);
 

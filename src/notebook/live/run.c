@@ -5,7 +5,6 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "events/demangle.h"
 #include "notebook/execute/cell_run.h"
 #include "notebook/live/losses.h"
 #include "notebook/live/process.h"
@@ -39,7 +38,6 @@ static void add_identity(const struct live_run *run, struct strv *words)
 
 static void ask(struct live_run *run)
 {
-    static const int check_levels[] = {[CHECKS_OFF] = 0, [CHECKS_DEFAULT] = 1, [CHECKS_ALL] = 2};
     struct cell_build *build = run->composed.build;
     struct live *live = &build->cell->notebook->live;
     struct strv words = STRV_INIT;
@@ -52,8 +50,7 @@ static void ask(struct live_run *run)
     strv_pushf(&words, "first=%ld", run->first_number);
     strv_pushf(&words, "origin=%ld", run->replayed ? run->replayed->origin : run->origin);
     strv_pushf(&words, "replays=%d", run->replayed != NULL);
-    strv_pushf(&words, "checks=%d", check_levels[build->options->checks]);
-    strv_pushf(&words, "arch=%d", build->compilation.spec.arch);
+    process_add_settings(build, &words);
     for (size_t i = 0; i < run->module.bound.count; i++)
         strv_pushf(&words, "bind=%ld",
                    live_module_variable(&run->module, run->module.bound.items[i])->number);
@@ -109,21 +106,17 @@ enum run_result run_module(struct live_run *run)
 
 void run_report_refusal(struct live_run *run)
 {
-    const char *refusal = refusal_of(run), *missing = strstr(refusal, "undefined symbol: ");
-    json_t *symbols =
-        json_pack("[{so}]", "name", json_text(missing ? strchr(missing, ':') + 2 : ""));
+    const char *refusal = refusal_of(run);
+    char *name = process_missing_name(run_cell(run), refusal);
+    char *head = name ? xstrndup(name, strcspn(name, "(")) : xstrdup("");
     const struct items *cell = &run->composed.items;
     int line = run->composed.code.line;
 
-    demangle_members(run_cell(run)->notebook->workspace.loop, symbols, "name");
-
-    const char *name = json_get_text(json_array_get(symbols, 0), "name", "");
-    char *head = xstrndup(name, strcspn(name, "("));
     for (size_t i = cell->count; i-- > 0;)
         SET_FOREACH(&cell->items[i].names.uses, use)
             if (text_has_word(head, use) && !cell->items[i].is_declaration)
                 line = cell->items[i].line;
-    if (missing)
+    if (name)
         outcome_fail(run_cell(run)->outcome, FAILURE_COMPILE,
                      "%s:%d: error: undefined reference to `%s'. Define it in a cell, or link its "
                      "library.",
@@ -132,5 +125,5 @@ void run_report_refusal(struct live_run *run)
         outcome_fail(run_cell(run)->outcome, FAILURE_COMPILE, "The cell cannot be loaded: %s.",
                      refusal);
     free(head);
-    json_decref(symbols);
+    free(name);
 }

@@ -5,6 +5,7 @@
 #include "notebook/live/snippet.h"
 #include "notebook/magics/nvcc4jupyter_groups.h"
 #include "notebook/magics/nvcc4jupyter_setup.h"
+#include "notebook/python/library.h"
 #include "notebook/state/comment_flags.h"
 #include "notebook/state/state.h"
 #include "source/cell/characters.h"
@@ -55,6 +56,7 @@ bool code_step_run(struct cell *cell, struct cursor code, const struct options *
     merged.flags = (struct flags){0};
     comment_flags_merge(clean, &own, &merged.flags, &notes);
     cell_notes(cell, &notes);
+    library_advise_on_torch(cell, clean);
 
     bool ok = build_and_run(cell, (struct cursor){clean, code.line}, &merged);
     flags_release(&merged.flags);

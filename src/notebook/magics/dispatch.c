@@ -3,6 +3,7 @@
 
 #include "notebook/assist/help.h"
 #include "notebook/magics/code_step.h"
+#include "notebook/magics/python.h"
 #include "notebook/magics/shell.h"
 #include "source/cell/mistakes.h"
 #include "source/cell/words.h"
@@ -81,9 +82,12 @@ bool dispatch_steps(struct cell *cell, struct cursor cursor, struct options *opt
         struct step step = steps_next(&cursor);
 
         done = step.kind == STEP_END || step.kind == STEP_CODE || step.kind == STEP_CELL_MAGIC;
-        ok = loop_interrupted(cell->notebook->workspace.loop)
-                 ? cell_interrupted(cell)
-                 : run_step(cell, &step, cursor, options);
+        if (loop_interrupted(cell->notebook->workspace.loop))
+            ok = cell_interrupted(cell);
+        else if (cell->may_run_python && !options)
+            ok = python_or_cuda(cell, &step, cursor, run_step);
+        else
+            ok = run_step(cell, &step, cursor, options);
         step_release(&step);
     }
     return ok;

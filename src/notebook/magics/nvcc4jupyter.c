@@ -9,6 +9,7 @@
 #include "notebook/magics/nvcc4jupyter_copies.h"
 #include "notebook/magics/nvcc4jupyter_groups.h"
 #include "notebook/magics/nvcc4jupyter_setup.h"
+#include "notebook/magics/python.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -230,12 +231,11 @@ bool magic_load_ext(struct cell *cell, const struct magic_call *call)
 
     if (!name)
         return cell_usage_error(cell, "Name the extension: %s NAME", call->magic->name);
-    if (text_is_among(name, NVCC4JUPYTER_NAMES))
+    if (text_is_among(name, NVCC4JUPYTER_NAMES " jupyter_cuda"))
         cell_say(cell, "Skipped loading %s: this kernel has its magics built in.", name);
-    else
-        cell_note(cell, "%.200s was not loaded: this is a CUDA kernel, and that extends IPython.",
-                  name);
-    return true;
+    else if (!python_try_magic(cell, call) && !cell->outcome->failure)
+        cell_note(cell, "%.200s was not loaded. To see why, run this line below %%%%py.", name);
+    return !cell->outcome->failure;
 }
 
 /* config = key [ "=" value ] */
@@ -256,12 +256,14 @@ bool magic_config(struct cell *cell, const struct magic_call *call)
         cell->notebook->groups_folder = path_join(here ? here : ".", path);
         free(here);
         free(path);
-    } else {
+    } else if (text_starts(call->line, "NVCCPlugin") ||
+               (!python_try_magic(cell, call) && !cell->outcome->failure)) {
         cell_note(cell,
-                  "ignored %%config %.200s: the only setting here is NVCCPlugin.wd = 'FOLDER'.",
+                  "ignored %%config %.200s: the settings here are NVCCPlugin.wd = 'FOLDER', and "
+                  "those of the notebook's IPython.",
                   buf_text(&line));
     }
     strv_release(&value);
     buf_release(&line);
-    return true;
+    return !cell->outcome->failure;
 }

@@ -2,11 +2,11 @@
 #include "notebook/magics/shell.h"
 
 #include "base/files.h"
-#include "base/installed.h"
 #include "notebook/execute/judge.h"
 #include "notebook/magics/files.h"
 #include "notebook/magics/shell_tools.h"
 #include "notebook/modes/profile.h"
+#include "notebook/python/guest.h"
 #include "notebook/shims/environment.h"
 #include "run/process_runner.h"
 #include "source/cell/plugin_install.h"
@@ -169,17 +169,6 @@ bool magic_bash(struct cell *cell, const struct magic_call *call)
     return run_body_in_shell(cell, call, text_equal(call->magic->name, "%%sh") ? "sh" : "bash");
 }
 
-/* The Python of the environment that we were installed into, if there is one. */
-static char *find_python(void)
-{
-    char *bin = path_parent(installed_program()), *python = path_join(bin, "python3");
-
-    if (!file_is_program(python))
-        xreplace(&python, "python3");
-    free(bin);
-    return python;
-}
-
 bool magic_python(struct cell *cell, const struct magic_call *call)
 {
     /* Run so, a script finds modules in the notebook's folder rather than in ours. */
@@ -191,10 +180,15 @@ bool magic_python(struct cell *cell, const struct magic_call *call)
     char *text = body_at_its_lines(call);
     struct strv argv = STRV_INIT;
 
-    strv_take(&argv, find_python());
+    strv_take(&argv, guest_find_python());
     strv_push_all(&argv, "-c", LAUNCHER, NULL);
 
     bool ok = run_script(cell, &(struct script){.text = text, &argv, &call->words});
+    if ((strstr(text, "matplotlib") || strstr(text, "seaborn") || strstr(text, ".plot(")) &&
+        (strstr(text, ".show(") || !strstr(text, "savefig")))
+        cell_note(cell,
+                  "%%%%python is a process of its own, and cannot show a plot. Start the cell "
+                  "with %%%%py instead.");
     strv_release(&argv);
     free(text);
     return ok;
@@ -259,7 +253,7 @@ static bool run_with_arguments(struct cell *cell, struct buf *command, const cha
 bool magic_pip(struct cell *cell, const struct magic_call *call)
 {
     struct buf command = BUF_INIT;
-    char *python = find_python();
+    char *python = guest_find_python();
 
     words_quote(&command, python);
     buf_adds(&command, " -m pip");

@@ -7,6 +7,7 @@
 #include "notebook/magics/help.h"
 #include "notebook/magics/live.h"
 #include "notebook/magics/nvcc4jupyter.h"
+#include "notebook/magics/python.h"
 #include "notebook/magics/remembered.h"
 #include "notebook/magics/shell.h"
 #include "notebook/magics/time_capture.h"
@@ -57,6 +58,8 @@ const struct magic magic_table[] = {
     {"%%bash", "[ARGUMENT...]", "run the cell in bash", .run = magic_bash, .body = BODY_SHELL},
     {"%%sh", "[ARGUMENT...]", "run the cell in sh", .run = magic_bash, .body = BODY_SHELL},
     {"%%shell", "[ARGUMENT...]", "the same as %%bash", .run = magic_bash, .body = BODY_SHELL},
+    {"%%py", "", "run the cell in the notebook's lasting IPython", .run = magic_py,
+     .body = BODY_OTHER},
     {"%%python", "[ARGUMENT...]", "run the cell in a Python of its own", .run = magic_python,
      .body = BODY_OTHER},
     {"%%python3", "[ARGUMENT...]", "the same as %%python", .run = magic_python, .body = BODY_OTHER},
@@ -105,8 +108,8 @@ const struct magic magic_table[] = {
      TAKES_OPTIONS(OPTIONS_GROUP)},
     {"%config", "NVCCPlugin.wd = 'FOLDER'", "nvcc4jupyter: choose where groups are kept",
      .run = magic_config, .choices = "NVCCPlugin.wd"},
-    {"%load_ext", "NAME", "skipped, with a note", .run = magic_load_ext},
-    {"%reload_ext", "NAME", "skipped, with a note", .run = magic_load_ext},
+    {"%load_ext", "NAME", "load an extension into the notebook's IPython", .run = magic_load_ext},
+    {"%reload_ext", "NAME", "load it again", .run = magic_load_ext},
 };
 const size_t magic_count = COUNT_OF(magic_table);
 

@@ -8,6 +8,10 @@ static bool run_timed(struct cell *cell, struct cursor text, struct options *opt
     double start = loop_now();
     bool ok = dispatch_steps(cell, text, options);
     double seconds = loop_now() - start;
+
+    /* Nothing has run, and the text may yet turn out to be Python. */
+    if (cell->outcome->failure == FAILURE_COMPILE)
+        return false;
     cell_say(cell,
              seconds < 1 ? "Wall time: %.0f ms, with any build"
                          : "Wall time: %.2f s, with any build",

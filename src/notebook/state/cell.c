@@ -2,6 +2,7 @@
 #include "notebook/state/cell.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void on_stream(struct output *output, enum stream stream, const char *bytes, size_t length)
 {
@@ -71,17 +72,47 @@ static enum answer on_answer(struct output *output, struct buf *line)
     return client_of(output)->answer(client_of(output), line);
 }
 
+static void on_relay(struct output *output, const char *type, json_t *content)
+{
+    struct cell *cell = (struct cell *)output;
+
+    relabeler_flush(&cell->relabeler);
+    if (cell->muted.displays && !text_equal(type, "input_request"))
+        json_decref(content);
+    else
+        cell->client->relay(cell->client, type, content);
+}
+
+bool cell_is_readable(const char *code, size_t size, struct outcome *outcome)
+{
+    size_t length = strlen(code);
+    int line = 1;
+
+    if (size > LARGEST_CELL)
+        return outcome_fail(outcome, FAILURE_USAGE, "This cell is larger than the limit of %d MB.",
+                            LARGEST_CELL >> 20);
+    if (length == size)
+        return true;
+    if (text_starts(code, "\xFF\xFE") || text_starts(code, "\xFE\xFF"))
+        return outcome_fail(outcome, FAILURE_USAGE, "This text is UTF-16. Save it as UTF-8.");
+    for (size_t at = 0; at < length; at++)
+        line += code[at] == '\n';
+    return outcome_fail(outcome, FAILURE_USAGE, "Line %d holds a NUL character. Delete it.", line);
+}
+
 void cell_begin(struct cell *cell, struct notebook *notebook, const struct execution *execution,
                 const char *text, const char *label, struct outcome *outcome)
 {
     *cell = (struct cell){
         .output = {on_stream, on_display, is_congested, execution->output->input, on_ask, on_answer,
-                   execution->output->update ? on_update : NULL, execution->output->overflow, NULL},
+                   execution->output->update ? on_update : NULL, execution->output->overflow, NULL,
+                   execution->output->relay ? on_relay : NULL},
         .client = execution->output,
         .notebook = notebook,
         .outcome = outcome,
         .name = labels_add(&notebook->labels, text, label),
         .id = execution->cell_id,
+        .count = execution->count,
     };
     relabeler_begin(&cell->relabeler, notebook->workspace.loop, &notebook->labels, cell->client);
 }
@@ -91,6 +122,7 @@ static bool is_still_named(const void *context, const char *cell_name)
     const struct notebook *notebook = context;
 
     return set_has(&notebook->live.cells, cell_name) ||
+           set_has(&notebook->python.files, cell_name) ||
            definitions_come_from(&notebook->definitions, cell_name);
 }
 
@@ -99,7 +131,11 @@ void cell_end(struct cell *cell)
     relabeler_end(&cell->relabeler);
     labels_apply(&cell->notebook->labels, &cell->outcome->text);
     labels_apply(&cell->notebook->labels, &cell->outcome->summary);
-    labels_keep(&cell->notebook->labels, is_still_named, cell->notebook);
+}
+
+void cell_drop_old_labels(struct notebook *notebook)
+{
+    labels_keep(&notebook->labels, is_still_named, notebook);
 }
 
 void cell_warn(struct cell *cell, const char *text)

@@ -29,18 +29,25 @@ struct cell {
     struct outcome *outcome;
     struct cell_name name;
     const char *id; /* NULL if the client sends none */
+    int count;      /* the N of In[N] */
     struct relabeler relabeler;
     struct muting muted;
     struct timeit_request *timeit; /* NULL outside %%timeit */
     int depth;                     /* of magics that are running */
     bool stderr_line_open;
+    bool may_run_python; /* not for a cell that comes from Python */
 };
+
+/* Fails the outcome if the bytes cannot be a cell's text. */
+bool cell_is_readable(const char *code, size_t size, struct outcome *outcome);
 
 /* `text` is the execution's code with its line ends unified. */
 void cell_begin(struct cell *cell, struct notebook *notebook, const struct execution *execution,
                 const char *text, const char *label, struct outcome *outcome);
 /* Puts the labels into the outcome. */
 void cell_end(struct cell *cell);
+/* Once no cell is running. */
+void cell_drop_old_labels(struct notebook *notebook);
 
 /* Whole lines on stderr. */
 void cell_warn(struct cell *cell, const char *text);

@@ -1,7 +1,8 @@
-/* Takes over the folder, environment and cell numbers of the Python notebook that we serve. */
+/* Takes over Python's changes, and tells it of ours. */
 #include "notebook/state/python_host.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static void follow_environment(struct notebook *notebook, json_t *changes)
@@ -20,18 +21,25 @@ static void follow_environment(struct notebook *notebook, json_t *changes)
         machine_release(&notebook->machine);
 }
 
-int python_host_follow(struct notebook *notebook, const struct execution *execution)
+void python_host_follow(struct notebook *notebook, const json_t *host)
 {
-    const json_t *host = json_object_get(execution->metadata, "host");
     const char *folder = json_get_text(host, "folder", NULL);
 
     follow_environment(notebook, json_object_get(host, "environment"));
     if (folder && chdir(folder) == 0)
         setenv("PWD", folder, 1);
-    return (int)json_get_integer(host, "count", execution->count);
 }
 
-const char *python_host_event_file(const struct execution *execution)
+json_t *python_host_describe(void)
 {
-    return json_get_text(json_object_get(execution->metadata, "host"), "events", NULL);
+    json_t *environment = json_object();
+
+    for (char **entry = environ; *entry; entry++) {
+        char *name = xstrndup(*entry, strcspn(*entry, "="));
+
+        /* Jansson refuses what is not UTF-8. */
+        json_object_set_new(environment, name, json_string(getenv(name)));
+        free(name);
+    }
+    return json_pack("{siso}", "process", (int)getpid(), "environment", environment);
 }

@@ -7,6 +7,7 @@
 #include "notebook/state/export.h"
 #include "notebook/state/labels.h"
 #include "notebook/state/live.h"
+#include "notebook/state/python.h"
 #include "notebook/state/settings.h"
 #include "source/cxx/header_index.h"
 #include "toolchain/machine.h"
@@ -23,6 +24,7 @@ struct notebook {
     struct labels labels;
     struct definitions definitions;
     struct live live;
+    struct python python;
     struct last_program last_program;
     struct header_index api; /* empty until help is first asked for */
     char *cache;

@@ -81,6 +81,8 @@ static void add_allocation(struct buf *out, const json_t *allocation)
     add_bytes(out, json_get_integer(allocation, "size", 0));
     if (text_equal(made_by, "launch"))
         buf_adds(out, " of dynamic shared memory");
+    else if (text_starts(made_by, "argument "))
+        buf_addf(out, " of %s", made_by);
     else if (text_starts(made_by, "__"))
         buf_addf(out, " of %s %s", made_by, name ? name : "memory");
     else

@@ -9,7 +9,8 @@
 
 enum { HANDLER_STACK_SIZE = 256 * 1024, HANDLER_FRAMES = 8, PAGE = 4096 };
 
-static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
+static const int fatal_signals[JC_CRASH_SIGNALS] = {SIGSEGV, SIGBUS,  SIGFPE,
+                                                    SIGILL,  SIGABRT, SIGTRAP};
 static struct jc_crash_hooks hooks;
 static struct jc_crash_survivor survivor;
 
@@ -100,18 +101,31 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
     raise(number);
 }
 
+static const struct sigaction action = {.sa_sigaction = on_fatal_signal,
+                                        .sa_flags = SA_SIGINFO | SA_ONSTACK};
+
+void jc_crash_take_over(struct jc_crash_handlers *before)
+{
+    for (int i = 0; i < JC_CRASH_SIGNALS; i++)
+        sigaction(fatal_signals[i], &action, &before->actions[i]);
+}
+
+void jc_crash_hand_back(const struct jc_crash_handlers *before)
+{
+    for (int i = 0; i < JC_CRASH_SIGNALS; i++)
+        sigaction(fatal_signals[i], &before->actions[i], NULL);
+}
+
 __attribute__((constructor(101))) static void catch_fatal_signals(void)
 {
     static char handler_stack[HANDLER_STACK_SIZE];
-    struct sigaction action = {.sa_sigaction = on_fatal_signal,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK};
     uintptr_t bottom, top;
     void *frame;
 
     /* The first use of either allocates, which a handler must not. */
     backtrace(&frame, 1);
     jc_stack_bounds(&bottom, &top);
-    for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
+    for (int i = 0; i < JC_CRASH_SIGNALS; i++) {
         struct sigaction present;
 
         /* A sanitizer, or an interpreter that loaded us, keeps its own handlers. */

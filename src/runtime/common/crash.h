@@ -33,4 +33,14 @@ struct jc_crash_survivor {
 
 void jc_crash_set_survivor(const struct jc_crash_survivor *survivor);
 
+enum { JC_CRASH_SIGNALS = 6 };
+
+struct jc_crash_handlers {
+    struct sigaction actions[JC_CRASH_SIGNALS];
+};
+
+/* For a while, from an interpreter that has handlers of its own. */
+void jc_crash_take_over(struct jc_crash_handlers *before);
+void jc_crash_hand_back(const struct jc_crash_handlers *before);
+
 #endif

@@ -19,6 +19,11 @@
 
 static struct sockaddr_un kernel = {.sun_family = AF_UNIX};
 
+static _Thread_local struct {
+    bool is_running, has_events;
+    int file;
+} call;
+
 static void remember_socket(const char *path)
 {
     if (strlen(path) < sizeof kernel.sun_path)
@@ -163,7 +168,10 @@ enum jc_delivery jc_delivery_send(const char *line, size_t length, bool wait)
     long unused;
     int saved = errno, file = wait ? -1 : event_file(&unused);
 
-    if (kernel.sun_path[0])
+    call.has_events |= call.is_running && !wait;
+    if (call.is_running)
+        delivery = !wait && write(call.file, line, length) > 0 ? JC_FILED : JC_NO_NOTEBOOK;
+    else if (kernel.sun_path[0])
         delivery =
             try_once(line, length, wait) || (errno == EMFILE && try_from_child(line, length, wait))
                 ? JC_SENT
@@ -186,6 +194,20 @@ static _Atomic long live_cell;
 void jc_delivery_begin_cell(void)
 {
     live_cell++;
+}
+
+void jc_delivery_begin_call(int file)
+{
+    jc_delivery_begin_cell();
+    call.is_running = true;
+    call.has_events = false;
+    call.file = file;
+}
+
+bool jc_delivery_end_call(void)
+{
+    call.is_running = false;
+    return call.has_events;
 }
 
 bool jc_delivery_starts_afresh(struct jc_reporter *reporter)

@@ -27,6 +27,10 @@ struct jc_reporter {
 /* In a live process. */
 void jc_delivery_begin_cell(void);
 
+/* While Python calls a function, this thread's events go to that file. The end tells of any. */
+void jc_delivery_begin_call(int file);
+bool jc_delivery_end_call(void);
+
 /* Whether either has changed, so that all is news again. Brings `reporter` up to date. */
 bool jc_delivery_starts_afresh(struct jc_reporter *reporter);
 

@@ -43,6 +43,9 @@ static bool breaks_shared_limit(const struct jc_launch_shape *shape,
 
     if (shape->dynamic_shared <= allowed && total <= allowed)
         return false;
+    if (allowed >= limits->shared_opt_in)
+        return BECAUSE("%zu bytes of shared memory per block; this device allows %zu", total,
+                       allowed);
     return BECAUSE("%zu bytes of shared memory per block; this device allows %zu, and up to %zu "
                    "after cudaFuncSetAttribute(kernel, "
                    "cudaFuncAttributeMaxDynamicSharedMemorySize, bytes)",

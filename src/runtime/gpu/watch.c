@@ -27,6 +27,7 @@ struct jc_role {
 /* Guards the modules' tables. Never held during the program's own call, which may block. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool fault_reported;
+void (*jc_watch_redirect)(struct jc_call *call);
 bool (*jc_watch_stand_in)(const struct jc_call *call, int *code);
 
 static void report(const struct jc_call *call, int code, const struct jc_stack *stack);
@@ -200,10 +201,12 @@ static void failed(const struct jc_call *call, const struct jc_role *role, int c
     }
 }
 
-int jc_watch(const struct jc_call *call)
+int jc_watch(struct jc_call *call)
 {
     const struct jc_role *role = role_of(call->function);
 
+    if (jc_watch_redirect)
+        jc_watch_redirect(call);
     if (role->succeeded == after_reset)
         before_reset();
     run_locked(role->kind == LAUNCHES ? jc_launches_approach : role->before, call);
@@ -222,6 +225,13 @@ int jc_watch(const struct jc_call *call)
         jc_launch_finish_at_exit(is_unfinished, wait_for_fault);
     errno = saved;
     return code;
+}
+
+void jc_watch_capture_outside(void *stream, bool begins)
+{
+    pthread_mutex_lock(&lock);
+    (begins ? jc_captures_add : jc_captures_remove)(stream);
+    pthread_mutex_unlock(&lock);
 }
 
 static bool has_context(void)

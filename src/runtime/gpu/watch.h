@@ -47,14 +47,19 @@ struct jc_function {
 struct jc_call {
     struct jc_function *function;
     jc_word named[JC_NAMED_WORDS];
-    const struct jc_stacked_words *stacked;
+    struct jc_stacked_words *stacked;
 };
 
 /* Makes the call, reports a failure, and returns the status. */
-int jc_watch(const struct jc_call *call);
+int jc_watch(struct jc_call *call);
 
+/* Optional: may change the arguments, before anything else has seen them. */
+extern void (*jc_watch_redirect)(struct jc_call *call);
 /* Optional: may do the call's work itself, and then returns true with the status. */
 extern bool (*jc_watch_stand_in)(const struct jc_call *call, int *code);
+
+/* Tells of a capture that code with another runtime has begun, for as long as it matters. */
+void jc_watch_capture_outside(void *stream, bool begins);
 
 /*
  * For a process that outlasts its cell: waits, reports a fault, and forgets the cell's launches and

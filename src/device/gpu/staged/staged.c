@@ -46,7 +46,7 @@ static const char *only_source(const struct build_spec *spec)
 static bool is_recognised(const struct machine *machine, const struct build_spec *spec)
 {
     return !reuse_is_off() && dependencies_are_known(&spec->flags) &&
-           spec->product != BUILD_SHARED_LIBRARY &&
+           (spec->product != BUILD_SHARED_LIBRARY || spec->is_for_python) &&
            machine->toolkit.version >= OLDEST_KNOWN_TOOLKIT &&
            machine->toolkit.version < FIRST_UNKNOWN_TOOLKIT &&
            !strstr(machine->compiler.version, "clang") && file_is_folder("/proc/self/fd");
@@ -271,7 +271,7 @@ static bool link_program(struct staged *staged, const char *object, bool *is_loa
     /* Without -Bsymbolic, a global named error or step would be taken for libc's. */
     if (*is_loadable)
         strv_push(&linker->argv, "-Wl,-Bsymbolic,-z,defs");
-    if (*is_loadable || spec->product == BUILD_LIVE_MODULE) {
+    if (*is_loadable || spec->product != BUILD_PROGRAM) {
         strv_push(&linker->argv, "-shared");
         /* These take a third of the link, and the program never leaves the notebook. */
         strv_push_all(&linker->argv, "-fno-use-linker-plugin", "-Wl,--build-id=none", NULL);

@@ -17,8 +17,10 @@
 #include "live/cell.h"
 #include "live/device_variables.h"
 #include "live/request.h"
+#include "python/worker.h"
 
 #include <dlfcn.h>
+#include <search.h>
 #include <string.h>
 
 /* A library call on large matrices cannot be cut short, and a restart would lose the memory. */
@@ -27,9 +29,21 @@ const int jc_live_device_patience_ms = 10000;
 static const struct jc_module *settled;
 static size_t largest_frames;
 
+/* A report may name the allocation long after it was freed, so each name is kept, once. */
+static void name_memory(void *memory, const char *name)
+{
+    static void *names;
+    int (*compare)(const void *, const void *) = (int (*)(const void *, const void *))strcmp;
+    char **kept = tfind(name, &names, compare);
+
+    if (kept || (kept = tsearch(jc_duplicate(name, strlen(name) + 1), &names, compare)))
+        jc_allocation_at(memory)->call = *kept;
+}
+
 void jc_live_device_start(bool wants_context)
 {
     (void)wants_context;
+    jc_python_name_memory = name_memory;
     jc_guard_decide();
 }
 

@@ -1,0 +1,114 @@
+"""The lasting IPython of a CUDA C notebook: starts it, and answers the kernel's questions.
+
+src/notebook/python/guest.c is the other side.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import re
+import sys
+import warnings
+from typing import Any
+
+from jupyter_cuda import extension, grammar, session
+from jupyter_cuda.kernel import Message
+from jupyter_cuda.link import Link
+
+SETTINGS = (
+    # The kernel's reaper sees to our end, and the kernel reads our descriptors itself.
+    "--IPKernelApp.parent_handle=0",
+    "--IPKernelApp.capture_fd_output=False",
+    # A cell may be several requests, with one number.
+    "--HistoryManager.enabled=False",
+)
+FIELD = re.compile(r"\$\$\w|\$\{|(?P<dollar>\$)(?P<name>[A-Za-z_]\w*(\.\w+)*)|\{(?P<code>[^{}]+)\}")
+
+
+class Guest:
+    """Each public method is a question, and returns what JSON can hold."""
+
+    def __init__(self, shell: Any, link: Link) -> None:
+        self._shell = shell
+        self._session = session.Session(shell, link)
+        self._kernels_environment: dict[str, str] = {}
+        self._revision = 0
+        extension.load(shell, self._session)
+
+    def follow(self, host: Message, revision: int) -> Message:
+        """Takes over what the kernel has changed, and so leaves ipykernel's own variables."""
+        before, now = self._kernels_environment or host["environment"], host["environment"]
+        for name in {name for name, _ in before.items() ^ now.items()}:
+            for environment in (os.environ, self._session.environment):
+                if name in now:
+                    environment[name] = now[name]
+                else:
+                    environment.pop(name, None)
+        self._kernels_environment = now
+        with contextlib.suppress(OSError):
+            os.chdir(f"/proc/{host['process']}/cwd")
+        if revision != self._revision:
+            session.announce_change()
+        self._revision = revision
+        return {}
+
+    def begin_cell(self, host: Message, revision: int, count: int) -> Message:
+        self._shell.execution_count = count
+        return self.follow(host, revision)
+
+    def end_cell(self) -> Message:
+        return self._session.changes()
+
+    def tell(self, code: str, cuda_names: list[str]) -> Message:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return grammar.tell(code, cuda_names, self._shell.user_ns)
+
+    def has(self, name: str) -> Message:
+        if not name.startswith("%"):
+            return {"has": name in self._shell.user_ns}
+        kind = "cell" if name.startswith("%%") else "line"
+        return {"has": self._shell.find_magic(name.lstrip("%"), kind) is not None}
+
+    def expand(self, line: str) -> Message:
+        """As IPython does, but field by field: what is not a variable of Python's is the shell's."""
+
+        def value_of(field: re.Match[str]) -> str:
+            first = re.match(r"\w*", field["name"] or field["code"] or "")
+            is_quoted = field["dollar"] and line.count("'", 0, field.start()) % 2
+            if not first or first[0] not in self._shell.user_ns or is_quoted:
+                return field[0]
+            return str(self._shell.var_expand(field[0]))
+
+        return {"line": FIELD.sub(value_of, line)}
+
+
+class Verbatim:
+    """IPython would shorten, quote or wrap a plain value."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+_guests: list[Guest] = []
+
+
+def answer(question: str) -> Verbatim:
+    asked = json.loads(question)
+    return Verbatim(json.dumps(getattr(_guests[0], asked["function"])(**asked["arguments"])))
+
+
+def main(connection_file: str, link: str) -> None:
+    # That is our own folder. IPython adds the notebook's.
+    del sys.path[0]
+    from ipykernel.kernelapp import IPKernelApp  # noqa: PLC0415
+
+    application: Any = IPKernelApp.instance()
+    application.initialize(["-f", connection_file, *SETTINGS])
+    _guests.append(Guest(application.shell, Link(link)))
+    application.start()
