@@ -23,5 +23,6 @@ dist_extension_DATA = \
 	python/jupyter_cuda/py.typed \
 	python/jupyter_cuda/relay.py \
 	python/jupyter_cuda/session.py \
+	python/jupyter_cuda/shortcuts.py \
 	python/jupyter_cuda/signature.py \
 	python/jupyter_cuda/worker.py

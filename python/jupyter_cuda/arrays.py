@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import math
 import sys
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, Callable
 
 from jupyter_cuda import driver
 
 KINDS = {"b": "bool", "i": "int", "u": "uint", "f": "float", "c": "complex"}
-
-
-class Misfit(Exception):
-    """An argument is not like the last call's, so it has to be looked at in full."""
 
 
 @dataclass
@@ -28,27 +26,31 @@ class Array:
     device: int | None = None  # the GPU that it is on
     is_contiguous: bool = True
     why_read_only: str | None = None
-    # Tells the stream that its library is now working on. Without one, each call waits.
-    stream: Callable[[], int] | None = None
-    # Gives the address of another array that is like it, and else raises Misfit.
-    take_like: Callable[[Any], int] | None = None
+    # Tells the stream that its library is working on, on a GPU. Without one, each call waits.
+    stream_on: Callable[[int], int] | None = None
+    # For another of its class: functions, each followed by what it returns if the two are alike.
+    probes: tuple[Any, ...] = ()
+    address_of: Callable[[Any], int] | None = None
+
+    def stream(self) -> int:
+        return self.stream_on(self.device or 0) if self.stream_on else 0
 
 
-def torch_stream(device: int) -> Callable[[], int]:
-    raw = sys.modules["torch"]._C._cuda_getCurrentRawStream
-    return lambda: int(raw(device))
+def torch_stream() -> Callable[[int], int]:
+    return sys.modules["torch"]._C._cuda_getCurrentRawStream  # type: ignore[no-any-return]
 
 
-def cupy_stream(device: int) -> Callable[[], int]:
+@functools.cache
+def cupy_stream() -> Callable[[int], int]:
     current = sys.modules["cupy"].cuda.get_current_stream
-    return lambda: int(current(device).ptr)
+    return lambda device: current(device).ptr
 
 
 def current_stream(device: int) -> int:
     """For a call that has no array on the GPU."""
     torch = sys.modules.get("torch")
-    stream = torch_stream(device)() if torch and torch.cuda.is_initialized() else 0
-    return stream or (cupy_stream(device)() if "cupy" in sys.modules else 0)
+    stream = torch_stream()(device) if torch and torch.cuda.is_initialized() else 0
+    return stream or (cupy_stream()(device) if "cupy" in sys.modules else 0)
 
 
 def of_torch(tensor: Any) -> Array:
@@ -56,26 +58,16 @@ def of_torch(tensor: Any) -> Array:
         raise TypeError(f"is a {tensor.layout} tensor on {tensor.device}, with no plain memory")
     if tensor.is_conj() or tensor.is_neg():
         raise ValueError("is a lazy view. Pass its .resolve_conj().resolve_neg()")
-    kind, dtype, device = type(tensor), tensor.dtype, tensor.get_device()
-    size = tensor.element_size()
-
-    def take_like(other: Any) -> int:
-        if (
-            type(other) is kind
-            and other.dtype is dtype
-            and other.get_device() == device
-            and other.is_contiguous()
-        ):
-            return other.data_ptr()  # type: ignore[no-any-return]
-        raise Misfit
-
-    row = tensor.shape[-1] if tensor.dim() else 1
-    name = str(dtype).removeprefix("torch.")
+    size, row = tensor.element_size(), tensor.shape[-1] if tensor.dim() else 1
+    name = str(tensor.dtype).removeprefix("torch.")
     array = Array(tensor, tensor.data_ptr(), tensor.numel() * size, size, row * size, name)
     array.is_contiguous = tensor.is_contiguous()
     if tensor.is_cuda:
-        array.device, array.stream = device, torch_stream(device)
-        array.take_like = None if tensor.is_complex() else take_like
+        kind = type(tensor)
+        array.device, array.stream_on = tensor.get_device(), torch_stream()
+        array.probes = (attrgetter("dtype"), tensor.dtype, kind.get_device, array.device)
+        array.probes += (kind.is_contiguous, True, *(kind.is_conj, False) * tensor.is_complex())
+        array.address_of = kind.data_ptr
     return array
 
 
@@ -102,18 +94,11 @@ def of_numpy(values: Any) -> Array:
 
 
 def of_cupy(values: Any) -> Array:
-    kind, dtype, device = type(values), values.dtype, values.data.device_id
-
-    def take_like(other: Any) -> int:
-        if type(other) is kind and other.dtype is dtype and other._c_contiguous:
-            memory = other.data
-            if memory.device_id == device:
-                return memory.ptr  # type: ignore[no-any-return]
-        raise Misfit
-
     array = of_ndarray(values, values.data.ptr)
     array.is_contiguous = values.flags.c_contiguous
-    array.device, array.stream, array.take_like = device, cupy_stream(device), take_like
+    array.device, array.stream_on = values.data.device_id, cupy_stream()
+    traits = attrgetter("dtype", "_c_contiguous", "data.device_id")
+    array.probes, array.address_of = (traits, traits(values)), attrgetter("data.ptr")
     return array
 
 
@@ -142,7 +127,7 @@ def of_interface(owner: Any, interface: dict[str, Any]) -> Array:
     array.why_read_only = "it is read-only" if is_read_only else None
     array.device = driver.device_of(address)
     if stream := interface.get("stream"):
-        array.stream = lambda: int(stream)
+        array.stream_on = lambda _device: int(stream)
     return array
 
 

@@ -98,6 +98,12 @@ class Type:
             return "Q"
         return self.scalar_format if self.is_number else f"{self.size}s"
 
+    @property
+    def limits(self) -> tuple[int, int]:
+        bits = 1 if self.kind == "b" else 8 * self.scalar_size
+        least = -(1 << bits - 1) if self.kind in "ic" else 0
+        return least, least + (1 << bits) - 1
+
     def _scalar(self, value: Any) -> Any:
         if self.kind in "EM":
             raise TypeError("is an 8-bit float, which Python can pass only in an array")
@@ -110,10 +116,9 @@ class Type:
             return self._real(value)
         if not isinstance(value, numbers.Integral):
             raise TypeError(f"must be an integer, not {describe(value)}")
-        bits = 1 if self.kind == "b" else 8 * self.scalar_size
-        least = -(1 << bits - 1) if self.kind in "ic" else 0
-        if not least <= operator.index(value) < least + (1 << bits):
-            raise ValueError(f"must be from {least} to {least + (1 << bits) - 1}, not {value}")
+        least, most = self.limits
+        if not least <= operator.index(value) <= most:
+            raise ValueError(f"must be from {least} to {most}, not {value}")
         return operator.index(value)
 
     def _real(self, value: Any) -> float | int:

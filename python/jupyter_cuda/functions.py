@@ -38,7 +38,8 @@ class Function:
     def __init__(self, builds: Builds, name: str, is_checked: bool = False) -> None:
         self._builds, self._is_checked = builds, is_checked
         self.__name__ = name
-        self._shortcuts = [] if is_checked else builds.shortcuts(name)
+        self._quick_launches = [] if is_checked else builds.shortcuts(f"{name}[]")
+        self._quick_calls = [] if is_checked else builds.shortcuts(name)
         self._launches: dict[Any, Callable[..., None]] = {}
 
     def _descriptions(self) -> list[Message]:
@@ -95,7 +96,7 @@ class Function:
     __iter__ = None
 
     def _launch(self, launch: Launch, /, *given: Any, **named: Any) -> None:
-        for shortcut in self._shortcuts:
+        for shortcut in self._quick_launches:
             if not named and shortcut(launch, given):
                 return
         try:
@@ -106,6 +107,9 @@ class Function:
 
     def __call__(self, /, *given: Any, **named: Any) -> Any:
         try:
+            for shortcut in self._quick_calls:
+                if not named and (results := shortcut(NO_LAUNCH, given)):
+                    return results[0]
             return self._run(NO_LAUNCH, given, named)
         except (TypeError, ValueError, CellError, KeyboardInterrupt) as error:
             raise error.with_traceback(None) from None
@@ -147,7 +151,8 @@ class Function:
         result = library.run(call, launch)
         is_usual = not named and len(given) == len(call.given) and not has_rival(call, overloads)
         if is_usual and (shortcut := library.shortcut(call)):
-            self._shortcuts[:] = [shortcut, *self._shortcuts][:MOST_SHORTCUTS]
+            known = self._quick_launches if is_kernel else self._quick_calls
+            known[:] = [shortcut, *known][:MOST_SHORTCUTS]
         return result
 
 

@@ -24,6 +24,7 @@ SETTINGS = (
     # A cell may be several requests, with one number.
     "--HistoryManager.enabled=False",
 )
+LARGEST_MESSAGE = 1 << 20
 FIELD = re.compile(r"\$\$\w|\$\{|(?P<dollar>\$)(?P<name>[A-Za-z_]\w*(\.\w+)*)|\{(?P<code>[^{}]+)\}")
 
 
@@ -33,20 +34,23 @@ class Guest:
     def __init__(self, shell: Any, link: Link) -> None:
         self._shell = shell
         self._session = session.Session(shell, link)
-        self._kernels_environment: dict[str, str] = {}
+        self._overridden: dict[str, str | None] | None = None
         self._revision = 0
         extension.load(shell, self._session)
 
     def follow(self, host: Message, revision: int) -> Message:
         """Takes over what the kernel has changed, and so leaves ipykernel's own variables."""
-        before, now = self._kernels_environment or host["environment"], host["environment"]
-        for name in {name for name, _ in before.items() ^ now.items()}:
-            for environment in (os.environ, self._session.environment):
-                if name in now:
-                    environment[name] = now[name]
-                else:
+        theirs, ours = host["environment"], self._session.environment
+        differing = {name: theirs.get(name) for name, _ in theirs.items() ^ ours.items()}
+        if self._overridden is None:
+            self._overridden = differing
+        for name, value in differing.items() - self._overridden.items():
+            self._overridden.pop(name, None)
+            for environment in (os.environ, ours):
+                if value is None:
                     environment.pop(name, None)
-        self._kernels_environment = now
+                else:
+                    environment[name] = value
         with contextlib.suppress(OSError):
             os.chdir(f"/proc/{host['process']}/cwd")
         if revision != self._revision:
@@ -103,6 +107,22 @@ def answer(question: str) -> Verbatim:
     return Verbatim(json.dumps(getattr(_guests[0], asked["function"])(**asked["arguments"])))
 
 
+def flush_often(stream: Any) -> None:
+    """ipykernel flushes only by the clock, and a printing loop makes a gigabyte by then."""
+    write, unflushed = stream.write, 0
+
+    def write_and_flush(text: str) -> Any:
+        nonlocal unflushed
+        written = write(text)
+        unflushed += len(text)
+        if unflushed > LARGEST_MESSAGE:
+            unflushed = 0
+            stream.flush()
+        return written
+
+    stream.write = write_and_flush
+
+
 def main(connection_file: str, link: str) -> None:
     # That is our own folder. IPython adds the notebook's.
     del sys.path[0]
@@ -111,4 +131,6 @@ def main(connection_file: str, link: str) -> None:
     application: Any = IPKernelApp.instance()
     application.initialize(["-f", connection_file, *SETTINGS])
     _guests.append(Guest(application.shell, Link(link)))
+    flush_often(sys.stdout)
+    flush_often(sys.stderr)
     application.start()

@@ -10,19 +10,18 @@ import signal
 import struct
 from collections.abc import Iterator
 from ctypes import byref, c_void_p
-from typing import Any, Callable
+from typing import Any
 
-from jupyter_cuda import arrays, driver, faults, printing, session
-from jupyter_cuda.arrays import Misfit
+from jupyter_cuda import arrays, driver, faults, printing, session, shortcuts
 from jupyter_cuda.errors import CellError, CompileError, Crash, CudaError, ExitStatus
 from jupyter_cuda.kernel import Message
 from jupyter_cuda.library import Library, Shortcut
-from jupyter_cuda.signature import SHAPE, Call, Launch, Signature
+from jupyter_cuda.signature import NO_LAUNCH, SHAPE, Call, Launch, Signature
 
-# These are laid out as in src/runtime/python: launcher.c, entry.h, and gpu/call.c and streams.h.
-LAUNCH = f"={SHAPE.size}s4Q"
+# These are laid out as in src/runtime/python: launcher.h, entry.h, gpu/call.c and gpu/streams.h.
+LAUNCH = struct.Struct(f"={SHAPE.size}s4Q")
 ENTRY_SIZE = 16
-REQUEST = struct.Struct("=3Q2i")
+REQUEST = struct.Struct(f"={SHAPE.size}s5Q")
 ENDING = struct.Struct("=4i")
 _cublas_handles = (c_void_p * 255)()
 
@@ -32,40 +31,6 @@ ATTACH_GLOBAL = 1
 @functools.cache
 def event_file(process: int) -> int:
     return os.memfd_create(f"events-{process}")
-
-
-def take_number_like(value: Any) -> Callable[[Any], Any]:
-    """Its range is checked when it is packed."""
-    kind = type(value)
-
-    def take(other: Any) -> Any:
-        if type(other) is kind:
-            return other
-        raise Misfit
-
-    return take
-
-
-def take_aligned(take: Callable[[Any], int], alignment: int) -> Callable[[Any], int]:
-    def aligned(other: Any) -> int:
-        if (address := take(other)) % alignment or other.nbytes % alignment:
-            raise Misfit
-        return address
-
-    return aligned
-
-
-def taker_for(call: Call, place: int) -> Callable[[Any], Any] | None:
-    """Checks that an argument is like this call's, where that is all that it takes to fit."""
-    wanted, given = call.signature.types[place], call.given[place]
-    if array := call.arrays.get(place):
-        if not array.take_like or wanted.kind in "sp":
-            return None
-        return take_aligned(array.take_like, wanted.size) if wanted.lanes > 1 else array.take_like
-    is_plain = wanted.is_number and wanted.kind in "iuf" and not isinstance(given, (str, bytes))
-    if is_plain or (wanted.is_number and isinstance(given, bool) and wanted.kind == "b"):
-        return take_number_like(given)
-    return None
 
 
 class InProcess(Library):
@@ -84,6 +49,7 @@ class InProcess(Library):
             except OSError as error:
                 reason = str(error).replace(built["path"] + ": ", "")
                 raise CompileError(f"The code cannot be loaded: {reason}.") from None
+            self._library.jc_python_call.restype = ctypes.c_bool
             self._library.jc_python_entries.restype = c_void_p
             self._entries: int = self._library.jc_python_entries()
 
@@ -108,13 +74,21 @@ class InProcess(Library):
     def _suspect(self, signature: Signature) -> str:
         if signature.is_kernel:
             return f"kernel {signature.title}"
-        kernels = " or ".join(f"{each['name']} ({each['place']})" for each in self.built["kernels"])
+        kernels = " or ".join(f"{each['name']} ({each['place']})" for each in signature.entry["kernels"] or ())
         return f"{f'kernel {kernels}' if kernels else 'work'} that {signature.title} launched"
+
+    def _head(self, signature: Signature, shape: bytes, device: int, stream: int) -> bytes:
+        """What comes before the arguments' own bytes."""
+        target = (shape, driver.context(device), stream)
+        if signature.is_kernel:
+            return LAUNCH.pack(*target, self._kernel(signature, device), signature.size)
+        entry = self._entries + ENTRY_SIZE * signature.number
+        handles = ctypes.addressof(_cublas_handles)
+        return REQUEST.pack(*target, entry, handles, event_file(os.getpid())) + signature.head
 
     def _launch(self, call: Call, shape: bytes, device: int, stream: int) -> None:
         signature = call.signature
-        target = (driver.context(device), self._kernel(signature, device), stream, signature.size)
-        packed = struct.pack(LAUNCH + signature.format, shape, *target, *call.values)
+        packed = self._head(signature, shape, device, stream) + signature.pack(call.values)
         if (status := self._launcher.jc_python_launch(packed)) in faults.FAULTS:
             raise faults.report(status)
         if status:
@@ -125,10 +99,11 @@ class InProcess(Library):
                 f"The launch of {signature.title} failed with {name}: {cause.value.decode() or text}."
             )
 
-    def _judge(self, signature: Signature, ending: bytes, stream: int) -> None:
+    def _judge(self, signature: Signature, ending: bytes, device: int, stream: int) -> None:
         number, has_exited, status, has_events = ENDING.unpack_from(ending)
         events = event_file(os.getpid())
-        fault = driver.attempt("cuStreamQuery", 0) if not driver.is_capturing(stream) else 0
+        with driver.on_device(device):
+            fault = 0 if driver.is_capturing(stream) else driver.attempt("cuStreamQuery", stream)
         try:
             # Its own runtime has seen only its own launches.
             if fault in faults.FAULTS and (len(faults.suspects) > 1 or faults.is_known()):
@@ -154,31 +129,33 @@ class InProcess(Library):
         if has_exited:
             raise ExitStatus(f"{signature.title} called exit({status}).")
 
-    def _call_host(self, call: Call, stream: int, is_captured: bool) -> Any:
-        signature, built = call.signature, self.built
-        if is_captured and built["is_foreign"] and not signature.stream_places:
+    def _enter(self, signature: Signature, request: bytes, device: int) -> Any:
+        ending = (ctypes.c_char * (ENDING.size + max(signature.result.size, 8)))()
+        if signature.entry["host_prints"]:
+            with printing.collected():
+                went_wrong = self._library.jc_python_call(request, ending)
+        else:
+            went_wrong = self._library.jc_python_call(request, ending)
+        if went_wrong:
+            self._judge(signature, ending.raw, device, stream=REQUEST.unpack_from(request)[2])
+        return signature.result.read(ending.raw[ENDING.size :])
+
+    def _call_host(self, call: Call, device: int, stream: int, is_captured: bool) -> Any:
+        signature, traits = call.signature, call.signature.entry
+        if is_captured and traits["is_foreign"] and not signature.stream_places:
             raise ValueError(
                 f"{signature.name} uses a library whose work cannot be moved into a CUDA graph. "
                 "Give it a cudaStream_t parameter, and pass that on"
             )
         # Left on the default stream, all its work keeps the order that it has in a program.
-        takes_turns = stream and not is_captured and (built["is_foreign"] or built["makes_streams"])
-        request = REQUEST.pack(
-            self._entries + ENTRY_SIZE * signature.number,
-            0 if takes_turns else stream,
-            ctypes.addressof(_cublas_handles),
-            is_captured,
-            event_file(os.getpid()),
-        )
-        ending = ctypes.create_string_buffer(ENDING.size + max(signature.result.size, 8))
+        takes_turns = not is_captured and (traits["is_foreign"] or traits["makes_streams"])
+        head = self._head(signature, NO_LAUNCH.shape, device, 0 if takes_turns else stream)
         if takes_turns:
             driver.order(stream, 0)
-        self._library.jc_python_call(request + signature.pack(call.values), ending)
-        if any(ending[: ENDING.size]):  # type: ignore[arg-type]
-            self._judge(signature, ending.raw, stream)
+        result = self._enter(signature, head + signature.pack(call.values), device)
         if takes_turns:
             driver.order(0, stream)
-        return signature.result.read(ending.raw[ENDING.size :])
+        return result
 
     @contextlib.contextmanager
     def _copies(self, call: Call, device: int, stream: int) -> Iterator[None]:
@@ -214,13 +191,13 @@ class InProcess(Library):
                 driver.attempt("cuMemFree_v2", copy)
 
     def _run_on(self, call: Call, launch: Launch, device: int) -> Any:
-        signature, built = call.signature, self.built
-        streams = [array.stream() for array in call.arrays.values() if array.stream]
+        signature, traits = call.signature, call.signature.entry
+        streams = [array.stream() for array in call.arrays.values() if array.stream_on]
         given = call.stream if launch.stream is None else launch.stream
         stream = given if given is not None else (streams or [arrays.current_stream(device)])[0]
         is_captured = driver.is_capturing(stream)
         # Memory that no stream of ours orders may be read or freed as soon as we return.
-        loose = [at for at, array in call.arrays.items() if not array.stream]
+        loose = [at for at, array in call.arrays.items() if not array.stream_on]
         if is_captured and loose:
             raise ValueError(
                 f"{signature.name}: a CUDA graph is being captured, so argument "
@@ -231,12 +208,11 @@ class InProcess(Library):
             call.values[place] = 0 if array.device is None else array.address
         for place in signature.stream_places:
             call.values[place] = stream if call.values[place] is None else call.values[place]
-        waits = not is_captured and (loose or built["device_prints"])
-        prints = waits or (built["host_prints"] and not signature.is_kernel)
+        waits = not is_captured and (loose or traits["device_prints"])
         result = None
         with (
             self._copies(call, device, stream),
-            printing.collected() if prints else contextlib.nullcontext(),
+            printing.collected() if waits else contextlib.nullcontext(),
         ):
             for other in others:
                 driver.order(other, stream)
@@ -245,18 +221,21 @@ class InProcess(Library):
                 faults.suspects[self._suspect(signature)] = device
             else:
                 faults.suspects[self._suspect(signature)] = device
-                result = self._call_host(call, stream, is_captured)
+                result = self._call_host(call, device, stream, is_captured)
             for other in others:
                 driver.order(stream, other)
             if waits:
                 driver.wait(stream)
-                if not signature.is_kernel and built["makes_streams"]:
+                if not signature.is_kernel and traits["makes_streams"]:
                     driver.call("cuCtxSynchronize")
         return result
 
-    def run(self, call: Call, launch: Launch) -> Any:
+    def _device_of(self, call: Call) -> int:
         devices = [array.device for array in call.arrays.values() if array.device is not None]
-        device = devices[0] if devices else self.built["gpu"]
+        return devices[0] if devices else int(self.built["gpu"])
+
+    def run(self, call: Call, launch: Launch) -> Any:
+        device = self._device_of(call)
         try:
             with driver.on_device(device):
                 return self._run_on(call, launch, device)
@@ -268,37 +247,18 @@ class InProcess(Library):
             raise (faults.still_running() if faults.suspects else KeyboardInterrupt) from None
 
     def shortcut(self, call: Call) -> Shortcut | None:
-        signature, found = call.signature, list(call.arrays.values())
-        takers: list[Any] = [taker_for(call, place) for place in range(len(call.values))]
-        if not signature.is_kernel or self.built["device_prints"] or not all(takers):
+        signature, device = call.signature, self._device_of(call)
+        if any(signature.entry[trait] for trait in ("device_prints", "is_foreign", "makes_streams")):
             return None
-        if len({type(array.owner).__module__.partition(".")[0] for array in found}) > 1:
-            return None
-        device = (found[0].device or 0) if found else self.built["gpu"]
-        current: Any = found[0].stream if found else lambda: arrays.current_stream(device)
-        context, kernel = driver.context(device), self._kernel(signature, device)
-        pack, start = struct.Struct(LAUNCH + signature.format).pack, self._launcher.jc_python_launch
-        count, size, suspect, suspects = (
-            len(takers),
-            signature.size,
-            self._suspect(signature),
-            faults.suspects,
-        )
+        head, suspect = self._head(signature, NO_LAUNCH.shape, device, 0), self._suspect(signature)
+        quick = shortcuts.make(self.built["launcher"], call, head, device, suspect)
+        if not quick or signature.is_kernel:
+            return quick
 
-        def repeat(launch: Launch, given: tuple[Any, ...]) -> bool:
-            if len(given) != count:
+        def call_host(launch: Launch, given: tuple[Any, ...]) -> Any:
+            if not (request := quick(launch, given)):
                 return False
-            shape, stream = launch
-            try:
-                values = [take(value) for take, value in zip(takers, given)]
-                packed = pack(
-                    shape, context, kernel, current() if stream is None else stream, size, *values
-                )
-            except (Misfit, struct.error, OverflowError, RuntimeError):
-                return False
-            if start(packed):
-                return False
-            suspects[suspect] = device
-            return True
+            faults.suspects[suspect] = device
+            return (self._enter(signature, request, device),)
 
-        return repeat
+        return call_host

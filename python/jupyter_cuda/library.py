@@ -8,8 +8,9 @@ from typing import Any, Callable
 from jupyter_cuda.kernel import Message
 from jupyter_cuda.signature import NO_LAUNCH, Call, Launch, Signature
 
-# Repeats a kernel's launch, or returns False, having done nothing, if the arguments are unlike.
-Shortcut = Callable[[Launch, "tuple[Any, ...]"], bool]
+# Makes a call that is like an earlier one, or else does nothing and returns False. A kernel's
+# returns True, and a host function's a tuple of its result.
+Shortcut = Callable[[Launch, "tuple[Any, ...]"], Any]
 
 # The tasks of a variable's entry, as in src/runtime/include/jc_python.h.
 TELL_SIZE, SAVE, RESTORE = range(3)

@@ -7,6 +7,7 @@ import contextlib
 import numbers
 import re
 import struct
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -140,12 +141,14 @@ class Call:
 
 class Signature:
     def __init__(self, entry: Message) -> None:
-        self.entry = entry
+        # A variable's entry has only types.
+        unnamed = [{"name": "", "type": ""}] * (len(entry["types"]) - 1)
+        self.entry: Message = defaultdict(bool, {"parameters": unnamed} | entry)
         self.name: str = entry.get("name") or entry["variable"]
         self.number: int = entry["number"]
         self.is_kernel = entry.get("kind") == "kernel"
         self.result, *self.types = map(Type.of, entry["types"])
-        parameters = entry.setdefault("parameters", [{"name": "", "type": ""}] * len(self.types))
+        parameters = self.entry["parameters"]
         self.names: list[str] = [each["name"] or str(i + 1) for i, each in enumerate(parameters)]
         self.offsets: list[int] = []
         self.format, self.size = "", 0
@@ -159,7 +162,7 @@ class Signature:
             i for i, each in enumerate(self.types) if each.kind == "S" and each.passing == BY_VALUE
         ]
         # As struct jc_python_arguments of src/runtime/python/entry.h.
-        self._head = struct.pack(
+        self.head = struct.pack(
             f"={len(self.types) + 2}I", len(self.types), self.size, *self.offsets
         )
 
@@ -168,7 +171,7 @@ class Signature:
         return f"{self.name} ({self.entry['place']})" if "place" in self.entry else self.name
 
     def pack(self, values: list[Any]) -> bytes:
-        return self._head + struct.pack("=" + self.format, *values)
+        return struct.pack("=" + self.format, *values)
 
     def _convert(self, call: Call, place: int, value: Any) -> Any:
         if place in self.stream_places:

@@ -54,7 +54,7 @@ def await_arrays(call: Call, launch: Launch) -> None:
     for array in call.arrays.values():
         if array.device is not None:
             with driver.on_device(array.device):
-                for stream in {launch.stream or 0, call.stream or 0, (array.stream or int)()}:
+                for stream in {launch.stream or 0, call.stream or 0, array.stream()}:
                     if driver.is_capturing(stream):
                         raise ValueError("a call in another process cannot be part of a CUDA graph")
                     driver.wait(stream)
@@ -74,7 +74,7 @@ class Transfer:
         ]
         # No stream of Python's means anything there.
         values = [0 if at in signature.stream_places else v for at, v in enumerate(call.values)]
-        tail = b"".join(pointers) + signature.pack(values)
+        tail = b"".join(pointers) + signature.head + signature.pack(values)
         head = launch.shape + HEAD.pack(signature.number, len(self._blocks), len(pointers), 0)
         end = (
             len(head) + BLOCK.size * len(self._blocks) + len(tail) + RESULT + signature.result.size

@@ -11,9 +11,9 @@
 #include <stdlib.h>
 #include <zmq.h>
 
-static const double GREETING_INTERVAL = 0.1;
+static const double GREETING_INTERVAL = 0.1, LONGEST_TURN = 0.01;
 
-enum { MESSAGES_IN_A_ROW = 1000, RETRY_MS = 10 };
+enum { RETRY_MS = 10 };
 /* Counted from a message's delimiter. */
 enum { HEADER = 2, PARENT, CONTENT = 5 };
 
@@ -131,7 +131,7 @@ static void on_ready(void *context)
 {
     struct client *client = context;
 
-    for (int i = 0; i < MESSAGES_IN_A_ROW; i++)
+    for (double end = loop_now() + LONGEST_TURN; loop_now() < end;)
         if (!receive(client, IOPUB) && !receive(client, SHELL) && !receive(client, STDIN))
             return;
     client->watches[IOPUB].deadline = loop_now();

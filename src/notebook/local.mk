@@ -23,10 +23,10 @@ src_libkernel_a_SOURCES += \
 	src/notebook/execute/culprits.h \
 	src/notebook/execute/defining.c \
 	src/notebook/execute/defining.h \
+	src/notebook/execute/for_python.c \
+	src/notebook/execute/for_python.h \
 	src/notebook/execute/judge.c \
 	src/notebook/execute/judge.h \
-	src/notebook/execute/kernels.c \
-	src/notebook/execute/kernels.h \
 	src/notebook/execute/mode.h \
 	src/notebook/execute/prebuild.c \
 	src/notebook/execute/prebuild.h \

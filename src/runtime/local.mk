@@ -256,11 +256,15 @@ runtime_files = \
 	src/runtime/preload/hold.c \
 	src/runtime/profile/record.c \
 	src/runtime/profile/record.h \
+	src/runtime/python/context.c \
+	src/runtime/python/context.h \
 	src/runtime/python/entry.h \
 	src/runtime/python/gpu/call.c \
 	src/runtime/python/gpu/streams.c \
 	src/runtime/python/gpu/streams.h \
 	src/runtime/python/launcher.c \
+	src/runtime/python/launcher.h \
+	src/runtime/python/shortcut.c \
 	src/runtime/python/worker.c \
 	src/runtime/python/worker.h \
 	src/runtime/samples/helper_cuda.h \

@@ -3,6 +3,8 @@ src_libkernel_a_SOURCES += \
 	src/source/callable/callable.h \
 	src/source/callable/entries.c \
 	src/source/callable/entries.h \
+	src/source/callable/traits.c \
+	src/source/callable/traits.h \
 	src/source/callable/unit.c \
 	src/source/callable/unit.h \
 	src/source/cell/cell_name.c \

@@ -23,6 +23,13 @@ EXPECTED = {
         "cudaErrorIllegalAddress",
         "Speed of the sum",
     ],
+    "9-softmax-from-python": [
+        "0 of 40000 are wrong\n0 of 40000 are wrong",
+        "40000 of 40000 are wrong",
+        "not of float64",
+        "<Figure size",
+        "x as fast",
+    ],
 }
 LIVE = {"8-tuning-a-kernel"}
 
@@ -36,7 +43,7 @@ def code_cells(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", EXPECTED)
-def test_lesson_runs(run_notebook, name):
+def test_lesson_runs(with_python, run_notebook, name):
     first = [nbformat.v4.new_code_cell("%live on")] if name in LIVE else []
     shown = "".join(cell.shown for cell in run_notebook(first + code_cells(name)))
     assert [text for text in EXPECTED[name] if text not in shown] == []

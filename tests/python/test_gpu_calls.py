@@ -177,6 +177,6 @@ def test_the_wait_for_an_endless_kernel_can_be_interrupted(gpu):
 def test_the_cpu_device_takes_arrays_from_the_gpu(gpu):
     gpu.ok("%device cpu")
     assert py(gpu, "cu.add[1, 4](a, b, 4); b.tolist()") == "[1.0, 1.0, 1.0, 1.0]"
-    assert "argument a" in raised(gpu, "CheckError", "cu.add[1, 8](a, b, 8)")
+    assert "of argument b" in raised(gpu, "CheckError", "cu.add[1, 8](a, b, 8)")
     gpu.ok("%device gpu")
     assert py(gpu, "cu.add[1, 4](a, b, 4); b.tolist()") == "[2.0, 2.0, 2.0, 2.0]"

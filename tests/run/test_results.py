@@ -195,8 +195,8 @@ def test_bad_setting_in_the_environment_is_named(start_kernel):
 @pytest.mark.parametrize(
     "code", ["import numpy as np\nx = np.zeros(3)", 'print("hello")', "def f(x):\n    return x"]
 )
-def test_python_cell_is_told_where_it_is(cpu_kernel, code):
-    assert "this is a CUDA kernel" in cpu_kernel.fails("CompileError", code).traceback
+def test_python_below_a_cuda_magic_is_told_so(cpu_kernel, code):
+    assert "looks like Python" in cpu_kernel.fails("CompileError", "%%cu\n" + code).traceback
 
 
 @pytest.mark.parametrize(

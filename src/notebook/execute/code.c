@@ -5,7 +5,7 @@
 #include "notebook/execute/cell_run.h"
 #include "notebook/execute/cell_runner.h"
 #include "notebook/execute/defining.h"
-#include "notebook/execute/kernels.h"
+#include "notebook/execute/for_python.h"
 #include "notebook/execute/surprises.h"
 #include "source/cell/file_kind.h"
 #include "source/cell/mistakes.h"
@@ -166,7 +166,7 @@ static void say_what_was_defined(struct cell *cell, const struct items *items, b
 
 static bool check_definitions(struct composed *composed)
 {
-    if (kernels_vouch_for(composed))
+    if (for_python_vouch(composed))
         return true;
     /* What they leave unused or undefined, a later cell may use or define. */
     flags_add(&composed->build->own_flags, "rdc", "true");

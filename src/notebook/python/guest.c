@@ -12,7 +12,8 @@
 #include <sys/wait.h>
 
 /* Python heeds an interrupt only between its own steps, which a C call can put off for ever. */
-static const double STOP_PATIENCE = 3, ANSWER_LOOK = 0.02, EXIT_PATIENCE = 2;
+static const double STOP_PATIENCE = 3, FLOOD_PATIENCE = 20;
+static const double ANSWER_LOOK = 0.02, EXIT_PATIENCE = 2;
 
 enum { LACKS_IPYKERNEL = 3, MOST_HELD = 1 << 20 };
 
@@ -50,11 +51,18 @@ char *guest_find_python(void)
     return python;
 }
 
+static bool has_overflowed(const struct guest *guest)
+{
+    return guest->output && guest->output->overflow && guest->output->overflow->message[0];
+}
+
 static void on_output(void *context, enum stream stream, const char *bytes, size_t length)
 {
     struct guest *guest = context;
     struct buf *held = &guest->held[stream];
 
+    if (has_overflowed(guest))
+        return;
     if (guest->output) {
         guest->output->stream(guest->output, stream, bytes, length);
         return;
@@ -253,11 +261,6 @@ static bool pass_interrupt(struct guest *guest)
     return true;
 }
 
-static bool has_overflowed(const struct guest *guest)
-{
-    return guest->output && guest->output->overflow && guest->output->overflow->message[0];
-}
-
 /* False if it has to be ended. */
 static bool await_reply(struct notebook *notebook)
 {
@@ -270,7 +273,7 @@ static bool await_reply(struct notebook *notebook)
         bool is_late = guest->interrupted_at && left <= 0;
 
         if (loop_interrupted(guest->loop) ||
-            (has_overflowed(guest) && (!guest->interrupted_at || is_late))) {
+            (has_overflowed(guest) && (!guest->interrupted_at || left < -FLOOD_PATIENCE))) {
             if (!pass_interrupt(guest))
                 return false;
             continue;

@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "compile/runtime_library.h"
 #include "notebook/execute/cell_run.h"
-#include "notebook/execute/kernels.h"
+#include "notebook/execute/for_python.h"
 #include "notebook/python/worker.h"
 #include "source/compose/compose.h"
 #include "source/cxx/lexer.h"
@@ -12,12 +12,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-/* These put work on the default stream where we cannot redirect it, or rely on its order. */
-static const char FOREIGN_LIBRARIES[] = "cufft curandCreate cusparse cusolver cudnn cublasLt "
-                                        "cublasXt nccl nppi npps cuLaunch cuMem";
-static const char OWN_STREAMS[] = "cudaStreamCreate";
-static const char PRINTING[] = "printf cout cerr clog puts putc fput fwrite perror";
 
 /* Must not move between begin and end. */
 struct library {
@@ -42,7 +36,7 @@ static void begin(struct library *library, struct cell_build *build, const char 
         *definitions = (struct definitions){0};
     }
     composed_begin(&library->composed, build, (struct cursor){file ? file : "", 1}, true);
-    kernels_begin_unit(&library->unit, &library->composed);
+    for_python_begin_unit(&library->unit, &library->composed);
 }
 
 static void end(struct library *library)
@@ -147,53 +141,21 @@ static void hide_our_lines(struct library *library)
     strv_release(&lines);
 }
 
-static bool compile(struct library *library, enum entries_form form, enum build_product product)
+/* What else is in its cell may lack a definition, and a header that was left out may be needed. */
+static bool compile(struct library *library, bool is_program)
 {
-    struct cell_build *build = library->build;
-    struct selection *selection = &library->unit.selection;
+    struct unit *unit = &library->unit;
 
-    build->is_for_python = true;
-    flags_add(&build->own_flags, "diag-suppress", "177,550");
-    for (bool is_first = true;; is_first = false) {
-        char *source = kernels_write_source(&library->unit, form);
-
-        cell_build_try(build, source, product);
-        free(source);
-        if (build->failure != FAILURE_COMPILE || !is_first || !selection->lacks_large_header)
-            break;
-        selection->keeps_large_headers = true;
+    if (!choose(library))
+        return false;
+    if (for_python_try(library->build, unit, is_program) == FAILURE_COMPILE &&
+        (unit->has_neighbours || unit->selection.lacks_large_header)) {
+        unit->is_narrow = unit->selection.keeps_large_headers = true;
         choose(library);
+        for_python_try(library->build, unit, is_program);
     }
     hide_our_lines(library);
-    return cell_build_report(build, library->composed.code);
-}
-
-static bool device_code_prints(const struct unit *unit)
-{
-    for (size_t i = 0; i < unit->lineup.count; i++) {
-        const struct item *item = unit->lineup.entries[i].item;
-
-        if (selection_keeps(&unit->selection, i) && set_has(&item->names.uses, "printf") &&
-            (item->kind == ITEM_KERNEL || item->included.paths.count ||
-             text_has_word(item->text, "__device__") ||
-             (item->kind == ITEM_MACRO && !text_has_word(item->text, "cudaSuccess"))))
-            return true;
-    }
-    return false;
-}
-
-static json_t *kernels_of(const struct library *library)
-{
-    json_t *kernels = json_array();
-
-    for (size_t i = 0; i < library->unit.callables.count; i++) {
-        const struct callable *callable = &library->unit.callables.items[i];
-
-        if (callable->item->kind == ITEM_KERNEL &&
-            set_overlaps(&callable->item->defines, &library->unit.selection.uses))
-            json_array_append(kernels, callable->description);
-    }
-    return kernels;
+    return cell_build_report(library->build, library->composed.code);
 }
 
 /* Under a name of its content, since a process never unloads a library. */
@@ -206,44 +168,25 @@ static json_t *answer(struct library *library, const char *form, const struct bu
     json_t *made = NULL;
 
     if (file_exists(path) || file_write(path, built->data, built->length))
-        made =
-            json_pack("{sssosososIsbsbsbsbsb}", "form", form, "path", json_text(path), "entries",
-                      entries_read(unit, built), "kernels", kernels_of(library), "gpu",
-                      (json_int_t)target_gpu(&build->target), "has_variables", unit->has_variables,
-                      "device_prints", device_code_prints(unit), "host_prints",
-                      unit_uses(unit, PRINTING) || unit_uses(unit, "fprintf assert"), "is_foreign",
-                      unit_uses(unit, FOREIGN_LIBRARIES) || unit->selection.has_unread_code,
-                      "makes_streams", unit_uses(unit, OWN_STREAMS));
+        made = json_pack("{sssososIsb}", "form", form, "path", json_text(path), "entries",
+                         entries_read(unit, built), "gpu", (json_int_t)target_gpu(&build->target),
+                         "has_variables", unit->has_variables);
     else
         cell_usage_error(build->cell, "Cannot write to the temporary folder: %s.", strerror(errno));
     free(path);
     return build->cell->outcome->answer = made;
 }
 
-static const char *cell_of_name(const struct library *library)
-{
-    for (size_t i = 0; i < library->unit.callables.count; i++) {
-        const struct callable *callable = &library->unit.callables.items[i];
-        const char *rest = text_after(library->name, callable->name);
-
-        if (rest && (!*rest || *rest == '<'))
-            return callable->holder->cell.text;
-    }
-    return "";
-}
-
 static bool build_quickly(struct library *library)
 {
     struct kernels_build result = {0};
     bool ok = !library->file &&
-              unit_choose_kernels(&library->unit, library->name, cell_of_name(library)) &&
-              kernels_build(library->build, &library->unit, &result);
+              unit_choose_kernels(&library->unit, library->name, NULL) &&
+              for_python_build_kernels(library->build, &library->unit, &result);
 
-    if (ok) {
-        library->build->cell->notebook->python.launches_kernels = true;
+    if (ok)
         json_object_set(answer(library, "image", &result.image), "symbols", result.symbols);
-    }
-    kernels_release(&result);
+    for_python_release_kernels(&result);
     return ok;
 }
 
@@ -271,10 +214,7 @@ static void build_fully(struct library *library)
     bool loads = build->target.device->loads_into_python;
     struct buf built = BUF_INIT;
 
-    if (choose(library) &&
-        compile(library, loads ? ENTRIES_LIBRARY : ENTRIES_PROGRAM,
-                loads ? BUILD_SHARED_LIBRARY : BUILD_LIVE_MODULE) &&
-        file_read(build->program, &built) &&
+    if (compile(library, false) && file_read(build->program, &built) &&
         answer(library, loads ? "library" : "module", &built) && !loads)
         worker_prepare(build, build->cell->outcome->answer);
     buf_release(&built);
@@ -286,6 +226,7 @@ void library_build(struct cell_build *build, const char *file, const json_t *req
 
     begin(&library, build, file, request);
     add_origins(&library);
+    build->cell->notebook->python.makes_calls |= !file;
     if (!build->target.machine->compiler.path || !build_quickly(&library))
         build_fully(&library);
     if (!build->cell->outcome->failure && build->target.device->loads_into_python)
@@ -300,7 +241,7 @@ void library_run_program(struct cell_build *build, const char *file, const json_
 
     begin(&library, build, file, request);
     add_origins(&library);
-    if (choose(&library) && compile(&library, ENTRIES_PROGRAM, BUILD_PROGRAM) &&
+    if (compile(&library, true) &&
         file_read(build->program, &built) && answer(&library, "program", &built) &&
         build->options->arguments.count)
         cell_run_built(build, NULL, true);

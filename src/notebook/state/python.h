@@ -17,7 +17,7 @@ struct python {
 
     struct runner *worker; /* makes calls on a device that does not load into Python */
     struct set files;      /* the cell names of what load() has built, which have to stay known */
-    bool launches_kernels; /* Python has asked for a quick build, so it will ask for more */
+    bool makes_calls;      /* of the notebook's functions, so it will call their next forms too */
 };
 
 #endif

@@ -12,6 +12,13 @@ struct jc_python_entry {
     void (*call)(void **arguments, void *result);
 };
 
+/* How each request for the GPU starts. */
+struct jc_python_target {
+    struct jc_launch_shape shape;
+    void *context, *stream;
+    void *function; /* the driver's handle for a kernel, or the entry of a host function */
+};
+
 /* python/jupyter_cuda/signature.py packs the arguments one after another, each aligned. */
 struct jc_python_arguments {
     uint32_t count, size;

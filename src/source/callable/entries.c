@@ -2,6 +2,7 @@
 #include "source/callable/entries.h"
 
 #include "base/text.h"
+#include "source/callable/traits.h"
 #include "source/compose/compose.h"
 #include "source/compose/libraries.h"
 #include "source/cxx/lexer.h"
@@ -202,6 +203,7 @@ static json_t *describe(const struct unit *unit, const struct unit_entry *entry)
     json_t *description = json_copy(entry->callable->description);
     if (entry->instance)
         json_object_set_new(description, "name", json_text(entry->instance));
+    traits_add(unit, entry, description);
     return description;
 }
 

@@ -18,7 +18,8 @@ void entries_list_kernels(const struct unit *unit, struct strv *addresses);
 
 /*
  * A new array with an object for each entry that was built: its "number", its "types" with the
- * result's first, and a callable's description, or a variable's "variable" and "stamp".
+ * result's first, and a callable's description with its traits, or
+ * a variable's "variable" and "stamp".
  */
 json_t *entries_read(const struct unit *unit, const struct buf *built);
 

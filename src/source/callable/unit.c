@@ -48,7 +48,7 @@ static void clear(struct unit *unit, enum cell_role role)
     free(unit->entries);
     unit->entries = NULL;
     unit->entry_count = 0;
-    unit->has_variables = false;
+    unit->has_variables = unit->has_neighbours = false;
     unit->lineup.role = role;
 }
 
@@ -56,6 +56,11 @@ static void choose(struct unit *unit)
 {
     selection_release(&unit->selection);
     selection_choose(&unit->selection);
+}
+
+static bool is_any_of(const struct item *item, const struct set *names)
+{
+    return set_overlaps(&item->defines, names) || set_overlaps(&item->provides, names);
 }
 
 /* All that could be meant by any name in the text. */
@@ -67,8 +72,7 @@ static void want_names_in(struct unit *unit, const char *text)
     for (size_t i = 0; i < tokens.count; i++)
         set_add_bytes(&names, tokens.items[i].text, tokens.items[i].length);
     for (size_t i = 0; i < unit->lineup.count; i++)
-        unit->is_wanted[i] |= set_overlaps(&item_at(unit, i)->defines, &names) ||
-                              set_overlaps(&item_at(unit, i)->provides, &names);
+        unit->is_wanted[i] |= is_any_of(item_at(unit, i), &names);
     set_release(&names);
     tokens_release(&tokens);
 }
@@ -216,10 +220,44 @@ static void add_group(struct unit *unit, const struct set *names, const struct s
 static bool wants_any_of(const struct unit *unit, const struct set *names)
 {
     for (size_t i = 0; i < unit->lineup.count; i++)
-        if (unit->is_wanted[i] && (set_overlaps(&item_at(unit, i)->defines, names) ||
-                                   set_overlaps(&item_at(unit, i)->provides, names)))
+        if (unit->is_wanted[i] && is_any_of(item_at(unit, i), names))
             return true;
     return false;
+}
+
+static bool is_in(const struct item *item, const char *cell)
+{
+    return text_equal(item->cell.text, cell);
+}
+
+/* But for what has to do with those names. Returns whether that is all of it. */
+static bool want_cell(struct unit *unit, const char *cell, const struct set *unwanted)
+{
+    bool is_whole = true;
+
+    for (size_t i = 0; i < unit->lineup.count; i++) {
+        if (is_in(item_at(unit, i), cell)) {
+            unit->is_wanted[i] = !is_any_of(item_at(unit, i), unwanted);
+            is_whole &= unit->is_wanted[i];
+        }
+    }
+    for (size_t i = 0; i < unit->callables.count; i++) {
+        const struct callable *callable = &unit->callables.items[i];
+
+        if (is_plain(callable) && is_in(callable->holder, cell) &&
+            !is_any_of(callable->holder, unwanted))
+            add_callable(unit, callable, NULL);
+    }
+    unit->has_neighbours = true;
+    return is_whole;
+}
+
+static const char *cell_of(const struct unit *unit, const char *name)
+{
+    for (size_t i = 0; i < unit->callables.count; i++)
+        if (is_named(&unit->callables.items[i], name))
+            return unit->callables.items[i].holder->cell.text;
+    return NULL;
 }
 
 bool unit_choose(struct unit *unit, const char *name, const struct strv *instances)
@@ -229,14 +267,32 @@ bool unit_choose(struct unit *unit, const char *name, const struct strv *instanc
         return false;
 
     struct set names = names_with_values(unit);
-    if (wants_any_of(unit, &names)) {
-        clear(unit, ROLE_PROGRAM);
+    bool has_values = wants_any_of(unit, &names);
+
+    clear(unit, ROLE_PROGRAM);
+    if (has_values) {
         add_group(unit, &names, instances, name);
     } else {
+        if (!unit->is_narrow)
+            want_cell(unit, cell_of(unit, name), &names);
+        add_named(unit, name);
         choose(unit);
     }
     set_release(&names);
     return true;
+}
+
+bool unit_choose_cell(struct unit *unit, const char *cell)
+{
+    struct set names = names_with_values(unit);
+
+    clear(unit, ROLE_PROGRAM);
+
+    bool ok = want_cell(unit, cell, &names) && unit->entry_count;
+    if (ok)
+        choose(unit);
+    set_release(&names);
+    return ok;
 }
 
 void unit_choose_all(struct unit *unit, const char *name, const struct strv *instances)
@@ -253,20 +309,12 @@ static bool is_host_code(const struct item *item)
             !text_has_word(item->text, "__device__"));
 }
 
-static bool want_device_cell(struct unit *unit, const char *cell)
+static bool has_only_device_code(const struct unit *unit, const char *cell)
 {
     for (size_t i = 0; i < unit->lineup.count; i++)
-        if (text_equal(item_at(unit, i)->cell.text, cell) && is_host_code(item_at(unit, i)))
+        if (is_in(item_at(unit, i), cell) &&
+            (is_host_code(item_at(unit, i)) || holds_values(item_at(unit, i))))
             return false;
-    for (size_t i = 0; i < unit->lineup.count; i++)
-        unit->is_wanted[i] |= text_equal(item_at(unit, i)->cell.text, cell);
-    for (size_t i = 0; i < unit->callables.count; i++) {
-        const struct callable *callable = &unit->callables.items[i];
-
-        if (is_plain(callable) && callable->item->kind == ITEM_KERNEL &&
-            text_equal(callable->holder->cell.text, cell))
-            add_callable(unit, callable, NULL);
-    }
     return true;
 }
 
@@ -296,26 +344,17 @@ static bool is_same_for_any_compiler(const struct unit *unit)
 bool unit_choose_kernels(struct unit *unit, const char *name, const char *cell)
 {
     clear(unit, ROLE_DEFINITIONS);
-    if (!(want_device_cell(unit, cell) || name) || (name && !add_named(unit, name)))
-        return false;
+    if (name)
+        cell = cell_of(unit, name);
+    if (has_only_device_code(unit, cell))
+        want_cell(unit, cell, &(struct set){0});
+    if (name)
+        add_named(unit, name);
     for (size_t i = 0; i < unit->entry_count; i++)
         if (unit->entries[i].item->kind != ITEM_KERNEL || unit->entries[i].item->guard)
             return false;
     choose(unit);
-    return is_same_for_any_compiler(unit);
-}
-
-bool unit_uses(const struct unit *unit, const char *starts)
-{
-    struct strv words = STRV_INIT;
-    bool found = false;
-
-    strv_split(&words, starts, " ");
-    SET_FOREACH(&unit->selection.words, use)
-        for (size_t i = 0; i < words.count; i++)
-            found |= text_starts(names_plain(use), words.items[i]);
-    strv_release(&words);
-    return found;
+    return unit->entry_count && is_same_for_any_compiler(unit);
 }
 
 void unit_end(struct unit *unit)

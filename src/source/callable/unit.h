@@ -21,6 +21,8 @@ struct unit {
     struct unit_entry *entries;
     size_t entry_count;
     bool has_variables; /* so it holds every function that has to do with any */
+    bool has_neighbours; /* it holds the rest of the function's cell, to spare their builds */
+    bool is_narrow;      /* set it to leave those out */
 };
 
 /* Borrows the lineup's items, and the circumstances, which are those of a selection. */
@@ -33,14 +35,13 @@ void unit_begin(struct unit *unit, const struct lineup *lineup, const char *circ
  */
 bool unit_choose(struct unit *unit, const char *name, const struct strv *instances);
 void unit_choose_all(struct unit *unit, const char *name, const struct strv *instances);
+/* What unit_choose() would for that cell's functions. False unless that is all of the cell. */
+bool unit_choose_cell(struct unit *unit, const char *cell);
 /*
- * For a build of device code alone: all of that cell, if that has no host code, and the kernel of
- * that name, unless it is NULL. False if only nvcc can be trusted with it.
+ * For a build of device code alone: a kernel, or else a cell. False if only nvcc can be trusted
+ * with it.
  */
 bool unit_choose_kernels(struct unit *unit, const char *name, const char *cell);
-
-/* Whether any item that is kept spells a name that starts with one of the space-separated words. */
-bool unit_uses(const struct unit *unit, const char *starts);
 
 void unit_end(struct unit *unit);
 

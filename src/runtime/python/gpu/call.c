@@ -3,7 +3,7 @@
 #include "common/delivery.h"
 #include "common/status.h"
 #include "gpu/cuda.h"
-#include "python/entry.h"
+#include "python/context.h"
 #include "python/gpu/streams.h"
 
 #include <setjmp.h>
@@ -13,10 +13,9 @@
 
 /* As python/jupyter_cuda/in_process.py packs it. */
 struct request {
-    const struct jc_python_entry *entry;
-    void *stream;
+    struct jc_python_target target;
     struct jc_streams_handles *handles;
-    int32_t is_captured, event_file;
+    int64_t event_file;
     struct jc_python_arguments arguments;
 };
 
@@ -53,18 +52,21 @@ static void survive(int signal)
     siglongjmp(call.back, 1);
 }
 
-EXPORTED void jc_python_call(const struct request *request, struct ending *ending)
+/* Returns whether there is more to the ending than a result. */
+EXPORTED bool jc_python_call(const struct request *request, struct ending *ending)
 {
+    const struct jc_python_entry *entry = request->target.function;
+    void *context = jc_python_enter(&request->target);
     struct jc_crash_handlers before;
     JC_PYTHON_UNPACK(&request->arguments, bytes, arguments);
 
-    jc_delivery_begin_call(request->event_file);
-    jc_streams_begin(request->stream, request->is_captured, request->handles);
+    jc_delivery_begin_call((int)request->event_file);
+    jc_streams_begin(request->target.stream, jc_python_is_captured(&request->target), request->handles);
     jc_crash_set_survivor(&(struct jc_crash_survivor){.survive = survive});
     jc_crash_take_over(&before);
     call.ending = ending;
     if (!sigsetjmp(call.back, 0))
-        request->entry->call(arguments, ending->result);
+        entry->call(arguments, ending->result);
     call.ending = NULL;
     jc_crash_hand_back(&before);
     jc_streams_end();
@@ -73,6 +75,8 @@ EXPORTED void jc_python_call(const struct request *request, struct ending *endin
     /* Or the next call would be blamed for it. */
     if (ending->has_events)
         __real_cudaGetLastError();
+    jc_python_leave(&request->target, context);
+    return ending->signal || ending->has_exited || ending->has_events;
 }
 
 /* The driver's handle for a kernel, in the current context. Returns the runtime's status. */
