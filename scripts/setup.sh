@@ -83,6 +83,15 @@ need_browser() {
     fi
 }
 
+# Debian's is for the CPU alone. PyPI's takes 5 GB, with all of CUDA's libraries.
+need_pytorch() {
+    if grep -qsx 'ID=debian' /etc/os-release; then
+        need_packages python3-torch python3-ipykernel
+    else
+        "$venv/bin/python" -m pip install --quiet --disable-pip-version-check torch
+    fi
+}
+
 # build NAME [CONFIGURE_OPTION...]: builds in _build/NAME.
 build() {
     local folder=$root/_build/$1

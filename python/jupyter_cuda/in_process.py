@@ -74,7 +74,9 @@ class InProcess(Library):
     def _suspect(self, signature: Signature) -> str:
         if signature.is_kernel:
             return f"kernel {signature.title}"
-        kernels = " or ".join(f"{each['name']} ({each['place']})" for each in signature.entry["kernels"] or ())
+        kernels = " or ".join(
+            f"{each['name']} ({each['place']})" for each in signature.entry["kernels"] or ()
+        )
         return f"{f'kernel {kernels}' if kernels else 'work'} that {signature.title} launched"
 
     def _head(self, signature: Signature, shape: bytes, device: int, stream: int) -> bytes:
@@ -248,7 +250,9 @@ class InProcess(Library):
 
     def shortcut(self, call: Call) -> Shortcut | None:
         signature, device = call.signature, self._device_of(call)
-        if any(signature.entry[trait] for trait in ("device_prints", "is_foreign", "makes_streams")):
+        if any(
+            signature.entry[trait] for trait in ("device_prints", "is_foreign", "makes_streams")
+        ):
             return None
         head, suspect = self._head(signature, NO_LAUNCH.shape, device, 0), self._suspect(signature)
         quick = shortcuts.make(self.built["launcher"], call, head, device, suspect)

@@ -32,7 +32,12 @@ def step_for(call: Call, place: int, start: int) -> tuple[Any, ...] | None:
             probes += (lambda other: other.nbytes % wanted.size, 0)
         if wanted.kind in "sp":
             probes += (lambda other: tuple(other.shape[-1:]), tuple(given.shape[-1:]))
-        return slot("i", 8, 0, LARGEST, wanted.alignment or 1), type(given), probes, array.address_of
+        return (
+            slot("i", 8, 0, LARGEST, wanted.alignment or 1),
+            type(given),
+            probes,
+            array.address_of,
+        )
     if place in call.signature.stream_places:
         return None
     if wanted.is_number and type(given) in (int, float, bool):

@@ -41,8 +41,9 @@ static const struct {
     [RUNTIME_LIVE_GPU] = {"live-gpu", "live/gpu/*.c", NULL},
     [RUNTIME_PYTHON_WORKER] = {"worker", "python/worker.c", NULL},
     [RUNTIME_PYTHON_LIBRARY] = {"python", "python/gpu/*.c python/context.c", NULL},
-    [RUNTIME_PYTHON_LAUNCHER] = {"launcher", "python/{launcher,shortcut,context}.c common/launch.c " EVENT_SENDER,
-                                 "-shared -Wl,-Bsymbolic"},
+    [RUNTIME_PYTHON_LAUNCHER] =
+        {"launcher", "python/{launcher,shortcut,context}.c common/launch.c " EVENT_SENDER,
+         "-shared -Wl,-Bsymbolic"},
 };
 
 const char *runtime_library_version(void)

@@ -22,9 +22,13 @@ def test_one_ipython_lasts_with_its_results_and_errors(notebook):
     assert notebook.ok("%%py\nn = 6\nprint('é' * n)").stdout == "éééééé\n"
     notebook.ok("int n = 1;")
     assert py(notebook, "n * 7") == "42"
-    rich = notebook.ok("%%py\nfrom IPython.display import HTML\nHTML('<b>x</b>', metadata={'a': 1})")
+    rich = notebook.ok(
+        "%%py\nfrom IPython.display import HTML\nHTML('<b>x</b>', metadata={'a': 1})"
+    )
     (result,) = rich.contents("execute_result")
-    assert result["data"]["text/html"] == "<b>x</b>" and result["metadata"] == {"text/html": {"a": 1}}
+    assert result["data"]["text/html"] == "<b>x</b>" and result["metadata"] == {
+        "text/html": {"a": 1}
+    }
     assert result["execution_count"] == rich.reply["execution_count"]
     failed = notebook.fails("ZeroDivisionError", "%%py\n\n1 / 0")
     assert failed.reply["evalue"] == "division by zero"
@@ -55,7 +59,11 @@ handle = display("first", display_id="ours"); handle.update("second")
 import time; time.sleep(0.2)
 for frame in range(3000): clear_output(wait=True); display(frame)"""
     cell = notebook.ok("%%py\n" + code)
-    shown = [c["data"]["text/plain"] for m in ("display_data", "update_display_data") for c in cell.contents(m)]
+    shown = [
+        c["data"]["text/plain"]
+        for m in ("display_data", "update_display_data")
+        for c in cell.contents(m)
+    ]
     assert "'second'" in shown and "2999" in shown and "clear_output" in cell.status
     assert not cell.notes
 
@@ -139,19 +147,27 @@ def test_a_magics_line_sees_pythons_variables(notebook):
 @pytest.mark.slow
 def test_the_shell_is_the_kernels(notebook):
     (notebook.folder / "a.cu").write_text(
-        program('int n; scanf("%d", &n); k<<<1, n>>>(); printf("%d", SIZE);', "__global__ void k() {}")
+        program(
+            'int n; scanf("%d", &n); k<<<1, n>>>(); printf("%d", SIZE);', "__global__ void k() {}"
+        )
     )
     loop = "for size in (1, 2):\n    !nvcc a.cu -DSIZE={size} -o a && ./a"
     assert notebook.ok(loop, answers=["1", "1"]).stdout == "12"
     assert "2048 threads" in notebook.fails("CudaError", "%%py\n!echo 2048 | ./a").traceback
-    assert py(notebook, "found = !which nvcc\n!exit 3\n'jupyter-cuda' in found[0], _exit_code") == "(True, 3)"
+    assert (
+        py(notebook, "found = !which nvcc\n!exit 3\n'jupyter-cuda' in found[0], _exit_code")
+        == "(True, 3)"
+    )
     assert "not run" in notebook.ok("pass\n!apt-get purge cuda").notes
 
 
 def test_ipythons_own_magics(notebook):
     notebook.ok("size = 5")
     assert "size" in notebook.ok("%whos").stdout
-    assert notebook.ok("%%html\n<b>x</b>").contents("display_data")[0]["data"]["text/html"] == "<b>x</b>\n"
+    assert (
+        notebook.ok("%%html\n<b>x</b>").contents("display_data")[0]["data"]["text/html"]
+        == "<b>x</b>\n"
+    )
     assert "per loop" in notebook.ok("%timeit -n 1 -r 1 divmod(size, 2)").stdout
     assert "per loop" in notebook.ok("%%timeit -n1 -r1\nsum(range(size))").stdout
     timed = notebook.ok("%%time\nsize * 2")
@@ -166,7 +182,12 @@ def test_ipythons_own_magics(notebook):
 def test_input_and_interrupt(notebook):
     assert notebook.ok("print(input('Name? ') * 2)", answers=["ab"]).stdout == "abab\n"
     notebook.fails("StdinNotImplementedError", "%%py\ninput()")
-    for waiting in ("time.sleep(100)", "input()", "!sleep 100", "os.system('sleep 100'); raise KeyboardInterrupt"):
+    for waiting in (
+        "time.sleep(100)",
+        "input()",
+        "!sleep 100",
+        "os.system('sleep 100'); raise KeyboardInterrupt",
+    ):
         code = f"import os, time; kept = 1\nprint('waiting', flush=True)\n{waiting}"
         cell = notebook.send(code, allow_stdin=True)
         notebook.wait(lambda cell=cell: cell.stdout)

@@ -21,7 +21,7 @@ __global__ void maths(float *x, double *y, int64_t *n, uint8_t byte, half *h) {
     __shared__ float tile[TILE];
     tile[threadIdx.x % TILE] = fmaxf(x[0], -INFINITY) + expf(x[1]) * M_PI + FLT_EPSILON * x[2];
     __syncthreads();
-    x[0] = tile[1] / sqrt(x[3]) + abs(x[4]) + pow(x[5], 2) + min(x[6], FLT_MAX) + (float)*h;
+    x[0] = tile[1] / sqrt(x[3]) + abs(x[4]) + pow(x[5], 2.5f) + min(x[6], FLT_MAX) + (float)*h;
     y[0] = square(y[1]) + max(y[2], -DBL_MAX) * M_SQRT2 + M_SQRT1_2 * y[3] + M_2_SQRTPI * y[4];
     n[0] = n[1] % INT_MAX + byte + (n[2] == INT_MIN) + (n[3] > UINT_MAX) + (x[7] < FLT_MIN);
 }"""
@@ -39,7 +39,7 @@ def machine_code(cubin):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("flags", ["-DTILE=4", "--use_fast_math -O3"])
+@pytest.mark.parametrize("flags", ["-DTILE=4", "--use_fast_math -O3 -DTILE=1"])
 def test_nvrtc_builds_what_nvcc_does(start_mixed, flags):
     quick, plain = start_mixed(WAYS["nvcc"]), start_mixed(WAYS["plain"])
     quick.ok(f"%flags {flags}\n{MATHS}")
@@ -56,6 +56,7 @@ def test_nvrtc_declines_what_it_could_get_wrong(start_mixed):
     for code in [
         "#ifdef EOF\n#define X 1\n#else\n#define X 2\n#endif\n__global__ void k(int *x) { *x = X; }",
         "__global__ void k(int *x) { *x = RAND_MAX; }",
+        "__global__ void k(int *x) { *x = pow(1.1f, *x); }",
         "__device__ int count;\n__global__ void k(int *x) { *x = count++; }",
         "%flags -Xptxas -O0\n__global__ void k(int *x) { *x = 1; }",
     ]:
@@ -70,6 +71,7 @@ def test_an_edit_is_judged_as_before_once_python_makes_calls(start_mixed):
     assert build(kernel, "add")[0] == "image"
     broken = kernel.fails("CompileError", ADD.replace("a[i]", "missing"))
     assert f"{broken.label}:4" in broken.traceback
+    kernel.fails("CompileError", ADD.replace("a[i]", "fmax(a[i], 0)"))
     assert "division by zero" in kernel.ok(ADD.replace("a[i]", "1 / 0")).stderr
     # What a later cell will define keeps neither the cell nor its other functions from building.
     kernel.ok(f"void later();\nvoid sooner() {{ later(); }}\n{SOLVE}")

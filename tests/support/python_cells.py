@@ -33,7 +33,7 @@ def plain(text):
 
 @functools.cache
 def python_with(*modules):
-    """This Python, or else the system's, whose PyTorch is a twentieth the size of PyPI's."""
+    """This Python, or else the system's, whose PyTorch scripts/test --all installs."""
     check = f"import importlib.util as u; assert all(map(u.find_spec, {modules!r}))"
     for python in (sys.executable, "/usr/bin/python3"):
         if subprocess.run([python, "-c", check], capture_output=True, check=False).returncode == 0:

@@ -94,8 +94,8 @@ static bool write_source(struct cell_build *build, const char *source)
 {
     /* The name is in the cache's key, and Python's build must be found from any cell. */
     struct cell_name name = build->is_for_python ? cell_name_of("") : build->cell->name;
-    char *path = xasprintf("%s/%s.%s", build->folder, name.text,
-                           build->is_plain_cpp ? "cpp" : "cu");
+    char *path =
+        xasprintf("%s/%s.%s", build->folder, name.text, build->is_plain_cpp ? "cpp" : "cu");
     bool ok = file_write(path, source, strlen(source));
 
     if (ok)
@@ -143,8 +143,7 @@ enum failure cell_build_try(struct cell_build *build, const char *source,
                  .check_tool = build->options->check_tool,
                  .announce_input =
                      (build->cell->output.input == INPUT_ASKED || product == BUILD_LIVE_MODULE) &&
- product != BUILD_SHARED_LIBRARY &&
-                     !stdin_probe_works(),
+                     product != BUILD_SHARED_LIBRARY && !stdin_probe_works(),
                  .is_for_python = build->is_for_python,
                  .only_into_cache = build->is_for_later,
                  .may_be_loadable = product == BUILD_PROGRAM && may_load(build)},

@@ -37,7 +37,8 @@ enum failure for_python_try(struct cell_build *build, const struct unit *unit, b
     return build->failure;
 }
 
-bool for_python_build_kernels(struct cell_build *build, const struct unit *unit, struct kernels_build *result)
+bool for_python_build_kernels(struct cell_build *build, const struct unit *unit,
+                              struct kernels_build *result)
 {
     struct notebook *notebook = build->cell->notebook;
     struct strv addresses = STRV_INIT, notes = STRV_INIT;
@@ -79,7 +80,8 @@ static bool builds_quietly(struct cell_build *build, struct unit *unit)
 {
     const char *cell = build->cell->name.text;
     struct kernels_build result = {0};
-    bool ok = unit_choose_kernels(unit, NULL, cell) && for_python_build_kernels(build, unit, &result);
+    bool ok =
+        unit_choose_kernels(unit, NULL, cell) && for_python_build_kernels(build, unit, &result);
 
     if (ok)
         ok = !result.has_warnings;

@@ -180,8 +180,7 @@ static json_t *answer(struct library *library, const char *form, const struct bu
 static bool build_quickly(struct library *library)
 {
     struct kernels_build result = {0};
-    bool ok = !library->file &&
-              unit_choose_kernels(&library->unit, library->name, NULL) &&
+    bool ok = !library->file && unit_choose_kernels(&library->unit, library->name, NULL) &&
               for_python_build_kernels(library->build, &library->unit, &result);
 
     if (ok)
@@ -241,9 +240,8 @@ void library_run_program(struct cell_build *build, const char *file, const json_
 
     begin(&library, build, file, request);
     add_origins(&library);
-    if (compile(&library, true) &&
-        file_read(build->program, &built) && answer(&library, "program", &built) &&
-        build->options->arguments.count)
+    if (compile(&library, true) && file_read(build->program, &built) &&
+        answer(&library, "program", &built) && build->options->arguments.count)
         cell_run_built(build, NULL, true);
     buf_release(&built);
     end(&library);

@@ -65,7 +65,8 @@ static unsigned of_kernel(int attribute, void *function)
     return (unsigned)value;
 }
 
-bool jc_python_explain(const struct jc_python_launch *launch, int device, char *cause, size_t cause_size)
+bool jc_python_explain(const struct jc_python_launch *launch, int device, char *cause,
+                       size_t cause_size)
 {
     struct jc_launch_limits limits = {
         .threads_per_block = of_device(CUDA_THREADS_PER_BLOCK, device),

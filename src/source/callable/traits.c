@@ -38,8 +38,8 @@ static void visit(const struct item *item, struct reached *reached)
     SET_FOREACH(&item->names.uses, use)
         set_add(&reached->names, text_starts(use, "std::") ? use + 5 : names_plain(use));
     reached->device_prints |=
-        may_be_device_code(item) && (set_has(&item->names.uses, "printf") ||
-                                     set_has(&item->names.uses, "std::printf"));
+        may_be_device_code(item) &&
+        (set_has(&item->names.uses, "printf") || set_has(&item->names.uses, "std::printf"));
 }
 
 static bool has_any_start(const struct set *names, const char *starts)

@@ -20,7 +20,7 @@ struct unit {
     struct selection selection;
     struct unit_entry *entries;
     size_t entry_count;
-    bool has_variables; /* so it holds every function that has to do with any */
+    bool has_variables;  /* so it holds every function that has to do with any */
     bool has_neighbours; /* it holds the rest of the function's cell, to spare their builds */
     bool is_narrow;      /* set it to leave those out */
 };

@@ -61,7 +61,8 @@ EXPORTED bool jc_python_call(const struct request *request, struct ending *endin
     JC_PYTHON_UNPACK(&request->arguments, bytes, arguments);
 
     jc_delivery_begin_call((int)request->event_file);
-    jc_streams_begin(request->target.stream, jc_python_is_captured(&request->target), request->handles);
+    jc_streams_begin(request->target.stream, jc_python_is_captured(&request->target),
+                     request->handles);
     jc_crash_set_survivor(&(struct jc_crash_survivor){.survive = survive});
     jc_crash_take_over(&before);
     call.ending = ending;
