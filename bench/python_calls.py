@@ -78,7 +78,8 @@ def cupy_edit(notebook: Session) -> float:
 def load_inline_edit(notebook: Session) -> float:
     number = next(numbers)
     declaration = "void solve(torch::Tensor a, torch::Tensor b);"
-    build = f"load_inline('m{number}', {declaration!r}, {kernel_text(number) + BINDING!r}, functions=['solve'])"
+    source = kernel_text(number) + BINDING
+    build = f"load_inline('m{number}', {declaration!r}, {source!r}, functions=['solve'])"
     return seconds_inside(notebook, f"{build}.solve(a, b)\nassert b[0].item() == {number}")
 
 

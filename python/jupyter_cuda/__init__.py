@@ -1,4 +1,4 @@
-"""CUDA beside Python: `%load_ext jupyter_cuda` for `%%cu` cells, and `cu` and `load()` to call them.
+"""CUDA beside Python: `%load_ext jupyter_cuda` for `%%cu` cells, `cu` and `load()` to call them.
 
 Everything is built by the CUDA C kernel, of which this is a client.
 """

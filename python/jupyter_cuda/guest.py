@@ -77,7 +77,7 @@ class Guest:
         return {"has": self._shell.find_magic(name.lstrip("%"), kind) is not None}
 
     def expand(self, line: str) -> Message:
-        """As IPython does, but field by field: what is not a variable of Python's is the shell's."""
+        """As IPython does, but field by field: what is not Python's variable is the shell's."""
 
         def value_of(field: re.Match[str]) -> str:
             first = re.match(r"\w*", field["name"] or field["code"] or "")

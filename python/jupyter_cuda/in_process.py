@@ -97,9 +97,8 @@ class InProcess(Library):
             cause = ctypes.create_string_buffer(512)
             self._launcher.jc_python_explain(packed, device, cause, ctypes.c_size_t(len(cause)))
             name, _, text = driver.explain(status).partition(": ")
-            raise CudaError(
-                f"The launch of {signature.title} failed with {name}: {cause.value.decode() or text}."
-            )
+            reason = cause.value.decode() or text
+            raise CudaError(f"The launch of {signature.title} failed with {name}: {reason}.")
 
     def _judge(self, signature: Signature, ending: bytes, device: int, stream: int) -> None:
         number, has_exited, status, has_events = ENDING.unpack_from(ending)

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from jupyter_cuda.arrays import Array, array_of
-from jupyter_cuda.kernel import Message
 from jupyter_cuda.c_types import BY_VALUE, C_NAMES, Type, describe, stream_of
+from jupyter_cuda.kernel import Message
 
 # That of src/runtime/common/launch.h.
 SHAPE = struct.Struct("=6IQ")
@@ -49,7 +49,8 @@ def extent(value: Any, what: str) -> list[int]:
 def launch_of(members: Any) -> Launch:
     if not isinstance(members, tuple) or not 2 <= len(members) <= 4:
         raise TypeError("a launch is [blocks, threads], and then perhaps shared bytes and a stream")
-    blocks, threads, shared, stream = (*members, *(0, None)[len(members) - 2 :])
+    blocks, threads, *more = members
+    shared, stream = more + [0, None][len(more) :]
     shape = SHAPE.pack(
         *extent(blocks, "the number of blocks"),
         *extent(threads, "the number of threads"),

@@ -34,7 +34,11 @@ def test_arguments_are_checked_by_name(mixed):
         ("TypeError", "add(a, b)", "add(const float *a, float *b, int n) lacks its argument n"),
         ("TypeError", "add(a, b, 4, 5)", "takes 3 arguments, not 4"),
         ("TypeError", "add(a, b, 4, m=4)", "has no parameter m"),
-        ("TypeError", "add(a, b.astype('f8'), 4)", "b (float *) must be an array of float32, not of float64"),
+        (
+            "TypeError",
+            "add(a, b.astype('f8'), 4)",
+            "b (float *) must be an array of float32, not of float64",
+        ),
         ("TypeError", "add([1.0], b, 4)", "a (const float *) must be an array, not a list"),
         ("TypeError", "add(4, a, b)", "a (const float *) must be an array, not an int"),
         ("TypeError", "add(a, b, 4.0)", "n (int) must be an integer, not a float"),
@@ -50,7 +54,7 @@ def test_arguments_are_checked_by_name(mixed):
         ("TypeError", "cu.add[4]", "a launch is [blocks, threads]"),
         ("TypeError", "cu.add[1, 4, 0, 'x']", "fourth member must be a stream"),
         ("AttributeError", "cu.ad", "Did you mean add?"),
-        ("CudaError", "cu.add[1, 2048](a, b, 4)", "2048 threads per block; this device allows 1024"),
+        ("CudaError", "cu.add[1, 2048](a, b, 4)", "threads per block; this device allows 1024"),
         ("CudaError", "cu.add[0, 4](a, b, 4)", "the grid has 0 blocks"),
     ]:  # fmt: skip
         assert words in raised(mixed, ename, code), code
@@ -104,7 +108,8 @@ bodies = np.array([(1, 10), (2, 20)], Body)
 cu.geometry.weigh[1, 1](bodies, bodies[1], out); float(out[0])"""
     assert py(mixed, bodies) == "52.0"
     vectors = """v, h = np.ones(4, "f4"), np.array([2, 0], "f2")
-cu.vectors[1, 1](v, h, np.array([[1, 2], [3, 4]], "i4")); cu.norm[1, 1](v); v.tolist(), h.tolist()"""
+cu.vectors[1, 1](v, h, np.array([[1, 2], [3, 4]], "i4"))
+cu.norm[1, 1](v); v.tolist(), h.tolist()"""
     assert py(mixed, vectors) == "([-1.0, 1.0, 1.0, 6.0], [8.0, 9.0])"
     which = """n = np.zeros(1, "i4")
 [cu.which[1, 1](n, x) or int(n[0]) for x in (v, out, 1, 1.0, np.float32(1))]"""
@@ -125,7 +130,7 @@ v.tolist(), n.tolist(), h.tolist()"""
 
 
 HOST = """float total(const float *x, int n) { float sum = 0; while (n--) sum += x[n]; return sum; }
-float2 ends(const float *x, const int &n, int &seen) { seen = n; return make_float2(x[0], x[n - 1]); }
+float2 ends(const float *x, const int &n, int &seen) { seen = n; return {x[0], x[n - 1]}; }
 float *make(int n) { float *p; cudaMalloc(&p, 4 * n); cudaMemset(p, 0, 4 * n); return p; }
 void fetch(float *out, const float *from, int n, cudaStream_t stream) {
     cudaMemcpyAsync(out, from, 4 * n, cudaMemcpyDefault, stream);
@@ -244,6 +249,17 @@ def test_the_cpu_device_checks_every_call_and_can_be_interrupted(start_mixed):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("way", ["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
+def test_a_live_notebook_keeps_its_variables_beside_pythons_calls(way, start_mixed):
+    kernel = start_mixed(WAYS[way] | {"JUPYTER_CUDA_LIVE": "on"})
+    kernel.ok(ADD)
+    kernel.ok("float *ones; cudaMallocManaged(&ones, 4); *ones = 1;")
+    assert py(kernel, "x = np.ones(2, 'f4'); cu.add[1, 2](x + 1, x, 2); x.tolist()") == "[3.0, 3.0]"
+    raised(kernel, "CudaError", "cu.add[1, 2048](x, x, 2)")
+    again = 'add<<<1, 1>>>(ones, ones, 1); cudaDeviceSynchronize(); printf("%g", *ones);'
+    assert kernel.ok(again).stdout == "2"
+
+
 def test_help_tab_and_headers(start_mixed):
     kernel = start_mixed(CPU)
     label = kernel.ok(ADD).label

@@ -11,6 +11,7 @@ import pytest
 from client import CPU, NVCC, PREFIX, Kernel, is_alive, program, wait_until
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
+from python_cells import ADD
 
 pytestmark = pytest.mark.slow
 
@@ -213,6 +214,16 @@ def test_on_a_gpu(tmp_path):
         assert python.ok("%%cu\n" + HELLO).stdout == "hi\nhi\n"
     finally:
         python.close()
+
+
+def test_cu_calls_the_kernels_of_cu_cells(python):
+    python.ok("%%cu\n" + ADD)
+    python.ok("import numpy as np\nfrom jupyter_cuda import cu\nx = np.ones(4, 'f4')")
+    assert python.ok("cu.add[1, 4](x + 1, x, 3); x.tolist()").result == "[3.0, 3.0, 3.0, 1.0]"
+    edited = python.ok("%%cu\n" + ADD.replace("+=", "*=").replace("i < n", "i <= n"))
+    assert python.ok("cu.add[1, 4](x + 1, x, 4); x.tolist()").result == "[12.0, 12.0, 12.0, 2.0]"
+    overrun = python.fails("CheckError", "cu.add[1, 8](x + 1, x, 4)")
+    assert f"{edited.label}:5: out-of-bounds" in overrun.reply["evalue"]
 
 
 LIBRARY = """__global__ void store(int *p) { p[threadIdx.x] = 1; }

@@ -197,7 +197,10 @@ def test_input_and_interrupt(notebook):
 
 
 def test_a_python_that_will_not_stop_is_ended_by_a_second_interrupt(notebook):
-    deaf = "import signal, time\nsignal.signal(2, signal.SIG_IGN)\nprint(1, flush=True)\ntime.sleep(200)"
+    deaf = """import signal, time
+signal.signal(2, signal.SIG_IGN)
+print(1, flush=True)
+time.sleep(200)"""
     cell = notebook.send(deaf)
     notebook.wait(lambda: cell.stdout)
     notebook.manager.interrupt_kernel()

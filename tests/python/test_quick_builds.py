@@ -54,7 +54,7 @@ def test_nvrtc_builds_what_nvcc_does(start_mixed, flags):
 def test_nvrtc_declines_what_it_could_get_wrong(start_mixed):
     kernel = start_mixed(WAYS["nvcc"])
     for code in [
-        "#ifdef EOF\n#define X 1\n#else\n#define X 2\n#endif\n__global__ void k(int *x) { *x = X; }",
+        "#ifdef EOF\n#define X 1\n#else\n#define X 2\n#endif\n__global__ void k(int *x) { *x=X; }",
         "__global__ void k(int *x) { *x = RAND_MAX; }",
         "__global__ void k(int *x) { *x = pow(1.1f, *x); }",
         "__device__ int count;\n__global__ void k(int *x) { *x = count++; }",
@@ -89,9 +89,11 @@ def agree(place, value):
     packed = pack(signature.NO_LAUNCH, given)
     return packed[64:] == function.pack(function.bind(given, {}).values)
 
-like = [(1, -7), (2, float("inf")), (3, -32768), (4, False), (5, 0.25), (6, (4, 5, 6)), (7, np.uint8(9))]
+like = [(1, -7), (2, float("inf")), (3, -32768), (4, False), (5, 0.25),
+        (6, (4, 5, 6)), (7, np.uint8(9))]
 unlike = [(0, 1), (1, 10**40), (2, 1e60), (3, 32768), (3, 2**70), (3, 1.0), (4, 2), (6, (1, 2))]
-[agree(*each) for each in like], [pack(signature.NO_LAUNCH, (*first[:at], value, *first[at + 1 :])) for at, value in unlike]"""
+others = [(*first[:at], value, *first[at + 1 :]) for at, value in unlike]
+[agree(*each) for each in like], [pack(signature.NO_LAUNCH, each) for each in others]"""
 
 
 def test_a_repeated_call_is_packed_like_the_first_or_not_at_all(start_mixed):
