@@ -10,6 +10,7 @@ from jupyter_cuda.errors import CompileError
 from jupyter_cuda.in_process import InProcess
 from jupyter_cuda.kernel import Message
 from jupyter_cuda.library import Library, Shortcut
+from jupyter_cuda.session import Change
 from jupyter_cuda.worker import Program, Worker
 
 _all: weakref.WeakSet[Builds] = weakref.WeakSet()
@@ -26,11 +27,12 @@ class Builds:
         self._holder: Library | None = None  # of the variables' present values
         self._instances: list[str] = []  # that are built together with the variables
         self._shortcuts: dict[str, list[Shortcut]] = {}
-        self._reads_files = False
+        # A file stays as it was loaded, for as long as the kernel keeps what it has built.
+        self._outdated_by = Change.KERNEL if file else Change.NOTEBOOK
         _all.add(self)
 
-    def forget(self, only_of_files: bool) -> None:
-        if self._reads_files or not only_of_files:
+    def forget(self, change: Change) -> None:
+        if change >= self._outdated_by:
             self._listing = None
             self._drop_libraries()
 
@@ -49,7 +51,10 @@ class Builds:
             listing = {}
             if self._subject or session.current().has_notebook:
                 answer = session.current().ask(task="list", **self._subject)
-                self._reads_files = answer["reads_files"] and not self._subject
+                if self._subject:
+                    self._subject["file"].setdefault("stamp", answer["stamp"])
+                else:
+                    self._outdated_by = Change.FILES if answer["reads_files"] else Change.NOTEBOOK
                 for function in answer["functions"]:
                     listing.setdefault(function["name"], []).append(function)
             self._listing = listing
@@ -101,9 +106,9 @@ class Builds:
             return library
 
 
-def _on_change(only_of_files: bool) -> None:
+def _on_change(change: Change) -> None:
     for builds in list(_all):
-        builds.forget(only_of_files)
+        builds.forget(change)
 
 
 session.listeners.append(_on_change)

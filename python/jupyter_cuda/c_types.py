@@ -9,6 +9,7 @@ import ctypes
 import numbers
 import operator
 import struct
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,9 +29,9 @@ C_NAMES = {
 
 def describe(value: Any) -> str:
     name = type(value).__name__
-    if hasattr(value, "shape") and not isinstance(value, numbers.Number):
-        return "an array" if hasattr(value, "__len__") else f"a NumPy {name}"
-    return "None" if value is None else f"{'an' if name[0] in 'aeio' else 'a'} {name}"
+    if name in ("ndarray", "Tensor", "ArrayImpl"):
+        return "an array"
+    return "None" if value is None else f"{'an' if name[0] in 'aeioAEIO' else 'a'} {name}"
 
 
 def stream_of(value: Any) -> int:
@@ -165,7 +166,8 @@ class Type:
         if isinstance(value, ctypes.c_void_p):
             return value.value or 0
         if not (array := array_of(value)):
-            advice = f". Pass np.array(..., np.{self.dtype})" if isinstance(value, list) else ""
+            converts = isinstance(value, Sized) and self.dtype != "record"
+            advice = f". Pass np.array(..., np.{self.dtype})" if converts else ""
             raise TypeError(f"must be an array, not {describe(value)}{advice}")
         if not self._holds(array):
             wanted = f"elements or rows of {self.size} bytes" if self.kind == "s" else self.dtype

@@ -63,3 +63,9 @@ def without_frames(error: BaseException, lines: list[str]) -> BaseException:
     """Has IPython show those lines in place of a traceback."""
     error._render_traceback_ = lambda: lines  # type: ignore[attr-defined]
     return error
+
+
+def drop_our_frames(error: BaseException) -> None:
+    """They would only bury the caller's. A bare `raise` then adds none."""
+    error.__traceback__ = None
+    error.__suppress_context__ = True

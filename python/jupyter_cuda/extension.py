@@ -131,7 +131,7 @@ class Extension:
         is_magic = info.raw_cell.lstrip().startswith("%%")
         cell_id = getattr(info, "cell_id", None) or colab_cell_id(self._shell)
         self._magic_cell_id = cell_id if is_magic else None
-        session.announce_change(only_of_files=True)
+        session.announce(session.Change.FILES)
         self._session.follow_environment()
 
     def _judge_cell(self, result: Any) -> None:

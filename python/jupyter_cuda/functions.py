@@ -13,7 +13,7 @@ from typing import Any, Callable
 
 from jupyter_cuda import session, signature
 from jupyter_cuda.builds import Builds
-from jupyter_cuda.errors import CellError
+from jupyter_cuda.errors import CellError, drop_our_frames
 from jupyter_cuda.kernel import Message
 from jupyter_cuda.signature import NO_LAUNCH, Call, Launch, Signature
 
@@ -102,8 +102,8 @@ class Function:
         try:
             self._run(launch, given, named)
         except (TypeError, ValueError, CellError, KeyboardInterrupt) as error:
-            # Our own frames would only bury the caller's.
-            raise error.with_traceback(None) from None
+            drop_our_frames(error)
+            raise
 
     def __call__(self, /, *given: Any, **named: Any) -> Any:
         try:
@@ -112,7 +112,8 @@ class Function:
                     return results[0]
             return self._run(NO_LAUNCH, given, named)
         except (TypeError, ValueError, CellError, KeyboardInterrupt) as error:
-            raise error.with_traceback(None) from None
+            drop_our_frames(error)
+            raise
 
     def _candidates(self, kind: str) -> list[Message]:
         name, found = self.__name__, self._descriptions()
@@ -187,7 +188,7 @@ class Functions:
         close = difflib.get_close_matches(name, dir(self), 1)
         advice = f". Did you mean {close[0]}?" if close else ""
         if not close and self.__title == "cu":
-            advice = ". Define it in a cell that has no main, since a program's code is not kept"
+            advice = ". It has no variables or macros, and nothing from a cell that has a main"
         return f"{self.__title} has no kernel or function {name}{advice}"
 
     def __getattr__(self, name: str) -> Any:
@@ -214,7 +215,7 @@ class Functions:
 
     __iter__ = None
 
-    def _on_change(self, only_of_files: bool) -> None:
+    def _on_change(self, _change: session.Change) -> None:
         for name in self.__functions:
             self.__dict__.pop(name, None)
         self.__functions = {}
@@ -233,5 +234,6 @@ def load(path: str | os.PathLike[str], flags: str | Iterable[str] = ()) -> Funct
         builds.listing()
         builds.library("", is_checked=False)
     except CellError as error:
-        raise error.with_traceback(None) from None
+        drop_our_frames(error)
+        raise
     return Functions(builds, shown)

@@ -28,6 +28,8 @@ ONLY_PYTHON = (
 )
 # C has these names too.
 SHARED = frozenset(("abs", "bool", "exit", "float", "int", "max", "min", "open", "pow", "round"))
+# Before a dot, these are Python's even if their import was forgotten.
+MODULES = frozenset(("cu", "np", "pd", "plt", "torch", "cupy", "jax", "jnp", "math"))
 OF_CUDA = re.compile(r"cuda[A-Z]|cu(blas|rand|fft)|nb_|__|(f|s|sn)?printf$|(m|c)alloc$|sizeof$")
 
 
@@ -62,18 +64,25 @@ def reads_as_python(
     stored = {name.id for name in names if isinstance(name.ctx, ast.Store)}
     loaded = {name.id for name in names if isinstance(name.ctx, ast.Load)}
     known = {name for name in loaded if name in python_names or hasattr(builtins, name)}
+    known |= {name for name in stored if name in python_names and name not in cuda_names}
+    known |= {name for name in MODULES & loaded if f"{name}." in code and name not in cuda_names}
     unknown = loaded - known - stored
     if ENDS_STATEMENT.search(code):
         return bool(known - SHARED) and not unknown
-    if any(name in cuda_names or OF_CUDA.match(name) for name in unknown):
+    if any(OF_CUDA.match(name) for name in unknown):
         return False
+    if any(name in cuda_names for name in unknown):
+        # Python's other built-ins, such as len and sum, are common names in C++ as well.
+        telling = {name for name in known if name == "print" or not hasattr(builtins, name)}
+        return any(name not in cuda_names for name in telling)
     return not unknown or bool(stored or known - SHARED)
 
 
 def tell(code: str, cuda_names: list[str], python_names: Container[str] = ()) -> dict[str, Any]:
+    if code.lstrip().startswith(">>> "):
+        return {"is_python": True}
     tree = parse(code)
-    is_python = tree is not None and reads_as_python(tree, code, python_names, cuda_names)
-    return {"parses": tree is not None, "is_python": is_python}
+    return {"is_python": tree is not None and reads_as_python(tree, code, python_names, cuda_names)}
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ class Guest:
         with contextlib.suppress(OSError):
             os.chdir(f"/proc/{host['process']}/cwd")
         if revision != self._revision:
-            session.announce_change()
+            session.announce(session.Change.NOTEBOOK)
         self._revision = revision
         return {}
 
@@ -70,23 +70,46 @@ class Guest:
             warnings.simplefilter("ignore")
             return grammar.tell(code, cuda_names, self._shell.user_ns)
 
-    def has(self, name: str) -> Message:
-        if not name.startswith("%"):
-            return {"has": name in self._shell.user_ns}
-        kind = "cell" if name.startswith("%%") else "line"
-        return {"has": self._shell.find_magic(name.lstrip("%"), kind) is not None}
+    def among(self, names: list[str]) -> Message:
+        """Those that are the user's variables, or magics."""
+
+        def has(name: str) -> bool:
+            if not name.startswith("%"):
+                return name in self._shell.user_ns and name not in self._shell.user_ns_hidden
+            kind = "cell" if name.startswith("%%") else "line"
+            return self._shell.find_magic(name.lstrip("%"), kind) is not None
+
+        return {"names": list(filter(has, names))}
 
     def expand(self, line: str) -> Message:
-        """As IPython does, but field by field: what is not Python's variable is the shell's."""
+        return {"line": expand_fields(line, self._shell.user_ns)}
 
-        def value_of(field: re.Match[str]) -> str:
-            first = re.match(r"\w*", field["name"] or field["code"] or "")
-            is_quoted = field["dollar"] and line.count("'", 0, field.start()) % 2
-            if not first or first[0] not in self._shell.user_ns or is_quoted:
-                return field[0]
-            return str(self._shell.var_expand(field[0]))
 
-        return {"line": FIELD.sub(value_of, line)}
+def expand_fields(line: str, variables: dict[str, Any]) -> str:
+    """As IPython does, but field by field: what is not Python's variable is the shell's."""
+    from IPython.utils.text import DollarFormatter  # noqa: PLC0415
+
+    def value_of(field: re.Match[str]) -> str:
+        first = re.match(r"\w*", field["name"] or field["code"] or "")
+        is_quoted = field["dollar"] and line.count("'", 0, field.start()) % 2
+        if first and first[0] in variables and not is_quoted:
+            with contextlib.suppress(Exception):
+                return str(DollarFormatter().vformat(field[0], (), dict(variables)))
+        return field[0]
+
+    return FIELD.sub(value_of, line)
+
+
+def expand_beside_the_shell(shell: Any) -> None:
+    """IPython gives up on a whole line for one $HOME."""
+    usual = shell.var_expand
+
+    def var_expand(line: str, depth: int = 0, **options: Any) -> str:
+        if (whole := str(usual(line, depth + 1, **options))) != line:
+            return whole
+        return expand_fields(line, {**shell.user_ns, **sys._getframe(depth + 1).f_locals})
+
+    shell.var_expand = var_expand
 
 
 class Verbatim:
@@ -131,6 +154,7 @@ def main(connection_file: str, link: str) -> None:
     application: Any = IPKernelApp.instance()
     application.initialize(["-f", connection_file, *SETTINGS])
     _guests.append(Guest(application.shell, Link(link)))
+    expand_beside_the_shell(application.shell)
     flush_often(sys.stdout)
     flush_often(sys.stderr)
     application.start()

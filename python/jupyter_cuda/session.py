@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import atexit
+import enum
 import os
 import sys
 import threading
 from typing import Any, Callable
 
-from jupyter_cuda.errors import error_of_call, error_of_cell
+from jupyter_cuda.errors import UsageError, error_of_call, error_of_cell
 from jupyter_cuda.kernel import Kernel, Message, find_program
 from jupyter_cuda.relay import Channel, Relay
+
+FORKED = (
+    "CUDA cannot be used in a forked process, such as a worker of multiprocessing or of a "
+    "DataLoader. Use threads, or num_workers=0, or start the workers with spawn and load() in each."
+)
 
 
 def is_sendable(text: str) -> bool:
@@ -34,13 +40,20 @@ class Terminal:
             print(data.get("text/plain", ""), file=sys.stderr)
 
 
-# Each is told when built code may be out of date: surely, or only if it depends on files.
-listeners: list[Callable[[bool], None]] = []
+class Change(enum.IntEnum):
+    """Why built code may be out of date. Each includes those before it."""
+
+    FILES = enum.auto()
+    NOTEBOOK = enum.auto()
+    KERNEL = enum.auto()
 
 
-def announce_change(only_of_files: bool = False) -> None:
+listeners: list[Callable[[Change], None]] = []
+
+
+def announce(change: Change) -> None:
     for listener in listeners:
-        listener(only_of_files)
+        listener(change)
 
 
 class Session:
@@ -49,15 +62,19 @@ class Session:
         self._shell = shell
         self._program = None if channel else find_program()
         self._channel = channel
+        self._owner = os.getpid()
         self._one_at_a_time = threading.Lock()
         self.environment = dict(os.environ)  # as the kernel has it
         self.has_notebook = shell is not None
 
     def close(self) -> None:
-        if self._channel and self._program:
+        if self._channel and self._program and not self._is_inherited():
             self._channel.close()
             self._channel = None
-            announce_change()
+            announce(Change.KERNEL)
+
+    def _is_inherited(self) -> bool:
+        return self._owner != os.getpid()
 
     def note(self, text: str) -> None:
         self._displays().publish({"text/plain": f"Note: {text}"})
@@ -65,7 +82,7 @@ class Session:
     def follow_environment(self) -> None:
         """A change may bring another device, or other flags."""
         if self.environment != os.environ:
-            announce_change()
+            announce(Change.NOTEBOOK)
 
     def changes(self) -> Message:
         """The folder, and what has changed in the environment since this was last asked."""
@@ -76,7 +93,7 @@ class Session:
             if is_sendable(name + self.environment.get(name, value))
         }
         if changed:
-            announce_change()
+            announce(Change.NOTEBOOK)
         return {"folder": current_folder(), "environment": changed}
 
     def run(self, code: str, cell_id: str | None = None, request: Message | None = None) -> Message:
@@ -84,7 +101,7 @@ class Session:
         try:
             return self._exchange(code, cell_id, request, error_of_cell)
         finally:
-            announce_change()
+            announce(Change.NOTEBOOK)
 
     def ask(self, **request: Any) -> Message:
         """Returns the answer to a request of docs/internals/python.md."""
@@ -101,6 +118,8 @@ class Session:
         request: Message | None,
         error_of: Callable[[Message], BaseException],
     ) -> Message:
+        if self._is_inherited():
+            raise UsageError(FORKED)
         with self._one_at_a_time:
             if not self._channel:
                 assert self._program
@@ -139,7 +158,9 @@ def use(session: Session | None) -> None:
     if _current:
         _current.close()
     _current = session
-    announce_change()
+    announce(Change.KERNEL)
 
 
 atexit.register(use, None)
+# So that a child's first call asks the kernel, and is refused.
+os.register_at_fork(after_in_child=lambda: announce(Change.KERNEL))

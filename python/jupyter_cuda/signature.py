@@ -82,7 +82,9 @@ def arrange(function: Message, given: tuple[Any, ...], named: dict[str, Any]) ->
             name = parameter["name"]
             values.append(named.pop(name) if name in named else default_of(parameter))
     except KeyError:
-        raise TypeError(f"{function['declaration']} lacks its argument {name}".strip()) from None
+        lack = f"{function['declaration']} lacks its argument {name}".strip()
+        why = ". Python can fill in only a default that is a literal" * ("default" in parameter)
+        raise TypeError(lack + why) from None
     if named:
         name = next(iter(named))
         is_known = any(parameter["name"] == name for parameter in parameters)

@@ -108,8 +108,12 @@ src_libkernel_a_SOURCES += \
 	src/notebook/python/library.h \
 	src/notebook/python/link.c \
 	src/notebook/python/link.h \
+	src/notebook/python/mix_ups.c \
+	src/notebook/python/mix_ups.h \
 	src/notebook/python/requests.c \
 	src/notebook/python/requests.h \
+	src/notebook/python/sides.c \
+	src/notebook/python/sides.h \
 	src/notebook/python/telling.c \
 	src/notebook/python/telling.h \
 	src/notebook/python/worker.c \

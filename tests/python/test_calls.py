@@ -53,6 +53,7 @@ def test_arguments_are_checked_by_name(mixed):
         ("TypeError", "cu.add[5 / 4, 4]", "must be whole, not 1.25. Round up"),
         ("TypeError", "cu.add[4]", "a launch is [blocks, threads]"),
         ("TypeError", "cu.add[1, 4, 0, 'x']", "fourth member must be a stream"),
+        ("TypeError", "add(range(4), b, 4)", "not a range. Pass np.array(..., np.float32)"),
         ("AttributeError", "cu.ad", "Did you mean add?"),
         ("CudaError", "cu.add[1, 2048](a, b, 4)", "threads per block; this device allows 1024"),
         ("CudaError", "cu.add[0, 4](a, b, 4)", "the grid has 0 blocks"),
@@ -219,7 +220,7 @@ __global__ void race(float *x) {
     s[threadIdx.x] = threadIdx.x;
     x[0] = s[63 - threadIdx.x];
 }
-__global__ void spin(volatile int *flag) { printf("spinning\\n"); while (!*flag) {} }"""
+__global__ void spin(volatile int *flag) { printf("spinning\\n"); while (*flag < 2) *flag ^= 1; }"""
 
 
 @pytest.mark.slow
@@ -242,7 +243,7 @@ def test_the_cpu_device_checks_every_call_and_can_be_interrupted(start_mixed):
     assert f"{label}:7" in raised(kernel, "CheckError", "cu.race[1, 64](x)")
     assert f"{label}:2" in kernel.run("%%py\ncu.overrun[1, 1](None)").reply["evalue"]
     cell = kernel.send("%%py\ncu.spin[1, 1](np.zeros(1, 'i4'))")
-    kernel.wait(lambda: "takes time" in cell.notes)
+    kernel.wait(lambda: "still running" in cell.notes)
     kernel.manager.interrupt_kernel()
     assert kernel.finish(cell).ename == "KeyboardInterrupt"
     assert py(kernel, "cu.overrun[1, 1](x); x.tolist()") == "[1.0, 0.0, 0.0, 0.0]"
@@ -258,6 +259,35 @@ def test_a_live_notebook_keeps_its_variables_beside_pythons_calls(way, start_mix
     raised(kernel, "CudaError", "cu.add[1, 2048](x, x, 2)")
     again = 'add<<<1, 1>>>(ones, ones, 1); cudaDeviceSynchronize(); printf("%g", *ones);'
     assert kernel.ok(again).stdout == "2"
+    kernel.ok("float first() { return *ones; }")
+    assert "ones is a live variable" in raised(kernel, "CompileError", "cu.first()")
+
+
+def test_a_forked_process_is_refused(mixed):
+    mixed.ok(ADD)
+    code = """import multiprocessing
+def job(n):
+    launch(a, b, n)
+launch = cu.add[1, 4]
+job(4)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    pool.map(job, [4])"""
+    assert "in a forked process" in raised(mixed, "UsageError", ARRAYS + code)
+    assert py(mixed, "job(4); b.tolist()") == "[1.0, 3.0, 5.0, 7.0]"
+
+
+@pytest.mark.slow
+def test_a_loaded_file_stays_as_it_was(mixed):
+    ops = '#include "n.h"\nint get() { return N; }\ntemplate <class T> T add(T x) { return x + N; }'
+    mixed.ok("%%writefile ops.cu\n" + ops)
+    mixed.ok("%%writefile n.h\n#define N 1")
+    py(mixed, "old = load('ops.cu')")
+    mixed.ok("%%writefile n.h\n#define N 2")
+    assert py(mixed, "new = load('ops.cu'); old.get(), new.get(), new.add(5)") == "(1, 2, 7)"
+    assert "changed since load()" in raised(mixed, "UsageError", "old.add(5)")
+    mixed.ok("%%writefile ops.cu\n" + ops.replace("return N", "return -N"))
+    assert py(mixed, "old.get(), new.get(), new.add(5)") == "(1, 2, 7)"
+    assert "changed since load()" in raised(mixed, "UsageError", "new.add(0.5)")
 
 
 def test_help_tab_and_headers(start_mixed):
@@ -282,11 +312,14 @@ def test_help_tab_and_headers(start_mixed):
     assert "from jupyter_cuda import cu" in told.notes
 
 
-SCRIPT = """import numpy as np, jupyter_cuda
+SCRIPT = """import os, numpy as np, jupyter_cuda
 from jupyter_cuda import load
 ops = load("my ops/ops.cu", flags=["-O3", "-DSTEP=2"])
 a = np.ones(4, "f4"); b = a.copy()
 ops.add[1, 4](a, b, 4); ops.solve(a, b, 4)
+if not os.fork():
+    raise SystemExit
+os.wait()
 print(dir(ops), b.tolist(), ops.step(), ops["twice<int>"](4), ops.step())
 for path in ("missing.cu", "broken.cu"):
     try:

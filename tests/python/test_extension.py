@@ -164,7 +164,7 @@ def test_every_magic_of_the_kernel_is_forwarded_or_is_ipythons(python, cpu_kerne
         re.findall(r"%+\w+", python.ok("print(get_ipython().run_line_magic('lsmagic', ''))").stdout)
     )
     assert set(forwarded) <= table
-    assert table - here <= {"%%shell", "%pip3"}
+    assert table - here <= {"%%shell", "%pip3", "%%py"}
 
 
 def test_a_dead_kernel_is_reported_and_replaced(python):
@@ -188,11 +188,6 @@ def test_unloading_and_the_death_of_python_leave_nothing(tmp_path):
         assert not Path(connection).parent.exists()
     finally:
         python.close()
-
-
-def test_a_python_cell_in_the_cuda_kernel_points_here(cpu_kernel):
-    cell = cpu_kernel.fails("CompileError", "import numpy as np\nprint(np.zeros(3))")
-    assert "%load_ext jupyter_cuda" in cell.traceback
 
 
 @pytest.mark.gpu

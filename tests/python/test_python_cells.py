@@ -84,6 +84,9 @@ PYTHON = [
     "import\u00a0math\r\nmath.pi\r\n",
     'source = """\n#include <stdio.h>\n__global__ void k() { printf("x"); }\n"""',
     "class A: pass",
+    "n = 4;",
+    ">>> n * 2",
+    "%%timeit -n1 -r1 z = [n]\nz.copy()",
     "await __import__('asyncio').sleep(0)",
 ]
 CPP_MISTAKES = [
@@ -112,6 +115,40 @@ def test_pythons_parser_says_what_is_python(notebook):
     assert notebook.ok("7 / 2").result == "3"
     notebook.ok('const int n = 9;\nvoid print(int k) { printf("C++ %d", k); }')
     assert notebook.ok("print(n)").stdout == "C++ 9"
+
+
+@pytest.mark.slow
+def test_what_means_something_else_in_python_gets_a_note(notebook):
+    notebook.ok("const int n = 9;")
+    py(notebook, "n, size, gamma = 1000, 2, 5")
+    for code in ("(1000 + 255) // 256", "7 // (size + 1)", "7//n"):
+        assert "nothing was divided" in notebook.ok(code).notes
+    for code in ("7 // the answer", "7 // 2 more than five", "7 // days", "%%cu\nn // 2"):
+        assert not notebook.ok(code).notes
+    cell = notebook.ok("n + 1")
+    assert cell.result == "10" and "both sides have the name n," in cell.notes
+    assert not notebook.ok('printf("%d", n);').notes
+    assert notebook.ok("gamma + 1").result == "6"
+    assert "%whos" in notebook.ok("%who").notes
+
+
+@pytest.mark.slow
+def test_a_name_of_the_other_side_is_explained(notebook):
+    notebook.ok("#define TILE 4\n__global__ void k(int *) {}\nint twice(int x) { return 2 * x; }")
+    notebook.fails("CompileError", "twice(len)")
+    for code, advice in [
+        ("cu.k[1, 1](None)", "from jupyter_cuda import cu"),
+        ("from jupyter_cuda import cu\nx = 1\nTILE", "%flags -DTILE=$TILE"),
+        ("cu.k[1, TILE](None)", "TILE is C++'s"),
+        ("print(TILE)", "TILE is C++'s"),
+        ("k[1, 1](x)", "cu.k[blocks, threads](...)"),
+        ("twice(x)", "cu.twice(...)"),
+    ]:
+        assert advice in notebook.fails("NameError", code).traceback
+    assert "x is Python's" in notebook.fails("CompileError", "int y = x;").traceback
+    assert "cu.name[blocks" in notebook.fails("CompileError", "cu.k<<<1, 1>>>(0)").traceback
+    py(notebook, "WIDTH = 6")
+    assert notebook.ok("%flags -DWIDTH=$WIDTH\ntwice(WIDTH)").result == "12"
 
 
 def test_cuda_cells_start_no_python(notebook):
@@ -146,6 +183,8 @@ def test_a_magics_line_sees_pythons_variables(notebook):
 
 @pytest.mark.slow
 def test_the_shell_is_the_kernels(notebook):
+    mixed = "def f(k):\n    !v=7; echo $k {k * 2} $v {1,2}\nf(3)"
+    assert notebook.ok(mixed).stdout == "3 6 7 1 2\n"
     (notebook.folder / "a.cu").write_text(
         program(
             'int n; scanf("%d", &n); k<<<1, n>>>(); printf("%d", SIZE);', "__global__ void k() {}"

@@ -124,7 +124,7 @@ def test_usage_errors(cpu_kernel):
 
 
 def test_nothing_far_fetched_is_suggested(cpu_kernel):
-    for line in ("%matplotlib inline", "%flags --bogus", "%device quantum", "%errors whatever"):
+    for line in ("%spreadsheet open", "%flags --bogus", "%device quantum", "%errors whatever"):
         assert "Did you mean" not in cpu_kernel.fails("UsageError", line).traceback
 
 

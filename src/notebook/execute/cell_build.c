@@ -166,10 +166,9 @@ static bool fail_to_compile(struct cell *cell, const char *messages, struct curs
     int line = mistakes_lookalike(code.at, &lookalike);
 
     if (mistakes_is_python(code.at)) {
-        buf_adds(
-            &text,
-            "This looks like Python, but it was built as CUDA C++. In a notebook, Python needs "
-            "no magic above it, and in the CUDA C kernel it may have %%py.\n");
+        buf_adds(&text, "This looks like Python, but it was built as CUDA C++. Python goes in a "
+                        "cell of its own, "
+                        "with no %%cu above it.\n");
     } else {
         if (line)
             buf_addf(&text, "%s:%d: error: %s\n", cell->name.text, code.line + line - 1,

@@ -4,6 +4,7 @@
 #include "notebook/magics/nvcc4jupyter_setup.h"
 #include "notebook/python/cells.h"
 #include "notebook/python/guest.h"
+#include "notebook/python/mix_ups.h"
 #include "notebook/python/telling.h"
 
 #include <stdlib.h>
@@ -54,6 +55,15 @@ static const char *after_options(const char *line)
     return line;
 }
 
+/* IPython's %%timeit takes a statement on its line. */
+static bool has_set_up(const struct step *step)
+{
+    const char *line = after_options(step->arguments);
+
+    return text_equal(step->name, "timeit") && *line != '-' &&
+           (strchr(line, '=') || strstr(line, "import "));
+}
+
 /* The code that the step runs, if it may be of either language; else NULL. */
 static const char *unmarked_code(const struct step *step, struct cursor rest)
 {
@@ -61,7 +71,7 @@ static const char *unmarked_code(const struct step *step, struct cursor rest)
         return nvcc4jupyter_setup_is(rest.at) ? NULL : rest.at;
     if (!step->name || !text_is_among(step->name, WRAPPERS))
         return NULL;
-    if (step->kind == STEP_LINE_MAGIC)
+    if (step->kind == STEP_LINE_MAGIC || has_set_up(step))
         rest = (struct cursor){after_options(step->arguments), 1};
 
     struct step first = steps_next(&rest);
@@ -96,11 +106,16 @@ static bool run_either(struct cell *cell, const struct step *step, struct cursor
 
     cell->may_run_python = true;
     notebook->python.revision += ok;
-    if (ok || is_ruled_out || (failure != FAILURE_COMPILE && failure != FAILURE_USAGE) ||
-        !telling_is_python(notebook, code))
-        return ok;
-    outcome_release(cell->outcome);
-    return run_unmarked(cell, step, rest);
+    if (!is_ruled_out && (failure == FAILURE_COMPILE || failure == FAILURE_USAGE) &&
+        telling_is_python(notebook, code)) {
+        outcome_release(cell->outcome);
+        return run_unmarked(cell, step, rest);
+    }
+    if (ok)
+        mix_ups_note(cell, code);
+    else if (failure == FAILURE_COMPILE)
+        mix_ups_explain_undeclared(cell, code);
+    return ok;
 }
 
 /* Plots are inline from the start, so that line alone needs no Python. */

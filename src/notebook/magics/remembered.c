@@ -47,6 +47,8 @@ bool magic_who(struct cell *cell, const struct magic_call *call)
             add_row(item, &listed, &table);
     listing_add_variables(cell, &table);
     cell_say(cell, "%s", table.length ? table.data : "Nothing is defined.");
+    if (cell->may_run_python && cell->notebook->python.guest)
+        cell_note(cell, "that is the C++ side. %%whos lists Python's variables.");
     set_release(&listed);
     buf_release(&table);
     return true;

@@ -2,6 +2,7 @@
 #include "notebook/python/cells.h"
 
 #include "notebook/python/guest.h"
+#include "notebook/python/mix_ups.h"
 #include "notebook/state/python_host.h"
 #include "source/cell/characters.h"
 
@@ -49,6 +50,8 @@ static void take_error(struct cell *cell, const json_t *reply, const char *code)
     if (text_equal(name, "ModuleNotFoundError") && strstr(code, "google.colab") &&
         strstr(json_get_text(reply, "evalue", ""), "'google"))
         buf_addf(&text, "\n%s", COLAB_ADVICE);
+    if (text_equal(name, "NameError"))
+        mix_ups_explain_name_error(cell->notebook, json_get_text(reply, "evalue", ""), &text);
     outcome_fail(cell->outcome,
                  text_equal(name, "KeyboardInterrupt") ? FAILURE_INTERRUPT : FAILURE_PYTHON, "%s",
                  text.data);

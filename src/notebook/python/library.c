@@ -6,6 +6,7 @@
 #include "notebook/execute/cell_run.h"
 #include "notebook/execute/for_python.h"
 #include "notebook/python/worker.h"
+#include "report/failure/diagnostics.h"
 #include "source/compose/compose.h"
 #include "source/cxx/lexer.h"
 
@@ -17,6 +18,7 @@
 struct library {
     struct cell_build *build;
     const char *file, *name;
+    const json_t *loaded; /* the request's own account of that file */
     struct strv instances;
     struct definitions set_aside;
     struct composed composed;
@@ -29,7 +31,8 @@ static void begin(struct library *library, struct cell_build *build, const char 
 {
     struct definitions *definitions = &build->cell->notebook->definitions;
 
-    *library = (struct library){build, file, .name = json_get_text(request, "name", "")};
+    *library = (struct library){build, file, .name = json_get_text(request, "name", ""),
+                                .loaded = json_object_get(request, "file")};
     json_list_texts(json_object_get(request, "instances"), &library->instances);
     if (file) {
         library->set_aside = *definitions;
@@ -90,6 +93,20 @@ static bool reads_files(const struct unit *unit)
     return unit->selection.has_unread_code;
 }
 
+/* Of a file and its own headers. */
+static struct hash stamp_of(const struct library *library)
+{
+    struct buf text = BUF_INIT;
+
+    buf_adds(&text, library->composed.code.at);
+    for (size_t i = 0; i < library->unit.lineup.count; i++)
+        buf_adds(&text, library->unit.lineup.entries[i].item->included.contents.hex);
+
+    struct hash stamp = hash_of(text.data, text.length);
+    buf_release(&text);
+    return stamp;
+}
+
 void library_list(struct cell_build *build, const char *file)
 {
     json_t *functions = json_array();
@@ -100,12 +117,19 @@ void library_list(struct cell_build *build, const char *file)
     for (size_t i = 0; i < library.unit.callables.count; i++)
         json_array_append(functions, library.unit.callables.items[i].description);
     build->cell->outcome->answer =
-        json_pack("{sosb}", "functions", functions, "reads_files", reads_files(&library.unit));
+        json_pack("{sosbss}", "functions", functions, "reads_files", reads_files(&library.unit),
+                  "stamp", stamp_of(&library).hex);
     end(&library);
 }
 
 static bool choose(struct library *library)
 {
+    if (library->file &&
+        !text_equal(json_get_text(library->loaded, "stamp", ""), stamp_of(library).hex))
+        return cell_usage_error(library->build->cell,
+                                "%.500s or one of its headers has changed since load(), and this "
+                                "call needs a build of its own. Call load() again.",
+                                json_get_text(library->loaded, "shown", ""));
     if (library->file)
         unit_choose_all(&library->unit, library->name, &library->instances);
     return library->file || unit_choose(&library->unit, library->name, &library->instances) ||
@@ -141,6 +165,19 @@ static void hide_our_lines(struct library *library)
     strv_release(&lines);
 }
 
+static void explain_live_variables(struct cell *cell)
+{
+    const struct variables *variables = &cell->notebook->live.contents.variables;
+    struct buf *text = &cell->outcome->text;
+
+    for (size_t i = 0; i < variables->count; i++)
+        if (diagnostics_say_undefined(buf_text(text), variables->items[i].name))
+            buf_addf(text,
+                     "%s is a live variable, and Python's calls run in another process. Make it a "
+                     "parameter of the function.\n",
+                     variables->items[i].name);
+}
+
 /* What else is in its cell may lack a definition, and a header that was left out may be needed. */
 static bool compile(struct library *library, bool is_program)
 {
@@ -155,7 +192,10 @@ static bool compile(struct library *library, bool is_program)
         for_python_try(library->build, unit, is_program);
     }
     hide_our_lines(library);
-    return cell_build_report(library->build, library->composed.code);
+
+    bool ok = cell_build_report(library->build, library->composed.code);
+    explain_live_variables(library->build->cell);
+    return ok;
 }
 
 /* Under a name of its content, since a process never unloads a library. */

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/installed.h"
 #include "notebook/python/guest.h"
+#include "notebook/python/sides.h"
 #include "source/cell/characters.h"
 #include "source/cell/mistakes.h"
 #include "source/cxx/declaration.h"
@@ -11,9 +12,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* The headers' own variables, which a cell can assign to or reach into. */
-static const char LIBRARY_OBJECTS[] = "errno stdin stdout stderr optind opterr cin cout cerr clog "
-                                      "threadIdx blockIdx blockDim gridDim";
 /* So that a slip in one of our own magics starts no Python. */
 static const char IPYTHON_MAGICS[] =
     "%alias %autoawait %autocall %automagic %autoreload %bookmark %clear %colors %conda %debug "
@@ -22,21 +20,6 @@ static const char IPYTHON_MAGICS[] =
     "%pylab %quickref %reset_selective %run %sc %store %sx %system %tb %unload_ext %uv %who_ls "
     "%whos %xdel %xmode %%debug %%html %%javascript %%js %%latex %%markdown %%prun %%svg %%sx "
     "%%system";
-
-static bool cuda_has(const struct notebook *notebook, const char *name)
-{
-    const struct items *known = &notebook->definitions.current;
-    const char *flags = notebook->settings.values[SETTING_FLAGS];
-
-    for (const struct item *item = known->items; item < known->items + known->count; item++)
-        if (set_has(&item->defines, name) || set_has(&item->provides, name))
-            return true;
-    for (size_t i = 0; i < notebook->live.contents.variables.count; i++)
-        if (text_equal(notebook->live.contents.variables.items[i].name, name))
-            return true;
-    return set_has(&notebook->definitions.lost, name) || text_is_among(name, LIBRARY_OBJECTS) ||
-           (flags && strstr(flags, name));
-}
 
 static bool may_have_any_name(const struct notebook *notebook)
 {
@@ -51,15 +34,34 @@ static bool may_have_any_name(const struct notebook *notebook)
 static bool starts_unknown(const struct notebook *notebook, const struct token *first)
 {
     char *name = token_text(first);
-    bool is_unknown =
-        first->kind == TOKEN_NAME && !cuda_has(notebook, name) && !may_have_any_name(notebook);
+    bool is_unknown = first->kind == TOKEN_NAME && !sides_cuda_has(notebook, name) &&
+                      !may_have_any_name(notebook);
 
     free(name);
     return is_unknown;
 }
 
+/* A header may have a function of that name, such as gamma, but then it would be called. */
+static bool uses_pythons_variable(struct notebook *notebook, const struct tokens *tokens)
+{
+    struct set pythons = {0};
+    bool uses = false;
+
+    if (sides_could_share(tokens))
+        sides_find_pythons(notebook, tokens, &pythons);
+    for (const struct token *token = tokens->items; token->kind != TOKEN_END; token++) {
+        char *name = token_text(token);
+
+        uses |=
+            set_has(&pythons, name) && !token_is(token + 1, "(") && starts_unknown(notebook, token);
+        free(name);
+    }
+    set_release(&pythons);
+    return uses;
+}
+
 /* No library has the first group of names, nor a variable that is not listed. */
-bool telling_rules_out_cuda(const struct notebook *notebook, const char *code)
+bool telling_rules_out_cuda(struct notebook *notebook, const char *code)
 {
     struct tokens tokens = tokens_read(code, strlen(code));
     const struct token *first = tokens.items;
@@ -74,6 +76,7 @@ bool telling_rules_out_cuda(const struct notebook *notebook, const char *code)
                          token_among(first + 1, "= . , ["));
     is_ruled_out |= token_among(first, "for if while") && first[1].kind == TOKEN_NAME &&
                     !token_is(first + 1, "constexpr") && starts_unknown(notebook, first + 1);
+    is_ruled_out = is_ruled_out || uses_pythons_variable(notebook, &tokens);
     tokens_release(&tokens);
     return is_ruled_out;
 }
@@ -103,7 +106,7 @@ static json_t *new_question(const struct notebook *notebook, const char *code)
     for (const struct token *token = tokens.items; token->kind != TOKEN_END; token++) {
         char *name = token_text(token);
 
-        if (token->kind == TOKEN_NAME && set_add(&seen, name) && cuda_has(notebook, name))
+        if (token->kind == TOKEN_NAME && set_add(&seen, name) && sides_cuda_has(notebook, name))
             json_array_append_new(names, json_text(name));
         free(name);
     }
@@ -145,27 +148,16 @@ bool telling_is_python(struct notebook *notebook, const char *code)
     json_t *answer = guest_is_running(notebook) ? guest_ask(notebook, "tell", question)
                                                 : ask_bare_python(notebook, question);
     /* Python with a slip in it deserves Python's own error. */
-    bool is_python = json_get_bool(answer, "parses", false)
-                         ? json_get_bool(answer, "is_python", false)
-                         : mistakes_is_python(code);
+    bool is_python = json_get_bool(answer, "is_python", false) || mistakes_is_python(code);
 
     json_decref(answer);
     return is_python;
 }
 
-static bool guest_has(struct notebook *notebook, const char *name)
-{
-    json_t *answer = guest_ask(notebook, "has", json_pack("{so}", "name", json_text(name)));
-    bool has = json_get_bool(answer, "has", false);
-
-    json_decref(answer);
-    return has;
-}
-
 bool telling_is_pythons_name(struct notebook *notebook, const char *text)
 {
     char *name = xstrndup(text, strcspn(text, "."));
-    bool is = *name != '%' && !cuda_has(notebook, name) && guest_has(notebook, name);
+    bool is = *name != '%' && !sides_cuda_has(notebook, name) && sides_python_has(notebook, name);
 
     free(name);
     return is;
@@ -173,5 +165,5 @@ bool telling_is_pythons_name(struct notebook *notebook, const char *text)
 
 bool telling_is_ipythons_magic(struct notebook *notebook, const char *name)
 {
-    return text_is_among(name, IPYTHON_MAGICS) || guest_has(notebook, name);
+    return text_is_among(name, IPYTHON_MAGICS) || sides_python_has(notebook, name);
 }

@@ -5,7 +5,7 @@
 #include "notebook/state/state.h"
 
 /* Whether it is seen not to build as CUDA, so that no compiler need try. */
-bool telling_rules_out_cuda(const struct notebook *notebook, const char *code);
+bool telling_rules_out_cuda(struct notebook *notebook, const char *code);
 
 /* For code that does not build as CUDA. */
 bool telling_is_python(struct notebook *notebook, const char *code);

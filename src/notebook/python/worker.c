@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 static const char SLOW_NOTE[] =
-    "the CPU device is checking every memory access, which takes time. Try a smaller array.";
+    "the call is still running. The CPU device checks every memory access of a kernel, so large "
+    "arrays take time.";
 
 void worker_prepare(struct cell_build *build, json_t *library)
 {

@@ -173,13 +173,16 @@ static void add_headline(const struct finding *finding, const struct known_cause
 static void add_fault_details(const json_t *failure, bool is_live, struct buf *out)
 {
     const json_t *fault = json_object_get(failure, "fault");
+    const json_t *launch = place_of(json_array_get(json_object_get(failure, "suspects"), 0));
     const char *call = json_get_text(failure, "call", NULL);
 
     if (json_object_get(fault, "thread")) {
         buf_adds(out, "  It was ");
         place_add_thread(out, fault);
-        buf_adds(out, ", launched at ");
-        place_add(out, place_of(json_array_get(json_object_get(failure, "suspects"), 0)));
+        if (launch) {
+            buf_adds(out, ", launched at ");
+            place_add(out, launch);
+        }
         buf_adds(out, ".\n");
     }
     if (call && place_of(failure)) {
