@@ -55,7 +55,7 @@ static const char *after_options(const char *line)
     return line;
 }
 
-/* IPython's %%timeit takes a statement on its line. */
+/* IPython's %%timeit takes a statement on its line, which the code below it depends on. */
 static bool has_set_up(const struct step *step)
 {
     const char *line = after_options(step->arguments);
@@ -71,14 +71,14 @@ static const char *unmarked_code(const struct step *step, struct cursor rest)
         return nvcc4jupyter_setup_is(rest.at) ? NULL : rest.at;
     if (!step->name || !text_is_among(step->name, WRAPPERS))
         return NULL;
-    if (step->kind == STEP_LINE_MAGIC || has_set_up(step))
+    if (step->kind == STEP_LINE_MAGIC)
         rest = (struct cursor){after_options(step->arguments), 1};
 
     struct step first = steps_next(&rest);
     const char *code = first.kind == STEP_CODE ? rest.at : NULL;
 
     step_release(&first);
-    return code;
+    return code && !strchr(code, ';') && has_set_up(step) ? after_options(step->arguments) : code;
 }
 
 static bool run_unmarked(struct cell *cell, const struct step *step, struct cursor rest)
