@@ -70,7 +70,7 @@ static void remember(const char *text, const char *id, bool is_loose)
 
 static void ask_for_help(const char *code, size_t cursor)
 {
-    struct language language = notebook_language(notebook);
+    struct language language = notebook_language(notebook, NULL);
     struct completions found = {.start = cursor, .end = cursor};
     struct buf text = BUF_INIT;
 

@@ -51,9 +51,11 @@ static char *address_of(const struct unit_entry *entry, size_t number)
 {
     if (entry->instance)
         return xasprintf("&::%s", entry->instance);
-    return xasprintf("(%sjc_shape_%zu *)%s%s", entry->item->qualifier, number,
-                     entry->item->kind == ITEM_KERNEL ? "::" : "",
-                     entry->item->kind == ITEM_KERNEL ? entry->callable->name : "0");
+
+    const char *kernel =
+        entry->callable && entry->item->kind == ITEM_KERNEL ? entry->callable->name : NULL;
+    return xasprintf("(%sjc_shape_%zu *)%s%s", entry->item->qualifier, number, kernel ? "::" : "",
+                     kernel ? kernel : "0");
 }
 
 static void add_host_function(const char *name, size_t number, struct buf *out)

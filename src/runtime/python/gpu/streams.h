@@ -13,7 +13,7 @@ struct jc_streams_handles {
 };
 
 /* For the calling thread, until the end. */
-void jc_streams_begin(void *stream, bool is_captured, struct jc_streams_handles *handles);
+void jc_streams_begin(void *stream, bool is_captured, struct jc_streams_handles *shared);
 void jc_streams_end(void);
 
 #endif
