@@ -113,7 +113,7 @@ static void on_message(void *context, const char *type, json_t *content)
 
     if (text_ends(type, "_reply")) {
         release_error(guest, !text_equal(json_get_text(content, "status", ""), "error"));
-        if (!text_equal(type, "kernel_info_reply"))
+        if (!text_is_among(type, "kernel_info_reply shutdown_reply"))
             guest->reply = json_incref(content);
     } else if (text_equal(type, "stream") && json_is_string(text)) {
         on_output(guest,
