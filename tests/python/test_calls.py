@@ -55,7 +55,11 @@ def test_arguments_are_checked_by_name(mixed):
         ("TypeError", "cu.add[1, 4, 0, 'x']", "fourth member must be a stream"),
         ("TypeError", "add(range(4), b, 4)", "not a range. Pass np.array(..., np.float32)"),
         ("AttributeError", "cu.ad", "Did you mean add?"),
-        ("CudaError", "cu.add[1, 2048](a, b, 4)", "threads per block; this device allows 1024"),
+        (
+            "CudaError",
+            "cu.add[1, 2048](a, b, 4)",
+            "2048 threads per block; this device allows 1024",
+        ),
         ("CudaError", "cu.add[0, 4](a, b, 4)", "the grid has 0 blocks"),
     ]:  # fmt: skip
         assert words in raised(mixed, ename, code), code

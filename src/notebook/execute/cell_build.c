@@ -167,8 +167,7 @@ static bool fail_to_compile(struct cell *cell, const char *messages, struct curs
 
     if (mistakes_is_python(code.at)) {
         buf_adds(&text, "This looks like Python, but it was built as CUDA C++. Python goes in a "
-                        "cell of its own, "
-                        "with no %%cu above it.\n");
+                        "cell of its own, with no %%cu above it.\n");
     } else {
         if (line)
             buf_addf(&text, "%s:%d: error: %s\n", cell->name.text, code.line + line - 1,

@@ -40,11 +40,10 @@ bool sides_cuda_has(const struct notebook *notebook, const char *name)
 {
     const char *flags = notebook->settings.values[SETTING_FLAGS];
 
-    for (size_t i = 0; i < notebook->live.contents.variables.count; i++)
-        if (text_equal(notebook->live.contents.variables.items[i].name, name))
-            return true;
-    return sides_cuda_definition(notebook, name) || set_has(&notebook->definitions.lost, name) ||
-           text_is_among(name, LIBRARY_OBJECTS) || (flags && flags_define(flags, name));
+    return sides_cuda_definition(notebook, name) ||
+           variables_find_local(&notebook->live.contents.variables, name) ||
+           set_has(&notebook->definitions.lost, name) || text_is_among(name, LIBRARY_OBJECTS) ||
+           (flags && flags_define(flags, name));
 }
 
 static void keep_pythons(struct notebook *notebook, const struct set *asked, struct set *names)

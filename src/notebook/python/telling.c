@@ -49,7 +49,8 @@ static bool uses_pythons_variable(struct notebook *notebook, const struct tokens
 
     if (sides_could_share(tokens))
         sides_find_pythons(notebook, tokens, &pythons);
-    for (const struct token *token = tokens->items; token->kind != TOKEN_END; token++) {
+    for (const struct token *token = tokens->items; pythons.members && token->kind != TOKEN_END;
+         token++) {
         char *name = token_text(token);
 
         uses |=
