@@ -130,6 +130,10 @@ def test_what_means_something_else_in_python_gets_a_note(notebook):
     assert not notebook.ok('printf("%d", n);').notes
     assert notebook.ok("gamma + 1").result == "6"
     assert "%whos" in notebook.ok("%who").notes
+    py(notebook, "WIDTH = 2")
+    notebook.ok("%env JUPYTER_CUDA_FLAGS=-DWIDTH=7")
+    cell = notebook.ok("WIDTH")
+    assert cell.result == "7" and "both sides have the name WIDTH," in cell.notes
 
 
 @pytest.mark.slow

@@ -38,7 +38,7 @@ static bool flags_define(const char *flags, const char *name)
 
 bool sides_cuda_has(const struct notebook *notebook, const char *name)
 {
-    const char *flags = notebook->settings.values[SETTING_FLAGS];
+    const char *flags = settings_get(&notebook->settings, SETTING_FLAGS);
 
     return sides_cuda_definition(notebook, name) ||
            variables_find_local(&notebook->live.contents.variables, name) ||
