@@ -54,6 +54,7 @@ struct checked_run {
     place_annotator *annotate;
     void *context;
     struct error problem; /* set if the checking could not be done */
+    bool leaves_gaps;     /* set if it was, and the CPU device's checks would see more */
 };
 
 /* Kernels that Python launches by itself. The caller fills in the first group. */
@@ -122,6 +123,9 @@ struct device {
                             struct flags *added);
     bool (*can_check)(const struct target *target, bool is_profiled_too, struct error *why_not);
     void (*run_checked)(const struct target *target, struct checked_run *run,
+                        struct ending *ending);
+    /* After a run that `leaves_gaps`, if the CPU device cannot fill them: adds what it can. */
+    void (*narrow_gaps)(const struct target *target, struct checked_run *run,
                         struct ending *ending);
 
     /* --profile and --timeit. The first two are optional. */

@@ -7,6 +7,8 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/assembly/join.h \
 	src/device/cpu/assembly/module.c \
 	src/device/cpu/assembly/module.h \
+	src/device/cpu/assembly/windows.c \
+	src/device/cpu/assembly/windows.h \
 	src/device/cpu/build.c \
 	src/device/cpu/build.h \
 	src/device/cpu/cpu.c \
@@ -21,6 +23,8 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/nvcc_macros.h \
 	src/device/cpu/precompiled.c \
 	src/device/cpu/precompiled.h \
+	src/device/cpu/rewrite/host_code.c \
+	src/device/cpu/rewrite/host_code.h \
 	src/device/cpu/rewrite/launch_syntax.c \
 	src/device/cpu/rewrite/launch_syntax.h \
 	src/device/cpu/rewrite/rewrite.c \

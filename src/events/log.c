@@ -31,6 +31,7 @@ static size_t quota_of(const json_t *event)
     case JC_EVENT_BUILD_FAILED:
     case JC_EVENT_UNREPORTED:
     case JC_EVENT_WARNING:
+    case JC_EVENT_LIBRARY_FAILURE:
     case JC_EVENT_RESULT:
         return kind;
     default:

@@ -17,6 +17,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/execute/cell_runner.h \
 	src/notebook/execute/code.c \
 	src/notebook/execute/code.h \
+	src/notebook/execute/code_facts.c \
+	src/notebook/execute/code_facts.h \
 	src/notebook/execute/composed.c \
 	src/notebook/execute/composed.h \
 	src/notebook/execute/culprits.c \
@@ -92,6 +94,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/modes/nsight.h \
 	src/notebook/modes/profile.c \
 	src/notebook/modes/profile.h \
+	src/notebook/modes/second_opinion.c \
+	src/notebook/modes/second_opinion.h \
 	src/notebook/modes/table.c \
 	src/notebook/modes/table.h \
 	src/notebook/modes/timeit.c \

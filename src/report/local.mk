@@ -11,6 +11,12 @@ src_libkernel_a_SOURCES += \
 	src/report/failure/cuda_errors.h \
 	src/report/failure/diagnostics.c \
 	src/report/failure/diagnostics.h \
+	src/report/failure/finding.c \
+	src/report/failure/finding.h \
+	src/report/failure/memory_findings.c \
+	src/report/failure/memory_findings.h \
+	src/report/failure/order_findings.c \
+	src/report/failure/order_findings.h \
 	src/report/failure/porting_advice.c \
 	src/report/failure/porting_advice.h \
 	src/report/failure/sanitizer_frame.c \

@@ -12,6 +12,8 @@ runtime_files = \
 	src/runtime/common/giving_up.c \
 	src/runtime/common/launch.c \
 	src/runtime/common/launch.h \
+	src/runtime/common/library_status.c \
+	src/runtime/common/library_status.h \
 	src/runtime/common/result.c \
 	src/runtime/common/stack.c \
 	src/runtime/common/stack.h \
@@ -52,15 +54,38 @@ runtime_files = \
 	src/runtime/cpu/check/block_checks.h \
 	src/runtime/cpu/check/finding.c \
 	src/runtime/cpu/check/finding.h \
+	src/runtime/cpu/check/footprint.c \
+	src/runtime/cpu/check/footprint.h \
+	src/runtime/cpu/check/harmless.c \
+	src/runtime/cpu/check/harmless.h \
 	src/runtime/cpu/check/hooks.c \
+	src/runtime/cpu/check/host_buffers.c \
+	src/runtime/cpu/check/host_buffers.h \
+	src/runtime/cpu/check/host_io.c \
+	src/runtime/cpu/check/own_arrays.c \
+	src/runtime/cpu/check/pending.c \
+	src/runtime/cpu/check/pending.h \
 	src/runtime/cpu/check/race.c \
 	src/runtime/cpu/check/race.h \
+	src/runtime/cpu/check/rivals.c \
+	src/runtime/cpu/check/rivals.h \
+	src/runtime/cpu/check/scrutiny.c \
+	src/runtime/cpu/check/scrutiny.h \
 	src/runtime/cpu/check/shadow.c \
 	src/runtime/cpu/check/shadow.h \
 	src/runtime/cpu/check/shared.c \
 	src/runtime/cpu/check/shared.h \
+	src/runtime/cpu/check/short_fill.c \
+	src/runtime/cpu/check/short_fill.h \
+	src/runtime/cpu/check/taint.c \
+	src/runtime/cpu/check/taint.h \
+	src/runtime/cpu/check/timeline.c \
+	src/runtime/cpu/check/timeline.h \
+	src/runtime/cpu/check/unwritten.c \
+	src/runtime/cpu/check/unwritten.h \
 	src/runtime/cpu/check/waiting.c \
 	src/runtime/cpu/check/waiting.h \
+	src/runtime/cpu/check/windows.h \
 	src/runtime/cpu/executor/atomic.c \
 	src/runtime/cpu/executor/atomic.h \
 	src/runtime/cpu/executor/block.c \
@@ -186,6 +211,8 @@ runtime_files = \
 	src/runtime/cpu/memory/allocation.h \
 	src/runtime/cpu/memory/arena.c \
 	src/runtime/cpu/memory/arena.h \
+	src/runtime/cpu/memory/curtain.c \
+	src/runtime/cpu/memory/curtain.h \
 	src/runtime/cpu/memory/guard.c \
 	src/runtime/cpu/memory/guard.h \
 	src/runtime/cpu/memory/heap.c \
@@ -203,14 +230,20 @@ runtime_files = \
 	src/runtime/gpu/captures.c \
 	src/runtime/gpu/captures.h \
 	src/runtime/gpu/cuda.h \
+	src/runtime/gpu/guards.c \
+	src/runtime/gpu/guards.h \
 	src/runtime/gpu/hints.c \
 	src/runtime/gpu/hints.h \
 	src/runtime/gpu/kernels.c \
 	src/runtime/gpu/kernels.h \
 	src/runtime/gpu/launches.c \
 	src/runtime/gpu/launches.h \
+	src/runtime/gpu/libraries.c \
+	src/runtime/gpu/libraries.h \
 	src/runtime/gpu/milestones.c \
 	src/runtime/gpu/milestones.h \
+	src/runtime/gpu/overruns.c \
+	src/runtime/gpu/overruns.h \
 	src/runtime/gpu/profile/cupti.c \
 	src/runtime/gpu/watch.c \
 	src/runtime/gpu/watch.h \

@@ -86,6 +86,8 @@ src_libkernel_a_SOURCES += \
 	src/source/cxx/lambdas.h \
 	src/source/cxx/lexer.c \
 	src/source/cxx/lexer.h \
+	src/source/cxx/lines.c \
+	src/source/cxx/lines.h \
 	src/source/cxx/macros.c \
 	src/source/cxx/macros.h \
 	src/source/cxx/names.c \

@@ -21,7 +21,7 @@ static void assert_report(const char *events, const char *expected)
 
     json_t *parsed = json_loads(buf_text(&text), 0, NULL);
     assert_non_null(parsed);
-    check_report(parsed, &report);
+    check_report(parsed, &report, NULL);
     assert_string_equal(buf_text(&report), expected);
     json_decref(parsed);
     buf_release(&text);

@@ -104,7 +104,7 @@ static void sanitizer_findings_read_as_the_cpu_devices(void **state)
         struct sanitizer_log log = read_log(cases[i][0]);
         struct buf report = BUF_INIT;
 
-        check_report(log.findings, &report);
+        check_report(log.findings, &report, NULL);
         assert_says(&report, cases[i][1]);
         assert_null(log.problem);
         assert_true(log.total < 0 || log.total == (long long)log.printed);
@@ -195,7 +195,7 @@ static void a_log_may_end_at_any_byte(void **state)
             struct sanitizer_log log = sanitizer_log_read(text.data, annotate, NULL);
             struct buf report = BUF_INIT;
 
-            check_report(log.findings, &report);
+            check_report(log.findings, &report, NULL);
             assert_int_equal(report.length > 0, json_array_size(log.findings) > 0);
             buf_release(&report);
             sanitizer_log_release(&log);

@@ -283,10 +283,12 @@ static bool join(const struct build *build, const struct unit *device, const str
             .device = &device_assembly,
             .module = &module,
             .tag = tag.hex,
+            .product = build->spec->product,
             .arch = build->spec->arch,
             .checks = build->spec->checks,
             .frame_bytes = large_frame_bytes(device),
             .share_variables = host->rewrite.uses_thrust,
+            .host_may_poll = host->rewrite.host_may_poll,
             .is_alone = build->spec->product == BUILD_LIVE_MODULE && build->unit_count == 2,
         };
 
@@ -364,6 +366,7 @@ enum tool_result cpu_build_live_program(const struct workspace *workspace,
     if (result == TOOL_OK)
         result = runtime_library_add(
             workspace, spec, &(struct runtime_recipe){.part = RUNTIME_LIVE_CPU}, &parts, messages);
+    gcc_options_wrap_host_calls(&parts);
     if (result == TOOL_OK)
         result = live_program_link(workspace, spec, &parts, output, messages);
     strv_release(&parts);

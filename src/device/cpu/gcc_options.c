@@ -221,7 +221,7 @@ static void add_instrumentation(const struct build_spec *spec, struct strv *argv
                   "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan", NULL);
     if (spec->checks == CHECKS_OFF)
         return;
-    strv_push(argv, "-fsanitize=float-cast-overflow,shift-exponent");
+    strv_push(argv, "-fsanitize=float-cast-overflow,shift-exponent,bounds");
     /* A structure that is passed to a call, or stored from one, is seen only once that is inlined.
      */
     strv_push_all(argv, "--param=max-inline-insns-auto=100", "--param=max-inline-insns-single=200",
@@ -248,7 +248,8 @@ static void add_device_code_options(const struct build_spec *spec,
                   "-Wno-narrowing", NULL);
     strv_push_all(argv, "-fno-builtin-printf", "-fno-builtin-malloc", "-fno-builtin-free",
                   "-fno-allocation-dce", "-fcheck-new", "-fno-threadsafe-statics",
-                  "-fno-stack-protector", "-fstack-clash-protection", "-fstack-usage", NULL);
+                  spec->checks == CHECKS_OFF ? "-fno-stack-protector" : "-fstack-protector-strong",
+                  "-fstack-clash-protection", "-fstack-usage", NULL);
     if (spec->checks != CHECKS_OFF || rewrite->uses_volatile || rewrite->shows_convergence)
         add_source_order(spec, argv);
     if (spec->checks != CHECKS_OFF || rewrite->uses_volatile)
@@ -282,12 +283,24 @@ void gcc_options_plain_source(const struct build_spec *spec, enum language langu
     add_dependency_options(spec, argv);
 }
 
+void gcc_options_wrap_host_calls(struct strv *argv)
+{
+    /* For runtime/cpu/check: host_buffers.c, and host_io.c. */
+    strv_push_all(argv, "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
+                  "-Wl,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,--wrap=_ZdaPv",
+                  "-Wl,--wrap=_ZdlPvm,--wrap=_ZdaPvm", NULL);
+    strv_push_all(argv, "-Wl,--wrap=fread,--wrap=fwrite,--wrap=read,--wrap=write",
+                  "-Wl,--wrap=pread,--wrap=pwrite,--wrap=_ZNSi4readEPcl,--wrap=_ZNSo5writeEPKcl",
+                  NULL);
+}
+
 void gcc_options_link(const struct build_spec *spec, struct strv *argv)
 {
     struct strv folders = STRV_INIT, linker = STRV_INIT;
 
     /* Kernels may read constants that hold addresses, which are known by being read-only. */
     strv_push(argv, "-Wl,-z,relro");
+    gcc_options_wrap_host_calls(argv);
     /* A library's workers outlive any call, so it must never be unloaded. */
     if (is_shared_object(spec))
         strv_push_all(argv, "-shared", "-Wl,-z,nodelete", NULL);

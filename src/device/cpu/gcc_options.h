@@ -15,6 +15,8 @@ void gcc_options_compile(const struct build_spec *spec, enum cpu_pass pass,
                          const struct cpu_rewrite *rewrite, struct strv *argv);
 void gcc_options_plain_source(const struct build_spec *spec, enum language language,
                               struct strv *argv);
+/* The part of those that anything linked with the runtime needs. */
+void gcc_options_wrap_host_calls(struct strv *argv);
 void gcc_options_link(const struct build_spec *spec, struct strv *argv);
 
 /* Appends what the linker gets for an -l or a file, which for the toolkit's is nothing. */

@@ -6,6 +6,7 @@
 #include "device/gpu/profiler.h"
 #include "device/gpu/sanitizer.h"
 #include "device/gpu/staged/staged.h"
+#include "runtime/common/event_kinds.h"
 
 #include <stdlib.h>
 
@@ -64,7 +65,9 @@ static void foresee(const struct target *target, const struct flags *flags,
 static void plan_run(const struct target *target, const struct build_spec *spec,
                      const struct source_scan *scan, struct run_plan *plan)
 {
-    (void)spec, (void)scan;
+    (void)scan;
+    if (spec->checks != CHECKS_DEFAULT)
+        strv_push(&plan->env, JC_NO_GUARDS_VARIABLE "=1");
     if (target->gpu_index >= 0)
         gpus_show_only(target->gpu_index, &plan->env);
 }
@@ -108,6 +111,7 @@ const struct device gpu_device = {
     .add_check_flags = sanitizer_add_flags,
     .can_check = sanitizer_can_check,
     .run_checked = sanitizer_run,
+    .narrow_gaps = sanitizer_look_for_unwritten,
     .add_profiler = gpu_profiler_add,
     .why_no_profile = gpu_profiler_why_none,
     .report_profile = gpu_profiler_report,

@@ -170,25 +170,54 @@ static enum progress run_pass(const struct target *target, struct checked_run *r
     return progress;
 }
 
-/* Of the second run only the races are news, and its being cut short. */
-static void look_for_races(const struct target *target, struct checked_run *run,
-                           struct ending *ending)
+/* A further, unseen run with another tool. */
+struct search {
+    const char *tool, *sought;
+    bool (*is_news)(const json_t *finding);
+};
+
+static bool is_race(const json_t *finding)
+{
+    return text_equal(json_get_text(finding, "kind", ""), "race");
+}
+
+/* Copies and libraries read padding and unused tails as a matter of course. */
+static bool is_own_unwritten_read(const json_t *finding)
+{
+    return text_equal(json_get_text(finding, "kind", ""), "never_written") &&
+           json_object_get(finding, "thread") && place_of(finding);
+}
+
+/* Of such a run only some findings are news, and its being cut short. */
+static void look_for(struct search search, const struct target *target, struct checked_run *run,
+                     struct ending *ending)
 {
     struct ending second;
 
-    run_pass(target, run, "racecheck", &second);
+    replay_rewind(run->replay);
+    run_pass(target, run, search.tool, &second);
 
     json_t *findings = event_log_find(&second.log, JC_EVENT_CHECK);
     for (size_t i = 0; i < json_array_size(findings); i++)
-        if (text_equal(json_get_text(json_array_get(findings, i), "kind", ""), "race"))
+        if (search.is_news(json_array_get(findings, i)))
             event_log_add(&ending->log, json_array_get(findings, i));
     if (second.kind == ENDING_INTERRUPTED || second.kind == ENDING_TIMED_OUT)
         ending->kind = second.kind;
     else if (second.kind != ending->kind || second.value != ending->value)
-        output_note(run->replay->client, "the second run, which looks for races, ended differently "
-                                         "from the first. --check=racecheck shows that run.");
+        output_note(run->replay->client,
+                    "the run that looks for %s ended differently from the first. --check=%s shows "
+                    "that run.",
+                    search.sought, search.tool);
     json_decref(findings);
     event_log_release(&second.log);
+}
+
+void sanitizer_look_for_unwritten(const struct target *target, struct checked_run *run,
+                                  struct ending *ending)
+{
+    if (ending->kind == ENDING_EXITED && !event_log_has(&ending->log, JC_EVENT_CHECK))
+        look_for((struct search){"initcheck", "unwritten memory", is_own_unwritten_read}, target,
+                 run, ending);
 }
 
 /* There was nothing to check, and only a run without the tool tells how the program ends. */
@@ -218,9 +247,9 @@ void sanitizer_run(const struct target *target, struct checked_run *run, struct 
         return;
     }
     /* racecheck does not stop bad accesses, so it is only sound on a program that makes none. */
-    if (run->tool || ending->kind != ENDING_EXITED || run->problem.message[0] ||
-        event_log_has(&ending->log, JC_EVENT_CHECK))
-        return;
-    replay_rewind(run->replay);
-    look_for_races(target, run, ending);
+    if (!run->tool && ending->kind == ENDING_EXITED && !run->problem.message[0] &&
+        !event_log_has(&ending->log, JC_EVENT_CHECK))
+        look_for((struct search){"racecheck", "races", is_race}, target, run, ending);
+    run->leaves_gaps = !run->tool && !run->problem.message[0] &&
+                       (ending->kind == ENDING_EXITED || ending->kind == ENDING_SIGNALLED);
 }

@@ -63,9 +63,10 @@ static void run_through_modes(struct cell_run *run, const struct verdict_rules *
             (*mode)->after_run(run);
 }
 
-static void run_program(struct cell_build *build, const struct verdict_rules *rules)
+static void run_program(struct cell_build *build, const char *source,
+                        const struct verdict_rules *rules)
 {
-    struct cell_run run = {build, .runner = cell_runner_open(build)};
+    struct cell_run run = {build, source, .runner = cell_runner_open(build)};
 
     if (!run.runner)
         return;
@@ -92,7 +93,7 @@ bool cell_run_built(struct cell_build *build, const char *source, bool is_snippe
     target_foresee(&build->target, &build->compilation.spec.flags, &obstacles);
     cell_run_announce_device(build);
     if (is_worth_running(build, &obstacles))
-        run_program(build,
+        run_program(build, source,
                     &(struct verdict_rules){.warnings_fail = build->options->checks == CHECKS_ALL,
                                             .is_snippet = is_snippet,
                                             .causes = {message_or_null(&obstacles.no_hardware),

@@ -7,6 +7,7 @@
 /* The run whose output is shown. */
 struct cell_run {
     struct cell_build *build;
+    const char *source; /* that was built; NULL if there were only files */
     struct runner *runner;
     struct run_plan plain; /* as it would be with no mode */
     struct run_plan plan;

@@ -2,6 +2,7 @@
 #include "notebook/execute/judge.h"
 
 #include "events/symbols.h"
+#include "notebook/execute/code_facts.h"
 #include "notebook/state/frames.h"
 
 #include <errno.h>
@@ -39,6 +40,7 @@ void judge_ending(struct cell *cell, const struct verdict_rules *rules, struct e
 
     relabeler_flush(&cell->relabeler);
     judge_resolve(cell, ending);
+    code_facts_add(cell->notebook, &ending->log);
     verdict_reach(ending, rules, cell->outcome, &remarks);
     cell_warn_of(cell, &remarks.warnings);
     cell_notes(cell, &remarks.notes);

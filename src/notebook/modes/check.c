@@ -2,6 +2,7 @@
 #include "notebook/modes/check.h"
 
 #include "notebook/execute/cell_run.h"
+#include "notebook/modes/second_opinion.h"
 #include "notebook/state/frames.h"
 
 static bool is_wanted(const struct cell_build *build)
@@ -36,6 +37,8 @@ static void run_checked(struct cell_run *run)
         target->device->run_checked(target, &checked, &run->ending);
     else
         run->runner->run(run->runner, &run->plan, &run->ending);
+    if (checked.leaves_gaps && !second_opinion_add(run))
+        target->device->narrow_gaps(target, &checked, &run->ending);
     if (checked.problem.message[0])
         cell_usage_error(cell, "%s", checked.problem.message);
 }

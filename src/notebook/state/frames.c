@@ -61,6 +61,7 @@ static bool annotate_file(const struct notebook *notebook, json_t *frame, const 
         if (path_below(path, notebook->scratch.path))
             relative = path_name(path);
         json_object_set_new(frame, "file", json_text(relative ? relative : path));
+        json_object_set_new(frame, "path", json_text(path));
         add_source(frame, buf_text(&text));
     }
     buf_release(&text);
@@ -80,4 +81,14 @@ void frames_annotate(void *context, json_t *frame)
         add_source(frame, label->text);
     }
     json_object_set_new(frame, "own", json_boolean(label || annotate_file(notebook, frame, file)));
+}
+
+bool frames_read_text(const struct notebook *notebook, const json_t *frame, struct buf *text)
+{
+    const char *file = json_get_text(frame, "file", "");
+    const struct label *label = labels_find(&notebook->labels, file);
+
+    if (label)
+        buf_adds(text, label->text);
+    return label || file_read(json_get_text(frame, "path", file), text);
 }

@@ -4,8 +4,10 @@
 
 #include "base/buf.h"
 #include "base/json.h"
+#include "base/strv.h"
 
 /* Appends one paragraph for each kind and line in `events`, the first line of each a summary. */
-void check_report(const json_t *events, struct buf *out);
+/* Those that only warn go to `warnings`, one text each, unless that is NULL. */
+void check_report(const json_t *events, struct buf *out, struct strv *warnings);
 
 #endif

@@ -45,12 +45,40 @@ static void note_exit_waits(const struct event_log *log, struct strv *notes)
     json_decref(waits);
 }
 
+/* A status that the program may have looked at gets a note, as the runtime's do. */
+static void sort_library_failures(const struct event_log *log, struct strv *warnings,
+                                  struct strv *notes)
+{
+    enum { MOST_SHOWN = 10 };
+    json_t *failures = event_log_find(log, JC_EVENT_LIBRARY_FAILURE);
+    size_t shown[2] = {0};
+
+    for (size_t i = 0; i < json_array_size(failures); i++) {
+        const json_t *failure = json_array_get(failures, i);
+        bool is_ignored = json_get_bool(failure, "ignored", false);
+        struct buf text = BUF_INIT;
+
+        add_placed_text(&text, failure);
+        if (is_ignored) {
+            buf_adds(&text, ".\n");
+            place_add_source(&text, place_of(failure));
+            buf_adds(&text, "    The call did not do its work, and the program never looks at the "
+                            "status that it returns.");
+        }
+        if (shown[is_ignored]++ < MOST_SHOWN)
+            strv_push_unique(is_ignored ? warnings : notes, buf_text(&text));
+        buf_release(&text);
+    }
+    json_decref(failures);
+}
+
 static void judge_warnings(const struct event_log *log, const struct verdict_rules *rules,
                            struct outcome *outcome, struct remarks *remarks)
 {
-    struct strv fatal = STRV_INIT;
+    struct strv fatal = STRV_INIT, *warnings = rules->warnings_fail ? &fatal : &remarks->warnings;
 
-    collect_texts(log, JC_EVENT_WARNING, rules->warnings_fail ? &fatal : &remarks->warnings);
+    collect_texts(log, JC_EVENT_WARNING, warnings);
+    sort_library_failures(log, warnings, &remarks->notes);
     for (size_t i = 0; i < fatal.count; i++)
         outcome_fail(outcome, FAILURE_CHECK, "%s", fatal.items[i]);
     strv_release(&fatal);
@@ -86,16 +114,16 @@ static void judge_missing_failures(const struct event_log *log, struct outcome *
 }
 
 /* Returns whether a finding is what ended the program. */
-static bool judge_checks(const struct event_log *log, struct outcome *outcome)
+static bool judge_checks(const struct event_log *log, struct outcome *outcome,
+                         struct strv *warnings)
 {
     bool was_fatal = false;
     json_t *findings = event_log_find(log, JC_EVENT_CHECK);
     struct buf text = BUF_INIT;
 
-    if (json_array_size(findings)) {
-        check_report(findings, &text);
+    check_report(findings, &text, warnings);
+    if (text.length)
         outcome_fail(outcome, FAILURE_CHECK, "%s", buf_text(&text));
-    }
     for (size_t i = 0; i < json_array_size(findings); i++)
         was_fatal |= json_get_bool(json_array_get(findings, i), "fatal", false);
     buf_release(&text);
@@ -163,7 +191,7 @@ void verdict_reach(const struct ending *ending, const struct verdict_rules *rule
                      ending->error.message);
 
     bool explained = fail_on(log, JC_EVENT_BUILD_FAILED, FAILURE_COMPILE, outcome);
-    explained |= judge_checks(log, outcome);
+    explained |= judge_checks(log, outcome, rules->warnings_fail ? NULL : &remarks->warnings);
     judge_warnings(log, rules, outcome, remarks);
     judge_crashes(ending, rules, outcome, &remarks->warnings);
     cuda_errors_report(log, &rules->causes, &errors, notes);

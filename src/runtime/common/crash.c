@@ -104,6 +104,13 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
 static const struct sigaction action = {.sa_sigaction = on_fatal_signal,
                                         .sa_flags = SA_SIGINFO | SA_ONSTACK};
 
+bool jc_crash_is_handled(void)
+{
+    struct sigaction present;
+
+    return sigaction(SIGSEGV, NULL, &present) == 0 && present.sa_sigaction == on_fatal_signal;
+}
+
 void jc_crash_take_over(struct jc_crash_handlers *before)
 {
     for (int i = 0; i < JC_CRASH_SIGNALS; i++)

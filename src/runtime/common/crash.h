@@ -20,6 +20,9 @@ struct jc_crash_hooks {
 
 void jc_crash_set_hooks(const struct jc_crash_hooks *hooks);
 
+/* Whether a bad access would come to the hooks, and not to a handler of the program's. */
+bool jc_crash_is_handled(void);
+
 /* The stack of the code that a signal interrupted, starting at the faulting instruction. */
 void jc_crash_stack(struct jc_stack *stack, const void *ucontext);
 

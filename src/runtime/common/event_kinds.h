@@ -28,17 +28,28 @@
     /* A check's finding. It has a stack, and of these needs only the first:                       \
      *   "kind"        out_of_bounds, use_after_free, invalid_free, host_pointer, device_pointer,  \
      *                 race, never_written, deadlock, divergent_barrier, invalid_mask or           \
-     *                 endless_wait; from a GPU, also wild_address, null_pointer or misaligned     \
+     *                 endless_wait; unfinished, unfinished_event, stream_race, bad_index,         \
+     *                 damaged_stack, host_overrun or host_virtual; from a GPU, also wild_address, \
+     *                 null_pointer, misaligned or guard_changed                                   \
+     *   "warning"     it fails the cell only where warnings do                                    \
      *   "kernel", "thread", "block"    by whom; or "call", a library's function                   \
      *   "action"      read, write or atomic, of "size" bytes in "space" global or shared; for a   \
      *                 wait, barrier or warp, with the "mask" or the "blocks" that it waits for    \
      *   "allocation"  "made_by", "size", the access's "offset", "name", a stack, and "freed"      \
-     *   "other"       the second thread's "action", "thread", "block" and stack                   \
+     *   "other"       the second thread's "action", "thread", "block" and stack; or the earlier   \
+     *                 work's, with its "kernel" or "call", and its kind of "stream"               \
+     *   "pattern"     of a race: update, overwrite or steps; between streams, default_stream      \
+     *   "filled"      the "call" or "kernel" that "covered" less than was "wanted", in bytes or   \
+     *                 in threads along an "axis", and its stack                                   \
+     *   "index", "type", "column"    of a subscript, to which the kernel may add the "array"      \
+     *   "intended"    added by the kernel, where the code shows that it is no mistake             \
      *   "launch"      the launch's stack                                                          \
      *   "fatal"       the program was ended there, so its exit status says nothing                \
      *   "count"       how often it happened                                                       \
      * One with the "pid" and "id" of an earlier one replaces it, or without "kind", its count. */ \
     KIND(CHECK, "check")                                                                           \
+    /* A library's "call" failed, as "text" says. It has a stack. The kernel adds "ignored". */    \
+    KIND(LIBRARY_FAILURE, "library_failure")                                                       \
     /* A fatal "signal", with a stack; perhaps "address", "overflow" and "allocation". */          \
     KIND(CRASH, "crash")                                                                           \
     /* The device lacks what "text" says, and the program ends. It has a stack. */                 \
@@ -115,6 +126,8 @@ static inline const char *jc_event_name(enum jc_event_kind kind)
  */
 #define JC_FILE_VARIABLE "JUPYTER_CUDA_EVENT_FILE"
 #define JC_FILE_MARK "jupyter-cuda cell "
+/* Set for a run on a GPU that is to have no guard bytes after its allocations. */
+#define JC_NO_GUARDS_VARIABLE "JUPYTER_CUDA_NO_GUARDS"
 /* A program under a notebook prints this, after JC_LINE_PREFIX, if it cannot send a failure. */
 #define JC_UNREPORTED_LINE "that failure could not be sent to the notebook"
 #define JC_LINE_PREFIX "jupyter-cuda: "

@@ -9,17 +9,24 @@ struct jc_program jc_program = {.arch = DEFAULT_ARCH, .checks = JC_CHECKS_DEFAUL
 
 void jc_module_register(struct jc_module *module, bool per_thread_stream)
 {
-    bool is_first = !jc_program.modules;
+    bool is_first = !jc_program.modules, has_own_pages = module->checks & JC_MODULE_IS_CURRENT;
+    enum jc_checks checks = (enum jc_checks)(module->checks & JC_MODULE_LEVEL);
 
+    jc_program.host_may_poll |= (module->checks & JC_MODULE_MAY_POLL) != 0;
     if (is_first || module->arch > jc_program.arch)
         jc_program.arch = (int)module->arch;
-    if (is_first || module->checks < (long)jc_program.checks)
-        jc_program.checks = (enum jc_checks)module->checks;
+    if (is_first || checks < jc_program.checks)
+        jc_program.checks = checks;
     jc_program.frame_bytes += module->frame_bytes;
     jc_program.per_thread_stream |= per_thread_stream;
-    for (size_t i = 0; i < module->variable_count; i++)
-        if (module->variables[i].kind != JC_VARIABLE_SHARED)
-            jc_allocation_add_variable(&module->variables[i]);
+    for (size_t i = 0; i < module->variable_count; i++) {
+        long kind = module->variables[i].kind;
+
+        if (kind < JC_VARIABLE_SHARED)
+            jc_allocation_add_variable(&module->variables[i],
+                                       has_own_pages && kind == JC_VARIABLE_MANAGED);
+        jc_program.has_host_vtables |= kind == JC_VARIABLE_HOST_VTABLE;
+    }
     module->next = jc_program.modules;
     jc_program.modules = module;
 }
@@ -58,6 +65,17 @@ const struct jc_module *jc_module_of(const struct jc_kernel_entry *kernel)
     while ((uintptr_t)kernel - (uintptr_t)module->kernels >= module->kernel_count * sizeof *kernel)
         module = module->next;
     return module;
+}
+
+bool jc_module_is_host_vtable(const void *address)
+{
+    for (struct jc_module *module = jc_program.modules; module && jc_program.has_host_vtables;
+         module = module->next)
+        for (size_t i = 0; i < module->variable_count; i++)
+            if (module->variables[i].kind == JC_VARIABLE_HOST_VTABLE &&
+                (uintptr_t)address - module->variables[i].address < module->variables[i].size)
+                return true;
+    return false;
 }
 
 const struct jc_variable *jc_module_variable(const void *symbol)

@@ -8,11 +8,18 @@
 
 enum jc_checks { JC_CHECKS_OFF, JC_CHECKS_DEFAULT, JC_CHECKS_ALL };
 
+/*
+ * The parts of a module's `checks`. Objects of earlier releases have only the level. In a current
+ * one, checked code has the loop over a block, and __managed__ variables have pages of their own.
+ */
+enum { JC_MODULE_LEVEL = 0xff, JC_MODULE_IS_CURRENT = 0x100, JC_MODULE_MAY_POLL = 0x200 };
+
 enum jc_variable_kind {
     JC_VARIABLE_DEVICE,
     JC_VARIABLE_CONSTANT,
     JC_VARIABLE_MANAGED,
-    JC_VARIABLE_SHARED
+    JC_VARIABLE_SHARED,
+    JC_VARIABLE_HOST_VTABLE, /* not the device's, and known only so that its use can be named */
 };
 
 struct jc_kernel_entry {
@@ -54,6 +61,8 @@ struct jc_program {
     enum jc_checks checks; /* the weakest: a check needs to see every access */
     size_t frame_bytes;
     bool per_thread_stream;
+    bool host_may_poll; /* its host code has volatile or atomic data */
+    bool has_host_vtables;
 };
 
 extern struct jc_program jc_program;
@@ -68,6 +77,8 @@ struct jc_kernel_entry *jc_module_kernel(const void *function);
 struct jc_kernel_entry *jc_module_kernel_around(const void *code);
 
 const struct jc_module *jc_module_of(const struct jc_kernel_entry *kernel);
+
+bool jc_module_is_host_vtable(const void *address);
 
 /* Finds a variable by the address of its host copy. NULL if it is none. */
 const struct jc_variable *jc_module_variable(const void *symbol);

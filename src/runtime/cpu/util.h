@@ -29,6 +29,14 @@ void jc_die(const char *reason) __attribute__((noreturn));
 
 int64_t jc_nanoseconds(void);
 
+/* The word that the address lies in. It may reach beyond a variable, but not beyond its page. */
+__attribute__((no_sanitize("address"))) static inline uint32_t jc_word_at(uintptr_t address)
+{
+    typedef uint32_t __attribute__((may_alias)) word;
+
+    return *(const word *)(address / 4 * 4);
+}
+
 static inline size_t jc_round_up(size_t value, size_t unit)
 {
     return (value + unit - 1) / unit * unit;

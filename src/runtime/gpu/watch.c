@@ -5,6 +5,7 @@
 #include "gpu/allocations.h"
 #include "gpu/captures.h"
 #include "gpu/cuda.h"
+#include "gpu/guards.h"
 #include "gpu/hints.h"
 #include "gpu/kernels.h"
 #include "gpu/launches.h"
@@ -21,7 +22,7 @@ struct jc_role {
     void (*before)(const struct jc_call *call);
     void (*succeeded)(const struct jc_call *call);
     void (*explain)(const struct jc_call *call, int code, char *cause, size_t cause_size);
-    enum { PLAIN, LAUNCHES, HINTS, TELLS_LAST_ERROR, FAILS_AGAIN_LATER } kind;
+    enum { PLAIN, LAUNCHES, FREES, HINTS, TELLS_LAST_ERROR, FAILS_AGAIN_LATER } kind;
 };
 
 /* Guards the modules' tables. Never held during the program's own call, which may block. */
@@ -63,6 +64,7 @@ static void before_reset(void)
     struct jc_stack last_launch;
     if (is_unfinished(&last_launch))
         wait_for_fault();
+    jc_guards_reset();
 }
 
 static void after_reset(const struct jc_call *call)
@@ -89,7 +91,8 @@ static void after_device_allocation(const struct jc_call *call)
     }
 #define RELEASE(function)                                                                          \
     {                                                                                              \
-        function, .succeeded = jc_allocations_free, .explain = jc_allocations_explain_free         \
+        function, .succeeded = jc_allocations_free, .explain = jc_allocations_explain_free,        \
+                  .kind = FREES                                                                    \
     }
 
 static const struct jc_role roles[] = {
@@ -209,10 +212,13 @@ int jc_watch(struct jc_call *call)
         jc_watch_redirect(call);
     if (role->succeeded == after_reset)
         before_reset();
+    if (role->kind == FREES)
+        jc_guards_approach(call);
     run_locked(role->kind == LAUNCHES ? jc_launches_approach : role->before, call);
 
     int code;
-    if (!jc_watch_stand_in || !jc_watch_stand_in(call, &code))
+    if (!(jc_watch_stand_in && jc_watch_stand_in(call, &code)) &&
+        (role->kind == LAUNCHES || !jc_guards_stand_in(call, &code)))
         code = call->function->real(JC_UNPACKED(call->named, call->stacked));
 
     int saved = errno;
@@ -248,6 +254,7 @@ bool jc_watch_finish_cell(bool was_cut_short)
         wait_for_fault();
         jc_launches_all_done(NULL);
         jc_milestones_recycle();
+        jc_guards_check();
     }
     __real_cudaGetLastError();
     return !fault_reported;

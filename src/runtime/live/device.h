@@ -23,6 +23,9 @@ void jc_live_device_start(bool wants_context);
 void jc_live_device_begin(void);
 void jc_live_device_settle(void);
 
+/* A module has been loaded, and this is its dlopen() handle. */
+void jc_live_device_adopt(void *handle);
+
 /* Waits for the cell's work, and reports on it. False if the device is of no more use. */
 bool jc_live_device_finish(bool was_cut_short);
 

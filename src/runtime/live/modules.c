@@ -1,6 +1,7 @@
 /* Loads a cell's shared object, and decides what each of its symbols is linked to. */
 #include "live/modules.h"
 
+#include "live/device.h"
 #include "live/request.h"
 #include "live/symbols.h"
 #include "live/threads.h"
@@ -206,6 +207,8 @@ static struct jc_live_module *load(const char *folder, const char **why_not)
 
         snprintf(reason, sizeof reason, "%s", handle ? "" : dlerror());
         *why_not = handle ? NULL : reason;
+        if (handle)
+            jc_live_device_adopt(handle);
         module = handle ? adopt(handle, &image, targets) : NULL;
     } else {
         *why_not = strerror(errno);

@@ -2,30 +2,44 @@
 #include "device/cpu/assembly/join.h"
 
 #include "base/text.h"
+#include "device/cpu/assembly/windows.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     VARIABLE_GAP = 1024,
+    /* The runtime closes the pages of a __managed__ variable to the host at times. */
+    PAGE_BYTES = 4096,
     SHARED_GAP = 4096,
     SHARED_ALIGNMENT = 128,
     /* Two copies of anything larger might not fit within the reach of an instruction. */
     LARGEST_COPIED_VARIABLE = 64 << 20,
 };
 
+/* As in runtime/cpu/module.h. */
+enum { MODULE_IS_CURRENT = 0x100, MODULE_MAY_POLL = 0x200, VARIABLE_HOST_VTABLE = 4 };
+
 /* What these mean in device code. */
 static const struct {
     const char *library;
     const char *device;
 } redirections[] = {
-    {"printf", "jc_device_printf"}, {"__assert_fail", "jc_device_assert"},
-    {"malloc", "jc_device_malloc"}, {"free", "jc_device_free"},
-    {"_Znwm", "jc_device_malloc"},  {"_Znam", "jc_device_malloc"},
-    {"_ZdlPv", "jc_device_free"},   {"_ZdaPv", "jc_device_free"},
-    {"_ZdlPvm", "jc_device_free"},  {"_ZdaPvm", "jc_device_free"},
-    {"memcpy", "jc_device_memcpy"}, {"memmove", "jc_device_memcpy"},
-    {"memset", "jc_device_memset"}, {"clock", "jc_clock"},
+    {"printf", "jc_device_printf"},
+    {"__assert_fail", "jc_device_assert"},
+    {"malloc", "jc_device_malloc"},
+    {"free", "jc_device_free"},
+    {"_Znwm", "jc_device_malloc"},
+    {"_Znam", "jc_device_malloc"},
+    {"_ZdlPv", "jc_device_free"},
+    {"_ZdaPv", "jc_device_free"},
+    {"_ZdlPvm", "jc_device_free"},
+    {"_ZdaPvm", "jc_device_free"},
+    {"memcpy", "jc_device_memcpy"},
+    {"memmove", "jc_device_memcpy"},
+    {"memset", "jc_device_memset"},
+    {"clock", "jc_clock"},
+    {"__stack_chk_fail", "jc_device_stack_damaged"},
 };
 
 static const char *name_of(const struct symbol *symbol)
@@ -107,23 +121,41 @@ static void write_variable_line(const struct join *join, const struct assembly_l
                                 struct buf *out)
 {
     const struct symbol *symbol = line->subject;
+    bool has_own_pages = module_variable_of(join->module, symbol)->kind == CPU_MANAGED;
+    int alignment = has_own_pages ? PAGE_BYTES : 256,
+        gap = has_own_pages ? PAGE_BYTES : VARIABLE_GAP;
 
     if (line->kind == LINE_COMMON) {
-        buf_addf(
-            out,
-            "\t.pushsection .bss\n\t.balign 256\n\t.zero %d\n%s:\n\t.zero %zu\n\t.popsection\n",
-            VARIABLE_GAP, name_of(symbol), symbol->size + VARIABLE_GAP);
+        buf_addf(out,
+                 "\t.pushsection .bss\n\t.balign %d\n\t.zero %d\n%s:\n\t.zero %zu\n\t.popsection\n",
+                 alignment, gap, name_of(symbol), symbol->size + (size_t)gap);
         return;
     }
     if (line->kind == LINE_LABEL)
-        buf_addf(out, "\t.balign 256\n\t.zero %d\n", VARIABLE_GAP);
+        buf_addf(out, "\t.balign %d\n\t.zero %d\n", alignment, gap);
     assembly_write_line(join->device, line, out);
     if (line->kind == LINE_DATA && (line[1].kind != LINE_DATA || line[1].subject != symbol))
-        buf_addf(out, "\t.zero %d\n", VARIABLE_GAP);
+        buf_addf(out, "\t.zero %d\n", gap);
 }
 
+/* Accesses to shared memory would only pay for a window that never lets them through. */
+static bool uses_shared(const struct join *join, const struct symbol *function)
+{
+    for (size_t i = 0; i < function->use_count; i++)
+        if (is_shared(module_variable_of(join->module, function->uses[i].symbol)) ||
+            text_equal(function->uses[i].symbol->name, "jc_dynamic_shared"))
+            return true;
+    return false;
+}
+
+/* How far the writing of the device's side has come. */
+struct progress {
+    bool has_windows; /* in this function */
+    unsigned window_count;
+};
+
 static void write_device_line(const struct join *join, const struct assembly_line *line,
-                              struct buf *out)
+                              struct progress *progress, struct buf *out)
 {
     const struct module_variable *variable = module_variable_of(join->module, line->subject);
 
@@ -135,9 +167,15 @@ static void write_device_line(const struct join *join, const struct assembly_lin
     /* Unchecked code is instrumented only for the sake of its volatile accesses. */
     if (join->checks == CHECKS_OFF && is_plain_access_check(line))
         return;
+    if (line->kind == LINE_LABEL && line->subject)
+        progress->has_windows =
+            (join->product == BUILD_PROGRAM || join->product == BUILD_LIVE_MODULE) &&
+            !uses_shared(join, line->subject);
     if (variable)
         write_variable_line(join, line, out);
-    else
+    else if (!progress->has_windows ||
+             !windows_write_check(line, join->product == BUILD_LIVE_MODULE, &progress->window_count,
+                                  out))
         assembly_write_line(join->device, line, out);
 }
 
@@ -181,9 +219,10 @@ static void write_shared_memory(const struct join *join, struct buf *out)
 static void write_device(const struct join *join, struct buf *out)
 {
     const struct module *module = join->module;
+    struct progress progress = {0};
 
     for (size_t i = 0; i < join->device->line_count; i++)
-        write_device_line(join, &join->device->lines[i], out);
+        write_device_line(join, &join->device->lines[i], &progress, out);
     write_shared_memory(join, out);
     for (size_t i = 0; i < join->device->symbol_count; i++)
         if (is_exported(join, join->device->symbols[i]))
@@ -284,23 +323,47 @@ static void write_variable_entry(const struct join *join, size_t index, struct b
     buf_addf(out, "\t.quad %d\n", declared && variable->line_is_certain ? declared->line : 0);
 }
 
+/* Where host code runs device functions, the objects that those make have the host's vtables. */
+static size_t write_host_vtables(const struct join *join, struct buf *out)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; !join->share_variables && i < join->host->symbol_count; i++) {
+        const struct symbol *symbol = join->host->symbols[i];
+
+        if (!symbol->is_defined || !text_starts(symbol->name, "_ZTV"))
+            continue;
+        buf_addf(out, "\t.quad 0, %s, %zu, %d\n", symbol->name, symbol->size, VARIABLE_HOST_VTABLE);
+        write_string("", out);
+        write_string("", out);
+        buf_adds(out, "\t.quad 0\n");
+        count++;
+    }
+    return count;
+}
+
 /* struct jc_module */
 static void write_table(const struct join *join, struct buf *out)
 {
     const struct module *module = join->module;
     int checks = join->checks == CHECKS_OFF ? 0 : join->checks == CHECKS_ALL ? 2 : 1;
+    struct buf vtables = BUF_INIT;
+    size_t vtable_count = write_host_vtables(join, &vtables);
 
+    checks |= MODULE_IS_CURRENT | (join->host_may_poll ? MODULE_MAY_POLL : 0);
     buf_addf(out, "\t.data\n\t.balign 8\njc_module:\n\t.quad 0, %d, %d, %zu\n", join->arch, checks,
              join->frame_bytes);
     write_address(join, assembly_find(join->device, "jc_shared_address"), out);
     buf_addf(out, "\t.quad %zu, .Ljc_kernels, %zu, .Ljc_variables, %zu\n.Ljc_kernels:\n",
              shared_offset(join, module->variable_count), module->kernel_count,
-             module->variable_count);
+             module->variable_count + vtable_count);
     for (size_t i = 0; i < module->kernel_count; i++)
         write_kernel_entry(join, &module->kernels[i], out);
     buf_adds(out, ".Ljc_variables:\n");
     for (size_t i = 0; i < module->variable_count; i++)
         write_variable_entry(join, i, out);
+    buf_adds(out, buf_text(&vtables));
+    buf_release(&vtables);
 }
 
 void join_passes(const struct join *join, struct buf *host, struct buf *device)

@@ -19,11 +19,13 @@ struct join {
     struct assembly *device;
     const struct module *module;
     const char *tag; /* letters and digits that no other file of the program has */
+    enum build_product product;
     int arch;
     enum check_level checks;
     size_t frame_bytes;   /* of stack that the file's large device functions need */
     bool share_variables; /* host code runs device functions, so all variables have one copy */
-    bool is_alone;        /* no other file's device code will be linked with it */
+    bool host_may_poll;
+    bool is_alone; /* no other file's device code will be linked with it */
 };
 
 /* Gives symbols of both assemblies their new names, and appends the edited text of each. */

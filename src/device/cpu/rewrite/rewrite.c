@@ -2,6 +2,7 @@
 #include "device/cpu/rewrite/rewrite.h"
 
 #include "base/text.h"
+#include "device/cpu/rewrite/host_code.h"
 #include "device/cpu/rewrite/launch_syntax.h"
 #include "device/cpu/rewrite/rewriter.h"
 #include "device/cpu/rewrite/variables.h"
@@ -346,6 +347,10 @@ static size_t rewrite_token(struct rewriter *rewriter, size_t index)
         (token_is(token, "printf") || token_is(token, "__activemask") ||
          token_is(token, "coalesced_threads")))
         rewriter->result->shows_convergence = true;
+    if (rewriter->pass == CPU_PASS_HOST)
+        host_code_note_polling(rewriter, index);
+    if (rewriter->pass == CPU_PASS_HOST && host_code_is_copy(rewriter, index))
+        return host_code_rewrite_copy(rewriter, index, rewrite_range);
     if (token->length > 2 && token->text[0] == '_' && token->text[1] == '_')
         return rewrite_reserved_name(rewriter, index);
     if (token_is(token, "asm"))

@@ -35,6 +35,7 @@ struct cpu_rewrite {
     bool shows_convergence; /* its results tell which lanes ran together */
     bool has_device_code;   /* a kernel's body anywhere, or a __device__ function of the user's */
     bool uses_thrust;
+    bool host_may_poll; /* in the host pass: host code has volatile or atomic data */
 };
 
 #endif

@@ -2,8 +2,11 @@
 #include "cpu/api/copy.h"
 
 #include "cpu/api/stream.h"
+#include "cpu/check/host_buffers.h"
 #include "cpu/libs/texture/array.h"
 #include "cpu/util.h"
+
+#include <string.h>
 
 static const char *const kind_names[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                          "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice",
@@ -47,6 +50,18 @@ static cudaError_t check_box(const char *role, struct jc_box box, struct cudaExt
     return cudaSuccess;
 }
 
+/* A copy of one row leaves out what would overrun. One of several is only reported. */
+static void fit_host_buffers(struct jc_copy *copy)
+{
+    size_t to = jc_box_span(copy->to, copy->extent), from = jc_box_span(copy->from, copy->extent);
+    size_t fits_to = jc_host_buffers_fit(jc_call_name(), copy->to.start, to, true),
+           fits_from = jc_host_buffers_fit(jc_call_name(), copy->from.start, from, false);
+
+    jc_host_buffers_end_call();
+    if (copy->extent.height * copy->extent.depth == 1)
+        copy->overrun = to - (fits_to < fits_from ? fits_to : fits_from);
+}
+
 static cudaError_t make_copy(struct jc_box to, struct jc_box from, struct cudaExtent extent,
                              enum cudaMemcpyKind kind, struct jc_work *work)
 {
@@ -65,6 +80,7 @@ static cudaError_t make_copy(struct jc_box to, struct jc_box from, struct cudaEx
     };
     if (extent.width == 0)
         work->copy.extent.depth = 0;
+    fit_host_buffers(&work->copy);
     return cudaSuccess;
 }
 
@@ -217,7 +233,12 @@ static cudaError_t fill_bytes(struct cudaPitchedPtr memory, int value, struct cu
                                          (unsigned char)value,
                                          1},
                         &work));
-    return jc_stream_enqueue(stream, &work);
+    JC_TRY(jc_stream_enqueue(stream, &work));
+    /* The forms without a stream return at once only if the memory is the device's alone. */
+    if (!strstr(jc_call_name(), "Async") &&
+        jc_memory_type(memory.ptr, NULL) != cudaMemoryTypeDevice)
+        jc_stream_await(NULL);
+    return cudaSuccess;
 }
 
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol)

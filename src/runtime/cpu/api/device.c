@@ -124,6 +124,7 @@ cudaError_t cudaDeviceSynchronize(void)
 {
     JC_ENTER();
     JC_TRY(jc_capture_allow_waiting(NULL));
+    jc_device_await();
     return jc_call_wait();
 }
 
@@ -132,6 +133,7 @@ cudaError_t cudaDeviceReset(void)
     JC_ENTER_QUERY();
     /* This succeeds after a fault, which must not pass in silence for that. */
     jc_call_wait();
+    jc_device_await();
     jc_heap_reset();
     jc_arena_free_all();
     jc_allocation_reset_outside_arena();

@@ -3,6 +3,7 @@
 
 #include "cpu/api/capture.h"
 #include "cpu/api/handle.h"
+#include "cpu/check/finding.h"
 #include "cpu/executor/block.h"
 #include "cpu/util.h"
 
@@ -13,12 +14,20 @@ cudaError_t jc_event_check(cudaEvent_t event)
     return cudaSuccess;
 }
 
-void jc_event_stamp(cudaEvent_t event)
+void jc_event_stamp(cudaEvent_t event, struct jc_track track)
 {
     if (!jc_handle_is_valid(JC_HANDLE_EVENT, event))
         return;
     event->time = jc_nanoseconds();
     event->capture_id = 0;
+    jc_pending_mark(track, &event->mark);
+    jc_origin_capture(&event->recorded);
+}
+
+void jc_event_hold(cudaEvent_t event, struct jc_track track)
+{
+    if (jc_handle_is_valid(JC_HANDLE_EVENT, event))
+        jc_pending_follow(track, &event->mark);
 }
 
 static cudaError_t create(cudaEvent_t *event, unsigned flags)
@@ -102,6 +111,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event)
 {
     JC_ENTER();
     JC_TRY(check_uncaptured(event));
+    jc_pending_await_mark(&event->mark);
     return jc_call_notice_fault();
 }
 
@@ -109,6 +119,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event)
 {
     JC_ENTER();
     JC_TRY(check_uncaptured(event));
+    jc_pending_await_mark(&event->mark);
     return jc_call_wait();
 }
 
@@ -122,6 +133,33 @@ static cudaError_t check_timed(cudaEvent_t event, const char *which)
     return cudaSuccess;
 }
 
+static void add_recording(struct jc_event *report, const void *context)
+{
+    struct jc_stack stack;
+
+    jc_origin_to_stack(context, &stack);
+    jc_event_open_object(report, "other");
+    jc_event_stack(report, &stack);
+    jc_event_close(report);
+}
+
+/* A GPU would answer cudaErrorNotReady. The answer here says that the event is finished. */
+static void check_finished(cudaEvent_t event)
+{
+    struct jc_stack stack;
+
+    if (jc_pending_has_passed(&event->mark))
+        return;
+    jc_pending_await_mark(&event->mark);
+    jc_capture_stack(&stack);
+    jc_finding_report(&(struct jc_finding){.kind = "unfinished_event",
+                                           .warns = true,
+                                           .site = (const void *)jc_stack_hash(&stack),
+                                           .stack = &stack,
+                                           .describe = add_recording,
+                                           .context = &event->recorded});
+}
+
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end)
 {
     JC_ENTER();
@@ -129,6 +167,8 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
     JC_TRY(jc_call_notice_fault());
     JC_TRY(check_timed(start, "first"));
     JC_TRY(check_timed(end, "second"));
+    check_finished(end);
+    check_finished(start);
     *milliseconds = (float)((double)(end->time - start->time) / 1e6);
     return cudaSuccess;
 }

@@ -148,7 +148,7 @@ static bool can_run(cudaGraphNode_t node, const bool *is_done)
 
 /* Returns whether every node was reached. Nodes are mostly added in order, so one sweep is usual.
  */
-static bool sweep(cudaGraph_t graph, bool runs)
+static bool sweep(cudaGraph_t graph, const struct jc_track *run_on)
 {
     bool *is_done = jc_calloc(graph->nodes.count, sizeof *is_done);
     size_t done = 0, before;
@@ -160,8 +160,8 @@ static bool sweep(cudaGraph_t graph, bool runs)
 
             if (!can_run(node, is_done))
                 continue;
-            if (runs && !node->is_disabled)
-                jc_work_run(&node->work);
+            if (run_on && !node->is_disabled)
+                jc_work_run(&node->work, *run_on);
             is_done[i] = true;
             done++;
         }
@@ -178,12 +178,14 @@ bool jc_graph_has_cycle(cudaGraph_t graph)
         if (work->type == cudaGraphNodeTypeGraph && jc_graph_has_cycle(work->graph))
             return true;
     }
-    return !sweep(graph, false);
+    return !sweep(graph, NULL);
 }
 
-void jc_graph_run(cudaGraph_t graph)
+void jc_graph_run(cudaGraph_t graph, struct jc_track track)
 {
-    sweep(graph, true);
+    jc_pending_follow(track, &graph->last_run);
+    sweep(graph, &track);
+    jc_pending_mark(track, &graph->last_run);
 }
 
 bool jc_graph_all_lead_to(cudaGraph_t graph, const struct jc_nodes *nodes,

@@ -3,6 +3,7 @@
 #define JC_CPU_API_GRAPH_H
 
 #include "cpu/api/work.h"
+#include "cpu/check/pending.h"
 
 /* A set, in order of addition. A zeroed one is empty. */
 struct jc_nodes {
@@ -21,6 +22,7 @@ struct CUgraphNode_st {
 
 struct CUgraph_st {
     struct jc_nodes nodes;
+    struct jc_mark last_run; /* its runs wait for one another, in whichever stream */
 };
 
 void jc_nodes_add(struct jc_nodes *nodes, const cudaGraphNode_t *more, size_t count);
@@ -48,6 +50,6 @@ bool jc_graph_all_lead_to(cudaGraph_t graph, const struct jc_nodes *nodes,
                           const struct jc_nodes *ends);
 
 /* Runs each node after those that it depends on, and otherwise in order of addition. */
-void jc_graph_run(cudaGraph_t graph);
+void jc_graph_run(cudaGraph_t graph, struct jc_track track);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "cpu/api/capture.h"
 #include "cpu/api/pool.h"
+#include "cpu/check/unwritten.h"
 #include "cpu/executor/block.h"
 #include "cpu/hardware.h"
 #include "cpu/memory/arena.h"
@@ -66,7 +67,9 @@ static cudaError_t allocate_pitched(void **pointer, size_t *pitch, struct cudaEx
     if (__builtin_mul_overflow(*pitch, extent.height, &bytes) ||
         __builtin_mul_overflow(bytes, extent.depth, &bytes))
         bytes = SIZE_MAX;
-    return allocate(pointer, bytes, cudaMemoryTypeDevice, 0);
+    JC_TRY(allocate(pointer, bytes, cudaMemoryTypeDevice, 0));
+    jc_unwritten_excuse_padding(jc_allocation_at(*pointer), *pitch, extent.width);
+    return cudaSuccess;
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
@@ -129,6 +132,7 @@ static cudaError_t release(void *pointer, bool is_pinned)
     if (!pointer)
         return cudaSuccess;
     JC_TRY(jc_capture_allow_allocation());
+    jc_device_await();
     JC_TRY(jc_call_wait());
     JC_TRY(jc_memory_find_freeable(pointer, is_pinned, &allocation));
     jc_pool_free(allocation);
@@ -175,6 +179,7 @@ cudaError_t cudaHostUnregister(void *pointer)
                   allocation && allocation->source == JC_FROM_HOST, "the memory is not registered");
     JC_REQUIRE(allocation->start == (uintptr_t)pointer,
                "the pointer is not the start of the registered range");
+    jc_device_await();
     jc_allocation_close(allocation);
     return cudaSuccess;
 }

@@ -96,6 +96,8 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
         return cudaSuccess;
     JC_TRY(jc_memory_find_freeable(pointer, false, &work.allocation));
     if (!found->capture) {
+        jc_pending_forget(
+            (struct jc_range){(uintptr_t)pointer, (uintptr_t)pointer + work.allocation->size});
         jc_pool_free(work.allocation);
         return cudaSuccess;
     }

@@ -8,6 +8,7 @@
 #include "cpu/executor/output.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
 
@@ -37,6 +38,34 @@ bool jc_stream_is_legacy(const struct CUstream_st *stream)
     return stream == &legacy_stream;
 }
 
+static struct jc_track track_of(const struct CUstream_st *stream)
+{
+    return (struct jc_track){jc_stream_is_legacy(stream)
+                                 ? JC_LEGACY_TRACK
+                                 : 1 + (unsigned)(stream->id % (JC_TRACKS - 1)),
+                             stream->flags != cudaStreamNonBlocking};
+}
+
+static bool is_launch_blocking(void)
+{
+    const char *setting = getenv("CUDA_LAUNCH_BLOCKING");
+
+    return setting && *setting == '1';
+}
+
+void jc_stream_await(cudaStream_t handle)
+{
+    struct CUstream_st *stream;
+
+    if (!jc_self && jc_stream_find(handle, &stream) == cudaSuccess && !stream->capture)
+        jc_pending_await_track(track_of(stream));
+}
+
+void jc_device_await(void)
+{
+    jc_pending_await_all();
+}
+
 cudaError_t jc_stream_enqueue(cudaStream_t handle, const struct jc_work *work)
 {
     struct CUstream_st *stream;
@@ -50,7 +79,9 @@ cudaError_t jc_stream_enqueue(cudaStream_t handle, const struct jc_work *work)
         return jc_capture_add(stream, work);
     if (jc_stream_is_legacy(stream))
         JC_TRY(jc_capture_allow_legacy_stream());
-    jc_work_run(work);
+    jc_work_run(work, track_of(stream));
+    if (work->type == cudaGraphNodeTypeKernel && is_launch_blocking())
+        jc_stream_await(handle);
     return cudaSuccess;
 }
 
@@ -63,6 +94,7 @@ cudaError_t jc_stream_run_and_wait(const struct jc_work *work)
     JC_TRY(jc_stream_find(NULL, &stream));
     JC_TRY(jc_capture_allow_waiting(stream));
     JC_TRY(jc_stream_enqueue(NULL, work));
+    jc_stream_await(NULL);
     return jc_call_wait();
 }
 
@@ -119,25 +151,27 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
     return cudaSuccess;
 }
 
-static cudaError_t allow_waiting(cudaStream_t handle)
+static cudaError_t wait_for(cudaStream_t handle)
 {
     struct CUstream_st *stream;
 
     JC_TRY(jc_stream_find(handle, &stream));
-    return jc_capture_allow_waiting(stream);
+    JC_TRY(jc_capture_allow_waiting(stream));
+    jc_stream_await(handle);
+    return cudaSuccess;
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
     JC_ENTER();
-    JC_TRY(allow_waiting(stream));
+    JC_TRY(wait_for(stream));
     return jc_call_wait();
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream)
 {
     JC_ENTER();
-    JC_TRY(allow_waiting(stream));
+    JC_TRY(wait_for(stream));
     return jc_call_notice_fault();
 }
 
@@ -237,7 +271,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     JC_ENTER();
     JC_REQUIRE_GIVEN(callback);
     JC_REQUIRE(flags == 0, "the flags must be 0");
-    JC_TRY(allow_waiting(stream));
+    JC_TRY(wait_for(stream));
     jc_output_flush();
     callback(stream, jc_fault_code(), userData);
     return cudaSuccess;

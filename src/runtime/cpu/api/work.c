@@ -3,8 +3,9 @@
 
 #include "cpu/api/event.h"
 #include "cpu/api/graph.h"
-#include "cpu/check/finding.h"
-#include "cpu/check/shadow.h"
+#include "cpu/check/pending.h"
+#include "cpu/check/unwritten.h"
+#include "cpu/executor/block.h"
 #include "cpu/executor/fault.h"
 #include "cpu/executor/grid.h"
 #include "cpu/executor/output.h"
@@ -34,6 +35,12 @@ static pthread_mutex_t family_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool is_launch(const struct jc_work *work)
 {
     return work->type == cudaGraphNodeTypeKernel && !work->is_library_work;
+}
+
+static bool uses_memory(const struct jc_work *work)
+{
+    return work->type == cudaGraphNodeTypeKernel || work->type == cudaGraphNodeTypeMemcpy ||
+           work->type == cudaGraphNodeTypeMemset;
 }
 
 struct jc_work jc_work_clone(const struct jc_work *work)
@@ -91,6 +98,8 @@ static void run_grid(const struct jc_launch *launch)
     jc_activity_end_launch(launch, start);
 }
 
+static void run_on_device_memory(const struct jc_work *work);
+
 /* Depth first, so that a grid's descendants have ended before its next sibling starts. */
 static void run_family(const struct jc_launch *launch)
 {
@@ -98,10 +107,10 @@ static void run_family(const struct jc_launch *launch)
     jc_call_note_launch(launch);
     run_grid(launch);
     for (struct deferred *next = take_deferred(NULL), *done; (done = next); free(done)) {
-        if (!is_launch(&done->work))
-            jc_work_run(&done->work);
-        else if (jc_fault_code() == cudaSuccess)
+        if (jc_fault_code() == cudaSuccess && is_launch(&done->work))
             run_grid(done->work.launch);
+        else if (jc_fault_code() == cudaSuccess && uses_memory(&done->work))
+            run_on_device_memory(&done->work);
         next = take_deferred(done->next);
         jc_work_release(&done->work);
     }
@@ -131,42 +140,39 @@ static char *row_of(struct jc_box box, size_t row, size_t height)
  * for. */
 static struct jc_allocation *tracked(struct jc_box box, struct cudaExtent extent)
 {
-    struct jc_allocation *allocation =
-        jc_program.checks == JC_CHECKS_ALL ? jc_allocation_at(box.start) : NULL;
+    struct jc_allocation *allocation = jc_allocation_at(box.start);
 
-    return allocation && allocation->written &&
+    return allocation && allocation->unwritten && !allocation->unwritten->is_all_written &&
                    jc_allocation_holds(allocation, box.start, jc_box_span(box, extent))
                ? allocation
                : NULL;
 }
 
-/* Copying a partly filled buffer is common, so only one that holds nothing at all is reported. */
-static void check_copy_to_host(const struct jc_copy *copy, const struct jc_allocation *from)
+static void note_filling(struct jc_allocation *to, struct jc_box box, struct cudaExtent extent)
 {
-    size_t span = jc_box_span(copy->from, copy->extent);
-    struct jc_stack stack;
-
-    if (!jc_shadow_is_unwritten(from, (const void *)from->start, from->size))
-        return;
-    jc_capture_stack(&stack);
-    jc_finding_report(&(struct jc_finding){
-        "never_written", (const void *)jc_stack_hash(&stack), &stack, .action = "read",
-        .call = jc_call_name(), .address = copy->from.start, .size = span, .allocation = from});
+    if (to && extent.height * extent.depth == 1)
+        jc_short_fill_note_call(to, jc_call_name(), box.start, extent.width);
 }
 
 static void run_copy(const struct jc_copy *copy)
 {
     struct jc_allocation *to = tracked(copy->to, copy->extent),
                          *from = tracked(copy->from, copy->extent);
-    size_t height = copy->extent.height;
+    size_t height = copy->extent.height, width = copy->extent.width;
 
-    if (from && !to)
-        check_copy_to_host(copy, from);
+    if (from && jc_memory_type(copy->to.start, NULL) != cudaMemoryTypeDevice)
+        jc_short_fill_check_copy(from, jc_call_name(), copy->from.start,
+                                 jc_box_span(copy->from, copy->extent));
+    note_filling(to, copy->to, copy->extent);
     for (size_t row = 0; row < height * copy->extent.depth; row++) {
         char *to_row = row_of(copy->to, row, height), *from_row = row_of(copy->from, row, height);
 
-        memmove(to_row, from_row, copy->extent.width);
-        jc_shadow_copy_written(to, to_row, from, from_row, copy->extent.width);
+        if (copy->overrun && to)
+            jc_unwritten_expose(to, to_row, width);
+        jc_unwritten_copy(to, to_row, from, from_row, width);
+        jc_pending_add(from_row, width, false);
+        jc_pending_add(to_row, width, true);
+        memmove(to_row, from_row, width - copy->overrun);
     }
 }
 
@@ -174,15 +180,17 @@ static void run_fill(const struct jc_fill *fill)
 {
     struct jc_allocation *to = tracked(fill->to, fill->extent);
 
+    note_filling(to, fill->to, fill->extent);
     for (size_t row = 0; row < fill->extent.height * fill->extent.depth; row++) {
         char *start = row_of(fill->to, row, fill->extent.height);
 
+        jc_unwritten_mark(to, start, fill->extent.width);
+        jc_pending_add(start, fill->extent.width, true);
         if (fill->element_size == 1)
             memset(start, (int)fill->value, fill->extent.width);
         for (size_t at = 0; fill->element_size > 1 && at < fill->extent.width;
              at += fill->element_size)
             memcpy(start + at, &fill->value, fill->element_size);
-        jc_shadow_mark_written(to, start, fill->extent.width);
     }
 }
 
@@ -201,29 +209,58 @@ static void run_on_device_memory(const struct jc_work *work)
     jc_activity_end_work(work, start);
 }
 
-void jc_work_run(const struct jc_work *work)
+/* Such a copy goes through a buffer of the driver's, which has to wait for the data. */
+static bool is_copy_to_pageable(const struct jc_work *work)
+{
+    return work->type == cudaGraphNodeTypeMemcpy &&
+           jc_memory_type(work->copy.to.start, NULL) == cudaMemoryTypeUnregistered;
+}
+
+static void run_as_job(const struct jc_work *work, struct jc_track track)
+{
+    struct jc_job job = {track};
+
+    if (is_launch(work)) {
+        job.kernel = work->launch->code.name;
+        job.stack = work->launch->stack;
+    } else {
+        job.call = jc_call_name();
+        jc_capture_stack(&job.stack);
+    }
+    jc_pending_begin(&job);
+    if (is_launch(work))
+        run_family(work->launch);
+    else
+        run_on_device_memory(work);
+    jc_pending_end(&job);
+    if (is_copy_to_pageable(work))
+        jc_pending_await_track(track);
+}
+
+void jc_work_run(const struct jc_work *work, struct jc_track track)
 {
     if (jc_fault_code() != cudaSuccess)
         return;
-    if (is_launch(work)) {
-        run_family(work->launch);
-        return;
-    }
     switch (work->type) {
     case cudaGraphNodeTypeKernel:
     case cudaGraphNodeTypeMemcpy:
     case cudaGraphNodeTypeMemset:
-        run_on_device_memory(work);
+        run_as_job(work, track);
         break;
     case cudaGraphNodeTypeHost:
+        /* The function may tell the rest of the host how far the stream has come. */
+        jc_pending_await_track(track);
         jc_output_flush();
         work->host.fn(work->host.userData);
         break;
     case cudaGraphNodeTypeGraph:
-        jc_graph_run(work->graph);
+        jc_graph_run(work->graph, track);
         break;
     case cudaGraphNodeTypeEventRecord:
-        jc_event_stamp(work->event);
+        jc_event_stamp(work->event, track);
+        break;
+    case cudaGraphNodeTypeWaitEvent:
+        jc_event_hold(work->event, track);
         break;
     case cudaGraphNodeTypeMemAlloc:
         if (work->allocation->is_freed)

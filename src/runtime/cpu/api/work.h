@@ -3,6 +3,7 @@
 #define JC_CPU_API_WORK_H
 
 #include "cpu/api/call.h"
+#include "cpu/check/timeline.h"
 #include "cpu/memory/allocation.h"
 
 /* Rows of bytes, in slices. */
@@ -13,7 +14,8 @@ struct jc_box {
 
 struct jc_copy {
     struct jc_box to, from;
-    struct cudaExtent extent;       /* its width is in bytes */
+    struct cudaExtent extent; /* its width is in bytes */
+    size_t overrun;           /* bytes at the end that lie beyond a host buffer, and are left out */
     struct cudaMemcpy3DParms asked; /* what a graph's node says that it does */
 };
 
@@ -49,7 +51,7 @@ struct jc_work jc_work_clone(const struct jc_work *work);
 void jc_work_release(struct jc_work *clone);
 
 /* Does nothing once a kernel has faulted. A kernel's own launches run before this returns. */
-void jc_work_run(const struct jc_work *work);
+void jc_work_run(const struct jc_work *work, struct jc_track track);
 
 /* In a kernel: keeps a clone of the work for when the grid has ended. */
 void jc_work_defer(const struct jc_work *work, bool is_tail);

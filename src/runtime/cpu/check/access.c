@@ -2,9 +2,12 @@
 #include "cpu/check/access.h"
 
 #include "cpu/check/finding.h"
+#include "cpu/check/pending.h"
 #include "cpu/check/race.h"
-#include "cpu/check/shadow.h"
+#include "cpu/check/scrutiny.h"
 #include "cpu/check/shared.h"
+#include "cpu/check/taint.h"
+#include "cpu/check/unwritten.h"
 #include "cpu/executor/fault.h"
 #include "cpu/memory/arena.h"
 #include "cpu/profile/sampling.h"
@@ -59,27 +62,65 @@ static bool is_within(const struct jc_allocation *allocation, const struct jc_ac
 static void check_written(struct jc_allocation *allocation, const struct jc_access *access,
                           const char *call)
 {
+    if (!allocation->unwritten || allocation->unwritten->is_all_written)
+        return;
+    if (!access->is_write || access->is_update) {
+        if (jc_unwritten_is_all(allocation, access->address, access->size)) {
+            struct jc_finding finding = finding_for(NULL, access);
+
+            finding.allocation = allocation;
+            finding.call = call;
+            jc_short_fill_report(finding);
+        }
+        jc_unwritten_expose(allocation, access->address, access->size);
+    }
+    if (access->is_write && jc_self)
+        jc_short_fill_note_launch(allocation, jc_self->launch, access->size);
     if (access->is_write)
-        jc_shadow_mark_written(allocation, access->address, access->size);
-    else if (jc_shadow_is_unwritten(allocation, access->address, access->size))
-        report_in("never_written", access, allocation, call);
+        jc_unwritten_mark(allocation, access->address, access->size);
 }
 
-static bool check_global(struct jc_block *block, struct jc_allocation *allocation,
-                         const struct jc_access *access)
+static void note_signals(struct jc_footprint *footprint, const struct jc_access *access)
 {
+    bool stores = access->manner == JC_MANNER_VOLATILE && access->is_write;
+
+    if (!stores && !footprint->listens)
+        footprint->listens = true;
+    if ((stores || access->manner == JC_MANNER_ATOMIC) && !footprint->signals)
+        footprint->signals = true;
+    if (stores && access->allocation->type != cudaMemoryTypeDevice && !footprint->signals_host)
+        footprint->signals_host = true;
+}
+
+static void add_to_footprint(struct jc_block *block, const struct jc_access *access)
+{
+    enum jc_use use = access->manner != JC_MANNER_PLAIN ? JC_USE_ATOMIC
+                      : access->is_write                ? JC_USE_WRITE
+                                                        : JC_USE_READ;
+    uintptr_t start = (uintptr_t)access->address;
+
+    if (access->manner != JC_MANNER_VOLATILE)
+        jc_open_ranges_add(&block->checks.ranges, use, access->site,
+                           (struct jc_range){start, start + access->size});
+}
+
+static bool check_global(struct jc_block *block, const struct jc_access *access)
+{
+    struct jc_allocation *allocation = access->allocation;
+
     if (!is_within(allocation, access, NULL))
         return false;
     if (jc_sample && !(allocation->variable && allocation->variable->kind == JC_VARIABLE_CONSTANT))
         jc_sampling_add(access, false, (uintptr_t)access->address - allocation->start);
-    if (jc_program.checks != JC_CHECKS_ALL)
-        return true;
     check_written(allocation, access, NULL);
-
-    struct jc_cell *cells = jc_shadow_cells(allocation);
-    if (cells)
-        jc_race_check(block, cells + ((uintptr_t)access->address / 4 - allocation->start / 4),
-                      access, false);
+    if (access->is_write && block->thread->taint)
+        jc_taint_report(block);
+    if (access->manner != JC_MANNER_PLAIN && block->checks.ranges.footprint)
+        note_signals(block->checks.ranges.footprint, access);
+    if (jc_scrutiny_admits(block, allocation, access->is_write)) {
+        add_to_footprint(block, access);
+        jc_race_check(block, NULL, access);
+    }
     return true;
 }
 
@@ -93,10 +134,12 @@ static bool check_shared(struct jc_block *block, const struct jc_region *region,
         report_shared_overrun(access);
         return false;
     }
-    if (jc_sample && region->uses[offset] == JC_BYTE_SHARED)
+    if (region->uses[offset] == JC_BYTE_UNCHECKED)
+        return true;
+    if (jc_sample)
         jc_sampling_add(access, true, offset);
-    if (region->uses[offset] == JC_BYTE_SHARED)
-        jc_race_check(block, region->cells + offset / 4, access, true);
+    jc_taint_access(block, region, access);
+    jc_race_check(block, region->cells + offset / 4, access);
     return true;
 }
 
@@ -183,46 +226,57 @@ static bool is_constant(struct jc_block_checks *checks, const void *address)
            jc_find_read_only(address, &checks->constants_start, &checks->constants_size);
 }
 
+/* The host's functions run here, but a GPU could not even read their addresses. */
+static void check_constant(const struct jc_access *access)
+{
+    if (access->size == sizeof(void *) && jc_module_is_host_vtable(access->address))
+        jc_finding_report(
+            &(struct jc_finding){.kind = "host_virtual", .warns = true, .site = access->site});
+}
+
+static bool check(struct jc_access *access)
+{
+    struct jc_block *block = jc_self;
+    const void *address = access->address;
+
+    if (!block || jc_program.checks == JC_CHECKS_OFF || access->size == 0)
+        return true;
+    jc_block_know_thread(block);
+    access->allocation = recent_allocation(&block->checks, address);
+
+    const struct jc_region *region = access->allocation ? NULL : jc_shared_region(block, address);
+    if (region)
+        return check_shared(block, region, access);
+    if (access->allocation || (access->allocation = find_allocation(&block->checks, address)))
+        return check_global(block, access);
+    if (is_private(block, address))
+        return true;
+    if (access->is_write || !is_constant(&block->checks, address) ||
+        is_argument_from_host(block->launch, address))
+        trap(block, access);
+    check_constant(access);
+    return true;
+}
+
 bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_manner manner,
                      const void *site)
 {
-    struct jc_block *block = jc_self;
-    struct jc_access access = {address, size, is_write, manner, site};
+    return check(&(struct jc_access){address, size, is_write, manner, site});
+}
 
-    if (!block || jc_program.checks == JC_CHECKS_OFF || size == 0)
-        return true;
-
-    struct jc_allocation *allocation = recent_allocation(&block->checks, address);
-    const struct jc_region *region = allocation ? NULL : jc_shared_region(block, address);
-    if (region)
-        return check_shared(block, region, &access);
-    if (allocation || (allocation = find_allocation(&block->checks, address)))
-        return check_global(block, allocation, &access);
-    if (is_private(block, address) || (!is_write && is_constant(&block->checks, address) &&
-                                       !is_argument_from_host(block->launch, address)))
-        return true;
-    trap(block, &access);
+void jc_access_check_update(const void *address, size_t size, enum jc_manner manner,
+                            const void *site)
+{
+    check(&(struct jc_access){address, size, true, manner, site, .is_update = true});
 }
 
 void jc_access_check_alignment(const void *address, size_t alignment)
 {
-    if ((uintptr_t)address % alignment != 0 && jc_self && jc_program.checks != JC_CHECKS_OFF)
+    if (((uintptr_t)address & (alignment - 1)) && jc_self && jc_program.checks != JC_CHECKS_OFF)
         jc_kernel_fault(
             cudaErrorMisalignedAddress,
             "the kernel used an address that is not a multiple of %zu for a type that needs it",
             alignment);
-}
-
-void jc_access_check_written(const void *address, size_t size, const void *site)
-{
-    const struct jc_allocation *allocation =
-        jc_arena_find((uintptr_t)address) ? jc_allocation_at(address) : NULL;
-
-    if (allocation && jc_allocation_holds(allocation, address, size) &&
-        jc_shadow_is_unwritten(allocation, address, size))
-        report_in("never_written",
-                  &(struct jc_access){address, size, false, JC_MANNER_ATOMIC, site}, allocation,
-                  NULL);
 }
 
 void jc_check_read(const void *pointer, size_t bytes)
@@ -257,9 +311,13 @@ bool jc_device_range(const char *call, const void *pointer, size_t bytes, bool w
     struct jc_allocation *allocation = jc_allocation_near(pointer);
     struct jc_stack stack;
 
-    if (bytes == 0 || (allocation && !allocation->is_freed && !allocation->written &&
-                       jc_allocation_holds(allocation, pointer, bytes)))
+    if (bytes == 0)
         return true;
+    if (allocation && !allocation->is_freed && jc_allocation_holds(allocation, pointer, bytes)) {
+        jc_pending_add(pointer, bytes, write);
+        if (!allocation->unwritten || allocation->unwritten->is_all_written)
+            return true;
+    }
     /* Every use of the library comes from the same place within it. */
     jc_capture_stack(&stack);
 
@@ -269,6 +327,8 @@ bool jc_device_range(const char *call, const void *pointer, size_t bytes, bool w
         report_in("host_pointer", &access, NULL, call);
     if (!allocation || !is_within(allocation, &access, call))
         return false;
+    jc_device_access_begin();
     check_written(allocation, &access, call);
+    jc_device_access_end();
     return true;
 }

@@ -11,11 +11,12 @@
 bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_manner manner,
                      const void *site);
 
-/* For an access that has to be aligned to `alignment`. */
+/* For an access that has to be aligned to `alignment`, a power of two. */
 void jc_access_check_alignment(const void *address, size_t alignment);
 
-/* For an atomic, whose check as a write would hide that it also reads. */
-void jc_access_check_written(const void *address, size_t size, const void *site);
+/* For an atomic whose result depends on the old value. */
+void jc_access_check_update(const void *address, size_t size, enum jc_manner manner,
+                            const void *site);
 
 void *jc_device_memcpy(void *to, const void *from, size_t size);
 void *jc_device_memset(void *to, int value, size_t size);

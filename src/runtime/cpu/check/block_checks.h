@@ -3,6 +3,8 @@
 #define JC_CPU_CHECK_BLOCK_CHECKS_H
 
 #include "common/stack.h"
+#include "cpu/check/footprint.h"
+#include "cpu/include/vector_types.h"
 #include "cpu/module.h"
 
 enum jc_manner {
@@ -25,7 +27,26 @@ struct jc_cell {
     struct jc_visit write, read;
 };
 
-enum jc_byte_use { JC_BYTE_GAP, JC_BYTE_SHARED, JC_BYTE_UNCHECKED };
+/* From JC_BYTE_TAINTED on, shared bytes that have one of the block's taints. */
+enum jc_byte_use { JC_BYTE_GAP, JC_BYTE_UNCHECKED, JC_BYTE_SHARED, JC_BYTE_TAINTED };
+
+enum { JC_TAINT_LIMIT = 8, JC_RECENT_READS = 4 };
+
+/* A read of shared memory that had never been written. */
+struct jc_taint {
+    const void *site, *address;
+    size_t size;
+    uint3 thread;
+    bool is_atomic;
+    struct jc_stack stack;
+};
+
+/* The running thread's latest reads that took the slow path, the newest first. */
+struct jc_recent_reads {
+    const struct jc_thread *thread;
+    const void *addresses[JC_RECENT_READS];
+    const void *last_site;
+};
 
 /* The running thread's copy of one module's __shared__ variables, or of the dynamic array. */
 struct jc_region {
@@ -33,6 +54,7 @@ struct jc_region {
     size_t size;
     unsigned char *uses; /* an enum jc_byte_use for each byte */
     struct jc_cell *cells;
+    char *leftovers;                /* what the filler has covered */
     const struct jc_module *module; /* NULL for the dynamic array */
 };
 
@@ -49,19 +71,30 @@ struct jc_suspect {
     const void *address; /* NULL if there is none */
     size_t size;
     unsigned char before[16];
-    struct jc_cell *cell;
+    struct jc_allocation *allocation; /* NULL in shared memory */
+    struct jc_cell *cell;             /* for use in shared memory alone */
     struct jc_visit mine, other;
-    bool other_wrote;
+    bool other_wrote, is_update;
     struct jc_stack stack;
 };
 
 struct jc_block_checks {
     struct jc_region shared[2]; /* for the quick path: the kernel's own module's, and `dynamic` */
     uint64_t stamp;
-    uint64_t barrier_stamp; /* this block's accesses before it are ordered */
+    uint64_t barrier_stamp;    /* this block's accesses before it are ordered */
+    uint64_t unwritten_before; /* a shared word with an older write is new; 0 if not sampled */
     const struct jc_thread *just_fenced;
-    bool has_acquired;
+    bool has_acquired, has_recorded_global;
     struct jc_suspect suspect;
+
+    bool is_sampled;
+    long sample_left[2]; /* reads, and writes */
+    struct jc_open_ranges ranges;
+    struct jc_recent_reads reads;
+    uintptr_t peek; /* the read that the latest atomic followed, or 0 */
+    bool has_overrun_array;
+    unsigned taint_count;
+    struct jc_taint taints[JC_TAINT_LIMIT];
 
     struct jc_allocation *recent[2]; /* outside the arena */
     uintptr_t constants_start;       /* the run of the program's constants that was last read */

@@ -8,10 +8,11 @@
 #include <pthread.h>
 #include <stdio.h>
 
-enum { FINDING_LIMIT = 128 };
+/* Warnings leave room for errors. */
+enum { FINDING_LIMIT = 192, WARNING_LIMIT = 64 };
 
 struct entry {
-    const char *kind;
+    const char *kind, *pattern;
     const void *site, *other_site;
     uint64_t block; /* of the occurrence that was sent */
     bool is_from_this_grid;
@@ -61,8 +62,8 @@ static void add_variable(struct jc_event *event, const struct jc_variable *varia
     jc_event_close(event);
 }
 
-static void open_allocation(struct jc_event *event, const char *made_by, size_t size,
-                            uintptr_t offset)
+void jc_finding_open_allocation(struct jc_event *event, const char *made_by, size_t size,
+                                uintptr_t offset)
 {
     jc_event_open_object(event, "allocation");
     jc_event_string(event, "made_by", made_by);
@@ -73,8 +74,8 @@ static void open_allocation(struct jc_event *event, const char *made_by, size_t 
 static void add_allocation(struct jc_event *event, const struct jc_allocation *allocation,
                            const void *address)
 {
-    open_allocation(event, allocation->call, allocation->size,
-                    (uintptr_t)address - allocation->start);
+    jc_finding_open_allocation(event, allocation->call, allocation->size,
+                               (uintptr_t)address - allocation->start);
     if (allocation->variable)
         add_variable(event, allocation->variable);
     else
@@ -91,8 +92,8 @@ static void add_shared(struct jc_event *event, const void *address)
 {
     struct jc_shared_place place = jc_shared_nearest(jc_self, address);
 
-    open_allocation(event, place.variable ? "__shared__" : "launch", place.size,
-                    (uintptr_t)address - place.start);
+    jc_finding_open_allocation(event, place.variable ? "__shared__" : "launch", place.size,
+                               (uintptr_t)address - place.start);
     if (place.variable)
         add_variable(event, place.variable);
     else
@@ -127,6 +128,11 @@ static void begin(struct jc_event *event, struct entry *entry)
     entry->count_sent = entry->count;
 }
 
+static bool is_warning(const struct jc_finding *finding)
+{
+    return finding->warns && jc_program.checks != JC_CHECKS_ALL;
+}
+
 static void send_finding(struct entry *entry, const struct jc_finding *finding)
 {
     /* Guarded by the lock; a thread's own stack may have little room. */
@@ -139,6 +145,8 @@ static void send_finding(struct entry *entry, const struct jc_finding *finding)
     begin(&event, entry);
     jc_event_string(&event, "kind", finding->kind);
     jc_event_bool(&event, "fatal", finding->is_fatal);
+    jc_event_bool(&event, "warning", is_warning(finding));
+    jc_event_string(&event, "pattern", finding->pattern);
     jc_event_string(&event, "space", finding->is_shared ? "shared" : "global");
     jc_event_string(&event, "action", finding->action);
     jc_event_string(&event, "call", finding->call);
@@ -148,30 +156,36 @@ static void send_finding(struct entry *entry, const struct jc_finding *finding)
     jc_event_stack(&event, finding->stack ? finding->stack : &own);
     if (jc_self)
         add_kernel(&event, finding);
+    else
+        jc_event_string(&event, "kernel", finding->kernel);
     if (finding->allocation)
         add_allocation(&event, finding->allocation, finding->address);
     else if (finding->is_shared)
         add_shared(&event, finding->address);
     if (finding->other.site)
         add_other(&event, &finding->other);
-    snprintf(words, sizeof words, "a check failed in %s: %s; `jupyter-cuda run` shows the line",
+    if (finding->describe)
+        finding->describe(&event, finding->context);
+    snprintf(words, sizeof words, "a check %s in %s: %s; `jupyter-cuda run` shows the line",
+             is_warning(finding) ? "warns" : "failed",
              jc_self ? jc_self->launch->code.name : "host code", finding->kind);
-    if (entry->count == 1)
+    if (entry->count == 1 && !is_warning(finding))
         jc_event_send_failure(&event, finding->is_fatal, words);
-    else
-        jc_event_send(&event);
+    else if (!jc_event_send(&event) && entry->count == 1)
+        jc_event_say("%s", words);
 }
 
 static struct entry *entry_for(const struct jc_finding *finding)
 {
     for (int i = 0; i < entry_count; i++)
         if (entries[i].site == finding->site && entries[i].other_site == finding->other.site &&
-            entries[i].kind == finding->kind)
+            entries[i].kind == finding->kind && entries[i].pattern == finding->pattern)
             return &entries[i];
-    if (entry_count == FINDING_LIMIT)
+    if (entry_count >= (is_warning(finding) ? WARNING_LIMIT : FINDING_LIMIT))
         return NULL;
-    entries[entry_count] = (struct entry){finding->kind, finding->site, finding->other.site,
-                                          UINT64_MAX, .is_from_this_grid = true};
+    entries[entry_count] =
+        (struct entry){finding->kind,       finding->pattern, finding->site,
+                       finding->other.site, UINT64_MAX,       .is_from_this_grid = true};
     return &entries[entry_count++];
 }
 

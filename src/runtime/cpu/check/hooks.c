@@ -1,14 +1,22 @@
 /* The calls that -fsanitize=thread puts before each access. They pass the common cases quickly. */
 #include "cpu/check/access.h"
 #include "cpu/check/race.h"
+#include "cpu/check/scrutiny.h"
+#include "cpu/check/unwritten.h"
+#include "cpu/check/windows.h"
 #include "cpu/executor/output.h"
 #include "cpu/memory/arena.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+ALWAYS_INLINE uintptr_t own_stack_top(const struct jc_block *block)
+{
+    return (uintptr_t)(jc_one_thread ? block->thread->stack_top : block->first_stack);
+}
+
 ALWAYS_INLINE bool is_on_own_stack(const struct jc_block *block, uintptr_t address)
 {
-    return (uintptr_t)block->thread->stack_top - address < block->stacks.size;
+    return own_stack_top(block) - address < block->stacks.size;
 }
 
 /* The compiler calls a hook for 16 bytes even where the type promises an alignment of only 8. */
@@ -36,17 +44,35 @@ ALWAYS_INLINE bool passes_in_shared(struct jc_block *block, uintptr_t address, s
 }
 
 static __attribute__((noinline)) void check_closely(const void *address, size_t size, bool is_write,
-                                                    const void *site)
+                                                    const void *site, struct jc_window *window)
 {
     struct jc_block *block = jc_self;
 
     if ((uintptr_t)address & (alignment_of(size) - 1))
         jc_access_check_alignment(address, alignment_of(size));
-    if (jc_program.checks == JC_CHECKS_OFF || is_on_own_stack(block, (uintptr_t)address))
+    if (jc_program.checks == JC_CHECKS_OFF)
         return;
+    if (is_on_own_stack(block, (uintptr_t)address)) {
+        if (window)
+            *window = (struct jc_window){own_stack_top(block) - block->stacks.size,
+                                         block->stacks.size / alignment_of(size)};
+        return;
+    }
+    jc_block_know_thread(block);
     if (!passes_in_shared(block, (uintptr_t)address, size, is_write, site))
         jc_access_check(address, size, is_write, JC_MANNER_PLAIN, site);
 }
+
+/* Most accesses to shared memory are of one word, for which this is much shorter. */
+#define DEFINE_WORD_CHECK(name, is_write)                                                          \
+    static __attribute__((noinline)) void name(const void *address, const void *site)              \
+    {                                                                                              \
+        if (!jc_one_thread || !passes_in_shared(jc_self, (uintptr_t)address, 4, is_write, site))   \
+            check_closely(address, 4, is_write, site, NULL);                                       \
+    }
+
+DEFINE_WORD_CHECK(check_word_read, false)
+DEFINE_WORD_CHECK(check_word_write, true)
 
 /* A read of shared memory adds nothing if the word has just been read, as in most inner loops. */
 ALWAYS_INLINE bool is_repeated_read(const struct jc_block *block, const struct jc_region *region,
@@ -57,31 +83,77 @@ ALWAYS_INLINE bool is_repeated_read(const struct jc_block *block, const struct j
     return jc_race_was_just_read(block, first) && (size <= 4 || jc_race_was_just_read(block, last));
 }
 
-ALWAYS_INLINE bool is_plainly_fine(const struct jc_block *block, uintptr_t address, size_t size,
-                                   bool is_write)
+/* NULL unless the access is to the arena, and may take the quick path. */
+ALWAYS_INLINE const struct jc_allocation *quick_allocation(uintptr_t address, bool is_write)
 {
-    const struct jc_region *shared = block->checks.shared;
+    size_t offset = address - jc_arena.base;
 
-    if (!is_write && size >= 4 && address - shared[0].base < shared[0].size)
-        return is_repeated_read(block, &shared[0], address - shared[0].base, size);
-
-    const struct jc_allocation *allocation = jc_arena_find(address);
-    if (JC_LIKELY(allocation))
-        return address >= allocation->start &&
-               address - allocation->start + size <= allocation->unwatched;
-    return !is_write && size >= 4 && address - shared[1].base < shared[1].size &&
-           is_repeated_read(block, &shared[1], address - shared[1].base, size);
+    return JC_LIKELY(offset < jc_quick_bytes[is_write])
+               ? jc_arena.owners[offset >> JC_ARENA_GRANULE_BITS]
+               : NULL;
 }
 
-ALWAYS_INLINE void check_plain(const void *address, size_t size, bool is_write, const void *site)
+ALWAYS_INLINE bool is_written_part(const struct jc_allocation *allocation, uintptr_t address,
+                                   size_t size)
+{
+    if (address < allocation->start || address - allocation->start + size > allocation->unwatched)
+        return false;
+    for (size_t offset = 0; offset < size; offset += 4)
+        if (jc_word_at(address + offset) == JC_FILLER)
+            return false;
+    return true;
+}
+
+/* If so, the window is opened on that part. */
+ALWAYS_INLINE bool is_plain(const struct jc_allocation *allocation, uintptr_t address, size_t size,
+                            struct jc_window *window)
+{
+    if (JC_UNLIKELY(address - allocation->plain_start >= allocation->plain_size))
+        return false;
+    if (window)
+        *window = (struct jc_window){jc_round_up(allocation->plain_start, alignment_of(size)),
+                                     allocation->plain_size / alignment_of(size)};
+    return true;
+}
+
+ALWAYS_INLINE bool is_repeated_in(const struct jc_block *block, const struct jc_region *region,
+                                  uintptr_t address, size_t size)
+{
+    return address - region->base < region->size &&
+           is_repeated_read(block, region, address - region->base, size);
+}
+
+/* `window` is NULL for code that has none. */
+ALWAYS_INLINE void check_plain(const void *address, size_t size, bool is_write, const void *site,
+                               struct jc_window *window)
 {
     const struct jc_block *block = jc_self;
+    uintptr_t at = (uintptr_t)address;
+    /* Code without windows is that which uses shared memory. */
+    bool may_repeat = !window && !is_write && size >= 4;
+    bool is_fine;
 
     if (JC_UNLIKELY(!block))
         return;
-    if (JC_UNLIKELY((uintptr_t)address % alignment_of(size) != 0 ||
-                    !is_plainly_fine(block, (uintptr_t)address, size, is_write)))
-        check_closely(address, size, is_write, site);
+
+    const struct jc_region *shared = block->checks.shared;
+    const struct jc_allocation *allocation;
+    if (JC_UNLIKELY(at % alignment_of(size) != 0))
+        is_fine = false;
+    else if (may_repeat && JC_LIKELY(at - shared[0].base < shared[0].size))
+        is_fine = is_repeated_read(block, &shared[0], at - shared[0].base, size);
+    else if (JC_LIKELY(allocation = quick_allocation(at, is_write)))
+        is_fine = is_plain(allocation, at, size, window) || is_written_part(allocation, at, size);
+    else
+        is_fine = !is_write && size >= 4 &&
+                  (is_repeated_in(block, &shared[1], at, size) ||
+                   (window && is_repeated_in(block, &shared[0], at, size)));
+    if (JC_LIKELY(is_fine))
+        return;
+    if (size == 4 && at % 4 == 0 && !window)
+        (is_write ? check_word_write : check_word_read)(address, site);
+    else
+        check_closely(address, size, is_write, site, window);
 }
 
 /* Code written for lockstep warps relies on every lane making one access before any makes the next.
@@ -92,7 +164,7 @@ static void check_volatile(const void *address, size_t size, bool is_write, cons
 
     if (!block)
         return;
-    if ((uintptr_t)jc_block_stack_top(block) - (uintptr_t)address < block->stacks.size) {
+    if (is_on_own_stack(block, (uintptr_t)address)) {
         block->has_progressed |= is_write;
         return;
     }
@@ -112,11 +184,19 @@ static void check_volatile(const void *address, size_t size, bool is_write, cons
 #define DEFINE_HOOKS(size)                                                                         \
     void __tsan_read##size(void *address)                                                          \
     {                                                                                              \
-        check_plain(address, size, false, JC_CALLER);                                              \
+        check_plain(address, size, false, JC_CALLER, NULL);                                        \
     }                                                                                              \
     void __tsan_write##size(void *address)                                                         \
     {                                                                                              \
-        check_plain(address, size, true, JC_CALLER);                                               \
+        check_plain(address, size, true, JC_CALLER, NULL);                                         \
+    }                                                                                              \
+    void jc_check_read##size(void *address, unsigned window, const void *site)                     \
+    {                                                                                              \
+        check_plain(address, size, false, site, &jc_windows[window]);                              \
+    }                                                                                              \
+    void jc_check_write##size(void *address, unsigned window, const void *site)                    \
+    {                                                                                              \
+        check_plain(address, size, true, site, &jc_windows[window]);                               \
     }                                                                                              \
     void __tsan_volatile_read##size(void *address)                                                 \
     {                                                                                              \
@@ -136,12 +216,13 @@ DEFINE_HOOKS(16)
 static void check_range(const void *address, size_t size, bool is_write, const void *site)
 {
     struct jc_block *block = jc_self;
-    const struct jc_allocation *allocation = jc_arena_find((uintptr_t)address);
+    const struct jc_allocation *allocation = quick_allocation((uintptr_t)address, is_write);
 
-    if (!block ||
-        (allocation && allocation->unwatched && jc_allocation_holds(allocation, address, size)))
+    if (!block || (allocation && size <= allocation->size &&
+                   is_written_part(allocation, (uintptr_t)address, size) &&
+                   jc_word_at((uintptr_t)address + size - 1) != JC_FILLER))
         return;
-    if (!block->thread || !is_on_own_stack(block, (uintptr_t)address))
+    if (!is_on_own_stack(block, (uintptr_t)address))
         jc_access_check(address, size, is_write, JC_MANNER_PLAIN, site);
 }
 

@@ -1,8 +1,8 @@
 /* Finds two accesses to one byte, at least one of them a write, that nothing puts in order. */
 #include "cpu/check/race.h"
 
-#include "cpu/check/finding.h"
-#include "cpu/check/shared.h"
+#include "cpu/check/rivals.h"
+#include "cpu/check/shadow.h"
 
 #include <string.h>
 
@@ -31,9 +31,19 @@ static uint32_t tick(struct jc_block *block)
     return clock_of(block->checks.stamp);
 }
 
-static bool has_run_out(const struct jc_block *block)
+bool jc_race_has_run_out(const struct jc_block *block)
 {
     return next_serial > UINT32_MAX || clock_of(block->checks.stamp) == UINT32_MAX;
+}
+
+uint64_t jc_race_blocks_so_far(void)
+{
+    return next_serial - 1;
+}
+
+uint64_t jc_race_block_of(const struct jc_visit *visit)
+{
+    return serial_of(visit->stamp) - first_serial;
 }
 
 void jc_race_begin_grid(uint64_t block_count)
@@ -47,8 +57,8 @@ void jc_race_begin_block(struct jc_block *block)
     struct jc_block_checks *checks = &block->checks;
 
     checks->barrier_stamp = checks->stamp = (first_serial + block->number) << CLOCK_BITS;
-    checks->has_acquired = false;
-    checks->just_fenced = NULL;
+    checks->has_acquired = checks->has_recorded_global = false;
+    checks->just_fenced = checks->reads.thread = NULL;
     for (unsigned i = 0; i < block->warp_count; i++)
         memset(&checks->warps[i], 0, offsetof(struct jc_warp_order, pairs));
 }
@@ -99,7 +109,7 @@ static struct jc_warp_order *running_warp(struct jc_block *block)
 void jc_race_release(struct jc_block *block)
 {
     running_warp(block)->released = tick(block);
-    if (jc_program.checks == JC_CHECKS_ALL)
+    if (block->checks.has_recorded_global)
         last_release[serial_of(block->checks.stamp) % REMEMBERED_BLOCKS] = block->checks.stamp;
 }
 
@@ -180,64 +190,6 @@ static const struct jc_visit *find_rival(struct jc_block *block, const struct jc
     return NULL;
 }
 
-static const char *action_of(const struct jc_visit *visit, bool is_write)
-{
-    return visit->manner >= JC_MANNER_COUNTING ? "atomic" : is_write ? "write" : "read";
-}
-
-static void report(struct jc_block *block, struct jc_finding finding, const struct jc_visit *other,
-                   bool other_wrote)
-{
-    if (has_run_out(block))
-        return;
-    finding.kind = "race";
-    finding.is_shared = jc_shared_region(block, finding.address) != NULL;
-    finding.allocation = finding.is_shared ? NULL : jc_allocation_near(finding.address);
-    finding.other = (struct jc_other){
-        action_of(other, other_wrote),
-        (const void *)(uintptr_t)other->site,
-        jc_launch_coordinates(other->thread, jc_block_size),
-        jc_launch_coordinates(serial_of(other->stamp) - first_serial, jc_grid_size),
-    };
-    jc_finding_report(&finding);
-}
-
-void jc_race_settle(struct jc_block *block)
-{
-    struct jc_suspect *suspect = &block->checks.suspect;
-    const void *address = suspect->address;
-
-    suspect->address = NULL;
-    if (memcmp(address, suspect->before, suspect->size) != 0) {
-        report(block,
-               (struct jc_finding){.site = (const void *)(uintptr_t)suspect->mine.site,
-                                   .stack = &suspect->stack,
-                                   .action = action_of(&suspect->mine, true),
-                                   .address = address,
-                                   .size = suspect->size},
-               &suspect->other, suspect->other_wrote);
-        return;
-    }
-    /* Nor can a later read tell whether this write came first. */
-    for (size_t word = 0; word * 4 < suspect->size; word++)
-        suspect->cell[word].write.bytes = 0;
-}
-
-static void suspect_write(struct jc_block *block, struct jc_cell *cell, const char *address,
-                          size_t size, const struct jc_visit *mine, const struct jc_visit *other)
-{
-    struct jc_suspect *suspect = &block->checks.suspect;
-
-    suspect->size = size < sizeof suspect->before ? size : sizeof suspect->before;
-    suspect->cell = cell;
-    suspect->mine = *mine;
-    suspect->other = *other;
-    suspect->other_wrote = other == &cell->write;
-    memcpy(suspect->before, address, suspect->size);
-    jc_capture_stack(&suspect->stack);
-    suspect->address = address;
-}
-
 /* One reader is remembered: the earliest that a later write could still race with. */
 static void remember(struct jc_block *block, struct jc_cell *cell, struct jc_visit mine,
                      bool is_write, bool is_shared)
@@ -245,6 +197,11 @@ static void remember(struct jc_block *block, struct jc_cell *cell, struct jc_vis
     struct jc_visit *last = is_write ? &cell->write : &cell->read;
 
     if (!is_write && last->bytes && !is_ordered(block, last, is_shared))
+        return;
+    /* A counter that its kernel clears races with the others' atomics, whatever its own do. */
+    if (is_write && !is_shared && mine.manner == JC_MANNER_COUNTING && last->bytes &&
+        last->manner == JC_MANNER_PLAIN && last->stamp == mine.stamp &&
+        last->stamp == block->checks.barrier_stamp)
         return;
     if (last->stamp == mine.stamp && last->thread == mine.thread && last->site == mine.site)
         mine.bytes |= last->bytes;
@@ -261,48 +218,107 @@ static struct jc_visit visit_of(const struct jc_block *block, const struct jc_ac
                              ((1U << count) - 1) << first, access->manner};
 }
 
-/* Prepares for a write, and returns it as it is to be judged. */
-static struct jc_access begin_write(struct jc_block *block, const struct jc_cell *cell,
-                                    struct jc_access write, bool is_shared)
+static void note_read(struct jc_block *block, const struct jc_access *read)
 {
-    const char *start = write.address;
+    struct jc_recent_reads *reads = &block->checks.reads;
 
+    if (reads->thread != block->thread)
+        *reads = (struct jc_recent_reads){block->thread};
+    memmove(reads->addresses + 1, reads->addresses, sizeof reads->addresses - sizeof(void *));
+    reads->addresses[0] = read->address;
+    reads->last_site = read->site;
+}
+
+/* Whether the running thread has read the address in one of its last `count` reads. */
+static bool has_just_read(const struct jc_block *block, const void *address, int count)
+{
+    for (int i = 0; i < count && block->checks.reads.thread == block->thread; i++)
+        if (block->checks.reads.addresses[i] == address)
+            return true;
+    return false;
+}
+
+/* The quick path notes no read, but then no atomic has come between that read and this one. */
+static uintptr_t find_peek(const struct jc_block *block, const struct jc_cell *shared_cell,
+                           const void *address)
+{
+    uint64_t barrier = block->checks.barrier_stamp;
+
+    if (has_just_read(block, address, 1))
+        return (uintptr_t)block->checks.reads.last_site;
+    return shared_cell && shared_cell->read.stamp >= barrier && shared_cell->write.stamp < barrier
+               ? shared_cell->read.site
+               : 0;
+}
+
+/* Lanes that race all load before any stores, and lose updates as on a GPU. */
+static void keep_lockstep(struct jc_block *block, const struct jc_access *write)
+{
+    const char *start = write->address;
+    struct jc_visit mine = visit_of(block, write, start, start + write->size);
+    struct jc_cell *cell = jc_shadow_open(write->allocation, start);
+    bool races = cell && find_rival(block, cell, &mine, true, false);
+
+    jc_shadow_close(cell);
+    if (races)
+        jc_block_converge(write->site);
+}
+
+/* Prepares for a write, and returns it as it is to be judged. */
+static struct jc_access begin_write(struct jc_block *block, const struct jc_cell *shared_cell,
+                                    struct jc_access write)
+{
     if (block->checks.suspect.address)
-        jc_race_settle(block);
+        jc_rivals_settle(block, write.address);
     /* The store that follows a fence is a signal, such as giving back a lock. */
     if (block->checks.just_fenced == block->thread && write.manner == JC_MANNER_PLAIN)
         write.manner = JC_MANNER_VOLATILE;
     block->checks.just_fenced = NULL;
-
-    /* Lanes that race on a counter all load before any stores, and lose updates as on a GPU. */
-    struct jc_visit mine = visit_of(block, &write, start, start + write.size);
-    if (!is_shared && write.manner == JC_MANNER_PLAIN &&
-        find_rival(block, cell, &mine, true, false))
-        jc_block_converge(write.site);
+    if (write.manner == JC_MANNER_COUNTING)
+        block->checks.peek = find_peek(block, shared_cell, write.address);
+    write.is_update = has_just_read(block, write.address, JC_RECENT_READS);
+    if (write.allocation && write.manner == JC_MANNER_PLAIN &&
+        (write.allocation->is_contended || jc_program.checks == JC_CHECKS_ALL))
+        keep_lockstep(block, &write);
     return write;
 }
 
-void jc_race_check(struct jc_block *block, struct jc_cell *cell, const struct jc_access *request,
-                   bool is_shared)
+/* Returns whether it has a rival, if one is wanted. */
+static bool check_word(struct jc_block *block, struct jc_cell *cell, const struct jc_access *access,
+                       const char *at, bool is_wanted)
 {
-    struct jc_access access =
-        request->is_write ? begin_write(block, cell, *request, is_shared) : *request;
+    bool is_shared = !access->allocation;
+    struct jc_visit mine =
+        visit_of(block, access, at, (const char *)access->address + access->size);
+    const struct jc_visit *rival =
+        is_wanted ? find_rival(block, cell, &mine, access->is_write, is_shared) : NULL;
+    struct jc_sampled_word *word = jc_shadow_sampled(cell);
+
+    if (word && access->is_write)
+        word->was_tested = cell->read.bytes || !block->checks.sample_left[false];
+    if (rival && access->is_write)
+        jc_rivals_suspect(block, cell, access, at, &mine, rival);
+    else if (rival)
+        jc_rivals_judge_read(block, cell, access, at);
+    remember(block, cell, mine, access->is_write, is_shared);
+    return rival != NULL;
+}
+
+void jc_race_check(struct jc_block *block, struct jc_cell *cells, const struct jc_access *request)
+{
+    struct jc_access access = request->is_write ? begin_write(block, cells, *request) : *request;
     const char *at = access.address, *end = at + access.size;
     bool has_found = false;
 
-    for (; at < end; at += 4 - (uintptr_t)at % 4, cell++) {
-        struct jc_visit mine = visit_of(block, &access, at, end);
-        const struct jc_visit *rival =
-            has_found ? NULL : find_rival(block, cell, &mine, access.is_write, is_shared);
+    if (!access.is_write)
+        note_read(block, &access);
+    block->checks.has_recorded_global |= !cells;
+    for (; at < end; at += 4 - (uintptr_t)at % 4) {
+        struct jc_cell *cell = cells ? cells++ : jc_shadow_open(access.allocation, at);
 
-        if (rival && access.is_write)
-            suspect_write(block, cell, at, (size_t)(end - at), &mine, rival);
-        else if (rival)
-            report(block,
-                   (struct jc_finding){
-                       .site = access.site, .action = "read", .address = at, .size = access.size},
-                   rival, true);
-        has_found |= rival != NULL;
-        remember(block, cell, mine, access.is_write, is_shared);
+        if (!cell)
+            return;
+        has_found |= check_word(block, cell, &access, at, !has_found);
+        jc_shadow_close(cell);
     }
 }

@@ -14,6 +14,13 @@
 void jc_race_begin_grid(uint64_t block_count);
 void jc_race_begin_block(struct jc_block *block);
 
+/* Counts those of the running grid too. */
+uint64_t jc_race_blocks_so_far(void);
+/* The number, in the running grid, of the block that made the visit. */
+uint64_t jc_race_block_of(const struct jc_visit *visit);
+/* Whether the clocks have stopped, so that races can no longer be told. */
+bool jc_race_has_run_out(const struct jc_block *block);
+
 void jc_race_order_block(struct jc_block *block);
 void jc_race_order_warps(struct jc_block *block, unsigned first, unsigned end);
 void jc_race_order_lanes(struct jc_block *block, unsigned warp, unsigned lanes);
@@ -27,20 +34,18 @@ struct jc_access {
     bool is_write;
     enum jc_manner manner;
     const void *site;
+    bool is_update;                   /* a write of what the thread has just read */
+    struct jc_allocation *allocation; /* NULL in shared memory */
 };
 
-/* Call before the access is made. `cell` is that of its first word. */
-void jc_race_check(struct jc_block *block, struct jc_cell *cell, const struct jc_access *request,
-                   bool is_shared);
-
-/* Decides about the suspect write. Call once it has been made, before another thread runs. */
-void jc_race_settle(struct jc_block *block);
+/* Call before the access is made. In shared memory, `cells` is that of its first word. */
+void jc_race_check(struct jc_block *block, struct jc_cell *cells, const struct jc_access *request);
 
 /* Whether a further read of this word of shared memory would change nothing. */
 static inline bool jc_race_was_just_read(const struct jc_block *block, const struct jc_cell *cell)
 {
-    return cell->read.stamp == block->checks.stamp &&
-           cell->write.stamp < block->checks.barrier_stamp;
+    return JC_LIKELY(cell->read.stamp == block->checks.stamp) &&
+           JC_LIKELY(cell->write.stamp < block->checks.barrier_stamp);
 }
 
 /* Records a plain access to a whole word of shared memory, unless that needs a closer look. */
@@ -53,7 +58,9 @@ static inline bool jc_race_pass_quickly(struct jc_block *block, struct jc_cell *
     if ((cell->write.stamp >= checks->barrier_stamp && cell->write.thread != me) ||
         (cell->read.stamp >= checks->barrier_stamp && cell->read.thread != me))
         return false;
-    if (is_write && (checks->suspect.address || checks->just_fenced))
+    if (!is_write && cell->write.stamp < checks->unwritten_before)
+        return false;
+    if (is_write && (checks->suspect.address || checks->just_fenced || block->thread->taint))
         return false;
     *(is_write ? &cell->write : &cell->read) =
         (struct jc_visit){checks->stamp, (uintptr_t)site, me, 0xf, JC_MANNER_PLAIN};

@@ -1,20 +1,26 @@
-/* What --check keeps beside an allocation: which bytes were written, and who last used each word.
- */
+/* Who last used each word of global memory: every word under --check, and else recent ones. */
 #include "cpu/check/shadow.h"
 
 #include "common/event.h"
-#include "cpu/check/block_checks.h"
 #include "cpu/hardware.h"
-#include "cpu/memory/guard.h"
+#include "cpu/memory/arena.h"
+#include "cpu/util.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* Some stores pass unseen, so a byte is unwritten only if it also still holds this. */
-enum { FILLER = 0xab };
+/* Words that share an entry take it from each other, which can only hide a race. */
+enum { TABLE_BITS = 13, TABLE_WORDS = 1 << TABLE_BITS, RUN_WORDS = 1024 };
 
+static struct jc_sampled_word table[TABLE_WORDS];
+static uint32_t grid;
 static atomic_size_t cell_bytes;
+
+void jc_shadow_begin_grid(void)
+{
+    grid++;
+}
 
 static size_t cell_count(const struct jc_allocation *allocation)
 {
@@ -22,30 +28,15 @@ static size_t cell_count(const struct jc_allocation *allocation)
     return allocation->size / 4 + 2;
 }
 
-/* The host writes to the other kinds of memory unseen. */
-void jc_shadow_attach(struct jc_allocation *allocation)
-{
-    if (allocation->type == cudaMemoryTypeDevice && !allocation->variable &&
-        allocation->source != JC_HEAP_ITSELF)
-        allocation->written = calloc(allocation->size / 8 + 1, 1);
-    if (!allocation->written)
-        return;
-    jc_device_access_begin();
-    memset((void *)allocation->start, FILLER, allocation->size);
-    jc_device_access_end();
-}
-
 void jc_shadow_detach(struct jc_allocation *allocation)
 {
     if (allocation->cells)
         cell_bytes -= cell_count(allocation) * sizeof(struct jc_cell);
-    free(allocation->written);
     free(allocation->cells);
-    allocation->written = NULL;
     allocation->cells = NULL;
 }
 
-struct jc_cell *jc_shadow_cells(struct jc_allocation *allocation)
+static struct jc_cell *cells_of(struct jc_allocation *allocation)
 {
     static atomic_flag has_told = ATOMIC_FLAG_INIT;
     size_t bytes = cell_count(allocation) * sizeof(struct jc_cell);
@@ -67,52 +58,51 @@ struct jc_cell *jc_shadow_cells(struct jc_allocation *allocation)
     return allocation->cells;
 }
 
-static bool is_written(const struct jc_allocation *allocation, size_t offset)
+/* Neighbours stay together, for the cache's sake. The device's own addresses count from the arena,
+   so that the same words collide in every run. */
+static struct jc_sampled_word *entry_for(uintptr_t address)
 {
-    return allocation->written[offset / 8] >> offset % 8 & 1;
+    uint64_t word = (address - jc_arena.base) / 4;
+    uint64_t run = word / RUN_WORDS * 0x9E3779B97F4A7C15U >> (64 - TABLE_BITS);
+
+    return &table[(run + word) % TABLE_WORDS];
 }
 
-void jc_shadow_mark_written(struct jc_allocation *allocation, const void *start, size_t size)
+static struct jc_cell *open_sampled(uintptr_t address)
 {
-    if (!allocation || !allocation->written)
-        return;
-    for (size_t offset = (uintptr_t)start - allocation->start, end = offset + size; offset < end;) {
-        size_t whole = offset % 8 == 0 ? (end - offset) / 8 : 0;
+    struct jc_sampled_word *word = entry_for(address);
 
-        if (whole)
-            memset(allocation->written + offset / 8, 0xff, whole);
-        else
-            allocation->written[offset / 8] |= 1U << offset % 8;
-        offset += whole ? whole * 8 : 1;
+    while (__atomic_test_and_set(&word->is_locked, __ATOMIC_ACQUIRE))
+        sched_yield();
+    if (word->address != address || word->grid != grid) {
+        word->cell = (struct jc_cell){0};
+        word->address = address;
+        word->grid = grid;
+        word->original = jc_word_at(address);
+        word->was_tested = false;
     }
+    return &word->cell;
 }
 
-void jc_shadow_copy_written(struct jc_allocation *to, const void *to_start,
-                            const struct jc_allocation *from, const void *from_start, size_t size)
+struct jc_cell *jc_shadow_open(struct jc_allocation *allocation, const void *address)
 {
-    if (!to || !to->written || !from || !from->written) {
-        jc_shadow_mark_written(to, to_start, size);
-        return;
-    }
+    if (jc_program.checks != JC_CHECKS_ALL)
+        return open_sampled((uintptr_t)address / 4 * 4);
 
-    size_t to_offset = (uintptr_t)to_start - to->start,
-           from_offset = (uintptr_t)from_start - from->start;
-    for (size_t i = 0; i < size; i++)
-        to->written[(to_offset + i) / 8] |= (unsigned)is_written(from, from_offset + i)
-                                            << (to_offset + i) % 8;
+    struct jc_cell *cells = cells_of(allocation);
+    return cells ? cells + ((uintptr_t)address / 4 - allocation->start / 4) : NULL;
 }
 
-bool jc_shadow_is_unwritten(const struct jc_allocation *allocation, const void *start, size_t size)
+struct jc_sampled_word *jc_shadow_sampled(struct jc_cell *cell)
 {
-    const unsigned char *bytes = start;
-    size_t offset = (uintptr_t)start - (allocation ? allocation->start : 0), same = 0;
+    return (uintptr_t)cell - (uintptr_t)table < sizeof table ? (struct jc_sampled_word *)cell
+                                                             : NULL;
+}
 
-    if (!allocation || !allocation->written || size == 0 || is_written(allocation, offset) ||
-        jc_guard_is_lifted())
-        return false;
-    jc_device_access_begin();
-    while (same < size && !is_written(allocation, offset + same) && bytes[same] == FILLER)
-        same++;
-    jc_device_access_end();
-    return same == size;
+void jc_shadow_close(struct jc_cell *cell)
+{
+    struct jc_sampled_word *word = jc_shadow_sampled(cell);
+
+    if (word)
+        __atomic_clear(&word->is_locked, __ATOMIC_RELEASE);
 }

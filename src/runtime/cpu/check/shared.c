@@ -34,7 +34,8 @@ static void make_shadow(struct jc_region *region)
 {
     region->uses = jc_calloc(region->size, 1);
     region->cells = jc_map((region->size / 4 + WIDEST_ACCESS_WORDS) * sizeof *region->cells);
-    if (!region->cells)
+    region->leftovers = jc_map(region->size);
+    if (!region->cells || !region->leftovers)
         jc_die("ran out of memory");
 }
 

@@ -2,6 +2,7 @@
 #include "cpu/executor/atomic.h"
 
 #include "cpu/check/access.h"
+#include "cpu/check/harmless.h"
 #include "cpu/check/race.h"
 #include "cpu/executor/block.h"
 #include "cpu/executor/output.h"
@@ -77,13 +78,17 @@ static inline void before_atomic(void *address, size_t size, enum jc_atomic_oper
     if (jc_program.checks == JC_CHECKS_OFF)
         return;
     jc_access_check_alignment(address, size);
-    if (operation != JC_ATOMIC_EXCHANGE && jc_program.checks == JC_CHECKS_ALL)
-        jc_access_check_written(address, size, site);
+    jc_block_know_thread(block);
+    block->checks.peek = 0;
     /* Locks are given back by exchange; a counter is no lock without a fence. */
-    if (operation == JC_ATOMIC_EXCHANGE)
+    if (operation == JC_ATOMIC_EXCHANGE) {
         jc_race_release(block);
-    jc_access_check(address, size, true,
-                    operation <= JC_ATOMIC_DECREMENT ? JC_MANNER_COUNTING : JC_MANNER_ATOMIC, site);
+        jc_access_check(address, size, true, JC_MANNER_ATOMIC, site);
+    } else {
+        jc_access_check_update(
+            address, size, operation <= JC_ATOMIC_DECREMENT ? JC_MANNER_COUNTING : JC_MANNER_ATOMIC,
+            site);
+    }
     jc_race_acquire(block);
 }
 
@@ -104,6 +109,13 @@ static inline void before_atomic(void *address, size_t size, enum jc_atomic_oper
 
 DEFINE_ATOMIC(jc_atomic32, uint32_t)
 DEFINE_ATOMIC(jc_atomic64, uint64_t)
+
+uint64_t jc_atomic_result(uint64_t old)
+{
+    if (jc_self && jc_self->checks.peek)
+        jc_harmless_add_peek(jc_self->checks.peek);
+    return old;
+}
 
 uint64_t jc_atomic_swap_if(void *address, uint64_t expected, uint64_t value, size_t size)
 {
@@ -126,9 +138,19 @@ void jc_fence(void)
     if (!jc_self)
         return;
     jc_output_keep_order();
-    if (jc_program.checks != JC_CHECKS_OFF)
+    if (jc_program.checks != JC_CHECKS_OFF) {
+        jc_block_know_thread(jc_self);
         jc_race_fence(jc_self);
+    }
+    if (jc_self->checks.ranges.footprint && !jc_self->checks.ranges.footprint->signals)
+        jc_self->checks.ranges.footprint->signals = true;
     jc_block_poll(NULL, false, JC_CALLER);
+}
+
+void jc_signal_host(void)
+{
+    if (jc_self && jc_self->checks.ranges.footprint)
+        jc_self->checks.ranges.footprint->signals_host = true;
 }
 
 /* Sleeping would hold up the whole block, so the thread only gives way. */

@@ -2,6 +2,9 @@
 #include "cpu/executor/block.h"
 
 #include "cpu/check/race.h"
+#include "cpu/check/rivals.h"
+#include "cpu/check/scrutiny.h"
+#include "cpu/check/taint.h"
 #include "cpu/check/waiting.h"
 #include "cpu/executor/fault.h"
 #include "cpu/executor/grid.h"
@@ -41,8 +44,8 @@ static unsigned lanes_below(unsigned first, unsigned end)
     return end - first >= JC_WARP_SIZE ? ~0U : (1U << (end - first)) - 1;
 }
 
-/* Ends the plain loop. The threads before the running one have already ended. */
-static __attribute__((noinline)) void become_fibers(struct jc_block *block)
+/* The threads before the running one have already ended. */
+__attribute__((noinline)) void jc_block_become_fibers(struct jc_block *block)
 {
     unsigned running = running_thread_number();
 
@@ -75,7 +78,7 @@ static __attribute__((noinline)) void become_fibers(struct jc_block *block)
 static inline struct jc_thread *take_next(struct jc_block *block)
 {
     if (JC_UNLIKELY(block->checks.suspect.address))
-        jc_race_settle(block);
+        jc_rivals_settle(block, NULL);
     if (JC_UNLIKELY(!block->warp->ready) && !jc_schedule(block))
         return NULL;
 
@@ -85,6 +88,15 @@ static inline struct jc_thread *take_next(struct jc_block *block)
     block->thread = next;
     jc_thread_index = next->index;
     return next;
+}
+
+/* Returns the thread to run next, or NULL. */
+static inline struct jc_thread *retire(struct jc_block *block)
+{
+    block->warp->live &= ~lane_bit(block->thread);
+    block->thread->context = NULL;
+    block->has_progressed = true;
+    return take_next(block);
 }
 
 /* A thread that ends hands its stack to the next, if that has not started. */
@@ -98,11 +110,8 @@ static void run_threads(void)
         block->launch->code.run(block->launch->arguments);
         if (!jc_one_thread)
             break;
-        block->warp->live &= ~lane_bit(block->thread);
-        block->thread->context = NULL;
-        block->has_progressed = true;
 
-        struct jc_thread *next = take_next(block);
+        struct jc_thread *next = retire(block);
         if (!next || next->context) {
             resume = next ? next->context : resume;
             break;
@@ -134,16 +143,18 @@ static inline __attribute__((always_inline)) void wait_turn(struct jc_block *blo
 
 static inline struct jc_thread *prepare_to_wait(struct jc_block *block, const void *site)
 {
-    if (JC_UNLIKELY(!jc_one_thread))
-        become_fibers(block);
+    jc_block_know_thread(block);
     block->thread->site = site;
     return block->thread;
 }
 
 void jc_block_enter(struct jc_block *block, const struct jc_launch *launch, size_t stack_bytes)
 {
+    long checks = jc_module_of(launch->kernel)->checks;
+
     block->launch = launch;
-    block->is_checked_code = jc_module_of(launch->kernel)->checks != JC_CHECKS_OFF;
+    block->is_checked_code = (checks & JC_MODULE_LEVEL) != JC_CHECKS_OFF;
+    block->lacks_loop = block->is_checked_code && !(checks & JC_MODULE_IS_CURRENT);
     block->thread_count = jc_launch_block_threads(launch);
     block->warp_count = (block->thread_count + JC_WARP_SIZE - 1) / JC_WARP_SIZE;
     jc_stacks_reset(&block->stacks, stack_bytes);
@@ -154,7 +165,18 @@ void jc_block_enter(struct jc_block *block, const struct jc_launch *launch, size
 
 void jc_block_leave(void)
 {
+    jc_scrutiny_end_blocks();
     jc_self = NULL;
+}
+
+static void begin_checks(struct jc_block *block)
+{
+    if (block->lacks_loop)
+        jc_block_become_fibers(block);
+    block->checks.has_overrun_array = false;
+    jc_race_begin_block(block);
+    jc_scrutiny_begin_block(block);
+    jc_taint_begin_block(block);
 }
 
 void jc_block_run(struct jc_block *block, uint64_t number)
@@ -164,12 +186,28 @@ void jc_block_run(struct jc_block *block, uint64_t number)
     jc_block_index = jc_launch_coordinates(number, jc_grid_size);
     jc_thread_index = (uint3){0, 0, 0};
     jc_one_thread = false;
-    if (block->is_checked_code) {
-        become_fibers(block);
-        jc_race_begin_block(block);
-    }
+    if (block->is_checked_code)
+        begin_checks(block);
     jc_fiber_switch(&block->home,
                     jc_fiber_prepare(&block->stacks, block->first_stack, run_threads));
+    if (block->is_checked_code) {
+        jc_open_ranges_flush(&block->checks.ranges);
+        jc_taint_end_block(block);
+    }
+}
+
+void jc_block_end_thread(void)
+{
+    struct jc_block *block = jc_self;
+    char *stack = prepare_to_wait(block, NULL)->stack_top;
+    struct jc_thread *next = retire(block);
+    void *unused;
+
+    if (next && !next->context)
+        give_fiber(block, next);
+    jc_stacks_give(&block->stacks, stack);
+    jc_fiber_jump(&unused, next ? next->context : block->home);
+    __builtin_unreachable();
 }
 
 void jc_block_abandon(void)

@@ -23,6 +23,7 @@ struct jc_thread {
     /* The lanes, or the number of warps, that it waits for; afterwards, the lanes that came. */
     unsigned awaited;
     const void *polled[2]; /* the last addresses that it may have been waiting on */
+    unsigned char taint;   /* 0, or as in jc_byte_use */
 };
 
 /* Each mask is a set of lanes. A live lane that is in none of the other sets is running. */
@@ -45,8 +46,8 @@ struct jc_block {
     struct jc_block_checks checks;
 
     const struct jc_launch *launch;
-    bool is_checked_code; /* which has no loop over the threads, as checks must know the running one
-                           */
+    bool is_checked_code;
+    bool lacks_loop; /* over its threads, as checked code from earlier releases does */
     uint64_t number;
     unsigned thread_count, warp_count;
     struct jc_thread *first_at_barrier;
@@ -79,8 +80,20 @@ void jc_block_run(struct jc_block *block, uint64_t number);
 
 /* The rest are for a running kernel. In host code, those that can return do so at once. */
 
+void jc_block_become_fibers(struct jc_block *block);
+
+/* Ends the plain loop, which does not say which thread is running. */
+static inline void jc_block_know_thread(struct jc_block *block)
+{
+    if (__builtin_expect(!jc_one_thread, 0))
+        jc_block_become_fibers(block);
+}
+
 /* Gives the block up where it stands; jc_block_run() returns. */
 void jc_block_abandon(void) __attribute__((noreturn));
+
+/* Ends the running thread where it stands, without trusting its stack. */
+void jc_block_end_thread(void) __attribute__((noreturn));
 
 /* Waits for the live lanes in `mask`. Returns those that came, whose offers are in `values`. */
 unsigned jc_block_meet(unsigned mask, uint64_t offer, const void *site, const uint64_t **values);

@@ -4,6 +4,7 @@
 #include "common/crash.h"
 #include "common/status.h"
 #include "cpu/check/finding.h"
+#include "cpu/check/pending.h"
 #include "cpu/executor/grid.h"
 #include "cpu/executor/output.h"
 #include "cpu/memory/allocation.h"
@@ -224,7 +225,10 @@ static cudaError_t explain_signal(const siginfo_t *info, const ucontext_t *conte
                  is_checked ? "an" : "a wild address, or an");
         return is_checked ? cudaErrorMisalignedAddress : cudaErrorIllegalAddress;
     }
-    if (address - (uintptr_t)STACK_POINTER(context) + STACK_PROBE_BYTES < 2 * STACK_PROBE_BYTES)
+    if (address - (uintptr_t)jc_block_stack_top(jc_self) < STACK_PROBE_BYTES)
+        snprintf(cause, size, "a thread went far beyond the end of one of its own arrays");
+    else if (address - (uintptr_t)STACK_POINTER(context) + STACK_PROBE_BYTES <
+             2 * STACK_PROBE_BYTES)
         snprintf(cause, size,
                  "a thread ran out of stack; if the recursion does end, raise cudaLimitStackSize");
     else if (address < NULL_PAGE_BYTES)
@@ -252,6 +256,19 @@ static bool intercept_in_kernel(int signal, const siginfo_t *info, ucontext_t *c
     stop_kernel(code, cause, &stack);
 }
 
+static bool was_writing(const ucontext_t *context)
+{
+#if defined(__x86_64__)
+    return context->uc_mcontext.gregs[REG_ERR] & 2;
+#else
+    const struct _aarch64_ctx *record = (const void *)context->uc_mcontext.__reserved;
+
+    while (record->magic && record->magic != ESR_MAGIC)
+        record = (const void *)((const char *)record + record->size);
+    return record->magic && ((const struct esr_context *)record)->esr & 1 << 6;
+#endif
+}
+
 /* With a GPU, host code that touches device memory crashes, so the program ends here too. */
 static bool intercept(int signal, siginfo_t *info, void *context)
 {
@@ -260,8 +277,11 @@ static bool intercept(int signal, siginfo_t *info, void *context)
 
     const struct jc_allocation *allocation =
         signal == SIGSEGV ? jc_allocation_near(info->si_addr) : NULL;
-    if (!allocation || allocation->type != cudaMemoryTypeDevice)
+    if (!allocation)
         return false;
+    if (allocation->type != cudaMemoryTypeDevice)
+        return info->si_addr != (void *)INSTRUCTION((ucontext_t *)context) &&
+               jc_pending_admit_host(info->si_addr, 1, was_writing(context), context);
 
     struct jc_stack stack;
     jc_crash_stack(&stack, context);

@@ -18,6 +18,8 @@ enum {
     /* Tops differ by this within a page, so that they do not all compete for one cache set. */
     STAGGER = 192,
     STAGGER_RANGE = 4096,
+    /* Unused, above each top, for the overrun of a thread's own array to land in. */
+    HEADROOM = 16384,
 };
 
 /* swapcontext() would cost fifty times as much, since it also switches the signal mask. */
@@ -91,7 +93,7 @@ static void begin(void)
 void *jc_fiber_prepare(const struct jc_stacks *stacks, char *top, void (*entry)(void))
 {
     size_t page = (size_t)getpagesize();
-    char *bottom = (char *)jc_round_up((uintptr_t)top, page) - stacks->size + page;
+    char *bottom = (char *)jc_round_up((uintptr_t)top + HEADROOM, page) - stacks->size + page;
     struct context *context = (struct context *)top - 1;
 
     forget_frames(bottom, (size_t)(top - bottom));
@@ -137,12 +139,13 @@ static void free_chunk_stacks(struct jc_stacks *stacks, unsigned chunk)
     for (unsigned i = JC_STACKS_PER_CHUNK; i-- > 0;) {
         size_t stagger = (size_t)(chunk * JC_STACKS_PER_CHUNK + i) * STAGGER % STAGGER_RANGE;
 
-        jc_stacks_give(stacks, stacks->chunks[chunk] + (i + 1) * stacks->size - stagger);
+        jc_stacks_give(stacks, stacks->chunks[chunk] + (i + 1) * stacks->size - HEADROOM - stagger);
     }
 }
 
 void jc_stacks_reset(struct jc_stacks *stacks, size_t size)
 {
+    size += HEADROOM;
     if (size <= stacks->size && stacks->free_count == stacks->chunk_count * JC_STACKS_PER_CHUNK)
         return;
     if (size > stacks->size) {

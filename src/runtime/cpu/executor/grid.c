@@ -2,8 +2,13 @@
 #include "cpu/executor/grid.h"
 
 #include "cpu/check/finding.h"
+#include "cpu/check/pending.h"
 #include "cpu/check/race.h"
+#include "cpu/check/rivals.h"
+#include "cpu/check/scrutiny.h"
+#include "cpu/check/shadow.h"
 #include "cpu/check/shared.h"
+#include "cpu/check/short_fill.h"
 #include "cpu/check/waiting.h"
 #include "cpu/executor/fault.h"
 #include "cpu/executor/output.h"
@@ -58,6 +63,7 @@ static struct {
     const struct jc_launch *launch;
     uint64_t block_count, batch;
     size_t stack_bytes;
+    struct jc_footprint *footprint;
     atomic_bool is_stopped;
     /* These are guarded by the pool's lock. */
     uint64_t gathered, departed, gatherings;
@@ -103,6 +109,7 @@ static void run_blocks(struct worker *worker)
     jc_device_access_begin();
     jc_block_enter(&worker->block, grid.launch, grid.stack_bytes);
     jc_shared_enter(&worker->block);
+    worker->block.checks.ranges.footprint = grid.footprint;
     for (uint64_t first;
          !grid.is_stopped &&
          (first = atomic_fetch_add(&next_up.block, grid.batch)) < grid.block_count;) {
@@ -187,7 +194,11 @@ static void prepare_grid(const struct jc_launch *launch)
                        STACK_LIMIT_FACTOR * jc_hardware_limits[cudaLimitStackSize];
     grid.is_stopped = false;
     next_up.block = grid.gathered = grid.departed = grid.seen_next = 0;
+    grid.footprint = jc_pending_footprint();
     jc_race_begin_grid(grid.block_count);
+    jc_shadow_begin_grid();
+    jc_scrutiny_begin_grid(launch);
+    jc_short_fill_note_arguments(launch);
 }
 
 /* A fault must be handled on some other stack than the one that has just overflowed. */
@@ -312,7 +323,7 @@ static bool is_hopeless(int64_t now)
 static void give_way(struct jc_block *block)
 {
     if (block->checks.suspect.address)
-        jc_race_settle(block);
+        jc_rivals_settle(block, NULL);
     give_baton();
     nanosleep(&(struct timespec){.tv_nsec = PAUSE}, NULL);
     take_baton();

@@ -1,6 +1,7 @@
 /* Device printf, whose output waits, as on a GPU, until the host next synchronises. */
 #include "cpu/executor/output.h"
 
+#include "cpu/check/taint.h"
 #include "cpu/executor/block.h"
 #include "cpu/util.h"
 
@@ -94,6 +95,8 @@ int jc_device_printf(const char *format, ...)
     if (!format)
         return -1;
     jc_block_converge(JC_CALLER);
+    if (jc_self && jc_self->thread->taint && strchr(format, '%'))
+        jc_taint_report(jc_self);
     /* A bad string may fault, and so is read before the lock is taken. */
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);

@@ -1,4 +1,5 @@
 /* The warp functions, each one meeting of the lanes that its mask names. */
+#include "cpu/check/taint.h"
 #include "cpu/executor/atomic.h"
 #include "cpu/executor/block.h"
 #include "cpu/util.h"
@@ -78,6 +79,8 @@ uint64_t jc_shuffle(unsigned mask, uint64_t value, enum jc_shuffle_mode mode, in
     unsigned source = source_lane(jc_lane(), mode, (unsigned)operand, (unsigned)width);
     unsigned lanes = jc_block_meet(mask, value, JC_CALLER, &values);
 
+    if (jc_self && jc_self->checks.taint_count && lanes >> source & 1)
+        jc_taint_pass_on(jc_self, jc_self->warp->threads[source].taint);
     return lanes >> source & 1 ? values[source] : 0;
 }
 

@@ -2,6 +2,7 @@
 #include "cpu/memory/allocation.h"
 
 #include "cpu/check/shadow.h"
+#include "cpu/check/unwritten.h"
 #include "cpu/executor/block.h"
 #include "cpu/memory/arena.h"
 #include "cpu/memory/heap.h"
@@ -13,6 +14,8 @@
 
 enum {
     VARIABLE_GAP = 1024, /* the build leaves this much on each side */
+    OWN_PAGE_GAP = 4096,
+    WIDEST_ACCESS = 16,
     LARGEST_SAVED_VALUE = 1 << 20,
 };
 
@@ -20,7 +23,7 @@ enum {
 static struct jc_allocation *_Atomic outside_arena;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void capture_origin(struct jc_origin *origin)
+__attribute__((noinline)) void jc_origin_capture(struct jc_origin *origin)
 {
     struct jc_stack stack;
 
@@ -31,6 +34,12 @@ static void capture_origin(struct jc_origin *origin)
     memcpy(origin->addresses, stack.addresses + 2, (size_t)origin->depth * sizeof(void *));
 }
 
+void jc_origin_from_stack(struct jc_origin *origin, const struct jc_stack *stack)
+{
+    origin->depth = stack->depth < JC_ORIGIN_DEPTH ? stack->depth : JC_ORIGIN_DEPTH;
+    memcpy(origin->addresses, stack->addresses, sizeof origin->addresses);
+}
+
 void jc_origin_to_stack(const struct jc_origin *origin, struct jc_stack *stack)
 {
     stack->depth = origin->depth;
@@ -39,9 +48,19 @@ void jc_origin_to_stack(const struct jc_origin *origin, struct jc_stack *stack)
 
 void jc_allocation_watch(struct jc_allocation *allocation)
 {
-    bool is_watched = jc_program.checks == JC_CHECKS_ALL || allocation->source == JC_HEAP_ITSELF;
+    const struct jc_unwritten *unwritten = allocation->unwritten;
+    bool has_filler = unwritten && !unwritten->is_all_written;
+    bool is_watched = jc_program.checks == JC_CHECKS_ALL || allocation->source == JC_HEAP_ITSELF ||
+                      allocation->is_contended || jc_sampling_is_on();
+    size_t first = has_filler ? unwritten->head : 0;
+    size_t end = has_filler ? unwritten->tail : allocation->size;
 
-    allocation->unwatched = is_watched || jc_sampling_is_on() ? 0 : allocation->size;
+    /* Kernels may be reading these, and must never see a part that reaches too far. */
+    __atomic_store_n(&allocation->plain_size, 0, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&allocation->plain_start, allocation->start + first, __ATOMIC_SEQ_CST);
+    if (!is_watched && end > first + WIDEST_ACCESS)
+        allocation->plain_size = end - first - WIDEST_ACCESS;
+    allocation->unwatched = is_watched ? 0 : allocation->size;
     if (jc_program.checks != JC_CHECKS_ALL)
         jc_shadow_detach(allocation);
 }
@@ -49,20 +68,20 @@ void jc_allocation_watch(struct jc_allocation *allocation)
 void jc_allocation_open(struct jc_allocation *allocation, const char *call)
 {
     allocation->call = call;
-    allocation->is_freed = false;
-    jc_allocation_watch(allocation);
+    allocation->is_freed = allocation->is_contended = false;
     allocation->advice = (struct jc_advice){.preferred_location = cudaInvalidDeviceId,
                                             .prefetched_to = cudaInvalidDeviceId};
-    capture_origin(&allocation->made);
-    if (jc_program.checks == JC_CHECKS_ALL)
-        jc_shadow_attach(allocation);
+    jc_origin_capture(&allocation->made);
+    jc_unwritten_attach(allocation);
+    jc_allocation_watch(allocation);
 }
 
 void jc_allocation_close(struct jc_allocation *allocation)
 {
     allocation->is_freed = true;
-    allocation->unwatched = 0;
-    capture_origin(&allocation->freed);
+    allocation->unwatched = allocation->plain_size = 0;
+    jc_origin_capture(&allocation->freed);
+    jc_unwritten_detach(allocation);
     jc_shadow_detach(allocation);
 }
 
@@ -78,6 +97,7 @@ static struct jc_allocation *add_outside_arena(struct jc_allocation record, size
     record.next = is_new ? outside_arena : allocation->next;
     record.span_start = record.start - gap;
     record.span_end = record.start + record.size + gap;
+    record.span_end = record.own_end > record.span_end ? record.own_end : record.span_end;
     allocation = is_new ? jc_calloc(1, sizeof record) : allocation;
     *allocation = record;
     jc_allocation_open(allocation, call);
@@ -87,7 +107,7 @@ static struct jc_allocation *add_outside_arena(struct jc_allocation record, size
     return allocation;
 }
 
-void jc_allocation_add_variable(const struct jc_variable *variable)
+void jc_allocation_add_variable(const struct jc_variable *variable, bool has_own_pages)
 {
     static const char *const qualifiers[] = {"__device__", "__constant__", "__managed__"};
     struct jc_allocation record = {
@@ -97,6 +117,8 @@ void jc_allocation_add_variable(const struct jc_variable *variable)
         .type =
             variable->kind == JC_VARIABLE_MANAGED ? cudaMemoryTypeManaged : cudaMemoryTypeDevice,
         .variable = variable,
+        .own_start = variable->address,
+        .own_end = variable->address + (has_own_pages ? variable->size + OWN_PAGE_GAP : 0),
     };
 
     if (variable->size <= LARGEST_SAVED_VALUE)
@@ -106,8 +128,12 @@ void jc_allocation_add_variable(const struct jc_variable *variable)
 
 struct jc_allocation *jc_allocation_add_host_range(void *start, size_t size)
 {
-    struct jc_allocation record = {(uintptr_t)start, .size = size, .source = JC_FROM_HOST,
-                                   .type = cudaMemoryTypeHost};
+    struct jc_allocation record = {(uintptr_t)start,
+                                   .size = size,
+                                   .source = JC_FROM_HOST,
+                                   .type = cudaMemoryTypeHost,
+                                   .own_start = (uintptr_t)start,
+                                   .own_end = (uintptr_t)start + size};
 
     return add_outside_arena(record, 0, "cudaHostRegister");
 }

@@ -31,7 +31,10 @@ struct jc_advice {
 
 struct jc_allocation {
     uintptr_t start;
-    size_t unwatched; /* its size if an access within it needs no further look, or else 0 */
+    /* An aligned access of up to 16 bytes that starts in this part needs no further look. */
+    uintptr_t plain_start;
+    size_t plain_size;
+    size_t unwatched; /* its size if the rest needs only a look for the filler, or else 0 */
     size_t size;
     bool is_freed;
     enum jc_source source;
@@ -45,23 +48,25 @@ struct jc_allocation {
     cudaMemPool_t pool;
     struct jc_advice advice;
 
-    /* Only --check makes these. */
-    unsigned char *written; /* a bit for each byte; NULL if all count as written */
-    struct jc_cell *cells;  /* one for each four bytes */
+    struct jc_unwritten *unwritten; /* NULL if all of it counts as written */
+    struct jc_cell *cells;          /* under --check, one for each four bytes */
+    bool is_contended;              /* threads have overwritten one another's stores */
 
     uintptr_t span_start, span_end; /* with the gaps around it */
+    uintptr_t own_start, own_end;   /* no other data lies in between */
     struct jc_allocation *next;
 };
 
 /* Makes the record live, as made by `call` at the caller's place. */
 void jc_allocation_open(struct jc_allocation *allocation, const char *call);
-/* Has it follow the present checks. What was written while nobody looked counts as written. */
+/* Has it follow the present checks, and its own state. */
 void jc_allocation_watch(struct jc_allocation *allocation);
 
 /* Marks it freed at the caller's place. The record stays, so that later uses can be explained. */
 void jc_allocation_close(struct jc_allocation *allocation);
 
-void jc_allocation_add_variable(const struct jc_variable *variable);
+/* One that `has_own_pages` starts a page, and has a gap of one more. */
+void jc_allocation_add_variable(const struct jc_variable *variable, bool has_own_pages);
 struct jc_allocation *jc_allocation_add_host_range(void *start, size_t size);
 /* Those that are live. */
 void jc_allocation_each_outside_arena(void (*visit)(struct jc_allocation *allocation));
@@ -84,6 +89,9 @@ static inline bool jc_allocation_holds(const struct jc_allocation *allocation, c
     return offset < allocation->size && size <= allocation->size - offset;
 }
 
+/* The place of the runtime's caller. */
+void jc_origin_capture(struct jc_origin *origin);
+void jc_origin_from_stack(struct jc_origin *origin, const struct jc_stack *stack);
 void jc_origin_to_stack(const struct jc_origin *origin, struct jc_stack *stack);
 
 #endif

@@ -211,6 +211,8 @@ struct jc_allocation *jc_arena_allocate(size_t size, enum cudaMemoryType type,
 
     if (allocation) {
         allocation->start = allocation->span_start + GRANULE;
+        allocation->own_start = allocation->span_start;
+        allocation->own_end = allocation->span_end;
         allocation->size = size;
         allocation->type = type;
         allocation->source = source;

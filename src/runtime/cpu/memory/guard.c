@@ -1,7 +1,9 @@
 /* Keeps host code out of device memory: with a protection key if there is one, else mprotect. */
 #include "cpu/memory/guard.h"
 
+#include "cpu/check/unwritten.h"
 #include "cpu/include/jc/library.h"
+#include "cpu/memory/arena.h"
 #include "cpu/module.h"
 #include "cpu/util.h"
 
@@ -121,6 +123,7 @@ void jc_device_access_always(void)
         pkey_mprotect(guard.start, guard.size, OPEN, 0);
     set_closed(false);
     pthread_mutex_unlock(&guard.lock);
+    jc_arena_each(jc_unwritten_give_up);
 }
 
 bool jc_guard_is_lifted(void)

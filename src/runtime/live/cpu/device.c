@@ -6,6 +6,9 @@
 #include "cpu/api/capture.h"
 #include "cpu/api/launch.h"
 #include "cpu/check/finding.h"
+#include "cpu/check/pending.h"
+#include "cpu/check/scrutiny.h"
+#include "cpu/check/unwritten.h"
 #include "cpu/executor/block.h"
 #include "cpu/executor/fault.h"
 #include "cpu/hardware.h"
@@ -54,13 +57,23 @@ static void apply_settings(void)
     jc_program.arch = (int)jc_request_number("arch");
     jc_program.frame_bytes = largest_frames;
     jc_hardware_follow_arch();
+    if (jc_program.checks == JC_CHECKS_OFF)
+        jc_arena_each(jc_unwritten_give_up);
     jc_arena_each(jc_allocation_watch);
     jc_allocation_each_outside_arena(jc_allocation_watch);
+}
+
+static void forget_contention(struct jc_allocation *allocation)
+{
+    allocation->is_contended = false;
 }
 
 void jc_live_device_begin(void)
 {
     jc_activity_begin_cell();
+    jc_scrutiny_forget_places();
+    jc_arena_each(forget_contention);
+    jc_allocation_each_outside_arena(forget_contention);
     apply_settings();
 }
 
@@ -70,7 +83,7 @@ static void add_variable(const struct jc_variable *variable)
     /* Its symbol tells it from one of the same name in another namespace. */
     bool has_symbol = dladdr(variable->host, &found) && found.dli_saddr == variable->host;
 
-    if (variable->kind != JC_VARIABLE_SHARED && !jc_is_read_only((const void *)variable->address))
+    if (variable->kind < JC_VARIABLE_SHARED && !jc_is_read_only((const void *)variable->address))
         jc_device_variables_add(has_symbol && found.dli_sname ? found.dli_sname : variable->name,
                                 (void *)variable->address, variable->size);
 }
@@ -90,9 +103,15 @@ void jc_live_device_settle(void)
     apply_settings();
 }
 
+void jc_live_device_adopt(void *handle)
+{
+    (void)handle;
+}
+
 bool jc_live_device_finish(bool was_cut_short)
 {
     jc_launching_forget_pending();
+    jc_pending_reset();
     if (was_cut_short)
         jc_capture_abandon_all();
     jc_launch_finish_now();

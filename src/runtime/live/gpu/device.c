@@ -5,6 +5,7 @@
 #include "gpu/allocations.h"
 #include "gpu/captures.h"
 #include "gpu/cuda.h"
+#include "gpu/libraries.h"
 #include "live/device_variables.h"
 #include "live/gpu/mapped.h"
 #include "live/gpu/memory.h"
@@ -89,6 +90,11 @@ void jc_live_device_settle(void)
     for (const struct registered *each = registered; each != settled; each = each->next)
         add_variable(each);
     settled = registered;
+}
+
+void jc_live_device_adopt(void *handle)
+{
+    jc_libraries_watch(handle);
 }
 
 static bool stand_in(const struct jc_call *call, int *code)

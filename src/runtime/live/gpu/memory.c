@@ -4,6 +4,8 @@
 #include "gpu/allocations.h"
 #include "gpu/captures.h"
 #include "gpu/cuda.h"
+#include "gpu/guards.h"
+#include "gpu/overruns.h"
 #include "live/gpu/mapped.h"
 #include "live/request.h"
 #include "live/state_file.h"
@@ -62,7 +64,7 @@ void jc_live_memory_begin_cell(void)
 }
 
 /* A replayed cell gets the memory that it got the first time, so its objects find their data. */
-static uintptr_t place(size_t size)
+static uintptr_t place(size_t size, bool may_guard)
 {
     ordinal++;
     for (size_t i = 0; is_replay && i < count; i++)
@@ -70,7 +72,10 @@ static uintptr_t place(size_t size)
             allocations[i].size == size && allocations[i].backup)
             return allocations[i].start;
 
-    uintptr_t start = count < MOST_ALLOCATIONS ? jc_mapped_allocate(size) : 0;
+    size_t room = may_guard && size < SIZE_MAX / 2 ? jc_guards_room() : 0;
+    uintptr_t start = count < MOST_ALLOCATIONS ? jc_mapped_allocate(size + room) : 0;
+    if (start && room)
+        jc_guards_add(start, size);
     if (start) {
         size_t at = rank_of(start);
 
@@ -81,7 +86,7 @@ static uintptr_t place(size_t size)
 }
 
 /* Whatever is out of the ordinary is left to the real call, which knows how to fail. */
-static bool allocate(void **pointer, size_t size, int *code)
+static bool allocate(void **pointer, size_t size, bool may_guard, int *code)
 {
     int device = -1;
 
@@ -89,7 +94,7 @@ static bool allocate(void **pointer, size_t size, int *code)
         device != 0 || __real_cudaFree(NULL) != 0)
         return false;
     pthread_mutex_lock(&lock);
-    uintptr_t start = place(size);
+    uintptr_t start = place(size, may_guard);
     pthread_mutex_unlock(&lock);
     if (start)
         *pointer = (void *)start;
@@ -99,7 +104,7 @@ static bool allocate(void **pointer, size_t size, int *code)
 
 static bool allocate_plain(const struct jc_call *call, int *code)
 {
-    return allocate((void **)jc_call_word(call, 0), jc_call_word(call, 1), code);
+    return allocate((void **)jc_call_word(call, 0), jc_call_word(call, 1), true, code);
 }
 
 static bool allocate_pitched(const struct jc_call *call, int *code)
@@ -108,16 +113,10 @@ static bool allocate_pitched(const struct jc_call *call, int *code)
     size_t row = (jc_call_word(call, 2) + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
 
     if (!pitch || row > INT32_MAX || __builtin_mul_overflow(row, jc_call_word(call, 3), &size) ||
-        !allocate((void **)jc_call_word(call, 0), size, code))
+        !allocate((void **)jc_call_word(call, 0), size, false, code))
         return false;
     *pitch = row;
     return true;
-}
-
-/* By a real call that fails so, since that is the one way to set the runtime's last error. */
-static int invalid_value(void)
-{
-    return __real_cudaMemset(NULL, 0, 1);
 }
 
 static void drop(struct allocation *allocation)
@@ -138,7 +137,7 @@ static bool release(const struct jc_call *call, int *code)
     pthread_mutex_lock(&lock);
     struct allocation *allocation = containing(start);
     if (!allocation || allocation->start != start)
-        *code = invalid_value();
+        *code = jc_overruns_invalid_value();
     else if (!allocation->backup)
         drop(allocation);
     pthread_mutex_unlock(&lock);
@@ -148,7 +147,7 @@ static bool release(const struct jc_call *call, int *code)
 /* The driver knows only the chunks, and would let a copy run on into the next allocation. */
 static bool overruns(uintptr_t address, size_t size)
 {
-    if (!size || !jc_mapped_covers(address))
+    if (!jc_mapped_covers(address))
         return false;
     pthread_mutex_lock(&lock);
     const struct allocation *allocation = containing(address);
@@ -157,54 +156,22 @@ static bool overruns(uintptr_t address, size_t size)
     return does;
 }
 
-static bool check_fill(const struct jc_call *call, int *code)
-{
-    return overruns(jc_call_word(call, 0), jc_call_word(call, 2)) && (*code = invalid_value());
-}
-
-static bool check_copy(const struct jc_call *call, int *code)
-{
-    return check_fill(call, code) ||
-           (overruns(jc_call_word(call, 1), jc_call_word(call, 2)) && (*code = invalid_value()));
-}
-
-static bool overruns_rows(const struct jc_call *call, int pointer, int width)
-{
-    size_t rows = jc_call_word(call, width + 1), bytes = jc_call_word(call, width);
-
-    return rows && bytes && bytes <= jc_call_word(call, pointer + 1) &&
-           overruns(jc_call_word(call, pointer),
-                    (rows - 1) * jc_call_word(call, pointer + 1) + bytes);
-}
-
-static bool check_fill_2d(const struct jc_call *call, int *code)
-{
-    return overruns_rows(call, 0, 3) && (*code = invalid_value());
-}
-
-static bool check_copy_2d(const struct jc_call *call, int *code)
-{
-    return (overruns_rows(call, 0, 4) || overruns_rows(call, 2, 4)) && (*code = invalid_value());
-}
-
 bool jc_live_memory_stand_in(const struct jc_call *call, int *code)
 {
     static const struct {
         const char *name;
         bool (*stand_in)(const struct jc_call *call, int *code);
     } functions[] = {
-        {"cudaMalloc", allocate_plain},  {"cudaMallocPitch", allocate_pitched},
-        {"cudaFree", release},           {"cudaFreeAsync", release},
-        {"cudaMemcpy", check_copy},      {"cudaMemcpyAsync", check_copy},
-        {"cudaMemset", check_fill},      {"cudaMemsetAsync", check_fill},
-        {"cudaMemcpy2D", check_copy_2d}, {"cudaMemcpy2DAsync", check_copy_2d},
-        {"cudaMemset2D", check_fill_2d}, {"cudaMemset2DAsync", check_fill_2d},
+        {"cudaMalloc", allocate_plain},
+        {"cudaMallocPitch", allocate_pitched},
+        {"cudaFree", release},
+        {"cudaFreeAsync", release},
     };
 
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
         if (strcmp(functions[i].name, call->function->name) == 0)
             return functions[i].stand_in(call, code);
-    return false;
+    return jc_overruns_refuse(call, overruns, code);
 }
 
 void jc_live_memory_each(jc_block_visitor *visit, void *context)

@@ -7,17 +7,26 @@
 namespace jc_cpu
 {
 
+JC_INLINE uint64_t result(uint64_t old)
+{
+#ifdef JC_CHECKED
+    return jc_atomic_result(old);
+#else
+    return old;
+#endif
+}
+
 template <class T> JC_INLINE T atomic(T *address, T value, jc_atomic_operation operation)
 {
     if (sizeof(T) == 4) {
         uint32_t bits;
         __builtin_memcpy(&bits, &value, 4);
-        bits = jc_atomic32(address, bits, operation);
+        bits = (uint32_t)result(jc_atomic32(address, bits, operation));
         __builtin_memcpy(&value, &bits, 4);
     } else {
         uint64_t bits = 0;
         __builtin_memcpy(&bits, &value, sizeof value);
-        bits = jc_atomic64(address, bits, operation);
+        bits = result(jc_atomic64(address, bits, operation));
         __builtin_memcpy(&value, &bits, sizeof value);
     }
     return value;
@@ -78,8 +87,8 @@ JC_ATOMIC(atomicAdd, float, ADD_FLOAT)
 JC_ATOMIC(atomicAdd, double, ADD_FLOAT)
 JC_ATOMIC_AS(atomicAdd, float2, jc_cpu::atomic_add_each(address, value))
 JC_ATOMIC_AS(atomicAdd, float4, jc_cpu::atomic_add_each(address, value))
-JC_ATOMIC_AS(atomicSub, int, (int)jc_atomic32(address, 0u - (unsigned)value, JC_ATOMIC_ADD))
-JC_ATOMIC_AS(atomicSub, unsigned, jc_atomic32(address, 0u - value, JC_ATOMIC_ADD))
+JC_ATOMIC_AS(atomicSub, int, jc_cpu::atomic(address, (int)(0u - (unsigned)value), JC_ATOMIC_ADD))
+JC_ATOMIC_AS(atomicSub, unsigned, jc_cpu::atomic(address, 0u - value, JC_ATOMIC_ADD))
 JC_ATOMIC_BITS(atomicExch, EXCHANGE)
 JC_ATOMIC(atomicExch, float, EXCHANGE)
 JC_ATOMIC_ORDER(atomicMin, MIN)

@@ -34,6 +34,7 @@ JC_INLINE void __threadfence_block()
 }
 JC_INLINE void __threadfence_system()
 {
+    jc_signal_host();
     jc_fence();
 }
 JC_INLINE void __nanosleep(unsigned nanoseconds)

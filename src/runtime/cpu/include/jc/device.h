@@ -76,12 +76,19 @@ uint32_t jc_warp_reduce(unsigned mask, uint32_t value, enum jc_atomic_operation 
 uint32_t jc_atomic32(void *address, uint32_t value, enum jc_atomic_operation operation);
 uint64_t jc_atomic64(void *address, uint64_t value, enum jc_atomic_operation operation);
 uint64_t jc_atomic_swap_if(void *address, uint64_t expected, uint64_t value, size_t size);
+/* Returns `old`. Since it is const, the call remains only where an atomic's result is used. */
+uint64_t jc_atomic_result(uint64_t old) __attribute__((const, nothrow));
 
 void jc_fence(void);
+/* The kernel has a way to tell the host that data is ready. */
+void jc_signal_host(void);
 void jc_sleep(unsigned nanoseconds);
 long long jc_clock(void);
 enum jc_space jc_address_space(const void *address);
 void jc_trap(void) __attribute__((noreturn));
+
+/* The rewriter puts this before an argument of a copy that is a variable, or its address. */
+void jc_host_variable(int argument, const void *start, size_t size, const char *name);
 
 /* Stands where a PTX statement stood. The build fails if a kernel can reach it. */
 void jc_inline_ptx(void);

@@ -11,10 +11,10 @@
 #define JC_BUILT_IN extern __thread
 #endif
 
-/* Checked code runs one thread a call, so there the indices can be const, and reading them
-   needs no check. Otherwise the loop over a block is inlined around the kernel and writes them. */
+/* The loop over a block is inlined around the kernel, and writes the index. In checked code it
+   only calls the kernel, to which the index can then be const, so that reading it needs no check.
+ */
 #if defined(__CUDA_ARCH__) && !defined(JC_CHECKED)
-#define JC_THREAD_LOOP 1
 JC_BUILT_IN uint3 threadIdx __asm__("jc_thread_index");
 #else
 JC_BUILT_IN const uint3 threadIdx __asm__("jc_thread_index");
@@ -99,19 +99,28 @@ template <class... T> class Kernel
 
     template <class Body> JC_UNCHECKED JC_MEMBER static void threads(const Argument<T>... arguments)
     {
-#ifdef JC_THREAD_LOOP
+#ifdef JC_CHECKED
+        uint3 *place = const_cast<uint3 *>(&threadIdx);
+        __asm__("" : "+r"(place));
+        volatile uint3 &index = *place;
+#elif defined(__CUDA_ARCH__)
+        uint3 &index = threadIdx;
+#endif
+#ifdef __CUDA_ARCH__
         const unsigned width = blockDim.x;
-        for (unsigned x = threadIdx.x;; threadIdx.x = x) {
+        for (unsigned x = index.x;; index.x = x) {
             thread<Body>(arguments...);
             if (jc_one_thread)
                 return;
             if (__builtin_expect(++x < width, 1))
                 continue;
             x = 0;
-            if (++threadIdx.y < blockDim.y)
+            index.y = index.y + 1;
+            if (index.y < blockDim.y)
                 continue;
-            threadIdx.y = 0;
-            if (++threadIdx.z == blockDim.z)
+            index.y = 0;
+            index.z = index.z + 1;
+            if (index.z == blockDim.z)
                 return;
         }
 #else

@@ -24,11 +24,16 @@ void jc_check_write(void *pointer, size_t bytes);
 cudaError_t jc_stream_submit(cudaStream_t stream, void (*work)(void *), const void *data,
                              size_t size);
 
+/* For a call that returns only once a stream's work is done; or, with the second, all work. */
+void jc_stream_await(cudaStream_t stream);
+void jc_device_await(void);
+
 /* Lets this host thread touch device memory. Calls nest. */
 void jc_device_access_begin(void);
 void jc_device_access_end(void);
 
-/* Lets all host code touch device memory from now on, which also ends never-written checks. */
+/* Lets all host code touch device memory from now on, which ends the checks of unwritten memory and
+ * of missing waits. */
 void jc_device_access_always(void);
 
 /* Whether a kernel could touch the range. If not, `call` is reported as a kernel's access would

@@ -1,32 +1,29 @@
 /* Checks a described cuBLAS call, and runs it in its stream. */
 #include "cpu/libs/blas/call.h"
 
-#include "common/event.h"
+#include "common/library_status.h"
 #include "cpu/include/jc/library.h"
 
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_NOTES = 5 }; /* a refused call is often in a loop */
-
 cublasStatus_t jc_blas_refuse(const char *call, cublasStatus_t status, const char *cause, ...)
 {
-    static atomic_uint notes;
     char text[400];
-    struct jc_stack stack;
     va_list arguments;
 
-    if (notes++ >= MOST_NOTES)
-        return status;
-    int length = snprintf(text, sizeof text, "%s returned %s: ", call, cublasGetStatusName(status));
     va_start(arguments, cause);
-    vsnprintf(text + length, sizeof text - (size_t)length, cause, arguments);
+    vsnprintf(text, sizeof text, cause, arguments);
     va_end(arguments);
-    jc_stack_capture(&stack);
-    jc_event_note(text, &stack);
+    jc_library_failed(call, (int)status, cublasGetStatusName(status), text);
     return status;
+}
+
+cublasStatus_t jc_blas_refuse_handle(const char *call)
+{
+    return jc_blas_refuse(call, CUBLAS_STATUS_NOT_INITIALIZED,
+                          "the handle is null; cublasCreate makes one");
 }
 
 struct jc_matrix jc_blas_values(const struct jc_blas_call *call, const char *name,
@@ -155,8 +152,7 @@ cublasStatus_t jc_blas_submit(struct jc_blas_call *call,
         &call->a, &call->b, &call->c, &call->d, &call->alpha.source, &call->beta.source, NULL};
 
     if (!call->handle)
-        return jc_blas_refuse(call->name, CUBLAS_STATUS_NOT_INITIALIZED,
-                              "the handle is null; cublasCreate makes one");
+        return jc_blas_refuse_handle(call->name);
     if (call->batch < 0)
         call->problem = "the batch has a negative size";
     if (call->problem)
@@ -171,6 +167,8 @@ cublasStatus_t jc_blas_submit(struct jc_blas_call *call,
     if (jc_api_enter(call->name) ||
         jc_stream_submit(call->handle->stream, run_batch, call, sizeof *call))
         return CUBLAS_STATUS_EXECUTION_FAILED;
+    if (call->a.on_host || call->b.on_host || call->c.on_host || call->d.on_host)
+        jc_stream_await(call->handle->stream);
     return CUBLAS_STATUS_SUCCESS;
 }
 

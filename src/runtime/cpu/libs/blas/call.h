@@ -29,7 +29,8 @@ struct jc_blas_call {
     void (*run)(const struct jc_blas_call *call); /* for each member of the batch */
 };
 
-/* Reports a refused call as a note, since programs seldom look at the status, and returns it. */
+/* Each reports a refused call, and returns its status. */
+cublasStatus_t jc_blas_refuse_handle(const char *call);
 cublasStatus_t jc_blas_refuse(const char *call, cublasStatus_t status, const char *cause, ...)
     __attribute__((format(printf, 3, 4)));
 

@@ -45,10 +45,16 @@ const char *cublasGetStatusString(cublasStatus_t status)
     return describe(status).text;
 }
 
+static cublasStatus_t refuse_value(const char *call)
+{
+    return jc_blas_refuse(call, CUBLAS_STATUS_INVALID_VALUE,
+                          "an argument is null, or out of range");
+}
+
 cublasStatus_t cublasCreate(cublasHandle_t *handle)
 {
     if (!handle)
-        return CUBLAS_STATUS_INVALID_VALUE;
+        return refuse_value(__func__);
     if (jc_api_enter(__func__))
         return CUBLAS_STATUS_NOT_INITIALIZED;
     *handle = calloc(1, sizeof **handle);
@@ -58,7 +64,8 @@ cublasStatus_t cublasCreate(cublasHandle_t *handle)
 cublasStatus_t cublasDestroy(cublasHandle_t handle)
 {
     if (!handle)
-        return CUBLAS_STATUS_NOT_INITIALIZED;
+        return jc_blas_refuse_handle(__func__);
+    jc_device_await();
     free(handle);
     return CUBLAS_STATUS_SUCCESS;
 }
@@ -67,7 +74,7 @@ cublasStatus_t cublasGetVersion(cublasHandle_t handle, int *version)
 {
     (void)handle;
     if (!version)
-        return CUBLAS_STATUS_INVALID_VALUE;
+        return refuse_value(__func__);
     *version = CUBLAS_VERSION;
     return CUBLAS_STATUS_SUCCESS;
 }
@@ -77,7 +84,7 @@ cublasStatus_t cublasGetProperty(libraryPropertyType type, int *value)
     static const int parts[] = {CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH};
 
     if (!value || (unsigned)type > PATCH_LEVEL)
-        return CUBLAS_STATUS_INVALID_VALUE;
+        return refuse_value(__func__);
     *value = parts[type];
     return CUBLAS_STATUS_SUCCESS;
 }
@@ -86,25 +93,25 @@ cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace, size_t
 {
     (void)workspace;
     (void)bytes;
-    return handle ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_NOT_INITIALIZED;
+    return handle ? CUBLAS_STATUS_SUCCESS : jc_blas_refuse_handle(__func__);
 }
 
 #define DEFINE_SETTING(Name, Type, member, value, is_valid)                                        \
     cublasStatus_t cublasSet##Name(cublasHandle_t handle, Type value)                              \
     {                                                                                              \
         if (!handle)                                                                               \
-            return CUBLAS_STATUS_NOT_INITIALIZED;                                                  \
+            return jc_blas_refuse_handle(__func__);                                                \
         if (!(is_valid))                                                                           \
-            return CUBLAS_STATUS_INVALID_VALUE;                                                    \
+            return refuse_value(__func__);                                                         \
         handle->member = value;                                                                    \
         return CUBLAS_STATUS_SUCCESS;                                                              \
     }                                                                                              \
     cublasStatus_t cublasGet##Name(cublasHandle_t handle, Type value[])                            \
     {                                                                                              \
         if (!handle)                                                                               \
-            return CUBLAS_STATUS_NOT_INITIALIZED;                                                  \
+            return jc_blas_refuse_handle(__func__);                                                \
         if (!(value))                                                                              \
-            return CUBLAS_STATUS_INVALID_VALUE;                                                    \
+            return refuse_value(__func__);                                                         \
         *(value) = handle->member;                                                                 \
         return CUBLAS_STATUS_SUCCESS;                                                              \
     }
@@ -137,10 +144,12 @@ static cublasStatus_t transfer(const char *call, int rows, int columns, int size
     else
         error = cudaMemcpy2DAsync(to, bytes * to_leading, from, bytes * from_leading, bytes * rows,
                                   columns, kind, stream);
+    if (!stream)
+        jc_stream_await(stream);
     return error ? CUBLAS_STATUS_MAPPING_ERROR : CUBLAS_STATUS_SUCCESS;
 }
 
-/* Streams run their work at once, so the synchronous calls need not wait afterwards. */
+/* A transfer in the default stream counts as a synchronous one. */
 #define DEFINE_TRANSFERS(Way, kind)                                                                \
     cublasStatus_t cublas##Way##Vector(int n, int elemSize, const void *x, int incx, void *y,      \
                                        int incy)                                                   \

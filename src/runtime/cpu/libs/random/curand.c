@@ -2,6 +2,8 @@
  * subsequence of its own, take turns to make a group of results. */
 #include "cpu/include/curand.h"
 
+#include "common/library_status.h"
+#include "cpu/check/pending.h"
 #include "cpu/include/jc/library.h"
 #include "cpu/include/jc/random.h"
 
@@ -185,12 +187,26 @@ static void fill(void *data)
     }
 }
 
+static void fill_on_device(void *data)
+{
+    const struct request *request = data;
+
+    jc_pending_add(request->output, request->count * (request->is_double ? 8 : 4), true);
+    fill(data);
+}
+
+static curandStatus_t refuse(const char *call, curandStatus_t status)
+{
+    jc_library_failed(call, (int)status, NULL, NULL);
+    return status;
+}
+
 static curandStatus_t generate(const char *call, struct request request)
 {
     if (!request.generator)
-        return CURAND_STATUS_NOT_INITIALIZED;
+        return refuse(call, CURAND_STATUS_NOT_INITIALIZED);
     if (request.generator->engine != PHILOX && request.count % group_size(&request) != 0)
-        return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
+        return refuse(call, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
     if (request.count == 0)
         return CURAND_STATUS_SUCCESS;
     if (request.generator->on_host) {
@@ -200,11 +216,12 @@ static curandStatus_t generate(const char *call, struct request request)
 
     size_t bytes;
     if (__builtin_mul_overflow(request.count, request.is_double ? 8 : 4, &bytes))
-        return CURAND_STATUS_OUT_OF_RANGE;
+        return refuse(call, CURAND_STATUS_OUT_OF_RANGE);
     if (jc_api_enter(call) != cudaSuccess)
         return CURAND_STATUS_PREEXISTING_FAILURE;
     if (!jc_device_range(call, request.output, bytes, true) ||
-        jc_stream_submit(request.generator->stream, fill, &request, sizeof request) != cudaSuccess)
+        jc_stream_submit(request.generator->stream, fill_on_device, &request, sizeof request) !=
+            cudaSuccess)
         return CURAND_STATUS_LAUNCH_FAILURE;
     return CURAND_STATUS_SUCCESS;
 }
@@ -233,19 +250,20 @@ static bool find_engine(curandRngType_t type, enum engine *engine)
     }
 }
 
-static curandStatus_t create(curandGenerator_t *created, curandRngType_t type, bool on_host)
+static curandStatus_t create(const char *call, curandGenerator_t *created, curandRngType_t type,
+                             bool on_host)
 {
     enum engine engine;
 
     if (!created)
-        return CURAND_STATUS_INITIALIZATION_FAILED;
+        return refuse(call, CURAND_STATUS_INITIALIZATION_FAILED);
     if (!find_engine(type, &engine))
-        return CURAND_STATUS_TYPE_ERROR;
+        return refuse(call, CURAND_STATUS_TYPE_ERROR);
 
     size_t most_lanes = lane_count(engine, CURAND_ORDERING_PSEUDO_DEFAULT);
     curandGenerator_t generator = calloc(1, sizeof *generator + most_lanes * sizeof(union lane));
     if (!generator)
-        return CURAND_STATUS_ALLOCATION_FAILED;
+        return refuse(call, CURAND_STATUS_ALLOCATION_FAILED);
     generator->engine = engine;
     generator->on_host = on_host;
     generator->ordering = CURAND_ORDERING_PSEUDO_DEFAULT;
@@ -255,18 +273,20 @@ static curandStatus_t create(curandGenerator_t *created, curandRngType_t type, b
 
 curandStatus_t curandCreateGenerator(curandGenerator_t *generator, curandRngType_t type)
 {
-    return create(generator, type, false);
+    return create(__func__, generator, type, false);
 }
 
 curandStatus_t curandCreateGeneratorHost(curandGenerator_t *generator, curandRngType_t type)
 {
-    return create(generator, type, true);
+    return create(__func__, generator, type, true);
 }
 
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator)
 {
     if (!generator)
-        return CURAND_STATUS_NOT_INITIALIZED;
+        return refuse(__func__, CURAND_STATUS_NOT_INITIALIZED);
+    if (!generator->on_host)
+        jc_device_await();
     free(generator);
     return CURAND_STATUS_SUCCESS;
 }
@@ -274,7 +294,7 @@ curandStatus_t curandDestroyGenerator(curandGenerator_t generator)
 curandStatus_t curandGetVersion(int *version)
 {
     if (!version)
-        return CURAND_STATUS_OUT_OF_RANGE;
+        return refuse(__func__, CURAND_STATUS_OUT_OF_RANGE);
     *version = CURAND_VERSION;
     return CURAND_STATUS_SUCCESS;
 }
@@ -284,7 +304,7 @@ curandStatus_t curandGetProperty(libraryPropertyType type, int *value)
     static const int parts[] = {CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH};
 
     if (!value || (unsigned)type > PATCH_LEVEL)
-        return CURAND_STATUS_OUT_OF_RANGE;
+        return refuse(__func__, CURAND_STATUS_OUT_OF_RANGE);
     *value = parts[type];
     return CURAND_STATUS_SUCCESS;
 }
@@ -292,7 +312,7 @@ curandStatus_t curandGetProperty(libraryPropertyType type, int *value)
 curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream)
 {
     if (!generator)
-        return CURAND_STATUS_NOT_INITIALIZED;
+        return refuse(__func__, CURAND_STATUS_NOT_INITIALIZED);
     generator->stream = stream;
     return CURAND_STATUS_SUCCESS;
 }
@@ -301,7 +321,7 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
                                                   unsigned long long seed)
 {
     if (!generator)
-        return CURAND_STATUS_NOT_INITIALIZED;
+        return refuse(__func__, CURAND_STATUS_NOT_INITIALIZED);
     generator->is_seeded &= seed == generator->seed;
     generator->seed = seed;
     return CURAND_STATUS_SUCCESS;
@@ -310,7 +330,7 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset)
 {
     if (!generator)
-        return CURAND_STATUS_NOT_INITIALIZED;
+        return refuse(__func__, CURAND_STATUS_NOT_INITIALIZED);
     generator->is_seeded = false;
     generator->offset = offset;
     return CURAND_STATUS_SUCCESS;
@@ -319,14 +339,14 @@ curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned lo
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t order)
 {
     if (!generator)
-        return CURAND_STATUS_NOT_INITIALIZED;
+        return refuse(__func__, CURAND_STATUS_NOT_INITIALIZED);
     if (order == CURAND_ORDERING_PSEUDO_SEEDED && generator->engine == XORWOW)
         jc_unsupported("CURAND_ORDERING_PSEUDO_SEEDED");
     if (order == CURAND_ORDERING_PSEUDO_DYNAMIC && !generator->on_host)
         jc_unsupported("CURAND_ORDERING_PSEUDO_DYNAMIC");
     if (order != CURAND_ORDERING_PSEUDO_BEST && order != CURAND_ORDERING_PSEUDO_DEFAULT &&
         order != CURAND_ORDERING_PSEUDO_LEGACY)
-        return CURAND_STATUS_OUT_OF_RANGE;
+        return refuse(__func__, CURAND_STATUS_OUT_OF_RANGE);
     generator->is_seeded &= order == generator->ordering;
     generator->ordering = order;
     return CURAND_STATUS_SUCCESS;
@@ -336,13 +356,13 @@ curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generat
                                                        unsigned dimensions)
 {
     (void)dimensions;
-    return generator ? CURAND_STATUS_TYPE_ERROR : CURAND_STATUS_NOT_INITIALIZED;
+    return refuse(__func__, generator ? CURAND_STATUS_TYPE_ERROR : CURAND_STATUS_NOT_INITIALIZED);
 }
 
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator)
 {
     if (!generator)
-        return CURAND_STATUS_NOT_INITIALIZED;
+        return refuse(__func__, CURAND_STATUS_NOT_INITIALIZED);
     seed_lanes(generator);
     return CURAND_STATUS_SUCCESS;
 }
@@ -352,7 +372,7 @@ curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long
 {
     (void)output;
     (void)count;
-    return generator ? CURAND_STATUS_TYPE_ERROR : CURAND_STATUS_NOT_INITIALIZED;
+    return refuse(__func__, generator ? CURAND_STATUS_TYPE_ERROR : CURAND_STATUS_NOT_INITIALIZED);
 }
 
 #define DEFINE_GENERATE(name, Result, distribution)                                                \

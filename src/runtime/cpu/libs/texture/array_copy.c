@@ -76,7 +76,7 @@ static cudaError_t resolve(const char *call, struct side *side, struct shape sha
     return cudaSuccess;
 }
 
-/* Streams run their work at once, so the synchronous calls need not wait afterwards. */
+/* A copy in the default stream counts as a synchronous one. */
 static cudaError_t copy(const char *call, struct side to, struct side from, struct shape shape,
                         enum cudaMemcpyKind kind, cudaStream_t stream)
 {
@@ -85,10 +85,12 @@ static cudaError_t copy(const char *call, struct side to, struct side from, stru
 
     if (!error)
         error = resolve(call, &from, shape, within_host || kind == cudaMemcpyHostToDevice);
-    if (error)
-        return error;
-    return cudaMemcpy2DAsync((void *)to.memory, to.pitch, from.memory, from.pitch, shape.width,
-                             shape.height, kind, stream);
+    if (!error)
+        error = cudaMemcpy2DAsync((void *)to.memory, to.pitch, from.memory, from.pitch, shape.width,
+                                  shape.height, kind, stream);
+    if (!stream)
+        jc_stream_await(stream);
+    return error;
 }
 
 cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src,

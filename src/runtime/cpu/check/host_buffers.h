@@ -1,0 +1,14 @@
+/* Knows the sizes of some of the host's own buffers, to find a copy that is too large for one. */
+#ifndef JC_CPU_CHECK_HOST_BUFFERS_H
+#define JC_CPU_CHECK_HOST_BUFFERS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* How many of the bytes lie within the buffer at `start`. If not all, `call` is reported. */
+size_t jc_host_buffers_fit(const char *call, const void *start, size_t size, bool is_write);
+
+/* What jc_host_variable() said holds for one call only. */
+void jc_host_buffers_end_call(void);
+
+#endif

@@ -1,0 +1,28 @@
+/*
+ * Finds shared memory that is read before its block has written it. Threads beyond the edge of the
+ * data often do that and throw the value away, so it is reported only once it may have reached
+ * global memory or printf: a thread that reads such a value taints all that it then stores.
+ */
+#ifndef JC_CPU_CHECK_TAINT_H
+#define JC_CPU_CHECK_TAINT_H
+
+#include "cpu/check/race.h"
+
+/*
+ * Meanwhile a sampled block's shared memory holds the filler, as new device memory does. What it
+ * reads there is still what earlier blocks left, as on a GPU.
+ */
+void jc_taint_begin_block(struct jc_block *block);
+void jc_taint_end_block(struct jc_block *block);
+
+/* For an access that lies within the region's variables, before the race check records it. */
+void jc_taint_access(struct jc_block *block, const struct jc_region *region,
+                     const struct jc_access *access);
+
+/* The running thread takes a value from one that had this taint. */
+void jc_taint_pass_on(struct jc_block *block, unsigned char taint);
+
+/* The running thread is tainted, and lets a value out. */
+void jc_taint_report(struct jc_block *block);
+
+#endif
