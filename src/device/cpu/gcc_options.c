@@ -226,6 +226,8 @@ static void add_instrumentation(const struct build_spec *spec, struct strv *argv
      */
     strv_push_all(argv, "--param=max-inline-insns-auto=100", "--param=max-inline-insns-single=200",
                   NULL);
+    /* A kernel is called for each thread, and a short one runs a third slower if it lies badly. */
+    strv_push(argv, "-falign-functions=64");
     /* Only accesses that the source makes are checked, and each on its own line. */
     strv_push_all(argv, "-fno-tree-loop-im", "-fno-hoist-adjacent-loads", "-fno-tree-cselim",
                   "-fno-code-hoisting", "-fno-tree-sink", "-fno-tree-tail-merge",

@@ -14,7 +14,7 @@ static const double LONGEST_SECONDS = 5;
     "shared and host arrays"
 
 static const char OWN_KINDS[] = "unfinished unfinished_event stream_race never_written bad_index "
-                                "damaged_stack host_overrun host_virtual";
+                                "damaged_stack host_overrun host_virtual divergent_barrier";
 
 enum result { COMPLETE, TOO_LONG, FAILED, INTERRUPTED };
 

@@ -8,7 +8,7 @@ from recorded_programs import PROGRAMS, SHARING
 def assert_prints_its_record(name, *options):
     source = DATA / "programs" / f"{name}.cu"
     done = cli("run", "-arch=sm_90", *options, source, env=CPU)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0 and "Warning:" not in done.stderr, done.stderr
     assert done.stdout == source.with_suffix(".out").read_text()
 
 

@@ -173,9 +173,9 @@ void jc_short_fill_report(struct jc_finding finding)
 /* With no kernel in between, it is the copy itself that is being timed. */
 static bool should_hold_results(const struct jc_allocation *allocation)
 {
-    return jc_program.checks == JC_CHECKS_ALL ||
-           (allocation->unwritten->blocks_before != jc_race_blocks_so_far() &&
-            !allocation->unwritten->may_stay_empty);
+    return !allocation->unwritten->may_stay_empty &&
+           (allocation->unwritten->blocks_before != jc_race_blocks_so_far() ||
+            jc_program.checks == JC_CHECKS_ALL);
 }
 
 /* The first byte of the copy that should have been written and was not; or NULL. */

@@ -108,13 +108,13 @@ template <class... T> class Kernel
 #endif
 #ifdef __CUDA_ARCH__
         const unsigned width = blockDim.x;
-        for (unsigned x = index.x;; index.x = x) {
-            thread<Body>(arguments...);
-            if (jc_one_thread)
-                return;
-            if (__builtin_expect(++x < width, 1))
-                continue;
-            x = 0;
+        for (unsigned x = index.x;; x = 0) {
+            do {
+                index.x = x;
+                thread<Body>(arguments...);
+                if (jc_one_thread)
+                    return;
+            } while (__builtin_expect(++x < width, 1));
             index.y = index.y + 1;
             if (index.y < blockDim.y)
                 continue;

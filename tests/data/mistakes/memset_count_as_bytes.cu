@@ -1,0 +1,10 @@
+// The report says: never written | cudaMemset at | times sizeof
+#include <cstdio>
+__global__ void twice(int *a) { a[blockIdx.x * blockDim.x + threadIdx.x] *= 2; } // BUG
+int main() {
+    int *a;
+    cudaMalloc(&a, 256 * sizeof(int));
+    cudaMemset(a, 0, 256);
+    twice<<<1, 256>>>(a);
+    cudaDeviceSynchronize();
+}
