@@ -14,7 +14,16 @@ EXPECTED = {
     "3-matrix-multiplication": ["differ between the methods: 0", "CPU, extrapolated"],
     "4-linear-layer": ["Speed-up over the CPU", "is extrapolated from"],
     "5-gradient-descent": ["At 47 rows", "Large\nA plot of milliseconds against epochs"],
-    "6-bugs-and-slow-spots": ["In[1]:4: out-of-bounds", "race in shared", "4096 thr", "32-way"],
+    "6-bugs-and-slow-spots": [
+        "In[1]:4: out-of-bounds",
+        "race in shared",
+        "updates are lost",
+        "without having waited",
+        "768 threads for 1000",
+        "uninitialized shared",
+        "4096 thr",
+        "32-way",
+    ],
     "7-images": ["600×450", "Temperature after"],
     "8-tuning-a-kernel": [
         "bytes of device memory",
@@ -47,7 +56,7 @@ def test_lesson_runs(with_python, run_notebook, name):
     first = [nbformat.v4.new_code_cell("%live on")] if name in LIVE else []
     shown = "".join(cell.shown for cell in run_notebook(first + code_cells(name)))
     assert [text for text in EXPECTED[name] if text not in shown] == []
-    assert "warning" not in shown
+    assert "warning" not in shown.lower()
 
 
 @pytest.mark.parametrize("name", EXPECTED)

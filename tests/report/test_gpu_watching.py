@@ -1,4 +1,4 @@
-"""Guard bytes, libraries' statuses and the extra runs of --check, with programs that nvcc builds."""
+"""Guard bytes, libraries' statuses and the further runs of --check on a GPU."""
 
 import pytest
 from client import DATA, line_of, program
@@ -43,8 +43,9 @@ cusparseMatDescr_t matrix;
 cusparseCreateMatDescr(&matrix);
 cusparseSetMatIndexBase(matrix, CUSPARSE_INDEX_BASE_ONE);
 cusparseGetMatIndexBase(matrix);
-printf("%s %d\\n", cublasGetStatusName(CUBLAS_STATUS_ALLOC_FAILED), cublasGetCudartVersion() > 0);""")
-    assert (cell.stdout, cell.remarks) == ("CUBLAS_STATUS_ALLOC_FAILED 1\n", "")
+cublasGetCudartVersion();
+puts(cublasGetStatusName(CUBLAS_STATUS_ALLOC_FAILED));""")
+    assert (cell.stdout, cell.remarks) == ("CUBLAS_STATUS_ALLOC_FAILED\n", "")
 
 
 @pytest.mark.gpu
@@ -80,7 +81,7 @@ def test_a_live_cell_is_told_of_its_own_overrun(nvcc_kernel):
 def test_guards_show_neither_in_a_profile_nor_to_a_sanitizer_in_the_shell(nvcc_kernel):
     code = program("int *a; cudaMalloc(&a, 100); ones<<<1, 26>>>(a); cudaFree(a);", OVERRUN)
     table = nvcc_kernel.ok("%%cu --profile\n" + code).displays
-    assert "ones" in table and "copy" not in table.lower()
+    assert "ones" in table and ", 0 ns in copies" in table
     nvcc_kernel.ok("%%writefile over.cu\n" + code)
     cell = nvcc_kernel.run("!nvcc over.cu -o over && compute-sanitizer ./over")
     assert "Invalid __global__ write" in cell.stdout, cell

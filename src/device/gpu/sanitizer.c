@@ -157,6 +157,7 @@ static enum progress run_pass(const struct target *target, struct checked_run *r
     struct run_plan plan = run_plan_copy(run->plan);
 
     add_command(target, &pass, tool, &plan.prefix);
+    strv_push(&plan.env, JC_PADDED_VARIABLE "=1");
     plan.should_stop = &pass.should_stop;
     pass.timer = (struct watch){
         .fd = -1, .deadline = loop_now() + LOOK_SECONDS, .callback = look_at_log, .context = &pass};

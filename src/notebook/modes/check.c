@@ -37,7 +37,8 @@ static void run_checked(struct cell_run *run)
         target->device->run_checked(target, &checked, &run->ending);
     else
         run->runner->run(run->runner, &run->plan, &run->ending);
-    if (checked.leaves_gaps && !second_opinion_add(run))
+    /* A call from Python leaves its results in a file, which must hold the GPU's. */
+    if (checked.leaves_gaps && !run->build->is_for_python && !second_opinion_add(run))
         target->device->narrow_gaps(target, &checked, &run->ending);
     if (checked.problem.message[0])
         cell_usage_error(cell, "%s", checked.problem.message);

@@ -30,8 +30,7 @@ static bool is_news(const json_t *finding, bool has_other_findings)
 
     return text_among(kind, strlen(kind), OWN_KINDS) ||
            (says(finding, "kind", "race") && says(finding, "space", "global")) ||
-           (says(finding, "kind", "out_of_bounds") && says(finding, "space", "shared") &&
-            !has_other_findings);
+           (says(finding, "space", "shared") && !has_other_findings);
 }
 
 static void take_findings(const struct event_log *log, struct event_log *into)

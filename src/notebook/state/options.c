@@ -144,7 +144,7 @@ const struct option_entry option_table[] = {
     {"--timeout", NULL, "SECONDS", "stop the program after this long", .apply = set_timeout},
     {"--expect-error", NULL, NULL, "show the failure and succeed; fail if there is none",
      SWITCH(expect_error)},
-    {"--check", NULL, "[=TOOL]", "look for bad memory accesses and races, on either device",
+    {"--check", NULL, "[=TOOL]", "look for overruns, races, missing waits and unwritten memory",
      .apply = set_check, .choices = CHECK_TOOLS},
     {"--no-check", NULL, NULL, "on the CPU device, run unchecked, at full speed",
      .apply = set_no_check},

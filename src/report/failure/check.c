@@ -155,7 +155,11 @@ static bool follows_from(const json_t *event, const json_t *cause)
     bool is_at_its_line = place_equal(place_of(event), place_of(cause));
 
     if (finding_says(event, "kind", "bad_index"))
-        return is_at_its_line && finding_says(cause, "kind", "out_of_bounds");
+        return is_at_its_line && finding_says(cause, "kind", "out_of_bounds") &&
+               !finding_says(cause, "space", "local");
+    /* A GPU does not say which array it was. */
+    if (finding_says(event, "space", "local"))
+        return is_at_its_line && finding_says(cause, "kind", "bad_index");
     return finding_says(event, "kind", "never_written") && finding_says(cause, "kind", "race") &&
            agree_on(event, cause, "space") && !finding_says(cause, "action", "atomic") &&
            finding_says(event, "action", "read") &&

@@ -128,6 +128,8 @@ static inline const char *jc_event_name(enum jc_event_kind kind)
 #define JC_FILE_MARK "jupyter-cuda cell "
 /* Set for a run on a GPU that is to have no guard bytes after its allocations. */
 #define JC_NO_GUARDS_VARIABLE "JUPYTER_CUDA_NO_GUARDS"
+/* Set where a tool pads allocations, so that the runtime would accept a copy that is too large. */
+#define JC_PADDED_VARIABLE "JUPYTER_CUDA_PADDED"
 /* A program under a notebook prints this, after JC_LINE_PREFIX, if it cannot send a failure. */
 #define JC_UNREPORTED_LINE "that failure could not be sent to the notebook"
 #define JC_LINE_PREFIX "jupyter-cuda: "

@@ -100,6 +100,14 @@ static const struct allocation *containing(uintptr_t address)
     return found;
 }
 
+bool jc_allocations_overruns(uintptr_t address, size_t size)
+{
+    const struct allocation *allocation = containing(address);
+
+    return allocation && allocation->device_only && !allocation->freed &&
+           size > allocation->start + allocation->size - address;
+}
+
 /* Device memory is mapped on the host without access, and managed memory comes from /dev. */
 static bool is_plain_host_memory(uintptr_t address)
 {

@@ -22,6 +22,9 @@ void jc_allocations_each(void (*visit)(uintptr_t start, size_t size, const char 
 void jc_allocations_free(const struct jc_call *call);
 void jc_allocations_reset(void);
 
+/* Whether the range starts in device memory that is in use, and runs out of it. Not quick. */
+bool jc_allocations_overruns(uintptr_t address, size_t size);
+
 /* What a kernel's pointer is, if it is something that a kernel cannot use; else NULL. */
 const char *jc_allocations_unfit_for_device(const void *pointer);
 

@@ -10,10 +10,12 @@
 #include "gpu/kernels.h"
 #include "gpu/launches.h"
 #include "gpu/milestones.h"
+#include "gpu/overruns.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* What a function means beyond its status. Every member but the name is optional. */
@@ -204,6 +206,31 @@ static void failed(const struct jc_call *call, const struct jc_role *role, int c
     }
 }
 
+static bool overruns_padded(uintptr_t address, size_t size)
+{
+    pthread_mutex_lock(&lock);
+    bool does = jc_allocations_overruns(address, size);
+    pthread_mutex_unlock(&lock);
+    return does;
+}
+
+static bool is_padded;
+
+__attribute__((constructor(102))) static void learn_of_padding(void)
+{
+    is_padded = getenv(JC_PADDED_VARIABLE);
+}
+
+/* True, with the status, if the real call is not to be made as it is. */
+static bool stand_in(const struct jc_call *call, const struct jc_role *role, int *code)
+{
+    if (jc_watch_stand_in && jc_watch_stand_in(call, code))
+        return true;
+    return role->kind != LAUNCHES &&
+           (jc_guards_stand_in(call, code) ||
+            (is_padded && jc_overruns_refuse(call, overruns_padded, code)));
+}
+
 int jc_watch(struct jc_call *call)
 {
     const struct jc_role *role = role_of(call->function);
@@ -217,8 +244,7 @@ int jc_watch(struct jc_call *call)
     run_locked(role->kind == LAUNCHES ? jc_launches_approach : role->before, call);
 
     int code;
-    if (!(jc_watch_stand_in && jc_watch_stand_in(call, &code)) &&
-        (role->kind == LAUNCHES || !jc_guards_stand_in(call, &code)))
+    if (!stand_in(call, role, &code))
         code = call->function->real(JC_UNPACKED(call->named, call->stacked));
 
     int saved = errno;

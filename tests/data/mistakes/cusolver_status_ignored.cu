@@ -1,11 +1,12 @@
-// The report says: cusolverDnSgetrf_bufferSize returned CUSOLVER_STATUS_INVALID_VALUE
+// The report says: cusolverDnSgetrf returned CUSOLVER_STATUS_INVALID_VALUE
 #include <cstdio>
 #include <cusolverDn.h>
 int main() {
     float *a;
     cudaMalloc(&a, 256 * sizeof(float));
     cusolverDnHandle_t handle;
-    int size;
+    int *info;
+    cudaMalloc(&info, sizeof(int));
     cusolverDnCreate(&handle);
-    cusolverDnSgetrf_bufferSize(handle, 8, 8, a, 2, &size); // BUG
+    cusolverDnSgetrf(handle, 8, 8, a, 2, a + 128, nullptr, info); // BUG
 }
