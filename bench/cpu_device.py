@@ -15,6 +15,16 @@ from pathlib import Path
 SOURCES = Path(__file__).parent / "cpu_device"
 NAMES = {"add": "vector add", "naive": "naive matmul", "tiled": "tiled matmul"}
 
+WORKLOADS = (
+    "small_launches",
+    "managed",
+    "streams",
+    "allocations",
+    "histogram",
+    "reduction",
+    "local_arrays",
+)
+
 # The cores to run on, and the options to run with.
 Setup = tuple[list[int], list[str]]
 
@@ -81,7 +91,7 @@ def measure(program: str, rounds: int) -> list[Ratio]:
         Ratio(f"{NAMES[name]}: unchecked / scalar C", t.kernel_ms, t.scalar_ms, at_most=limit)
         for (name, t), limit in zip(plain.items(), (3, 1.5, 12), strict=True)
     ]
-    for name, limit in (("add", None), ("naive", 10), ("tiled", 10)):
+    for name, limit in (("add", 6), ("naive", 10), ("tiled", 10)):
         times = checked[name].kernel_ms, plain[name].kernel_ms
         ratios.append(Ratio(f"{NAMES[name]}: checked / unchecked", *times, at_most=limit))
     if len(cores) > 1:
@@ -93,13 +103,40 @@ def measure(program: str, rounds: int) -> list[Ratio]:
     return ratios
 
 
+def compare_checks(program: str, other: str, rounds: int) -> list[Ratio]:
+    """What the default checks cost in time and memory, against those of another build."""
+    core = sorted(os.sched_getaffinity(0))[:1]
+    ratios = []
+    for name in WORKLOADS:
+        best = {program: [inf, inf], other: [inf, inf]}
+        for _ in range(3 * rounds):
+            for each, figures in best.items():
+                words = run(each, core, "checks.cu", "--", name).split()
+                figures[:] = map(min, figures, map(float, words))
+        for index, (what, unit) in enumerate((("time", "ms"), ("memory", "KiB"))):
+            pair = best[program][index], best[other][index]
+            ratios.append(Ratio(f"{name}: {what} / the other's", *pair, unit, at_most=1.3))
+    ours, theirs = (time_kernels(each, [(core, [])], rounds)[0] for each in (program, other))
+    for name, title in NAMES.items():
+        pair = ours[name].kernel_ms, theirs[name].kernel_ms
+        ratios.append(Ratio(f"{title}: time / the other's", *pair, at_most=1.3))
+    return ratios
+
+
+def located(program: str) -> str:
+    return os.path.abspath(program) if "/" in program else program
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", nargs="?", default="jupyter-cuda", help="the installed program")
     parser.add_argument("--rounds", type=int, default=4, help="each times every kernel 3 times")
+    parser.add_argument("--against", help="another build, to compare the default checks with")
     arguments = parser.parse_args()
-    program = arguments.program
-    ratios = measure(os.path.abspath(program) if "/" in program else program, arguments.rounds)
+    program = located(arguments.program)
+    ratios = measure(program, arguments.rounds)
+    if arguments.against:
+        ratios += compare_checks(program, located(arguments.against), arguments.rounds)
     print(*ratios, sep="\n")
     return int(any(ratio.is_missed for ratio in ratios))
 

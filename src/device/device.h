@@ -54,7 +54,7 @@ struct checked_run {
     place_annotator *annotate;
     void *context;
     struct error problem; /* set if the checking could not be done */
-    bool leaves_gaps;     /* set if it was, and the CPU device's checks would see more */
+    bool leaves_gaps;     /* set if it was, and further runs would see more */
 };
 
 /* Kernels that Python launches by itself. The caller fills in the first group. */
@@ -124,9 +124,9 @@ struct device {
     bool (*can_check)(const struct target *target, bool is_profiled_too, struct error *why_not);
     void (*run_checked)(const struct target *target, struct checked_run *run,
                         struct ending *ending);
-    /* After a run that `leaves_gaps`, if the CPU device cannot fill them: adds what it can. */
-    void (*narrow_gaps)(const struct target *target, struct checked_run *run,
-                        struct ending *ending);
+    /* After a run that `leaves_gaps`: unseen ones, for races and perhaps for unwritten memory. */
+    void (*check_further)(const struct target *target, struct checked_run *run,
+                          bool seeks_unwritten, struct ending *ending);
 
     /* --profile and --timeit. The first two are optional. */
     void (*add_profile_flags)(struct flags *added);

@@ -213,10 +213,14 @@ static void look_for(struct search search, const struct target *target, struct c
     event_log_release(&second.log);
 }
 
-void sanitizer_look_for_unwritten(const struct target *target, struct checked_run *run,
-                                  struct ending *ending)
+/* These tools do not stop bad accesses, so they are only sound on a program that makes none. */
+void sanitizer_run_further(const struct target *target, struct checked_run *run,
+                           bool seeks_unwritten, struct ending *ending)
 {
-    if (ending->kind == ENDING_EXITED && !event_log_has(&ending->log, JC_EVENT_CHECK))
+    if (ending->kind != ENDING_EXITED || event_log_has(&ending->log, JC_EVENT_CHECK))
+        return;
+    look_for((struct search){"racecheck", "races", is_race}, target, run, ending);
+    if (seeks_unwritten && ending->kind == ENDING_EXITED && !run->problem.message[0])
         look_for((struct search){"initcheck", "unwritten memory", is_own_unwritten_read}, target,
                  run, ending);
 }
@@ -247,10 +251,6 @@ void sanitizer_run(const struct target *target, struct checked_run *run, struct 
             learn_ending(run, progress, ending);
         return;
     }
-    /* racecheck does not stop bad accesses, so it is only sound on a program that makes none. */
-    if (!run->tool && ending->kind == ENDING_EXITED && !run->problem.message[0] &&
-        !event_log_has(&ending->log, JC_EVENT_CHECK))
-        look_for((struct search){"racecheck", "races", is_race}, target, run, ending);
     run->leaves_gaps = !run->tool && !run->problem.message[0] &&
                        (ending->kind == ENDING_EXITED || ending->kind == ENDING_SIGNALLED);
 }

@@ -21,6 +21,19 @@ static bool before_build(struct cell_build *build, struct error *err)
            device->can_check(&build->target, options->profile || options->timeit, err);
 }
 
+/* The device's own runs come last, so that the program's files are left with its results. */
+static void close_gaps(struct cell_run *run, struct checked_run *checked)
+{
+    const struct target *target = &run->build->target;
+    struct event_log opinion = {0};
+    /* A call from Python has its arguments and its results in files, and is for one device. */
+    bool lacks_opinion = !run->build->is_for_python && !second_opinion_seek(run, &opinion);
+
+    target->device->check_further(target, checked, lacks_opinion, &run->ending);
+    second_opinion_merge(&opinion, &run->ending.log);
+    event_log_release(&opinion);
+}
+
 static void run_checked(struct cell_run *run)
 {
     const struct target *target = &run->build->target;
@@ -37,9 +50,8 @@ static void run_checked(struct cell_run *run)
         target->device->run_checked(target, &checked, &run->ending);
     else
         run->runner->run(run->runner, &run->plan, &run->ending);
-    /* A call from Python leaves its results in a file, which must hold the GPU's. */
-    if (checked.leaves_gaps && !run->build->is_for_python && !second_opinion_add(run))
-        target->device->narrow_gaps(target, &checked, &run->ending);
+    if (checked.leaves_gaps)
+        close_gaps(run, &checked);
     if (checked.problem.message[0])
         cell_usage_error(cell, "%s", checked.problem.message);
 }

@@ -3,6 +3,7 @@
 
 #include "events/event.h"
 #include "notebook/execute/cell_runner.h"
+#include "report/failure/finding.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,29 +19,31 @@ static const char OWN_KINDS[] = "unfinished unfinished_event stream_race never_w
 
 enum result { COMPLETE, TOO_LONG, FAILED, INTERRUPTED };
 
-static bool says(const json_t *event, const char *key, const char *value)
-{
-    return text_equal(json_get_text(event, key, NULL), value);
-}
-
 /* The rest are the GPU's to judge, since the devices differ in them. */
 static bool is_news(const json_t *finding, bool has_other_findings)
 {
     const char *kind = json_get_text(finding, "kind", "");
 
     return text_among(kind, strlen(kind), OWN_KINDS) ||
-           (says(finding, "kind", "race") && says(finding, "space", "global")) ||
-           (says(finding, "space", "shared") && !has_other_findings);
+           (finding_says(finding, "kind", "race") && finding_says(finding, "space", "global")) ||
+           (finding_says(finding, "space", "shared") && !has_other_findings);
+}
+
+void second_opinion_merge(const struct event_log *findings, struct event_log *into)
+{
+    bool has_other_findings = event_log_has(into, JC_EVENT_CHECK);
+
+    for (size_t i = 0; i < json_array_size(findings->events); i++)
+        if (is_news(json_array_get(findings->events, i), has_other_findings))
+            event_log_add(into, json_array_get(findings->events, i));
 }
 
 static void take_findings(const struct event_log *log, struct event_log *into)
 {
     json_t *findings = event_log_find(log, JC_EVENT_CHECK);
-    bool has_other_findings = event_log_has(into, JC_EVENT_CHECK);
 
     for (size_t i = 0; i < json_array_size(findings); i++)
-        if (is_news(json_array_get(findings, i), has_other_findings))
-            event_log_add(into, json_array_get(findings, i));
+        event_log_add(into, json_array_get(findings, i));
     json_decref(findings);
 }
 
@@ -66,7 +69,8 @@ static enum result judge(const struct ending *ending, const struct ending *on_gp
     return result;
 }
 
-static enum result run_built(struct cell_run *run, struct cell_build *build, struct buf *why)
+static enum result run_built(struct cell_run *run, struct cell_build *build,
+                             struct event_log *findings, struct buf *why)
 {
     struct runner *runner = cell_runner_open(build);
     struct run_plan plan = cell_runner_plan(build, &run->replay.output);
@@ -75,7 +79,7 @@ static enum result run_built(struct cell_run *run, struct cell_build *build, str
     plan.timeout = LONGEST_SECONDS;
     replay_rewind(&run->replay);
     runner->run(runner, &plan, &ending);
-    take_findings(&ending.log, &run->ending.log);
+    take_findings(&ending.log, findings);
 
     enum result result = judge(&ending, &run->ending, why);
     event_log_release(&ending.log);
@@ -94,7 +98,8 @@ static void explain_build(const struct cell_build *build, struct buf *why)
         buf_adds(why, "the program does not build for it, as --device cpu shows");
 }
 
-static enum result attempt(struct cell_run *run, enum check_level checks, struct buf *why)
+static enum result attempt(struct cell_run *run, enum check_level checks,
+                           struct event_log *findings, struct buf *why)
 {
     const struct cell_build *first = run->build;
     struct options options = *first->options;
@@ -118,18 +123,18 @@ static enum result attempt(struct cell_run *run, enum check_level checks, struct
     else if (failure)
         explain_build(&build, why);
     else
-        result = run_built(run, &build, why);
+        result = run_built(run, &build, findings, why);
     cell_build_end(&build);
     return result;
 }
 
-bool second_opinion_add(struct cell_run *run)
+bool second_opinion_seek(struct cell_run *run, struct event_log *findings)
 {
     struct cell *cell = run->build->cell;
     struct buf why = BUF_INIT;
-    enum result result = attempt(run, CHECKS_ALL, &why);
+    enum result result = attempt(run, CHECKS_ALL, findings, &why);
 
-    if (result == TOO_LONG && (result = attempt(run, CHECKS_DEFAULT, &why)) == COMPLETE)
+    if (result == TOO_LONG && (result = attempt(run, CHECKS_DEFAULT, findings, &why)) == COMPLETE)
         cell_note(cell, "the program is large, so --check looked at only a sample of each launch "
                         "for " SOUGHT ". A smaller problem is checked in full.");
     if (result == TOO_LONG)

@@ -5,9 +5,12 @@
 #include "notebook/execute/cell_run.h"
 
 /*
- * Adds its findings to the run's ending, which an interrupt changes. Returns false, after a note of
- * what could not be checked, unless the program ran to its end there.
+ * Collects its findings. Returns false, after a note of what could not be checked, unless the
+ * program ran to its end there. An interrupt changes the run's ending.
  */
-bool second_opinion_add(struct cell_run *run);
+bool second_opinion_seek(struct cell_run *run, struct event_log *findings);
+
+/* Adds those that are news to the GPU's own log. */
+void second_opinion_merge(const struct event_log *findings, struct event_log *into);
 
 #endif

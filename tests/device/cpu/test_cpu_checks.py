@@ -221,8 +221,9 @@ int main() {
 }"""
 
 
-def test_check_adds_global_races_and_unwritten_memory(cpu_kernel):
-    cpu_kernel.ok(CARELESS)
+def test_global_races_and_unwritten_memory_warn_and_fail_under_check(cpu_kernel):
+    cell = cpu_kernel.ok(CARELESS)
+    assert int(cell.stdout) < 100 and cell.stderr.count("Warning: ") == 5, cell
     code = "%%cu --check\n" + CARELESS
     cell = cpu_kernel.fails("CheckError", code)
     assert int(cell.stdout) < 100, "the counter loses updates, as on a GPU"

@@ -1,0 +1,151 @@
+"""What the default checks do to a program that they warn of, and where their sample ends."""
+
+import pytest
+from client import DATA, line_of, program
+
+pytestmark = pytest.mark.slow
+
+FILL = "__global__ void fill(int *a) { a[blockIdx.x * blockDim.x + threadIdx.x] = 7; }"
+TOO_SOON = "without having waited"
+
+
+def mistake(name):
+    return (DATA / "mistakes" / f"{name}.cu").read_text()
+
+
+@pytest.mark.parametrize(
+    "name", ["counter_without_atomic", "histogram_without_atomic", "block_sums_without_atomic"]
+)
+def test_most_updates_are_lost(cpu_kernel, name):
+    counted, _, votes = cpu_kernel.ok(mistake(name)).stdout.split()
+    assert 0 < int(counted) < int(votes) / 10
+
+
+def test_a_program_that_forgot_to_wait_still_writes_its_file(cpu_kernel):
+    assert cpu_kernel.ok(mistake("saved_too_soon")).stdout == "65536\n"
+    cell = cpu_kernel.ok(f"""#include <fstream>
+{FILL}
+int *a;
+cudaMallocManaged(&a, 1 << 16);
+std::ofstream file("out");
+fill<<<64, 256>>>(a);
+file.write((char *)a, 1 << 16);""")
+    assert f"{cell.label}:7: the host uses" in cell.stderr
+    assert (cpu_kernel.folder / "out").read_bytes() == b"\7\0\0\0" * (1 << 14)
+
+
+def test_unwritten_memory_reads_as_zeros_of_every_width(cpu_kernel):
+    top = """__global__ void k(char *bytes, int4 *wide, long long *sum) {
+    bytes[1] = 1;
+    int4 v = wide[0], last = wide[65535];
+    atomicAdd((unsigned long long *)sum, bytes[0] + bytes[1] + bytes[6] + v.x + v.w + last.z);
+}"""
+    body = """char *bytes, back[11]; int4 *wide; long long *sum, total;
+cudaMalloc(&bytes, 11); cudaMalloc(&wide, 65536 * 16); cudaMalloc(&sum, 8);
+k<<<1, 1>>>(bytes, wide, sum);
+cudaMemcpy(&total, sum, 8, cudaMemcpyDeviceToHost);
+cudaMemcpy(back, bytes, 11, cudaMemcpyDeviceToHost);
+for (char each : back) total += each;
+printf("%lld\\n", total);"""
+    cell = cpu_kernel.ok(program(body, top))
+    assert cell.stdout == "2\n" and "never written" in cell.stderr
+
+
+def test_data_that_equals_the_filler_is_data(cpu_kernel):
+    top = """__global__ void put(unsigned *a) { a[threadIdx.x] = 0xabababab; }
+__global__ void move(unsigned *a, unsigned *b) {
+    __shared__ unsigned s[8];
+    s[threadIdx.x] = a[threadIdx.x];
+    __syncthreads();
+    b[threadIdx.x] = s[7 - threadIdx.x];
+}"""
+    body = """unsigned *a, *b, h[8];
+cudaMalloc(&a, 64); cudaMalloc(&b, 64);
+cudaMemset(a + 4, 0xab, 16);
+put<<<1, 4>>>(a); move<<<1, 8>>>(a, b);
+cudaMemcpy(h, b, 32, cudaMemcpyDeviceToHost);
+printf("%x %x\\n", h[0], h[7]);"""
+    cell = cpu_kernel.ok(program(body, top))
+    assert (cell.stdout, cell.stderr) == ("abababab abababab\n", "")
+
+
+def test_shared_memory_keeps_what_an_earlier_block_left(cpu_kernel):
+    code = mistake("shared_histogram_not_cleared").replace("<<<8,", "<<<512,")
+    code = code.replace("Synchronize();", 'Synchronize(); printf("%d", out[0]);')
+    assert int(cpu_kernel.ok(code).stdout) > 512 * 4
+
+
+def test_an_overrun_in_the_middle_of_a_large_launch_is_never_left_to_the_sample(cpu_kernel):
+    top = """__global__ void k(int *a, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    a[i == 300001 ? n : i] = 1; // end
+    if (i == 700001) a[-1] = 1; // start
+}"""
+    body = "int *a, n = 1 << 20; cudaMalloc(&a, 4 * n); k<<<n / 256, 256>>>(a, n);"
+    code = program(body, top)
+    cell = cpu_kernel.fails("CheckError", code)
+    for mark in ("// end", "// start"):
+        assert f"{cell.label}:{line_of(code, mark)}: out-of-bounds" in cell.traceback
+    top = "__global__ void k(char *a) { int i = blockIdx.x * 256 + threadIdx.x;\n"
+    top += "*(int *)(a + 4 * i + (i == 300001)) = 1; }"
+    body = "char *a; cudaMalloc(&a, 1 << 23); k<<<4096, 256>>>(a); cudaDeviceSynchronize();"
+    assert "Misaligned" in cpu_kernel.fails("CudaError", program(body, top)).traceback
+
+
+def test_check_finds_what_lies_outside_the_sample(cpu_kernel):
+    body = "int *a; cudaMallocManaged(&a, 1 << 22); fill<<<4096, 256>>>(a); return a[300001] - 7;"
+    assert not cpu_kernel.ok(program(body, FILL)).stderr
+    assert (
+        TOO_SOON in cpu_kernel.fails("CheckError", "%%cu --check\n" + program(body, FILL)).traceback
+    )
+
+
+@pytest.mark.parametrize("index", ["0", "n / 2", "n - 1"])
+def test_a_loop_of_launches_is_still_pending_at_its_end(cpu_kernel, index):
+    body = f"""int *a, n = 1 << 16; cudaMallocManaged(&a, 4 * n);
+for (int i = 0; i < 100; i++) fill<<<n / 256, 256>>>(a);
+return a[{index}] - 7;"""
+    assert TOO_SOON in cpu_kernel.ok(program(body, FILL)).stderr
+
+
+def test_no_wait_is_missed_where_launches_block_or_checks_are_off(cpu_kernel):
+    assert not cpu_kernel.ok("%%cu --no-check\n" + mistake("managed_read_too_soon")).stderr
+    cpu_kernel.ok("%env CUDA_LAUNCH_BLOCKING=1")
+    assert not cpu_kernel.ok(mistake("managed_read_too_soon")).stderr
+
+
+def test_a_thread_that_leaves_its_stack_is_not_blamed_on_recursion(cpu_kernel):
+    cell = cpu_kernel.fails(
+        "CudaError",
+        mistake("local_array_far_overrun").replace("= a[i]", "= a[1]").replace("100)", "100000)"),
+    )
+    assert "index 4 of own" in cell.stderr and "one of its own arrays" in cell.traceback
+    assert "recursion" not in cell.shown
+
+
+def test_a_live_cell_waits_at_its_end_and_hears_of_each_mistake_anew(cpu_kernel):
+    cpu_kernel.ok("%live on")
+    cpu_kernel.ok(FILL + "\nint *a, *fresh;\ncudaMallocManaged(&a, 128);\ncudaMalloc(&fresh, 128);")
+    cpu_kernel.ok("fill<<<1, 32>>>(a);")
+    assert not cpu_kernel.ok('printf("%d", a[0]);').stderr
+    for _ in range(6):
+        cell = cpu_kernel.ok('fill<<<1, 32>>>(a);\nprintf("%d", a[0]);')
+        assert f"{cell.label}:2: the host uses" in cell.stderr
+    cpu_kernel.ok("__global__ void get(int *to, int *from) { *to = *from; }")
+    assert "never written" in cpu_kernel.ok("get<<<1, 1>>>(a, fresh);").stderr
+    cell = cpu_kernel.ok(
+        "%%cu --no-check\nget<<<1, 1>>>(a, fresh + 5);\ncudaDeviceSynchronize();\na[0]"
+    )
+    assert cell.result == "0"
+
+
+def test_a_program_of_the_shell_warns_too_and_may_have_its_own_allocator(cpu_kernel):
+    own = """#include <cstdlib>
+void *operator new(size_t size) { static char pool[4096], *next = pool; return (next += 1024); }
+void operator delete(void *) noexcept {}
+void operator delete(void *, size_t) noexcept {}
+int *kept = new int(3);
+"""
+    cpu_kernel.ok("%%writefile own.cu\n" + mistake("streams_unordered") + own)
+    cell = cpu_kernel.ok("!nvcc -c own.cu && nvcc own.o -o own && ./own")
+    assert "Warning: own.cu:" in cell.stderr and "two streams" in cell.stderr
