@@ -112,3 +112,16 @@ int main() {
     busy<<<1024, 256>>>(x, y);"""
     cell = nvcc_kernel.fails("CheckError", "%%cu --check\n" + code.replace("int main() {", busy))
     assert "without having waited" in cell.traceback and "only a sample" in cell.notes
+
+
+@pytest.mark.gpu
+def test_memory_that_was_freed_unseen_has_no_guard(nvcc_kernel):
+    cell = nvcc_kernel.ok("""#include <cuda.h>
+int *a;
+CUdeviceptr larger;
+cudaMalloc(&a, 100);
+cuMemFree((CUdeviceptr)a);
+cuMemAlloc(&larger, 600);
+cudaMemset((void *)larger, 1, 600);
+printf("%d\\n", larger == (CUdeviceptr)a);""")
+    assert (cell.stdout, cell.remarks) == ("1\n", "")

@@ -57,9 +57,7 @@ static void a_race_seen_from_both_ends_is_one_finding(void **state)
         "a.cu:9: race in shared memory (3 times)\n"
         "    A read 4 bytes\n"
         "    B wrote the same place at a.cu:8\n"
-        "    Nothing puts them in order. Put __syncthreads() between them, or use an atomic such "
-        "as "
-        "atomicAdd.\n");
+        "    Nothing puts them in order. Put __syncthreads() between them.\n");
 }
 
 static void a_compiler_crash_in_our_own_header_is_shown(void **state)

@@ -49,7 +49,11 @@ static void add_summary(struct buf *out, const json_t *event, const char *patter
 /* The cure for a race depends on all the ways in which it was seen. */
 static const char *pattern_of(const struct finding *finding)
 {
-    if (finding->has_update || (finding->has_two_writes && finding->has_read))
+    const json_t *event = finding->event;
+
+    if (finding->has_update ||
+        (finding->has_two_writes && finding->has_read &&
+         place_equal(place_of(event), place_of(json_object_get(event, "other")))))
         return "update";
     return finding->has_two_writes ? "overwrite" : finding->has_steps ? "steps" : NULL;
 }
@@ -125,7 +129,7 @@ static void absorb(struct finding *into, const json_t *event)
                     finding_says(json_object_get(event, "other"), "action", "read");
 
     into->has_read |= has_read;
-    into->has_two_writes |= !has_read;
+    into->has_two_writes |= !has_read && json_object_get(event, "action");
     into->has_update |= finding_says(event, "pattern", "update");
     into->has_steps |= finding_says(event, "pattern", "steps");
 }
@@ -149,31 +153,41 @@ static void merge_repeats(struct findings *findings)
     findings->count = kept;
 }
 
-/* Whether `event` only shows another side of `cause`. */
-static bool follows_from(const json_t *event, const json_t *cause)
+static bool involves(const json_t *race, const json_t *place)
 {
-    bool is_at_its_line = place_equal(place_of(event), place_of(cause));
-
-    if (finding_says(event, "kind", "bad_index"))
-        return is_at_its_line && finding_says(cause, "kind", "out_of_bounds") &&
-               !finding_says(cause, "space", "local");
-    /* A GPU does not say which array it was. */
-    if (finding_says(event, "space", "local"))
-        return is_at_its_line && finding_says(cause, "kind", "bad_index");
-    return finding_says(event, "kind", "never_written") && finding_says(cause, "kind", "race") &&
-           agree_on(event, cause, "space") && !finding_says(cause, "action", "atomic") &&
-           finding_says(event, "action", "read") &&
-           !place_equal(place_of(cause), place_of(json_object_get(cause, "other"))) &&
-           (is_at_its_line ||
-            place_equal(place_of(event), place_of(json_object_get(cause, "other"))));
+    return place_equal(place, place_of(race)) ||
+           place_equal(place, place_of(json_object_get(race, "other")));
 }
 
-static bool is_worth_telling(const struct findings *findings, const json_t *event)
+/* Whether the finding only shows another side of `cause`. */
+static bool follows_from(const struct finding *finding, const struct finding *cause)
+{
+    const json_t *event = finding->event, *first = cause->event;
+    bool is_at_its_line = place_equal(place_of(event), place_of(first));
+    bool is_race = finding_says(first, "kind", "race") && agree_on(event, first, "space");
+
+    if (finding_says(event, "kind", "bad_index"))
+        return is_at_its_line && finding_says(first, "kind", "out_of_bounds") &&
+               !finding_says(first, "space", "local");
+    /* A GPU does not say which array it was. */
+    if (finding_says(event, "space", "local"))
+        return is_at_its_line && finding_says(first, "kind", "bad_index");
+    /* An update whose load has a line of its own. */
+    if (finding_says(event, "kind", "race"))
+        return is_race && cause->has_update && !finding->has_two_writes &&
+               involves(event, place_of(first));
+    /* A read that came before its write. */
+    return finding_says(event, "kind", "never_written") && finding_says(event, "action", "read") &&
+           is_race && !cause->has_two_writes && involves(first, place_of(event)) &&
+           !place_equal(place_of(first), place_of(json_object_get(first, "other")));
+}
+
+static bool is_worth_telling(const struct findings *findings, const struct finding *finding)
 {
     for (size_t i = 0; i < findings->count; i++)
-        if (follows_from(event, findings->items[i].event))
+        if (follows_from(finding, &findings->items[i]))
             return false;
-    return !json_get_bool(event, "intended", false);
+    return !json_get_bool(finding->event, "intended", false);
 }
 
 static void add_warning(struct strv *warnings, const struct finding *finding)
@@ -197,7 +211,7 @@ void check_report(const json_t *events, struct buf *out, struct strv *warnings)
         const struct finding *each = &findings.items[i];
         bool warns = warnings && json_get_bool(each->event, "warning", false);
 
-        if (!is_worth_telling(&findings, each->event))
+        if (!is_worth_telling(&findings, each))
             continue;
         if (warns && warned++ < MOST_SHOWN)
             add_warning(warnings, each);

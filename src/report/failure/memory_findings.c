@@ -71,16 +71,17 @@ static void describe_device_pointer(struct buf *out, const json_t *event)
                   "cudaMallocManaged.\n");
 }
 
-static void explain_short_call(struct buf *out, const json_t *filled)
+static void explain_short_call(struct buf *out, const json_t *filled, long long element_size)
 {
     long long covered = json_get_integer(filled, "covered", 0),
               wanted = json_get_integer(filled, "wanted", 0);
+    long long ratio = covered > 0 && wanted % covered == 0 ? wanted / covered : 0;
 
     buf_addf(out, "    %s at ", json_get_text(filled, "call", ""));
     place_add(out, place_of(filled));
     buf_adds(out, " filled only the first ");
     finding_add_bytes(out, covered);
-    buf_adds(out, covered > 0 && wanted % covered == 0
+    buf_adds(out, ratio && (ratio == element_size || ratio % 4 == 0)
                       ? ". Its size is in bytes: the number of elements times sizeof one.\n"
                       : ". Fill all that is read.\n");
 }
@@ -108,7 +109,7 @@ static void describe_unwritten(struct buf *out, const json_t *event)
                       "every element that it uses, with 0 where there is no data, and then call "
                       "__syncthreads().\n");
     else if (json_object_get(filled, "call"))
-        explain_short_call(out, filled);
+        explain_short_call(out, filled, json_get_integer(event, "size", 0));
     else if (filled)
         explain_short_launch(out, filled);
     else if (text_starts(json_get_text(event, "call", ""), "cudaMemcpy"))

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { GUARD_BYTES = 512, GUARD_LIMIT = 64, NON_BLOCKING = 1 };
+enum { GUARD_BYTES = 512, GUARD_LIMIT = 64, NON_BLOCKING = 1, BUFFER_ID = 7 };
 
 /*
  * As a float it is next to nothing and as an index it is near, for the sake of programs that read
@@ -23,6 +23,7 @@ enum { FIRST_PATTERN = 0xa21 };
 static struct guard {
     uintptr_t start; /* 0 in a free slot */
     size_t size;
+    unsigned long long buffer; /* the driver's number for the allocation */
     struct jc_stack made;
 } guards[GUARD_LIMIT];
 
@@ -39,6 +40,7 @@ static struct {
     int (*pop_context)(void **context);
     int (*wait_for_context)(void);
     int (*wait_for_stream)(void *stream);
+    int (*ask)(void *answer, int attribute, uintptr_t address);
     int (*put)(uintptr_t to, const void *from, size_t size, void *stream);
     int (*get)(void *to, uintptr_t from, size_t size, void *stream);
 } driver;
@@ -59,11 +61,12 @@ static void prepare(void)
     driver.pop_context = cuda_driver_function("cuCtxPopCurrent_v2");
     driver.wait_for_context = cuda_driver_function("cuCtxSynchronize");
     driver.wait_for_stream = cuda_driver_function("cuStreamSynchronize");
+    driver.ask = cuda_driver_function("cuPointerGetAttribute");
     driver.put = cuda_driver_function("cuMemcpyHtoDAsync_v2");
     driver.get = cuda_driver_function("cuMemcpyDtoHAsync_v2");
     if (!create_stream || !driver.current_context || !driver.push_context || !driver.pop_context ||
-        !driver.wait_for_context || !driver.wait_for_stream || !driver.put || !driver.get ||
-        create_stream(&driver.stream, NON_BLOCKING) != 0)
+        !driver.wait_for_context || !driver.wait_for_stream || !driver.ask || !driver.put ||
+        !driver.get || create_stream(&driver.stream, NON_BLOCKING) != 0)
         return;
     driver.current_context(&driver.context);
     if (!driver.process)
@@ -127,7 +130,22 @@ static struct guard *find(uintptr_t start)
     return NULL;
 }
 
-/* Code with another runtime may have freed one unseen, and its memory is now given out again. */
+/* 0 if there is none. */
+static unsigned long long buffer_at(uintptr_t address)
+{
+    unsigned long long buffer = 0;
+
+    return driver.ask(&buffer, BUFFER_ID, address) == 0 ? buffer : 0;
+}
+
+/* Code with another runtime may have freed it unseen, and the memory may be another's by now. */
+static bool is_still_there(struct guard *guard)
+{
+    if (guard->start && buffer_at(guard->start) != guard->buffer)
+        drop(guard);
+    return guard->start != 0;
+}
+
 static void drop_within(uintptr_t start, size_t size)
 {
     for (struct guard *guard = guards; live_count && guard < guards + GUARD_LIMIT; guard++)
@@ -148,7 +166,7 @@ void jc_guards_add(uintptr_t start, size_t size)
     struct guard *guard = find(0);
     if (guard && driver.context && driver.current_context(&context) == 0 &&
         context == driver.context) {
-        *guard = (struct guard){.start = start, .size = size};
+        *guard = (struct guard){.start = start, .size = size, .buffer = buffer_at(start)};
         jc_stack_capture(&guard->made);
         live_count++;
         if (!arm(guard))
@@ -164,12 +182,12 @@ static void report(const struct guard *guard, size_t first, size_t last)
     jc_event_begin(&event, JC_EVENT_CHECK);
     jc_event_string(&event, "kind", "guard_changed");
     jc_event_bool(&event, "warning", true);
-    jc_event_integer(&event, "size", (long long)(last + 1 - first));
+    jc_event_integer(&event, "size", (long long)last + 1 - (long long)first);
     jc_event_stack(&event, &guard->made);
     jc_event_open_object(&event, "allocation");
     jc_event_string(&event, "made_by", "cudaMalloc");
     jc_event_integer(&event, "size", (long long)guard->size);
-    jc_event_integer(&event, "offset", (long long)(guard->size + first));
+    jc_event_integer(&event, "offset", (long long)guard->size + (long long)first);
     jc_event_close(&event);
     if (!jc_event_send(&event))
         jc_event_say("something wrote past the end of an allocation of %zu bytes", guard->size);
@@ -202,8 +220,8 @@ static void wait_and_check(uintptr_t start)
         return;
     if (driver.wait_for_context() == 0) {
         pthread_mutex_lock(&lock);
-        for (const struct guard *guard = guards; guard < guards + GUARD_LIMIT; guard++)
-            if (guard->start && (!start || guard->start == start))
+        for (struct guard *guard = guards; guard < guards + GUARD_LIMIT; guard++)
+            if ((!start || guard->start == start) && is_still_there(guard))
                 check(guard);
         pthread_mutex_unlock(&lock);
     }
@@ -244,11 +262,11 @@ static bool overruns(uintptr_t address, size_t size)
     bool does = false;
 
     pthread_mutex_lock(&lock);
-    for (const struct guard *guard = guards; guard < guards + GUARD_LIMIT; guard++) {
+    for (struct guard *guard = guards; guard < guards + GUARD_LIMIT; guard++) {
         size_t offset = address - guard->start;
 
         does |= guard->start && offset < guard->size + GUARD_BYTES &&
-                (offset > guard->size || size > guard->size - offset);
+                (offset > guard->size || size > guard->size - offset) && is_still_there(guard);
     }
     pthread_mutex_unlock(&lock);
     return does;

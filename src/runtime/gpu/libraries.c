@@ -189,10 +189,12 @@ void jc_libraries_watch(void *handle)
     size_t page = (size_t)getpagesize();
     struct link_map *object;
 
-    if (dlinfo(handle, RTLD_DI_LINKMAP, &object) != 0)
+    if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &object) != 0)
         return;
 
     struct imports imports = imports_of(object);
+    if (!imports.calls || !imports.symbols || !imports.names)
+        return;
     for (size_t i = 0; i < imports.call_bytes / sizeof *imports.calls; i++) {
         const Elf64_Rela *call = &imports.calls[i];
         const Elf64_Sym *symbol = &imports.symbols[ELF64_R_SYM(call->r_info)];
@@ -212,11 +214,8 @@ __attribute__((constructor(102))) static void watch_own_object(void)
     Dl_info unused;
     int saved = errno;
 
-    if (dladdr1(functions, &unused, (void **)&object, RTLD_DL_LINKMAP)) {
-        void *handle = dlopen(object->l_name[0] ? object->l_name : NULL, RTLD_LAZY | RTLD_NOLOAD);
-
-        if (handle)
-            jc_libraries_watch(handle);
-    }
+    if (dladdr1(functions, &unused, (void **)&object, RTLD_DL_LINKMAP))
+        jc_libraries_watch(
+            dlopen(object->l_name[0] ? object->l_name : NULL, RTLD_LAZY | RTLD_NOLOAD));
     errno = saved;
 }

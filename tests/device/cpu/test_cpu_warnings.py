@@ -149,3 +149,9 @@ int *kept = new int(3);
     cpu_kernel.ok("%%writefile own.cu\n" + mistake("streams_unordered") + own)
     cell = cpu_kernel.ok("!nvcc -c own.cu && nvcc own.o -o own && ./own")
     assert "Warning: own.cu:" in cell.stderr and "two streams" in cell.stderr
+
+
+def test_an_update_over_two_lines_is_one_mistake(cpu_kernel):
+    top = "__global__ void k(float *p) {\nfloat old = *p;\n*p = old + 1; }"
+    cell = cpu_kernel.ok(program("float *p; cudaMallocManaged(&p, 4); k<<<4, 64>>>(p);", top))
+    assert cell.stderr.count("Warning: ") == 1 and "atomicAdd" in cell.stderr, cell

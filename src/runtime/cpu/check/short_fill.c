@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { COUNTER_BYTES = 8 };
+enum { COUNTER_BYTES = 8, MOST_ARGUMENTS = 32 };
 
 void jc_short_fill_note_call(struct jc_allocation *allocation, const char *call, const void *start,
                              size_t size)
@@ -81,26 +81,26 @@ void jc_short_fill_note_launch(struct jc_allocation *allocation, const struct jc
     }
 }
 
-/* Calls `visit` for each allocation that an argument, or a member of one, points into. */
-static bool any_argument(const struct jc_launch *launch, bool (*visit)(struct jc_allocation *))
+/* The allocations that the arguments, or their members, point into; each once. */
+static size_t list_arguments(const struct jc_launch *launch, struct jc_allocation **found)
 {
+    size_t count = 0;
+
     for (unsigned i = 0; i < launch->code.parameter_count; i++) {
         const struct jc_parameter *parameter = &launch->code.parameters[i];
-        const void *const *words = launch->arguments[i];
+        const uintptr_t *words = launch->arguments[i];
 
         for (size_t k = 0; parameter->alignment >= 8 && k < parameter->size / 8; k++) {
-            struct jc_allocation *allocation = jc_arena_find((uintptr_t)words[k]);
+            struct jc_allocation *allocation = jc_arena_find(words[k]);
+            size_t seen = 0;
 
-            if (allocation && !allocation->is_freed && visit(allocation))
-                return true;
+            while (seen < count && found[seen] != allocation)
+                seen++;
+            if (allocation && !allocation->is_freed && seen == count && count < MOST_ARGUMENTS)
+                found[count++] = allocation;
         }
     }
-    return false;
-}
-
-static bool is_counter(struct jc_allocation *allocation)
-{
-    return allocation->size <= COUNTER_BYTES;
+    return count;
 }
 
 static bool has_counter_variable(const struct jc_module *module)
@@ -113,17 +113,17 @@ static bool has_counter_variable(const struct jc_module *module)
     return false;
 }
 
-static bool let_stay_empty(struct jc_allocation *allocation)
-{
-    if (allocation->unwritten && !is_counter(allocation))
-        allocation->unwritten->may_stay_empty = true;
-    return false;
-}
-
 void jc_short_fill_note_arguments(const struct jc_launch *launch)
 {
-    if (any_argument(launch, is_counter) || has_counter_variable(jc_module_of(launch->kernel)))
-        any_argument(launch, let_stay_empty);
+    struct jc_allocation *given[MOST_ARGUMENTS];
+    size_t count = list_arguments(launch, given);
+    unsigned counters = has_counter_variable(jc_module_of(launch->kernel));
+
+    for (size_t i = 0; i < count; i++)
+        counters += given[i]->size <= COUNTER_BYTES;
+    for (size_t i = 0; i < count; i++)
+        if (given[i]->unwritten && counters > (given[i]->size <= COUNTER_BYTES))
+            given[i]->unwritten->may_stay_empty = true;
 }
 
 static void add_short_fill(struct jc_event *event, const void *context)

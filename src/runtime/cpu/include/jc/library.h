@@ -25,7 +25,7 @@ cudaError_t jc_stream_submit(cudaStream_t stream, void (*work)(void *), const vo
                              size_t size);
 
 /* For a call that returns only once a stream's work is done; or, with the second, all work. */
-void jc_stream_await(cudaStream_t stream);
+void jc_stream_await(cudaStream_t handle);
 void jc_device_await(void);
 
 /* Lets this host thread touch device memory. Calls nest. */
