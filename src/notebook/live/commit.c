@@ -217,10 +217,13 @@ void commit_nothing(struct live_run *run, const char *why)
         if (!made->name)
             continue;
 
-        char *text = xasprintf("%s of %s:%d was not kept, because that cell %s.", made->name,
-                               made->cell.text, made->line, why);
+        struct buf text = BUF_INIT;
 
-        json_object_set_new_nocheck(live->farewells, made->name, json_text(text));
-        free(text);
+        buf_addf(&text, "%s of %s:%d was not kept, because that cell %s.", made->name,
+                 made->cell.text, made->line, why);
+        /* The cell's label is forgotten before this is shown. */
+        labels_apply(&run->composed.build->cell->notebook->labels, &text);
+        json_object_set_new_nocheck(live->farewells, made->name, json_text(buf_text(&text)));
+        buf_release(&text);
     }
 }

@@ -13,7 +13,8 @@ enum { MOST_SHOWN = 10 };
 struct finding {
     const json_t *event;
     long long count;
-    bool has_read, has_two_writes, has_update, has_steps; /* among the races that it stands for */
+    bool has_read, has_two_writes, has_update, has_steps,
+        has_in_place; /* among the races that it stands for */
 };
 
 struct findings {
@@ -55,7 +56,10 @@ static const char *pattern_of(const struct finding *finding)
         (finding->has_two_writes && finding->has_read &&
          place_equal(place_of(event), place_of(json_object_get(event, "other")))))
         return "update";
-    return finding->has_two_writes ? "overwrite" : finding->has_steps ? "steps" : NULL;
+    return finding->has_in_place     ? "in_place"
+           : finding->has_two_writes ? "overwrite"
+           : finding->has_steps      ? "steps"
+                                     : NULL;
 }
 
 static void add_finding(struct buf *out, const struct finding *finding)
@@ -106,6 +110,17 @@ static bool agree_on(const json_t *left, const json_t *right, const char *key)
     return text_equal(json_get_text(left, key, ""), json_get_text(right, key, ""));
 }
 
+/* One mistake makes a kernel, or streams, race on an allocation in many ways. */
+static bool is_one_warning(const json_t *left, const json_t *right)
+{
+    const json_t *made = place_of(json_object_get(left, "allocation"));
+
+    return json_get_bool(left, "warning", false) && made &&
+           place_equal(made, place_of(json_object_get(right, "allocation"))) &&
+           (finding_says(left, "kind", "stream_race") ||
+            (finding_says(left, "kind", "race") && agree_on(left, right, "kernel")));
+}
+
 /* Unrolling and inlining make many instructions of one line, and a race is seen from both ends. */
 static bool is_same_mistake(const json_t *left, const json_t *right)
 {
@@ -115,6 +130,8 @@ static bool is_same_mistake(const json_t *left, const json_t *right)
 
     if (!agree_on(left, right, "kind") || !agree_on(left, right, "space"))
         return false;
+    if (is_one_warning(left, right))
+        return true;
     if (left_other && right_other)
         return (place_equal(here, there) && place_equal(left_other, right_other)) ||
                (place_equal(here, right_other) && place_equal(left_other, there));
@@ -131,6 +148,7 @@ static void absorb(struct finding *into, const json_t *event)
     into->has_read |= has_read;
     into->has_two_writes |= !has_read && json_object_get(event, "action");
     into->has_update |= finding_says(event, "pattern", "update");
+    into->has_in_place |= finding_says(event, "pattern", "in_place");
     into->has_steps |= finding_says(event, "pattern", "steps");
 }
 

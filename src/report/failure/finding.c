@@ -60,6 +60,10 @@ void finding_add_allocation(struct buf *out, const json_t *allocation)
         buf_adds(out, " of dynamic shared memory");
     else if (text_equal(made_by, "variable"))
         buf_addf(out, " of the variable %s", name ? name : "");
+    else if (text_equal(made_by, "static"))
+        buf_adds(out, " of a static or global variable");
+    else if (text_equal(made_by, "new") && !place_of(allocation))
+        buf_adds(out, " that a container holds");
     else if (text_starts(made_by, "argument "))
         buf_addf(out, " of %s", made_by);
     else if (text_starts(made_by, "__"))

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { POINTER_BYTES = 8, VECTOR_BYTES = 24 };
+
 static void describe_overrun(struct buf *out, const json_t *event)
 {
     const json_t *allocation = json_object_get(event, "allocation");
@@ -16,6 +18,11 @@ static void describe_overrun(struct buf *out, const json_t *event)
     if (finding_says(allocation, "made_by", "launch") && room == 0)
         buf_adds(out, "    An extern __shared__ array gets its size in bytes from the launch: "
                       "<<<blocks, threads, bytes>>>.\n");
+    else if (finding_says(allocation, "made_by", "launch") && size > 0 && offset >= room)
+        buf_addf(out,
+                 "    That is element %lld, and there is room for %lld. The launch gives the size "
+                 "in bytes: the number of elements times sizeof one.\n",
+                 offset / size, room / size);
     else if (allocation && size > 0 && size <= room && offset % size == 0 && room % size == 0)
         buf_addf(out, "    That is element %lld, and they run from 0 to %lld.\n", offset / size,
                  room / size - 1);
@@ -81,9 +88,13 @@ static void explain_short_call(struct buf *out, const json_t *filled, long long 
     place_add(out, place_of(filled));
     buf_adds(out, " filled only the first ");
     finding_add_bytes(out, covered);
-    buf_adds(out, ratio && (ratio == element_size || ratio % 4 == 0)
-                      ? ". Its size is in bytes: the number of elements times sizeof one.\n"
-                      : ". Fill all that is read.\n");
+    if (covered == POINTER_BYTES || covered == VECTOR_BYTES)
+        buf_adds(out, ". If that is the sizeof a pointer or a vector, use the number of elements "
+                      "times sizeof one.\n");
+    else if (ratio && (ratio == element_size || ratio % 4 == 0))
+        buf_adds(out, ". Its size is in bytes: the number of elements times sizeof one.\n");
+    else
+        buf_adds(out, ". Fill all that is read.\n");
 }
 
 static void explain_short_launch(struct buf *out, const json_t *filled)
@@ -146,6 +157,24 @@ static void describe_damaged_stack(struct buf *out, const json_t *event)
              "    Look at each local array that is used through a pointer, and at its size.\n");
 }
 
+static const char *cure_for_host_buffer(const json_t *buffer, long long copied)
+{
+    long long size = json_get_integer(buffer, "size", 0);
+
+    if (finding_says(buffer, "made_by", "malloc") && (copied / 4 == size || copied / 8 == size))
+        return "malloc takes bytes too: the number of elements times sizeof one.";
+    if (finding_says(buffer, "made_by", "malloc"))
+        return "Make the block as large as the copy. If it holds pointers to rows, use one flat "
+               "array instead.";
+    if (finding_says(buffer, "made_by", "new") && place_of(buffer) && size <= POINTER_BYTES)
+        return "new T(n) makes one element, and new T[n] makes n.";
+    if (finding_says(buffer, "made_by", "variable") && size == POINTER_BYTES)
+        return "If that is a pointer, pass it without the &.";
+    if (finding_says(buffer, "made_by", "variable") && size == VECTOR_BYTES)
+        return "If that is a std::vector, pass its data().";
+    return "Make the host's buffer as large as the copy, or copy less.";
+}
+
 static void describe_host_overrun(struct buf *out, const json_t *event)
 {
     const json_t *buffer = json_object_get(event, "allocation");
@@ -153,14 +182,12 @@ static void describe_host_overrun(struct buf *out, const json_t *event)
     buf_addf(out, "    %s was to %s ", json_get_text(event, "call", "a copy"),
              json_get_text(event, "action", "use"));
     finding_add_bytes(out, json_get_integer(event, "size", 0));
-    finding_add_position(out, event);
-    if (finding_says(buffer, "made_by", "malloc"))
-        buf_adds(out, "    malloc takes bytes too: the number of elements times sizeof one.\n");
-    else if (finding_says(buffer, "made_by", "variable") &&
-             json_get_integer(buffer, "size", 0) == sizeof(void *))
-        buf_adds(out, "    If that is a pointer, pass it without the &.\n");
+    if (finding_says(buffer, "made_by", "frame"))
+        buf_addf(out, " of a local variable, which has %lld at most from there on\n",
+                 json_get_integer(buffer, "size", 0));
     else
-        buf_adds(out, "    Make the host's buffer as large as the copy, or copy less.\n");
+        finding_add_position(out, event);
+    buf_addf(out, "    %s\n", cure_for_host_buffer(buffer, json_get_integer(event, "size", 0)));
 }
 
 static void describe_host_virtual(struct buf *out, const json_t *event)

@@ -3,16 +3,20 @@
 
 #include <stdlib.h>
 
+static const char SECOND_ARRAY[] =
+    "One thread reads what another is replacing. Write the results to a second array, and give "
+    "each step a launch of its own.";
+
 /* One line reads what another thread writes on the same line. */
 static const char *cure_within_line(const json_t *event)
 {
+    if (!finding_says(event, "space", "shared"))
+        return SECOND_ARRAY;
     if (finding_says(event, "pattern", "steps"))
         return "Each step needs the results of the one before. Put __syncthreads() after each "
                "step, where all threads reach it.";
-    if (finding_says(event, "space", "shared"))
-        return "One thread reads what another is writing in the same step. Read into a temporary, "
-               "call __syncthreads(), and then write; and synchronise again before the next step.";
-    return "One thread reads what another is replacing. Write the results to a second array.";
+    return "One thread reads what another is writing in the same step. Read into a temporary, "
+           "call __syncthreads(), and then write; and synchronise again before the next step.";
 }
 
 static const char *cure_for_race(const json_t *event)
@@ -24,10 +28,14 @@ static const char *cure_for_race(const json_t *event)
 
     if (finding_says(event, "pattern", "update") && !has_atomic)
         return "Threads load the same old value, so updates are lost. To update one value from "
-               "many threads, use an atomic such as atomicAdd.";
+               "many threads, use an atomic such as atomicAdd or atomicMax.\n    If each element "
+               "is "
+               "meant for one thread, look at the index, its bounds and the loop's stride.";
     if (finding_says(event, "pattern", "overwrite") && is_one_line)
         return "Which value remains is chance. Give each thread an element of its own, as with "
                "blockIdx.x * blockDim.x + threadIdx.x; let one thread write; or use an atomic.";
+    if (finding_says(event, "pattern", "in_place") && !has_atomic)
+        return SECOND_ARRAY;
     if (is_one_line && !has_atomic)
         return cure_within_line(event);
     if (finding_says(event, "space", "shared"))
@@ -53,23 +61,23 @@ static void describe_race(struct buf *out, const json_t *event)
     free(verb);
 }
 
-static void add_earlier_work(struct buf *out, const json_t *event)
+static void add_earlier_work(struct buf *out, const json_t *event, const char *where)
 {
-    const json_t *other = json_object_get(event, "other");
+    bool reads = finding_says(json_object_get(event, "other"), "action", "read");
+    char *verb =
+        xasprintf("may still be %s it%s, and was started", reads ? "reading" : "writing", where);
 
     finding_add_access(out, event);
     finding_add_position(out, event);
-    finding_add_other(out, event,
-                      finding_says(other, "action", "read")
-                          ? "may still be reading it, and was started"
-                          : "may still be writing it, and was started");
+    finding_add_other(out, event, verb);
+    free(verb);
 }
 
 static void describe_unfinished(struct buf *out, const json_t *event)
 {
     const json_t *other = json_object_get(event, "other");
 
-    add_earlier_work(out, event);
+    add_earlier_work(out, event, "");
     buf_addf(out, "    %s returns before its work is done. Call %s in between.\n",
              json_object_get(other, "kernel") ? "A launch" : "That call",
              finding_says(other, "stream", "default") ? "cudaDeviceSynchronize()"
@@ -78,13 +86,16 @@ static void describe_unfinished(struct buf *out, const json_t *event)
 
 static void describe_stream_race(struct buf *out, const json_t *event)
 {
-    add_earlier_work(out, event);
+    add_earlier_work(out, event, " in another stream");
     if (finding_says(event, "pattern", "default_stream") ||
         finding_says(json_object_get(event, "other"), "stream", "default"))
         buf_adds(out,
                  "    A non-blocking stream and the default stream do not wait for each other.\n");
     buf_adds(out, "    Put both in one stream, or record an event after the first and call "
                   "cudaStreamWaitEvent before the second.\n");
+    if (place_equal(place_of(event), place_of(json_object_get(event, "other"))))
+        buf_adds(out, "    If the streams are meant to work side by side, give each a buffer or an "
+                      "offset of its own.\n");
 }
 
 static void describe_unfinished_event(struct buf *out, const json_t *event)

@@ -67,15 +67,14 @@ const struct jc_module *jc_module_of(const struct jc_kernel_entry *kernel)
     return module;
 }
 
-bool jc_module_is_host_vtable(const void *address)
+const struct jc_variable *jc_module_host_data(const void *address, enum jc_variable_kind kind)
 {
-    for (struct jc_module *module = jc_program.modules; module && jc_program.has_host_vtables;
-         module = module->next)
+    for (struct jc_module *module = jc_program.modules; module; module = module->next)
         for (size_t i = 0; i < module->variable_count; i++)
-            if (module->variables[i].kind == JC_VARIABLE_HOST_VTABLE &&
+            if (module->variables[i].kind == kind &&
                 (uintptr_t)address - module->variables[i].address < module->variables[i].size)
-                return true;
-    return false;
+                return &module->variables[i];
+    return NULL;
 }
 
 const struct jc_variable *jc_module_variable(const void *symbol)

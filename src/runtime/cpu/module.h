@@ -19,7 +19,9 @@ enum jc_variable_kind {
     JC_VARIABLE_CONSTANT,
     JC_VARIABLE_MANAGED,
     JC_VARIABLE_SHARED,
-    JC_VARIABLE_HOST_VTABLE, /* not the device's, and known only so that its use can be named */
+    /* Not the device's, and known only so that their misuse can be named. */
+    JC_VARIABLE_HOST_VTABLE,
+    JC_VARIABLE_HOST,
 };
 
 struct jc_kernel_entry {
@@ -78,7 +80,8 @@ struct jc_kernel_entry *jc_module_kernel_around(const void *code);
 
 const struct jc_module *jc_module_of(const struct jc_kernel_entry *kernel);
 
-bool jc_module_is_host_vtable(const void *address);
+/* The host's data of that kind that the address lies in, or NULL. */
+const struct jc_variable *jc_module_host_data(const void *address, enum jc_variable_kind kind);
 
 /* Finds a variable by the address of its host copy. NULL if it is none. */
 const struct jc_variable *jc_module_variable(const void *symbol);

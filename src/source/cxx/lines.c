@@ -104,7 +104,7 @@ bool lines_have(const struct syntax *syntax, int line, const char *words)
 /* `int t[4]`, or `int s[4], t[4]`. */
 static bool is_declared_as_array(const struct syntax *syntax, const struct token *name)
 {
-    for (size_t i = 2; i < syntax->tokens.count; i++)
+    for (size_t i = 1; i < syntax->tokens.count; i++)
         if (token_equals(syntax_at(syntax, i), name) && syntax_is(syntax, i + 1, "[") &&
             (is_declared_here(syntax, i) ||
              (syntax_is(syntax, i - 1, ",") && syntax_is(syntax, i - 2, "]") &&

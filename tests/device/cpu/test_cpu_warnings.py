@@ -93,14 +93,13 @@ def test_an_overrun_in_the_middle_of_a_large_launch_is_never_left_to_the_sample(
 
 
 def test_check_finds_what_lies_outside_the_sample(cpu_kernel):
-    body = "int *a; cudaMallocManaged(&a, 1 << 22); fill<<<4096, 256>>>(a); return a[300001] - 7;"
-    assert not cpu_kernel.ok(program(body, FILL)).stderr
-    assert (
-        TOO_SOON in cpu_kernel.fails("CheckError", "%%cu --check\n" + program(body, FILL)).traceback
-    )
+    top = "__global__ void k(int *a) { if (blockIdx.x == 1234) a[threadIdx.x] = 7; }"
+    code = program("int *a; cudaMallocManaged(&a, 128); k<<<4096, 32>>>(a); return a[1] - 7;", top)
+    assert not cpu_kernel.ok(code).stderr
+    assert TOO_SOON in cpu_kernel.fails("CheckError", "%%cu --check\n" + code).traceback
 
 
-@pytest.mark.parametrize("index", ["0", "n / 2", "n - 1"])
+@pytest.mark.parametrize("index", ["0", "12345", "n - 1"])
 def test_a_loop_of_launches_is_still_pending_at_its_end(cpu_kernel, index):
     body = f"""int *a, n = 1 << 16; cudaMallocManaged(&a, 4 * n);
 for (int i = 0; i < 100; i++) fill<<<n / 256, 256>>>(a);
@@ -155,3 +154,45 @@ def test_an_update_over_two_lines_is_one_mistake(cpu_kernel):
     top = "__global__ void k(float *p) {\nfloat old = *p;\n*p = old + 1; }"
     cell = cpu_kernel.ok(program("float *p; cudaMallocManaged(&p, 4); k<<<4, 64>>>(p);", top))
     assert cell.stderr.count("Warning: ") == 1 and "atomicAdd" in cell.stderr, cell
+
+
+@pytest.mark.parametrize(
+    ("buffer", "words"),
+    [
+        ("int local[8]; int *h = local;", "of a local variable"),
+        ("static int table[8]; int *h = table + 1;", "offset 4 of the 32 bytes of a static"),
+        ("std::vector<int> v(8); int *h = v.data();", "32 bytes that a container holds"),
+        ("int *h = new int(1000);", "new T[n] makes n"),
+        ("int *h = (int *)malloc(6000) + 1000;", "offset 4000 of the 6000 bytes that malloc"),
+        (
+            "int *h = (int *)malloc(64); for (int i = 0; i < 50000; i++) (void)!malloc(48);",
+            "64 bytes that malloc allocated at In[1]:4",
+        ),
+    ],
+)
+def test_a_copy_overruns_no_kind_of_host_buffer_unnamed(cpu_kernel, buffer, words):
+    body = """int *a; cudaMalloc(&a, 4000); cudaMemset(a, 1, 4000);
+cudaMemcpy(h, a, 4000, cudaMemcpyDeviceToHost); puts("unharmed");"""
+    cell = cpu_kernel.ok(program(f"{buffer}\n{body}", "#include <vector>"))
+    assert words in cell.stderr and cell.stdout == "unharmed\n", cell
+
+
+def test_a_sum_over_a_tile_that_is_larger_than_the_matrices_is_named(cpu_kernel):
+    code = (DATA / "correct" / "ragged_tiled_product.cu").read_text()
+    code = code.replace("if (row < N)\n", "if (row < N && start + x < K)\n")
+    code = code.replace("if (column < N)\n", "if (column < N && start + y < K)\n")
+    assert "__shared__ left" in cpu_kernel.ok(code.replace("K = 32", "K = 5")).stderr
+
+
+@pytest.mark.parametrize(
+    ("launch", "words"),
+    [("dim3(N / 16, N / 16), tile", "96 threads in x for 100"), ("7, tile", "16 threads in y")],
+)
+def test_too_few_threads_for_a_square(cpu_kernel, launch, words):
+    top = """const int N = 100;
+__global__ void k(float *a, int n) {
+    int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+    if (x < N && y < N) a[y * N + x] = 1; }"""
+    body = f"""static float h[N * N], *a; dim3 tile(16, 16); cudaMalloc(&a, sizeof h);
+k<<<{launch}>>>(a, {"N" if "y" in words else 0}); cudaMemcpy(h, a, sizeof h, cudaMemcpyDefault);"""
+    assert words in cpu_kernel.ok(program(body, top)).stderr

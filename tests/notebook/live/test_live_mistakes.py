@@ -196,3 +196,10 @@ def test_a_replay_meets_the_numbers_of_the_first_time(live_cpu):
     live_cpu.fails("Crash", DOUBLE_FREE)
     live_cpu.ok("%replay")
     assert live_cpu.ok("10 * n + length()").result == "94"
+
+
+def test_a_variable_that_was_not_kept_is_named_by_its_cell_much_later(live_cpu):
+    failed = live_cpu.fails("ExitStatus", "int gone = 1;\nexit(3);")
+    live_cpu.ok("int other = 2;")
+    cell = live_cpu.fails("CompileError", "gone + other")
+    assert f"gone of {failed.label}:1 was not kept" in cell.traceback

@@ -18,7 +18,12 @@ enum {
 };
 
 /* As in runtime/cpu/module.h. */
-enum { MODULE_IS_CURRENT = 0x100, MODULE_MAY_POLL = 0x200, VARIABLE_HOST_VTABLE = 4 };
+enum {
+    MODULE_IS_CURRENT = 0x100,
+    MODULE_MAY_POLL = 0x200,
+    VARIABLE_HOST_VTABLE = 4,
+    VARIABLE_HOST = 5
+};
 
 /* What these mean in device code. */
 static const struct {
@@ -323,17 +328,36 @@ static void write_variable_entry(const struct join *join, size_t index, struct b
     buf_addf(out, "\t.quad %d\n", declared && variable->line_is_certain ? declared->line : 0);
 }
 
-/* Where host code runs device functions, the objects that those make have the host's vtables. */
-static size_t write_host_vtables(const struct join *join, struct buf *out)
+/* The runtime's kind for data of the host that it is to know of; or 0. */
+static int kind_of_host_data(const struct join *join, const struct symbol *symbol)
+{
+    enum { SMALLEST_ARRAY = 16 };
+
+    if (!symbol->is_defined || symbol->new_name)
+        return 0;
+    /* Where host code runs device functions, the objects that those make have its vtables. */
+    if (text_starts(symbol->name, "_ZTV"))
+        return join->share_variables ? 0 : VARIABLE_HOST_VTABLE;
+    /* A name with a dot is the compiler's own, and may go with the function that it belongs to. */
+    return (symbol->storage == STORAGE_WRITABLE || symbol->storage == STORAGE_READ_ONLY) &&
+                   symbol->size >= SMALLEST_ARRAY && !text_starts(symbol->name, "_ZT") &&
+                   !strchr(symbol->name, '.')
+               ? VARIABLE_HOST
+               : 0;
+}
+
+/* As struct jc_variable. Returns how many there are. */
+static size_t write_host_data(const struct join *join, struct buf *out)
 {
     size_t count = 0;
 
-    for (size_t i = 0; !join->share_variables && i < join->host->symbol_count; i++) {
+    for (size_t i = 0; i < join->host->symbol_count; i++) {
         const struct symbol *symbol = join->host->symbols[i];
+        int kind = kind_of_host_data(join, symbol);
 
-        if (!symbol->is_defined || !text_starts(symbol->name, "_ZTV"))
+        if (!kind)
             continue;
-        buf_addf(out, "\t.quad 0, %s, %zu, %d\n", symbol->name, symbol->size, VARIABLE_HOST_VTABLE);
+        buf_addf(out, "\t.quad 0, %s, %zu, %d\n", symbol->name, symbol->size, kind);
         write_string("", out);
         write_string("", out);
         buf_adds(out, "\t.quad 0\n");
@@ -347,8 +371,8 @@ static void write_table(const struct join *join, struct buf *out)
 {
     const struct module *module = join->module;
     int checks = join->checks == CHECKS_OFF ? 0 : join->checks == CHECKS_ALL ? 2 : 1;
-    struct buf vtables = BUF_INIT;
-    size_t vtable_count = write_host_vtables(join, &vtables);
+    struct buf host_data = BUF_INIT;
+    size_t host_data_count = write_host_data(join, &host_data);
 
     checks |= MODULE_IS_CURRENT | (join->host_may_poll ? MODULE_MAY_POLL : 0);
     buf_addf(out, "\t.data\n\t.balign 8\njc_module:\n\t.quad 0, %d, %d, %zu\n", join->arch, checks,
@@ -356,14 +380,14 @@ static void write_table(const struct join *join, struct buf *out)
     write_address(join, assembly_find(join->device, "jc_shared_address"), out);
     buf_addf(out, "\t.quad %zu, .Ljc_kernels, %zu, .Ljc_variables, %zu\n.Ljc_kernels:\n",
              shared_offset(join, module->variable_count), module->kernel_count,
-             module->variable_count + vtable_count);
+             module->variable_count + host_data_count);
     for (size_t i = 0; i < module->kernel_count; i++)
         write_kernel_entry(join, &module->kernels[i], out);
     buf_adds(out, ".Ljc_variables:\n");
     for (size_t i = 0; i < module->variable_count; i++)
         write_variable_entry(join, i, out);
-    buf_adds(out, buf_text(&vtables));
-    buf_release(&vtables);
+    buf_adds(out, buf_text(&host_data));
+    buf_release(&host_data);
 }
 
 void join_passes(const struct join *join, struct buf *host, struct buf *device)

@@ -113,8 +113,10 @@ static bool check_global(struct jc_block *block, const struct jc_access *access)
     if (jc_sample && !(allocation->variable && allocation->variable->kind == JC_VARIABLE_CONSTANT))
         jc_sampling_add(access, false, (uintptr_t)access->address - allocation->start);
     check_written(allocation, access, NULL);
-    if (access->is_write && block->thread->taint)
-        jc_taint_report(block);
+    if (!access->is_write)
+        block->thread->taint.is_latest = false;
+    else if (block->thread->taint.use)
+        jc_taint_let_out(block);
     if (access->manner != JC_MANNER_PLAIN && block->checks.ranges.footprint)
         note_signals(block->checks.ranges.footprint, access);
     if (jc_scrutiny_admits(block, allocation, access->is_write)) {
@@ -229,7 +231,8 @@ static bool is_constant(struct jc_block_checks *checks, const void *address)
 /* The host's functions run here, but a GPU could not even read their addresses. */
 static void check_constant(const struct jc_access *access)
 {
-    if (access->size == sizeof(void *) && jc_module_is_host_vtable(access->address))
+    if (access->size == sizeof(void *) && jc_program.has_host_vtables &&
+        jc_module_host_data(access->address, JC_VARIABLE_HOST_VTABLE))
         jc_finding_report(
             &(struct jc_finding){.kind = "host_virtual", .warns = true, .site = access->site});
 }

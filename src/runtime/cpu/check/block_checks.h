@@ -41,6 +41,14 @@ struct jc_taint {
     struct jc_stack stack;
 };
 
+/* What a thread has picked up. */
+struct jc_held_taint {
+    unsigned char use; /* 0, or as in jc_byte_use */
+    bool is_latest;    /* it has loaded nothing from global memory since */
+    bool is_passed_on; /* to shared memory, where it is followed from now on */
+    uint64_t phase;    /* the block's barrier_stamp at that time */
+};
+
 /* The running thread's latest reads that took the slow path, the newest first. */
 struct jc_recent_reads {
     const struct jc_thread *thread;
@@ -74,7 +82,7 @@ struct jc_suspect {
     struct jc_allocation *allocation; /* NULL in shared memory */
     struct jc_cell *cell;             /* for use in shared memory alone */
     struct jc_visit mine, other;
-    bool other_wrote, is_update;
+    bool has_rival, other_wrote, is_update, is_in_place;
     struct jc_stack stack;
 };
 

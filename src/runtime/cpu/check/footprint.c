@@ -1,7 +1,7 @@
 /* The memory that one piece of work was seen to use, as ranges of addresses. */
 #include "cpu/check/footprint.h"
 
-#include "cpu/module.h"
+#include "cpu/memory/allocation.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -69,10 +69,34 @@ void jc_footprint_add(struct jc_footprint *footprint, enum jc_use use, struct jc
     pthread_mutex_unlock(&lock);
 }
 
+static void add_likely_writes(struct jc_footprint *footprint)
+{
+    const struct jc_ranges *writes = &footprint->uses[JC_USE_WRITE];
+
+    for (size_t first = 0, end; first < writes->count; first = end) {
+        const struct jc_allocation *allocation =
+            jc_allocation_at((void *)writes->items[first].start);
+        struct jc_range hull = writes->items[first];
+        size_t bytes = hull.end - hull.start;
+
+        for (end = first + 1; allocation && end < writes->count &&
+                              jc_allocation_holds(allocation, (void *)writes->items[end].start, 1);
+             end++) {
+            bytes += writes->items[end].end - writes->items[end].start;
+            hull.end = writes->items[end].end;
+        }
+        if (end > first + 2 && allocation->type != cudaMemoryTypeDevice &&
+            (double)bytes >= 0.9 * footprint->sampled_part * (double)(hull.end - hull.start))
+            jc_footprint_add(footprint, JC_USE_LIKELY_WRITE, hull);
+    }
+}
+
 void jc_footprint_finish(struct jc_footprint *footprint)
 {
     for (int use = 0; use < JC_USE_COUNT; use++)
         compact(&footprint->uses[use]);
+    if (footprint->sampled_part > 0 && footprint->sampled_part < 0.5)
+        add_likely_writes(footprint);
 }
 
 void jc_footprint_release(struct jc_footprint *footprint)

@@ -1,4 +1,4 @@
-/* The memory that one piece of work was seen to use. It may have used more, and never less. */
+/* The memory that one piece of work was seen to use. It may have used more. */
 #ifndef JC_CPU_CHECK_FOOTPRINT_H
 #define JC_CPU_CHECK_FOOTPRINT_H
 
@@ -6,7 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum jc_use { JC_USE_READ, JC_USE_WRITE, JC_USE_ATOMIC, JC_USE_COUNT };
+enum jc_use {
+    JC_USE_READ,
+    JC_USE_WRITE,
+    JC_USE_ATOMIC,
+    /* Between sampled writes to the host's memory, where the other blocks' would just fill it. */
+    JC_USE_LIKELY_WRITE,
+    JC_USE_COUNT
+};
 
 struct jc_range {
     uintptr_t start, end;
@@ -20,6 +27,7 @@ struct jc_ranges {
 /* A zeroed one is empty. */
 struct jc_footprint {
     struct jc_ranges uses[JC_USE_COUNT];
+    double sampled_part; /* of its kernel's blocks; 0 for other work */
     /* With these, kernels tell one another, or the host, that data is ready. */
     bool signals, signals_host, listens;
 };

@@ -37,7 +37,7 @@ bool jc_harmless_is_flag(const struct jc_sampled_word *word, uintptr_t site, uin
 {
     unsigned known = 0;
 
-    if (!word->was_tested || value + 1 > LARGEST_FLAG)
+    if ((!word->was_tested && value > 1) || value + 1 > LARGEST_FLAG)
         return false;
     pthread_mutex_lock(&flags.lock);
     if (flags.grid != word->grid)

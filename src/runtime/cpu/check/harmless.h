@@ -12,8 +12,9 @@ void jc_harmless_add_peek(uintptr_t site);
 bool jc_harmless_is_peek(uintptr_t site);
 
 /*
- * Whether the word's latest write raises a flag, as a search or a graph's traversal does: the word
- * was tested first, and that instruction stores one small number wherever it races in this grid.
+ * Whether the word's latest write raises a flag, as a search or a graph's traversal does: that
+ * instruction stores one small number wherever it races in this grid, and that is 0 or 1 or the
+ * word was tested first.
  */
 bool jc_harmless_is_flag(const struct jc_sampled_word *word, uintptr_t site, uint32_t value);
 

@@ -8,27 +8,42 @@
 #include "cpu/executor/block.h"
 #include "cpu/util.h"
 
-enum { SLOT_BITS = 8, SLOT_COUNT = 1 << SLOT_BITS };
+#include <dlfcn.h>
+#include <string.h>
+
+enum { SLOT_COUNT = 8192, SLOTS_TRIED = 4, LARGE_COUNT = 64, LARGE_BYTES = 2048 };
 
 struct buffer {
     uintptr_t start;
     size_t size;
     const char *made_by, *name;
+    const void *site; /* of the call that made it */
 };
 
-/* A slot is chosen by address, and a collision forgets the older block. No lock is taken. */
-static struct block {
+/* No lock is taken. A record whose size is 0 is free. */
+struct block {
     uintptr_t start;
     size_t size;
     const char *made_by;
+    const void *site;
     uintptr_t seal;
-} blocks[SLOT_COUNT];
+};
+
+/* All blocks by their starts, while there is room; and recent large ones, which copies take in
+ * parts. */
+static struct block blocks[SLOT_COUNT + SLOTS_TRIED], large_blocks[LARGE_COUNT];
 
 static __thread struct buffer variables[2];
 
-static struct block *slot_of(const void *start)
+/* Neighbours stay together, so that a program with few blocks touches little of the table. */
+static struct block *first_slot(uintptr_t start)
 {
-    return &blocks[(uintptr_t)start * 0x9E3779B97F4A7C15U >> (64 - SLOT_BITS)];
+    return &blocks[((start >> 5) + (start >> 18)) % SLOT_COUNT];
+}
+
+static struct block *large_slot(uintptr_t start)
+{
+    return &large_blocks[(start * 0x9E3779B97F4A7C15U >> 40) % LARGE_COUNT];
 }
 
 /*
@@ -42,18 +57,34 @@ __attribute__((no_sanitize("address"))) static uintptr_t seal_of(uintptr_t start
     return start ^ size << 16 ^ (((const size_t *)start)[-1] & ~(size_t)FLAG_BITS) << 32;
 }
 
-static void *add_block(void *start, size_t size, const char *made_by)
+static void drop_block(const void *memory)
 {
-    if (start)
-        *slot_of(start) =
-            (struct block){(uintptr_t)start, size, made_by, seal_of((uintptr_t)start, size)};
-    return start;
+    uintptr_t start = (uintptr_t)memory;
+
+    for (struct block *slot = first_slot(start), *end = slot + SLOTS_TRIED; slot < end; slot++)
+        if (slot->start == start)
+            slot->size = 0;
+    if (large_slot(start)->start == start)
+        large_slot(start)->size = 0;
 }
 
-static void drop_block(const void *start)
+static void *add_block(void *memory, size_t size, const char *made_by, const void *site)
 {
-    if (slot_of(start)->start == (uintptr_t)start)
-        slot_of(start)->size = 0;
+    uintptr_t start = (uintptr_t)memory;
+
+    if (!memory)
+        return NULL;
+
+    struct block block = {start, size, made_by, site, seal_of(start, size)};
+    struct block *slot = first_slot(start), *last = slot + SLOTS_TRIED - 1;
+    drop_block(memory);
+    while (slot->size && slot < last)
+        slot++;
+    if (!slot->size || size > slot->size)
+        *slot = block;
+    if (size >= LARGE_BYTES)
+        *large_slot(start) = block;
+    return memory;
 }
 
 void *__real_malloc(size_t size);
@@ -63,18 +94,18 @@ void __real_free(void *start);
 
 __attribute__((weak)) void *__wrap_malloc(size_t size)
 {
-    return add_block(__real_malloc(size), size, "malloc");
+    return add_block(__real_malloc(size), size, "malloc", JC_CALLER);
 }
 
 __attribute__((weak)) void *__wrap_calloc(size_t count, size_t size)
 {
-    return add_block(__real_calloc(count, size), count * size, "calloc");
+    return add_block(__real_calloc(count, size), count * size, "calloc", JC_CALLER);
 }
 
 __attribute__((weak)) void *__wrap_realloc(void *start, size_t size)
 {
     drop_block(start);
-    return add_block(__real_realloc(start, size), size, "realloc");
+    return add_block(__real_realloc(start, size), size, "realloc", JC_CALLER);
 }
 
 __attribute__((weak)) void __wrap_free(void *start)
@@ -88,7 +119,8 @@ __attribute__((weak)) void __wrap_free(void *start)
     __attribute__((weak)) void *__real_##name(size_t size);                                        \
     __attribute__((weak)) void *__wrap_##name(size_t size)                                         \
     {                                                                                              \
-        return add_block(__real_##name ? __real_##name(size) : jc_calloc(1, size), size, made_by); \
+        return add_block(__real_##name ? __real_##name(size) : jc_calloc(1, size), size, made_by,  \
+                         JC_CALLER);                                                               \
     }
 /* The size is that of the forms of delete which take one, and anything for the others. */
 #define WRAP_DELETE(name)                                                                          \
@@ -102,7 +134,7 @@ __attribute__((weak)) void __wrap_free(void *start)
             __real_free(start);                                                                    \
     }
 
-WRAP_NEW(_Znwm, "new or a container")
+WRAP_NEW(_Znwm, "new")
 WRAP_NEW(_Znam, "new[]")
 WRAP_DELETE(_ZdlPv)
 WRAP_DELETE(_ZdaPv)
@@ -111,7 +143,7 @@ WRAP_DELETE(_ZdaPvm)
 
 void jc_host_variable(int argument, const void *start, size_t size, const char *name)
 {
-    variables[argument] = (struct buffer){(uintptr_t)start, size, "variable", name};
+    variables[argument] = (struct buffer){(uintptr_t)start, size, "variable", name, NULL};
 }
 
 void jc_host_buffers_end_call(void)
@@ -119,24 +151,67 @@ void jc_host_buffers_end_call(void)
     variables[0].start = variables[1].start = 0;
 }
 
-/* The buffer that the range starts in and runs out of. */
-static bool find_overrun(uintptr_t start, size_t size, struct buffer *found)
+static bool find_among(const struct block *slots, size_t count, uintptr_t address,
+                       struct buffer *found)
 {
-    for (size_t i = 0; i < SLOT_COUNT; i++) {
-        if (start - blocks[i].start >= blocks[i].size)
+    for (size_t i = 0; i < count; i++) {
+        if (address - slots[i].start >= slots[i].size)
             continue;
 
-        struct block block = blocks[i];
-        *found = (struct buffer){block.start, block.size, block.made_by, NULL};
-        if (start - block.start < block.size && block.seal == seal_of(block.start, block.size))
-            return size > block.start + block.size - start;
-    }
-    for (size_t i = 0; i < 2; i++) {
-        *found = variables[i];
-        if (found->start == start && size > found->size)
+        struct block block = slots[i];
+        *found = (struct buffer){block.start, block.size, block.made_by, NULL, block.site};
+        if (address - block.start < block.size && block.seal == seal_of(block.start, block.size))
             return true;
     }
     return false;
+}
+
+static bool find_named(uintptr_t address, struct buffer *found)
+{
+    *found = variables[variables[0].start != address];
+    return found->start == address && found->size != SIZE_MAX;
+}
+
+static bool find_static(uintptr_t address, struct buffer *found)
+{
+    const struct jc_variable *variable =
+        jc_module_host_data((const void *)address, JC_VARIABLE_HOST);
+
+    if (variable)
+        *found = (struct buffer){variable->address, variable->size, "static"};
+    return variable != NULL;
+}
+
+/* All that is known of a local array is that it ends before the next frame's links. */
+__attribute__((no_sanitize("address"))) static bool find_in_frame(uintptr_t address, size_t size,
+                                                                  struct buffer *found)
+{
+    const uintptr_t *frame = __builtin_frame_address(0);
+    uintptr_t bottom, top;
+    Dl_info unused;
+
+    jc_stack_bounds(&bottom, &top);
+    if (address - bottom >= top - bottom || (uintptr_t)frame - bottom >= top - bottom)
+        return false;
+    /* Code without frame pointers leaves anything there, so each step is checked. */
+    while ((uintptr_t)frame <= address) {
+        if (frame[0] <= (uintptr_t)frame || frame[0] > top - 2 * sizeof *frame ||
+            frame[0] % sizeof *frame != 0)
+            return false;
+        frame = (const uintptr_t *)frame[0];
+    }
+    *found = (struct buffer){address, (uintptr_t)frame - address, "frame"};
+    return size > found->size && dladdr((const void *)frame[1], &unused) &&
+           jc_is_read_only((const void *)frame[1]);
+}
+
+/* The buffer that the range starts in and runs out of. */
+static bool find_overrun(uintptr_t start, size_t size, struct buffer *found)
+{
+    return (find_named(start, found) || find_among(first_slot(start), SLOTS_TRIED, start, found) ||
+            find_among(large_blocks, LARGE_COUNT, start, found) || find_static(start, found) ||
+            find_in_frame(start, size, found)) &&
+           size > found->start + found->size - start;
 }
 
 struct overrun {
@@ -151,6 +226,8 @@ static void add_buffer(struct jc_event *event, const void *context)
     jc_finding_open_allocation(event, overrun->buffer.made_by, overrun->buffer.size,
                                overrun->offset);
     jc_event_string(event, "name", overrun->buffer.name);
+    if (overrun->buffer.site)
+        jc_event_stack(event, &(struct jc_stack){1, {(void *)overrun->buffer.site}});
     jc_event_close(event);
 }
 
@@ -159,7 +236,7 @@ size_t jc_host_buffers_fit(const char *call, const void *start, size_t size, boo
     struct overrun overrun;
     struct jc_stack stack;
 
-    if (jc_program.checks == JC_CHECKS_OFF || jc_self || jc_allocation_near(start) ||
+    if (jc_program.checks == JC_CHECKS_OFF || jc_self || !size || jc_allocation_near(start) ||
         !find_overrun((uintptr_t)start, size, &overrun.buffer))
         return size;
     overrun.offset = (uintptr_t)start - overrun.buffer.start;
@@ -173,5 +250,8 @@ size_t jc_host_buffers_fit(const char *call, const void *start, size_t size, boo
                                            .size = size,
                                            .describe = add_buffer,
                                            .context = &overrun});
+    /* Whatever lies between a local array and the end of its frame must not be overwritten. */
+    if (is_write && strcmp(overrun.buffer.made_by, "frame") == 0)
+        return 0;
     return overrun.buffer.size - overrun.offset;
 }

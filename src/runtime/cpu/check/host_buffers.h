@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* How many of the bytes lie within the buffer at `start`. If not all, `call` is reported. */
+/* How many of the bytes are safe to use in the buffer at `start`. If not all, `call` is reported.
+ */
 size_t jc_host_buffers_fit(const char *call, const void *start, size_t size, bool is_write);
 
 /* What jc_host_variable() said holds for one call only. */

@@ -14,7 +14,7 @@
 
 enum { MOST_SAMPLED_JOBS = 64, MOST_JOBS = 1024, CALLS_ALWAYS_PICKED = 16, FLAG_BYTES = 8 };
 
-static const char *const actions[JC_USE_COUNT] = {"read", "write", "atomic"};
+static const char *const actions[JC_USE_COUNT] = {"read", "write", "atomic", "write"};
 
 /* The oldest first. */
 static struct jc_job *jobs[MOST_JOBS];
@@ -176,8 +176,8 @@ static void check_against(const struct jc_job *job, const struct jc_job *earlier
     if (jc_timeline_is_before_track(earlier->step, job->track) ||
         (earlier->footprint.signals && job->footprint.listens))
         return;
-    for (int mine = 0; mine < JC_USE_COUNT; mine++)
-        for (int theirs = 0; job->footprint.uses[mine].count && theirs < JC_USE_COUNT; theirs++)
+    for (int mine = 0; mine <= JC_USE_ATOMIC; mine++)
+        for (int theirs = 0; job->footprint.uses[mine].count && theirs <= JC_USE_ATOMIC; theirs++)
             if (report_clash((struct party){job, (enum jc_use)mine},
                              (struct party){earlier, (enum jc_use)theirs}))
                 return;

@@ -238,6 +238,14 @@ static bool has_just_read(const struct jc_block *block, const void *address, int
     return false;
 }
 
+static bool has_just_read_in(const struct jc_block *block, const struct jc_allocation *allocation)
+{
+    for (int i = 0; i < JC_RECENT_READS && block->checks.reads.thread == block->thread; i++)
+        if (jc_allocation_holds(allocation, block->checks.reads.addresses[i], 1))
+            return true;
+    return false;
+}
+
 /* The quick path notes no read, but then no atomic has come between that read and this one. */
 static uintptr_t find_peek(const struct jc_block *block, const struct jc_cell *shared_cell,
                            const void *address)
@@ -277,6 +285,7 @@ static struct jc_access begin_write(struct jc_block *block, const struct jc_cell
     if (write.manner == JC_MANNER_COUNTING)
         block->checks.peek = find_peek(block, shared_cell, write.address);
     write.is_update = has_just_read(block, write.address, JC_RECENT_READS);
+    write.is_in_place = write.allocation && has_just_read_in(block, write.allocation);
     if (write.allocation && write.manner == JC_MANNER_PLAIN &&
         (write.allocation->is_contended || jc_program.checks == JC_CHECKS_ALL))
         keep_lockstep(block, &write);
@@ -300,6 +309,9 @@ static bool check_word(struct jc_block *block, struct jc_cell *cell, const struc
         jc_rivals_suspect(block, cell, access, at, &mine, rival);
     else if (rival)
         jc_rivals_judge_read(block, cell, access, at);
+    else if (!is_shared && !word && is_wanted && access->is_update && at == access->address &&
+             access->manner == JC_MANNER_PLAIN)
+        jc_rivals_suspect(block, cell, access, at, &mine, NULL);
     remember(block, cell, mine, access->is_write, is_shared);
     return rival != NULL;
 }

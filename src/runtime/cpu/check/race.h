@@ -35,6 +35,7 @@ struct jc_access {
     enum jc_manner manner;
     const void *site;
     bool is_update;                   /* a write of what the thread has just read */
+    bool is_in_place;                 /* a write to the allocation that it has just read from */
     struct jc_allocation *allocation; /* NULL in shared memory */
 };
 
@@ -60,7 +61,7 @@ static inline bool jc_race_pass_quickly(struct jc_block *block, struct jc_cell *
         return false;
     if (!is_write && cell->write.stamp < checks->unwritten_before)
         return false;
-    if (is_write && (checks->suspect.address || checks->just_fenced || block->thread->taint))
+    if (is_write && (checks->suspect.address || checks->just_fenced || block->thread->taint.use))
         return false;
     *(is_write ? &cell->write : &cell->read) =
         (struct jc_visit){checks->stamp, (uintptr_t)site, me, 0xf, JC_MANNER_PLAIN};

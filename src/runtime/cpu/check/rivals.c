@@ -88,11 +88,15 @@ void jc_rivals_suspect(struct jc_block *block, struct jc_cell *cell, const struc
     suspect->allocation = access->allocation;
     suspect->cell = cell;
     suspect->mine = *mine;
-    suspect->other = *other;
+    suspect->has_rival = other != NULL;
+    suspect->is_in_place = access->is_in_place;
     suspect->other_wrote = other == &cell->write;
     suspect->is_update = access->is_update && mine->manner < JC_MANNER_COUNTING;
     memcpy(suspect->before, address, suspect->size);
-    jc_capture_stack(&suspect->stack);
+    if (other) {
+        suspect->other = *other;
+        jc_capture_stack(&suspect->stack);
+    }
     suspect->address = address;
 }
 
@@ -150,7 +154,7 @@ static const char *pattern_of(const struct jc_suspect *suspect, bool is_written_
 {
     if (suspect->other_wrote)
         return suspect->is_update ? "update" : "overwrite";
-    return is_written_again ? "steps" : NULL;
+    return suspect->is_in_place ? "in_place" : is_written_again ? "steps" : NULL;
 }
 
 void jc_rivals_settle(struct jc_block *block, const void *next_write)
@@ -165,7 +169,7 @@ void jc_rivals_settle(struct jc_block *block, const void *next_write)
         forget_write(suspect, address);
         return;
     }
-    if (is_harmless(suspect, address))
+    if (!suspect->has_rival || is_harmless(suspect, address))
         return;
     report(block,
            (struct jc_finding){.site = (const void *)(uintptr_t)suspect->mine.site,

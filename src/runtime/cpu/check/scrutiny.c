@@ -30,7 +30,7 @@ static struct {
 } places[1 << PLACE_BITS];
 
 static struct {
-    uint64_t block_count, sampled;
+    uint64_t block_count, width, sampled;
     atomic_bool has_contention; /* so a window may show memory that is no longer plain */
     atomic_long contended_left;
 } grid;
@@ -56,27 +56,30 @@ void jc_scrutiny_forget_places(void)
         atomic_store_explicit(&places[i].count, 0, memory_order_relaxed);
 }
 
-void jc_scrutiny_begin_grid(const struct jc_launch *launch)
+double jc_scrutiny_begin_grid(const struct jc_launch *launch)
 {
     uint64_t wanted = SAMPLED_THREADS / jc_launch_block_threads(launch);
 
     wanted = wanted < FEWEST_BLOCKS ? FEWEST_BLOCKS : wanted > MOST_BLOCKS ? MOST_BLOCKS : wanted;
     grid.block_count = jc_launch_blocks(launch);
+    grid.width = launch->shape.grid.x;
     grid.sampled = wanted < grid.block_count ? wanted : grid.block_count;
     grid.has_contention = false;
     grid.contended_left = CONTENDED_ACCESSES;
     if (!jc_scrutiny_picks(jc_stack_hash(&launch->stack) ^ (uintptr_t)launch->kernel,
                            LAUNCHES_ALWAYS_PICKED))
         grid.sampled = 0;
+    return jc_program.checks == JC_CHECKS_ALL ? 1 : (double)grid.sampled / (double)grid.block_count;
 }
 
-/* Neighbours at the start, the edge at the end, and the element that people like to print. */
+/* Neighbours at the start, both sides of the first row's end, the middle, and the last edge. */
 static bool is_sampled(uint64_t number)
 {
     uint64_t at_end = grid.sampled / 4;
 
-    return grid.sampled && (number < grid.sampled - at_end || number >= grid.block_count - at_end ||
-                            number == grid.block_count / 2);
+    return grid.sampled &&
+           (number < grid.sampled - at_end || number >= grid.block_count - at_end ||
+            number == grid.block_count / 2 || number + 1 == grid.width || number == grid.width);
 }
 
 void jc_scrutiny_slow_down(bool is_write)
@@ -125,8 +128,8 @@ bool jc_scrutiny_admits(struct jc_block *block, const struct jc_allocation *allo
 
     if (*left == 0)
         return allocation->is_contended && grid.contended_left > 0 && grid.contended_left-- > 0;
-    /* Where a thread holds a value that was never written, every store has to be seen. */
-    if (--*left == 0 && !(is_write && block->checks.taint_count))
+    /* Where a thread holds a value that was never written, every access has to be seen. */
+    if (--*left == 0 && !block->checks.taint_count)
         jc_quick_bytes[is_write] = jc_arena.size;
     return true;
 }

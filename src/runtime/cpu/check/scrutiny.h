@@ -16,7 +16,8 @@ bool jc_scrutiny_picks(uint64_t place, unsigned always);
 /* For a process that outlasts its cell: every place is new again. */
 void jc_scrutiny_forget_places(void);
 
-void jc_scrutiny_begin_grid(const struct jc_launch *launch);
+/* Returns about what part of its blocks is in the sample. */
+double jc_scrutiny_begin_grid(const struct jc_launch *launch);
 void jc_scrutiny_begin_block(struct jc_block *block);
 void jc_scrutiny_end_blocks(void);
 

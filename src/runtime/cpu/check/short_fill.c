@@ -6,9 +6,10 @@
 #include "cpu/executor/block.h"
 #include "cpu/memory/arena.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { COUNTER_BYTES = 8, MOST_ARGUMENTS = 32 };
+enum { COUNTER_BYTES = 8, MOST_ARGUMENTS = 32, WIDEST_MARGINS = 16 };
 
 void jc_short_fill_note_call(struct jc_allocation *allocation, const char *call, const void *start,
                              size_t size)
@@ -33,23 +34,64 @@ static uint64_t count_in(const struct jc_launch *launch, unsigned index)
     return count;
 }
 
-/* How many elements the launch was meant for, if it has too few threads along this axis; or 0. */
-static uint64_t missed_count(const struct jc_launch *launch, uint64_t blocks, uint64_t threads,
-                             bool is_flat, size_t bytes, size_t element_size)
+/* The threads along one axis. */
+struct span {
+    uint64_t blocks, threads;
+};
+
+/* A filter that leaves out a margin has a few threads less than elements, on purpose. */
+static bool is_rounded_down(struct span span, uint64_t count)
 {
-    uint64_t elements = bytes / element_size;
+    uint64_t missing = count - span.blocks * span.threads;
+
+    return span.threads > 1 && count / span.threads == span.blocks && missing &&
+           (missing > WIDEST_MARGINS || missing % 2 || count % 10 == 0);
+}
+
+/* Whether an argument says that this is how many were meant. */
+static bool is_accounted_for(const struct jc_launch *launch, struct span span, bool is_flat)
+{
+    uint64_t covered = span.blocks * span.threads;
 
     for (unsigned i = 0; i < launch->code.parameter_count; i++)
-        if (count_in(launch, i) == blocks * threads)
-            return 0;
+        if (count_in(launch, i) == covered ||
+            (!is_flat && span.blocks > 1 && count_in(launch, i) < covered &&
+             count_in(launch, i) > covered - span.threads))
+            return true;
+    return false;
+}
+
+/* Whether `count` is the shorter side of a rectangle that has another argument for its longer. */
+static bool is_shorter_side(const struct jc_launch *launch, uint64_t count, uint64_t elements)
+{
+    for (unsigned i = 0; i < launch->code.parameter_count; i++)
+        if (count_in(launch, i) >= count && count_in(launch, i) == elements / count)
+            return elements % count == 0;
+    return false;
+}
+
+/* How many elements the launch was meant for, if it has too few threads along this axis; or 0. */
+static uint64_t missed_count(const struct jc_launch *launch, struct span span, bool is_flat,
+                             size_t bytes, size_t element_size)
+{
+    uint64_t elements = bytes / element_size, covered = span.blocks * span.threads;
+    /* Where the size is a constant: that of a row, or the side of a square. */
+    uint64_t side = is_flat ? elements : (uint64_t)llround(sqrt((double)elements));
+
+    if (is_accounted_for(launch, span, is_flat))
+        return 0;
     for (unsigned i = 0; i < launch->code.parameter_count; i++) {
         uint64_t count = count_in(launch, i);
 
-        if (count > blocks * threads && bytes % count == 0 &&
-            ((threads > 1 && count / threads == blocks) || (is_flat && count == elements)))
+        if (count <= covered || bytes % count != 0)
+            continue;
+        if (is_rounded_down(span, count) ||
+            (count > covered + WIDEST_MARGINS &&
+             (is_flat ? count == elements
+                      : span.threads > 1 && is_shorter_side(launch, count, elements))))
             return count;
     }
-    return is_flat && elements > blocks * threads && elements / threads == blocks ? elements : 0;
+    return (is_flat || side * side == elements) && is_rounded_down(span, side) ? side : 0;
 }
 
 void jc_short_fill_note_launch(struct jc_allocation *allocation, const struct jc_launch *launch,
@@ -66,7 +108,7 @@ void jc_short_fill_note_launch(struct jc_allocation *allocation, const struct jc
         __atomic_exchange_n(&fill->last_grid, grid, __ATOMIC_RELAXED) == grid)
         return;
     for (int axis = 0; axis < (is_flat ? 1 : 3); axis++) {
-        uint64_t wanted = missed_count(launch, blocks[axis], threads[axis], is_flat,
+        uint64_t wanted = missed_count(launch, (struct span){blocks[axis], threads[axis]}, is_flat,
                                        allocation->size, element_size);
 
         if (!wanted)
@@ -188,8 +230,12 @@ static const char *find_missing(const struct jc_allocation *from, const char *st
         return start;
     if (!fill->kernel)
         return NULL;
+    /* A kernel that leaves out the first element too is one for the interior. */
     if (fill->axis)
-        return jc_unwritten_is_all(from, start + size - 1, 1) ? start + size - 1 : NULL;
+        return jc_unwritten_is_all(from, start + size - 1, 1) &&
+                       !jc_unwritten_is_all(from, (const void *)from->start, 1)
+                   ? jc_unwritten_find(from, start, size)
+                   : NULL;
 
     const char *end = end_of_launch(from);
     return end && end >= start && end < start + size ? end : NULL;

@@ -24,7 +24,7 @@ static void forget_taints(struct jc_block *block)
         forget_in(&checks->regions[i]);
     forget_in(&checks->dynamic);
     for (unsigned i = 0; i < JC_BLOCK_THREADS; i++)
-        block->threads[i].taint = 0;
+        block->threads[i].taint.use = 0;
     checks->taint_count = 0;
 }
 
@@ -91,10 +91,20 @@ void jc_taint_end_block(struct jc_block *block)
         forget_taints(block);
 }
 
-void jc_taint_pass_on(struct jc_block *block, unsigned char taint)
+static void pick_up(struct jc_block *block, unsigned char use)
 {
-    if (!block->thread->taint)
-        block->thread->taint = taint;
+    block->thread->taint = (struct jc_held_taint){use, true, false, block->checks.barrier_stamp};
+}
+
+static bool is_fresh(const struct jc_block *block, const struct jc_thread *thread)
+{
+    return thread->taint.use && thread->taint.phase == block->checks.barrier_stamp;
+}
+
+void jc_taint_pass_on(struct jc_block *block, const struct jc_thread *from)
+{
+    if (is_fresh(block, from))
+        pick_up(block, from->taint.use);
 }
 
 /* Each place that reads unwritten memory is a taint of its own, as long as there is room. */
@@ -113,6 +123,7 @@ static unsigned char taint_for(struct jc_block *block, const struct jc_access *a
         *taint = (struct jc_taint){access->site, access->address, access->size, jc_thread_index,
                                    .is_atomic = access->is_write};
         jc_capture_stack(&taint->stack);
+        jc_scrutiny_slow_down(false);
         jc_scrutiny_slow_down(true);
     }
     return (unsigned char)(JC_BYTE_TAINTED + known);
@@ -132,17 +143,25 @@ void jc_taint_access(struct jc_block *block, const struct jc_region *region,
         memset(uses, taint_for(block, access), access->size);
     /* What an atomic returns is seldom used, and its word stays tainted for those who read it. */
     if (!access->is_write && uses[0] >= JC_BYTE_TAINTED)
-        jc_taint_pass_on(block, uses[0]);
-    if (access->is_write && block->thread->taint)
-        memset(uses, block->thread->taint, access->size);
-    else if (access->is_write && !(is_atomic && reads))
+        pick_up(block, uses[0]);
+    if (access->is_write && is_fresh(block, block->thread) && block->thread->taint.is_latest) {
+        memset(uses, block->thread->taint.use, access->size);
+        block->thread->taint.is_passed_on = true;
+    } else if (access->is_write && !(is_atomic && reads)) {
         memset(uses, JC_BYTE_SHARED, access->size);
+    }
 }
 
-void jc_taint_report(struct jc_block *block)
+void jc_taint_let_out(struct jc_block *block)
 {
-    const struct jc_taint *taint = &block->checks.taints[block->thread->taint - JC_BYTE_TAINTED];
+    const struct jc_taint *taint =
+        &block->checks.taints[block->thread->taint.use - JC_BYTE_TAINTED];
 
+    /* A sum outlasts a barrier, but only the very first thread is sure not to be at a ragged edge.
+     */
+    if (!is_fresh(block, block->thread) &&
+        (block->number || block->thread->number || block->thread->taint.is_passed_on))
+        return;
     jc_finding_report(&(struct jc_finding){.kind = "never_written",
                                            .warns = true,
                                            .site = taint->site,
@@ -152,5 +171,5 @@ void jc_taint_report(struct jc_block *block)
                                            .address = taint->address,
                                            .size = taint->size,
                                            .is_shared = true});
-    block->thread->taint = 0;
+    block->thread->taint.use = 0;
 }

@@ -185,6 +185,18 @@ bool jc_unwritten_is_all(const struct jc_allocation *allocation, const void *sta
     return same == size;
 }
 
+const char *jc_unwritten_find(const struct jc_allocation *allocation, const char *start,
+                              size_t size)
+{
+    for (const char *at = start; at < start + size; at++) {
+        if (!record_of(allocation, (uintptr_t)at - allocation->start))
+            at = (const char *)allocation->start + allocation->unwritten->tail;
+        if (at < start + size && jc_unwritten_is_all(allocation, at, 1))
+            return at;
+    }
+    return NULL;
+}
+
 bool jc_unwritten_is_untouched(const struct jc_allocation *allocation)
 {
     const char *start = (const char *)allocation->start;

@@ -42,7 +42,10 @@ void jc_unwritten_copy(struct jc_allocation *to, const void *to_start, struct jc
 
 /* True only if no byte of the range was written: a structure's padding never is. */
 bool jc_unwritten_is_all(const struct jc_allocation *allocation, const void *start, size_t size);
-/* The same for all that is followed of the allocation. */
+/* The first byte of the range that is known to be unwritten, or NULL. */
+const char *jc_unwritten_find(const struct jc_allocation *allocation, const char *start,
+                              size_t size);
+/* Whether nothing was written in the parts that are followed. */
 bool jc_unwritten_is_untouched(const struct jc_allocation *allocation);
 
 #endif

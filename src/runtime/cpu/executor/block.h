@@ -23,7 +23,7 @@ struct jc_thread {
     /* The lanes, or the number of warps, that it waits for; afterwards, the lanes that came. */
     unsigned awaited;
     const void *polled[2]; /* the last addresses that it may have been waiting on */
-    unsigned char taint;   /* 0, or as in jc_byte_use */
+    struct jc_held_taint taint;
 };
 
 /* Each mask is a set of lanes. A live lane that is in none of the other sets is running. */

@@ -197,8 +197,11 @@ static void prepare_grid(const struct jc_launch *launch)
     grid.footprint = jc_pending_footprint();
     jc_race_begin_grid(grid.block_count);
     jc_shadow_begin_grid();
-    jc_scrutiny_begin_grid(launch);
     jc_short_fill_note_arguments(launch);
+
+    double sampled_part = jc_scrutiny_begin_grid(launch);
+    if (grid.footprint && !grid.footprint->sampled_part)
+        grid.footprint->sampled_part = sampled_part;
 }
 
 /* A fault must be handled on some other stack than the one that has just overflowed. */

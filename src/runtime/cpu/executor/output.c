@@ -95,8 +95,8 @@ int jc_device_printf(const char *format, ...)
     if (!format)
         return -1;
     jc_block_converge(JC_CALLER);
-    if (jc_self && jc_self->thread->taint && strchr(format, '%'))
-        jc_taint_report(jc_self);
+    if (jc_self && jc_self->thread->taint.use && strchr(format, '%'))
+        jc_taint_let_out(jc_self);
     /* A bad string may fault, and so is read before the lock is taken. */
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);

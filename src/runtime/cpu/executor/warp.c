@@ -80,7 +80,7 @@ uint64_t jc_shuffle(unsigned mask, uint64_t value, enum jc_shuffle_mode mode, in
     unsigned lanes = jc_block_meet(mask, value, JC_CALLER, &values);
 
     if (jc_self && jc_self->checks.taint_count && lanes >> source & 1)
-        jc_taint_pass_on(jc_self, jc_self->warp->threads[source].taint);
+        jc_taint_pass_on(jc_self, &jc_self->warp->threads[source]);
     return lanes >> source & 1 ? values[source] : 0;
 }
 
