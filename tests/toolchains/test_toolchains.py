@@ -73,6 +73,24 @@ def test_cpu_fault(cpu, name):
     assert f"In[1]:{line_of(code, 'BUG')}" in cpu.fails("CheckError", code).traceback
 
 
+@under(COMPILERS)
+@pytest.mark.parametrize(
+    "path", sorted((DATA / "mistakes").glob("*.cu")), ids=lambda path: path.stem
+)
+def test_cpu_names_a_mistake(toolchain, path):
+    said = cli("run", path, env=toolchain | CPU).stderr
+    assert f"{path.name}:{line_of(path.read_text(), '// BUG')}" in said or "needs a GPU" in said
+
+
+@under(COMPILERS)
+@pytest.mark.parametrize(
+    "path", sorted((DATA / "correct").glob("*.cu")), ids=lambda path: path.stem
+)
+def test_cpu_says_nothing_of_a_correct_program(toolchain, path):
+    done = cli("run", path, env=toolchain | CPU)
+    assert done.stdout == "ok\n" and "Warning:" not in done.stderr, done.stderr
+
+
 @under(FIT_FOR_CPU)
 def test_cpu_checks_the_smallest_kernel_by_default(cpu):
     code = "__global__ void k(int *p) { p[1] = 1; }\nint *p; cudaMalloc(&p, 4); k<<<1, 1>>>(p);"

@@ -24,7 +24,8 @@ static bool is_news(const json_t *finding, bool has_other_findings)
 {
     const char *kind = json_get_text(finding, "kind", "");
 
-    return text_among(kind, strlen(kind), OWN_KINDS) ||
+    /* One without a kind only brings a count up to date. */
+    return !*kind || text_among(kind, strlen(kind), OWN_KINDS) ||
            (finding_says(finding, "kind", "race") && finding_says(finding, "space", "global")) ||
            (finding_says(finding, "space", "shared") && !has_other_findings);
 }
