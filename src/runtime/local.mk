@@ -65,6 +65,7 @@ runtime_files = \
 	src/runtime/cpu/check/own_arrays.c \
 	src/runtime/cpu/check/pending.c \
 	src/runtime/cpu/check/pending.h \
+	src/runtime/cpu/check/quick.h \
 	src/runtime/cpu/check/race.c \
 	src/runtime/cpu/check/race.h \
 	src/runtime/cpu/check/rivals.c \

@@ -29,6 +29,8 @@ SANITIZED = CPU | {
 REPORT = re.compile(r"Sanitizer|runtime error:|^==\d+==", re.M)
 
 FAULTS = sorted(path.stem for path in (DATA / "faults").glob("*.cu"))
+MISTAKES = sorted((DATA / "mistakes").glob("*.cu"))
+CORRECT = sorted((DATA / "correct").glob("*.cu"))
 
 
 def run_cleanly(*words):
@@ -55,8 +57,19 @@ def test_with_every_check(name):
     assert_prints_its_record(name, "--check")
 
 
+@pytest.mark.parametrize("path", MISTAKES, ids=lambda path: path.stem)
+def test_a_mistake_is_named(path):
+    said = run_cleanly(path).stderr
+    assert f"{path.name}:" in said
+
+
+@pytest.mark.parametrize("path", CORRECT, ids=lambda path: path.stem)
+def test_a_correct_program_hears_nothing(path):
+    done = run_cleanly(path)
+    assert done.stdout == "ok\n" and "Warning:" not in done.stderr, done.stderr
+
+
 def test_without_checks():
-    """Only then does a block start as a plain loop, and turn into fibers on the way."""
     assert_prints_its_record("lanes", "--no-check")
 
 

@@ -24,7 +24,7 @@ static bool is_news(const json_t *finding, bool has_other_findings)
 {
     const char *kind = json_get_text(finding, "kind", "");
 
-    /* One without a kind only brings a count up to date. */
+    /* One without a kind brings a count up to date, or is a note. */
     return !*kind || text_among(kind, strlen(kind), OWN_KINDS) ||
            (finding_says(finding, "kind", "race") && finding_says(finding, "space", "global")) ||
            (finding_says(finding, "space", "shared") && !has_other_findings);
@@ -39,13 +39,15 @@ void second_opinion_merge(const struct event_log *findings, struct event_log *in
             event_log_add(into, json_array_get(findings->events, i));
 }
 
+/* Its notes say what it had to leave out. */
 static void take_findings(const struct event_log *log, struct event_log *into)
 {
-    json_t *findings = event_log_find(log, JC_EVENT_CHECK);
+    for (size_t i = 0; i < json_array_size(log->events); i++) {
+        json_t *event = json_array_get(log->events, i);
 
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        event_log_add(into, json_array_get(findings, i));
-    json_decref(findings);
+        if (event_is(event, JC_EVENT_CHECK) || event_is(event, JC_EVENT_NOTE))
+            event_log_add(into, event);
+    }
 }
 
 static enum result judge(const struct ending *ending, const struct ending *on_gpu, struct buf *why)
@@ -150,5 +152,5 @@ bool second_opinion_seek(struct cell_run *run, struct event_log *findings)
     else if (result == INTERRUPTED)
         run->ending.kind = ENDING_INTERRUPTED;
     buf_release(&why);
-    return result == COMPLETE;
+    return result == COMPLETE && !event_log_has(findings, JC_EVENT_NOTE);
 }

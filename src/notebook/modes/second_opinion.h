@@ -6,7 +6,7 @@
 
 /*
  * Collects its findings. Returns false, after a note of what could not be checked, unless the
- * program ran to its end there. An interrupt changes the run's ending.
+ * whole program was checked there. An interrupt changes the run's ending.
  */
 bool second_opinion_seek(struct cell_run *run, struct event_log *findings);
 

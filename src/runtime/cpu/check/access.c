@@ -3,6 +3,7 @@
 
 #include "cpu/check/finding.h"
 #include "cpu/check/pending.h"
+#include "cpu/check/quick.h"
 #include "cpu/check/race.h"
 #include "cpu/check/scrutiny.h"
 #include "cpu/check/shared.h"
@@ -270,6 +271,11 @@ bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_ma
 void jc_access_check_update(const void *address, size_t size, enum jc_manner manner,
                             const void *site)
 {
+    const struct jc_footprint *footprint = jc_self->checks.ranges.footprint;
+
+    if (manner == JC_MANNER_COUNTING && (!footprint || footprint->listens) &&
+        jc_quick_passes(address, size, true))
+        return;
     check(&(struct jc_access){address, size, true, manner, site, .is_update = true});
 }
 

@@ -14,7 +14,7 @@ bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_ma
 /* For an access that has to be aligned to `alignment`, a power of two. */
 void jc_access_check_alignment(const void *address, size_t alignment);
 
-/* For an atomic whose result depends on the old value. */
+/* In a kernel, for an atomic whose result depends on the old value. */
 void jc_access_check_update(const void *address, size_t size, enum jc_manner manner,
                             const void *site);
 

@@ -1,11 +1,9 @@
 /* The calls that -fsanitize=thread puts before each access. They pass the common cases quickly. */
 #include "cpu/check/access.h"
+#include "cpu/check/quick.h"
 #include "cpu/check/race.h"
-#include "cpu/check/scrutiny.h"
-#include "cpu/check/unwritten.h"
 #include "cpu/check/windows.h"
 #include "cpu/executor/output.h"
-#include "cpu/memory/arena.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -83,27 +81,6 @@ ALWAYS_INLINE bool is_repeated_read(const struct jc_block *block, const struct j
     return jc_race_was_just_read(block, first) && (size <= 4 || jc_race_was_just_read(block, last));
 }
 
-/* NULL unless the access is to the arena, and may take the quick path. */
-ALWAYS_INLINE const struct jc_allocation *quick_allocation(uintptr_t address, bool is_write)
-{
-    size_t offset = address - jc_arena.base;
-
-    return JC_LIKELY(offset < jc_quick_bytes[is_write])
-               ? jc_arena.owners[offset >> JC_ARENA_GRANULE_BITS]
-               : NULL;
-}
-
-ALWAYS_INLINE bool is_written_part(const struct jc_allocation *allocation, uintptr_t address,
-                                   size_t size)
-{
-    if (address < allocation->start || address - allocation->start + size > allocation->unwatched)
-        return false;
-    for (size_t offset = 0; offset < size; offset += 4)
-        if (jc_word_at(address + offset) == JC_FILLER)
-            return false;
-    return true;
-}
-
 /* If so, the window is opened on that part. */
 ALWAYS_INLINE bool is_plain(const struct jc_allocation *allocation, uintptr_t address, size_t size,
                             struct jc_window *window)
@@ -142,8 +119,9 @@ ALWAYS_INLINE void check_plain(const void *address, size_t size, bool is_write, 
         is_fine = false;
     else if (may_repeat && JC_LIKELY(at - shared[0].base < shared[0].size))
         is_fine = is_repeated_read(block, &shared[0], at - shared[0].base, size);
-    else if (JC_LIKELY(allocation = quick_allocation(at, is_write)))
-        is_fine = is_plain(allocation, at, size, window) || is_written_part(allocation, at, size);
+    else if (JC_LIKELY(allocation = jc_quick_allocation(at, is_write)))
+        is_fine =
+            is_plain(allocation, at, size, window) || jc_quick_is_written(allocation, at, size);
     else
         is_fine = !is_write && size >= 4 &&
                   (is_repeated_in(block, &shared[1], at, size) ||
@@ -216,11 +194,8 @@ DEFINE_HOOKS(16)
 static void check_range(const void *address, size_t size, bool is_write, const void *site)
 {
     struct jc_block *block = jc_self;
-    const struct jc_allocation *allocation = quick_allocation((uintptr_t)address, is_write);
 
-    if (!block || (allocation && size <= allocation->size &&
-                   is_written_part(allocation, (uintptr_t)address, size) &&
-                   jc_word_at((uintptr_t)address + size - 1) != JC_FILLER))
+    if (!block || jc_quick_passes(address, size, is_write))
         return;
     if (!is_on_own_stack(block, (uintptr_t)address))
         jc_access_check(address, size, is_write, JC_MANNER_PLAIN, site);

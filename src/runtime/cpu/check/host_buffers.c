@@ -169,7 +169,7 @@ static bool find_among(const struct block *slots, size_t count, uintptr_t addres
 static bool find_named(uintptr_t address, struct buffer *found)
 {
     *found = variables[variables[0].start != address];
-    return found->start == address && found->size != SIZE_MAX;
+    return found->start == address && found->size && found->size != SIZE_MAX;
 }
 
 static bool find_static(uintptr_t address, struct buffer *found)

@@ -1,6 +1,7 @@
 /* Keeps host code out of device memory: with a protection key if there is one, else mprotect. */
 #include "cpu/memory/guard.h"
 
+#include "common/event.h"
 #include "cpu/check/unwritten.h"
 #include "cpu/include/jc/library.h"
 #include "cpu/memory/arena.h"
@@ -118,6 +119,11 @@ void jc_device_access_end(void)
 
 void jc_device_access_always(void)
 {
+    /* With a stack, however empty, the note waits for the run's end. */
+    if (jc_program.checks == JC_CHECKS_ALL && !guard.is_lifted)
+        jc_event_note("--check cannot look for missing waits in a program that uses Thrust, nor, "
+                      "without a GPU, for unwritten device memory.",
+                      &(struct jc_stack){0});
     pthread_mutex_lock(&guard.lock);
     if (!atomic_exchange(&guard.is_lifted, true) && guard.size && guard.key != NO_KEY)
         pkey_mprotect(guard.start, guard.size, OPEN, 0);
