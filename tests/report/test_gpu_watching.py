@@ -125,10 +125,3 @@ cuMemAlloc(&larger, 600);
 cudaMemset((void *)larger, 1, 600);
 printf("%d\\n", larger == (CUdeviceptr)a);""")
     assert (cell.stdout, cell.remarks) == ("1\n", "")
-
-
-@pytest.mark.gpu
-def test_check_says_what_thrust_hides(nvcc_kernel):
-    code = (DATA / "mistakes" / "input_never_copied.cu").read_text()
-    cell = nvcc_kernel.fails("CheckError", "%%cu --check\n#include <thrust/fill.h>\n" + code)
-    assert "never written" in cell.traceback and "uses Thrust" in cell.notes

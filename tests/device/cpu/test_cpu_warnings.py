@@ -181,7 +181,8 @@ def test_a_sum_over_a_tile_that_is_larger_than_the_matrices_is_named(cpu_kernel)
     code = (DATA / "correct" / "ragged_tiled_product.cu").read_text()
     code = code.replace("if (row < N)\n", "if (row < N && start + x < K)\n")
     code = code.replace("if (column < N)\n", "if (column < N && start + y < K)\n")
-    assert "__shared__ left" in cpu_kernel.ok(code.replace("K = 32", "K = 5")).stderr
+    cell = cpu_kernel.ok(code.replace("K = 32", "K = 5"))
+    assert f":{line_of(code, 'sum +=')}: read of uninitialized shared memory" in cell.stderr
 
 
 @pytest.mark.parametrize(
@@ -196,3 +197,10 @@ __global__ void k(float *a, int n) {
     body = f"""static float h[N * N], *a; dim3 tile(16, 16); cudaMalloc(&a, sizeof h);
 k<<<{launch}>>>(a, {"N" if "y" in words else 0}); cudaMemcpy(h, a, sizeof h, cudaMemcpyDefault);"""
     assert words in cpu_kernel.ok(program(body, top)).stderr
+
+
+def test_doubles_lose_whole_updates(cpu_kernel):
+    body = """double *p; cudaMallocManaged(&p, 8); k<<<64, 256>>>(p); cudaDeviceSynchronize();
+printf("%.17g", *p);"""
+    cell = cpu_kernel.ok(program(body, "__global__ void k(double *p) { *p += 1; }"))
+    assert "updates are lost" in cell.stderr and 0 < int(cell.stdout) < 1000

@@ -33,6 +33,21 @@ def test_plain_check_goes_on_to_races(stand_in_gpu):
     assert cell.reply["evalue"].startswith("race.cu:9: race in shared memory")
 
 
+@pytest.mark.slow
+def test_the_cpu_device_adds_its_findings_and_says_what_it_cannot_see(stand_in_gpu):
+    install(stand_in_gpu, "compute-sanitizer", STAND_IN_SANITIZER)
+    for tool in ("memcheck", "racecheck", "initcheck"):
+        install(stand_in_gpu, f"{tool}.log", "========= ERROR SUMMARY: 0 errors\n")
+    code = (DATA / "mistakes" / "input_never_copied.cu").read_text()
+    cell = stand_in_gpu.fails("CheckError", "%%cu --check\n" + code)
+    assert f"In[1]:{line_of(code, 'BUG') + 1}: read of uninitialized" in cell.traceback
+    assert "racecheck" in (stand_in_gpu.folder / "arguments").read_text()
+
+    cell = stand_in_gpu.run("%%cu --check\n#include <thrust/fill.h>\n" + code)
+    assert "look for missing waits" in cell.notes
+    assert "initcheck" in (stand_in_gpu.folder / "arguments").read_text()
+
+
 def test_the_tool_gets_only_its_own_options_and_its_failures_are_named(stand_in_gpu):
     code = "%%cu --check=memcheck\n" + program('puts("ran");')
     install(stand_in_gpu, "compute-sanitizer", STAND_IN_SANITIZER)

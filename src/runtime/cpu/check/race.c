@@ -306,7 +306,7 @@ static bool check_word(struct jc_block *block, struct jc_cell *cell, const struc
     if (word && access->is_write)
         word->was_tested = cell->read.bytes || !block->checks.sample_left[false];
     if (rival && access->is_write)
-        jc_rivals_suspect(block, cell, access, at, &mine, rival);
+        rival = jc_rivals_suspect(block, cell, access, at, &mine, rival) ? rival : NULL;
     else if (rival)
         jc_rivals_judge_read(block, cell, access, at);
     else if (!is_shared && !word && is_wanted && access->is_update && at == access->address &&

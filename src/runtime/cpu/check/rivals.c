@@ -70,20 +70,23 @@ void jc_rivals_judge_read(struct jc_block *block, struct jc_cell *cell,
            &cell->write, true);
 }
 
-void jc_rivals_suspect(struct jc_block *block, struct jc_cell *cell, const struct jc_access *access,
+bool jc_rivals_suspect(struct jc_block *block, struct jc_cell *cell, const struct jc_access *access,
                        const void *address, const struct jc_visit *mine,
                        const struct jc_visit *other)
 {
     struct jc_suspect *suspect = &block->checks.suspect;
     const struct jc_sampled_word *word = jc_shadow_sampled(cell);
-    size_t size = access->size - (size_t)((const char *)address - (const char *)access->address);
 
     /* The other store may be on its way on another core, and be of the same value as this one. */
     if (word && other == &cell->write && other->manner == JC_MANNER_PLAIN &&
-        mine->manner == JC_MANNER_PLAIN && !access->is_update &&
-        part_of(jc_word_at(word->address), other) == part_of(word->original, other) &&
-        access->size <= 4)
-        return;
+        mine->manner == JC_MANNER_PLAIN &&
+        part_of(jc_word_at(word->address), other) == part_of(word->original, other))
+        return false;
+    /* A number is undone whole, whichever of its words showed the race. */
+    if (word && access->size <= sizeof suspect->before)
+        address = access->address;
+
+    size_t size = access->size - (size_t)((const char *)address - (const char *)access->address);
     suspect->size = size < sizeof suspect->before ? size : sizeof suspect->before;
     suspect->allocation = access->allocation;
     suspect->cell = cell;
@@ -98,6 +101,7 @@ void jc_rivals_suspect(struct jc_block *block, struct jc_cell *cell, const struc
         jc_capture_stack(&suspect->stack);
     }
     suspect->address = address;
+    return true;
 }
 
 /* A later read cannot tell whether a write of the same value came first. */

@@ -9,8 +9,9 @@ void jc_rivals_judge_read(struct jc_block *block, struct jc_cell *cell,
                           const struct jc_access *access, const void *address);
 
 /* The same for a write, which is judged once it has been made. `other` lies in the cell.
-   If it is NULL, the write is only to be forgotten if it changes nothing. */
-void jc_rivals_suspect(struct jc_block *block, struct jc_cell *cell, const struct jc_access *access,
+   If it is NULL, the write is only to be forgotten if it changes nothing. False if this word shows
+   nothing. */
+bool jc_rivals_suspect(struct jc_block *block, struct jc_cell *cell, const struct jc_access *access,
                        const void *address, const struct jc_visit *mine,
                        const struct jc_visit *other);
 
