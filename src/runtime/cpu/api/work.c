@@ -218,7 +218,7 @@ static bool is_copy_to_pageable(const struct jc_work *work)
 
 static void run_as_job(const struct jc_work *work, struct jc_track track)
 {
-    struct jc_job job = {track};
+    struct jc_job job = {.track = track};
 
     if (is_launch(work)) {
         job.kernel = work->launch->code.name;

@@ -265,7 +265,7 @@ static bool check(struct jc_access *access)
 bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_manner manner,
                      const void *site)
 {
-    return check(&(struct jc_access){address, size, is_write, manner, site});
+    return check(&(struct jc_access){address, size, is_write, manner, .site = site});
 }
 
 void jc_access_check_update(const void *address, size_t size, enum jc_manner manner,
@@ -331,7 +331,7 @@ bool jc_device_range(const char *call, const void *pointer, size_t bytes, bool w
     jc_capture_stack(&stack);
 
     struct jc_access access = {pointer, bytes, write, JC_MANNER_PLAIN,
-                               (const void *)jc_stack_hash(&stack)};
+                               .site = (const void *)jc_stack_hash(&stack)};
     if (!allocation)
         report_in("host_pointer", &access, NULL, call);
     if (!allocation || !is_within(allocation, &access, call))

@@ -147,5 +147,5 @@ void jc_open_ranges_flush(struct jc_open_ranges *open)
     for (int use = 0; use < JC_USE_COUNT; use++)
         for (int i = 0; i < JC_OPEN_RANGES; i++)
             jc_footprint_add(open->footprint, (enum jc_use)use, open->ranges[use][i]);
-    *open = (struct jc_open_ranges){open->footprint};
+    *open = (struct jc_open_ranges){.footprint = open->footprint};
 }

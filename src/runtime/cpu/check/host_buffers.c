@@ -178,7 +178,7 @@ static bool find_static(uintptr_t address, struct buffer *found)
         jc_module_host_data((const void *)address, JC_VARIABLE_HOST);
 
     if (variable)
-        *found = (struct buffer){variable->address, variable->size, "static"};
+        *found = (struct buffer){variable->address, variable->size, .made_by = "static"};
     return variable != NULL;
 }
 
@@ -200,7 +200,7 @@ __attribute__((no_sanitize("address"))) static bool find_in_frame(uintptr_t addr
             return false;
         frame = (const uintptr_t *)frame[0];
     }
-    *found = (struct buffer){address, (uintptr_t)frame - address, "frame"};
+    *found = (struct buffer){address, (uintptr_t)frame - address, .made_by = "frame"};
     return size > found->size && dladdr((const void *)frame[1], &unused) &&
            jc_is_read_only((const void *)frame[1]);
 }

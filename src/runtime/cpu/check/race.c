@@ -223,7 +223,7 @@ static void note_read(struct jc_block *block, const struct jc_access *read)
     struct jc_recent_reads *reads = &block->checks.reads;
 
     if (reads->thread != block->thread)
-        *reads = (struct jc_recent_reads){block->thread};
+        *reads = (struct jc_recent_reads){.thread = block->thread};
     memmove(reads->addresses + 1, reads->addresses, sizeof reads->addresses - sizeof(void *));
     reads->addresses[0] = read->address;
     reads->last_site = read->site;
