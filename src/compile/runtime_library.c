@@ -28,6 +28,7 @@ static const struct {
     [RUNTIME_STDIN] = {"stdin", "stdin/*.c", NULL},
     [RUNTIME_STDIN_READS] = {"stdin", "stdin/read.c", NULL},
     [RUNTIME_CPU_DEVICE] = {"cpu", "cpu/*.c cpu/*/*.c cpu/*/*/*.c profile/*.c", NULL},
+    [RUNTIME_CPU_FFT] = {"fft", "cpu/include/jc/fft_eigen.h", NULL},
     [RUNTIME_GPU_WATCHER] = {"watcher", "gpu/*.c", NULL},
     /* -Bsymbolic, because the program has an event sender of its own. */
     [RUNTIME_GPU_PROFILER] = {"profiler", "gpu/profile/*.c profile/*.c " EVENT_SENDER,
@@ -106,13 +107,15 @@ static enum tool_result compile(const struct workspace *workspace, const char *c
     strv_push_all(&link.argv, compiler, "-o", "whole", NULL);
     for (size_t i = 0; i < sources.count; i++) {
         bool is_assembly = text_ends(sources.items[i], ".S");
+        bool is_cxx = text_ends(sources.items[i], ".h");
+        const char *language = is_assembly ? "assembler-with-cpp" : is_cxx ? "c++" : "c";
 
         strv_pushf(&link.argv, "%zu.o", i);
         tools[i].folder = folder;
-        strv_push_all(&tools[i].argv, compiler, "-x", is_assembly ? "assembler-with-cpp" : "c",
-                      "-std=gnu11", "-O2", "-fPIC", "-pipe", "-pthread", "-D_GNU_SOURCE",
-                      "-fno-omit-frame-pointer", "-I", runtime, "-c", sources.items[i], "-o",
-                      link.argv.items[link.argv.count - 1], NULL);
+        strv_push_all(&tools[i].argv, compiler, "-x", language,
+                      is_cxx ? "-std=gnu++17" : "-std=gnu11", "-O2", "-fPIC", "-pipe", "-pthread",
+                      "-D_GNU_SOURCE", "-fno-omit-frame-pointer", "-I", runtime, "-c",
+                      sources.items[i], "-o", link.argv.items[link.argv.count - 1], NULL);
         if (recipe->flags)
             strv_extend(&tools[i].argv, recipe->flags);
     }

@@ -9,6 +9,7 @@ enum runtime_part {
     RUNTIME_STDIN,       /* announces each read of stdin that would wait */
     RUNTIME_STDIN_READS, /* the half of it that a loadable program holds */
     RUNTIME_CPU_DEVICE,
+    RUNTIME_CPU_FFT,
     RUNTIME_GPU_WATCHER,
     RUNTIME_GPU_PROFILER,
     RUNTIME_LOADER,

@@ -13,6 +13,8 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/build.h \
 	src/device/cpu/cpu.c \
 	src/device/cpu/cpu.h \
+	src/device/cpu/fft_engine.c \
+	src/device/cpu/fft_engine.h \
 	src/device/cpu/gcc_options.c \
 	src/device/cpu/gcc_options.h \
 	src/device/cpu/header_path.c \

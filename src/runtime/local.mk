@@ -125,6 +125,8 @@ runtime_files = \
 	src/runtime/cpu/include/cuda_profiler_api.h \
 	src/runtime/cpu/include/cuda_runtime.h \
 	src/runtime/cpu/include/cuda_runtime_api.h \
+	src/runtime/cpu/include/cufft.h \
+	src/runtime/cpu/include/cufftXt.h \
 	src/runtime/cpu/include/curand.h \
 	src/runtime/cpu/include/curand_kernel.h \
 	src/runtime/cpu/include/curand_normal.h \
@@ -141,6 +143,8 @@ runtime_files = \
 	src/runtime/cpu/include/jc/device.h \
 	src/runtime/cpu/include/jc/device_properties.h \
 	src/runtime/cpu/include/jc/error_list.h \
+	src/runtime/cpu/include/jc/fft_eigen.h \
+	src/runtime/cpu/include/jc/fft_engine.h \
 	src/runtime/cpu/include/jc/fragment.h \
 	src/runtime/cpu/include/jc/graph_api.h \
 	src/runtime/cpu/include/jc/group_tiles.h \
@@ -195,6 +199,11 @@ runtime_files = \
 	src/runtime/cpu/libs/blas/matrix.h \
 	src/runtime/cpu/libs/blas/product.c \
 	src/runtime/cpu/libs/blas/product.h \
+	src/runtime/cpu/libs/fft/execute.c \
+	src/runtime/cpu/libs/fft/fourier.c \
+	src/runtime/cpu/libs/fft/fourier.h \
+	src/runtime/cpu/libs/fft/plan.c \
+	src/runtime/cpu/libs/fft/plan.h \
 	src/runtime/cpu/libs/math/fragment.c \
 	src/runtime/cpu/libs/math/rounding.c \
 	src/runtime/cpu/libs/math/simd.c \

@@ -10,6 +10,7 @@
 #include "compile/live_program.h"
 #include "compile/runtime_library.h"
 #include "device/cpu/assembly/join.h"
+#include "device/cpu/fft_engine.h"
 #include "device/cpu/gcc_options.h"
 #include "device/cpu/header_path.h"
 #include "device/cpu/messages.h"
@@ -342,14 +343,18 @@ static enum tool_result add_device_runtime(const struct workspace *workspace,
     return result;
 }
 
+/* A live module finds all but the FFT library in the live program. */
 static enum tool_result add_runtime(const struct build *build, struct strv *argv)
 {
     struct build_spec plain = *build->spec;
 
     plain.compiler = build->plain_compiler;
 
-    enum tool_result result = add_device_runtime(
-        build->workspace, &plain, build->spec->compiler->major, argv, build->messages);
+    enum tool_result result = fft_engine_add(build->workspace, &plain, argv, build->messages);
+    if (result != TOOL_OK || plain.product == BUILD_LIVE_MODULE)
+        return result;
+    result = add_device_runtime(build->workspace, &plain, build->spec->compiler->major, argv,
+                                build->messages);
     return result == TOOL_OK
                ? runtime_library_common(build->workspace, &plain, false, argv, build->messages)
                : result;
@@ -409,8 +414,7 @@ static enum tool_result link_output(const struct build *build)
         linker_choose(build->workspace, &linker);
         if (spec->product == BUILD_LIVE_MODULE)
             live_program_add_module_flags(spec, &linker.argv);
-        else
-            result = add_runtime(build, &linker.argv);
+        result = add_runtime(build, &linker.argv);
         add_link_inputs(build, &linker.argv);
         /* -ccbin may name a C compiler. */
         if (spec->named_compiler)

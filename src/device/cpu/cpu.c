@@ -2,8 +2,11 @@
 #include "device/cpu/cpu.h"
 
 #include "device/cpu/build.h"
+#include "device/cpu/fft_engine.h"
 #include "report/profile/accesses.h"
 #include "report/profile/profile_table.h"
+
+#include <stdlib.h>
 
 static void describe(const struct target *target, struct buf *out)
 {
@@ -15,10 +18,12 @@ static void describe(const struct target *target, struct buf *out)
 /* A home folder may be shared between machines, and programs are built for this one. */
 static void add_cache_key(struct buf *key)
 {
+    char *eigen = fft_engine_find();
+
+    buf_addf(key, "fft %s\n", eigen ? eigen : "");
+    free(eigen);
 #if defined(__x86_64__)
     buf_addf(key, "fma %d\n", !!__builtin_cpu_supports("fma"));
-#else
-    (void)key;
 #endif
 }
 

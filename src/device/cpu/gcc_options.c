@@ -317,22 +317,41 @@ void gcc_options_link(const struct build_spec *spec, struct strv *argv)
     strv_release(&linker);
 }
 
-static bool is_toolkit_library(const char *name)
+static bool is_one_of(const char *name, const char *libraries)
 {
-    return name && text_among(name, strcspn(name, "._"), TOOLKIT_LIBRARIES) &&
+    return name && text_among(name, strcspn(name, "._"), libraries) &&
            (!strchr(name, '_') || strstr(name, "_static"));
+}
+
+static const char *library_in_file(const struct flag *flag)
+{
+    return flag->kind == FLAG_INPUT ? text_after(path_name(flag->value), "lib") : NULL;
+}
+
+bool gcc_options_links(const struct build_spec *spec, const char *library)
+{
+    struct strv names = STRV_INIT;
+    bool links = false;
+
+    values_of(spec, "l", ",", &names);
+    for (size_t i = 0; i < names.count; i++)
+        links |= is_one_of(names.items[i], library);
+    for (size_t i = 0; i < spec->flags.count; i++)
+        links |= is_one_of(library_in_file(&spec->flags.items[i]), library);
+    strv_release(&names);
+    return links;
 }
 
 void gcc_options_linker_input(const struct flag *flag, struct strv *argv)
 {
     struct strv names = STRV_INIT;
 
-    if (flag->kind == FLAG_INPUT && !is_toolkit_library(text_after(path_name(flag->value), "lib")))
+    if (flag->kind == FLAG_INPUT && !is_one_of(library_in_file(flag), TOOLKIT_LIBRARIES))
         strv_push(argv, flag->value);
     if (flag_is(flag, "l"))
         split_list(flag->value, ",", &names);
     for (size_t i = 0; i < names.count; i++)
-        if (!is_toolkit_library(names.items[i]))
+        if (!is_one_of(names.items[i], TOOLKIT_LIBRARIES))
             strv_pushf(argv, "-l%s", names.items[i]);
     strv_release(&names);
 }

@@ -19,6 +19,9 @@ void gcc_options_plain_source(const struct build_spec *spec, enum language langu
 void gcc_options_wrap_host_calls(struct strv *argv);
 void gcc_options_link(const struct build_spec *spec, struct strv *argv);
 
+/* Whether an -l or a file names that library of the toolkit, in any of its forms. */
+bool gcc_options_links(const struct build_spec *spec, const char *library);
+
 /* Appends what the linker gets for an -l or a file, which for the toolkit's is nothing. */
 void gcc_options_linker_input(const struct flag *flag, struct strv *argv);
 

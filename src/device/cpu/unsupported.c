@@ -15,7 +15,7 @@ struct part {
 
 static const struct part parts_by_header[] = {
     {"CUB", "cub/"},
-    {"cuFFT", "cufft"},
+    {"this part of cuFFT", "cufft cudalibxt"},
     {"cuDNN", "cudnn"},
     {"cuSPARSE", "cusparse"},
     {"cuSOLVER", "cusolver"},
@@ -81,6 +81,7 @@ static const struct {
     const char *what, *prefixes, *declared_by_header;
 } partial_libraries[] = {
     {"this part of cuBLAS", "cublas CUBLAS_", "cublasHandle_t;"},
+    {"this part of cuFFT", "cufft CUFFT_ NVFFT_ cudaLibXt", "cufftHandle;"},
     {"this part of cuRAND", "curand CURAND_", "/curand"},
 };
 

@@ -160,7 +160,7 @@ KERNEL = "__global__ void k(int *p) {{ {} }}\nint main() {{ k<<<1, 1>>>(0); }}"
     [
         (KERNEL.format('asm volatile("mov.u32 %0, %%laneid;" : "=r"(*p));'), "inline PTX"),
         ("#include <cub/cub.cuh>\nint main() {}", "CUB"),
-        ("#include <cufft.h>\nint main() {}", "cuFFT"),
+        ("#include <cufftw.h>\nint main() {}", "this part of cuFFT"),
         ("#include <cudnn.h>\nint main() {}", "cuDNN"),
         ("#include <cuda/atomic>\nint main() {}", "libcu++"),
         (

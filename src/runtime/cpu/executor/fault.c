@@ -133,13 +133,11 @@ void jc_device_assert(const char *condition, const char *file, unsigned line, co
     jc_kernel_fault(cudaErrorAssert, "assert(%s) failed", condition);
 }
 
-void jc_unsupported(const char *what)
+void jc_cannot_run(const char *text)
 {
     struct jc_event event;
     struct jc_stack stack;
-    char text[300];
 
-    snprintf(text, sizeof text, "the CPU device does not support %s; this needs a GPU", what);
     jc_capture_stack(&stack);
     jc_output_flush();
     fflush(NULL);
@@ -149,6 +147,14 @@ void jc_unsupported(const char *what)
     jc_event_stack(&event, &stack);
     jc_event_send_failure(&event, true, text);
     _exit(1);
+}
+
+void jc_unsupported(const char *what)
+{
+    char text[300];
+
+    snprintf(text, sizeof text, "the CPU device does not support %s; this needs a GPU", what);
+    jc_cannot_run(text);
 }
 
 void jc_inline_ptx(void)

@@ -56,6 +56,8 @@ void jc_kernel_fault(cudaError_t code, const char *cause, ...)
 
 /* Says that `what` needs a GPU, and ends the program. */
 void jc_unsupported(const char *what) __attribute__((noreturn));
+/* The same with a whole message, for what has another cure. */
+void jc_cannot_run(const char *text) __attribute__((noreturn));
 
 JC_END_C
 
