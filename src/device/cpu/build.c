@@ -372,6 +372,7 @@ enum tool_result cpu_build_live_program(const struct workspace *workspace,
         result = runtime_library_add(
             workspace, spec, &(struct runtime_recipe){.part = RUNTIME_LIVE_CPU}, &parts, messages);
     gcc_options_wrap_host_calls(&parts);
+    gcc_options_wrap_new(&parts);
     if (result == TOOL_OK)
         result = live_program_link(workspace, spec, &parts, output, messages);
     strv_release(&parts);
@@ -397,6 +398,20 @@ static void add_link_inputs(const struct build *build, struct strv *argv)
             gcc_options_linker_input(&build->spec->flags.items[i], argv);
 }
 
+static bool uses_new(const struct build *build)
+{
+    bool uses = false;
+
+    for (size_t i = 0; i < build->unit_count && !uses; i++) {
+        struct buf object = BUF_INIT;
+
+        uses = read_intermediate(build, &build->units[i], ".o", &object) &&
+               gcc_options_object_uses_new(&object);
+        buf_release(&object);
+    }
+    return uses;
+}
+
 static enum tool_result link_output(const struct build *build)
 {
     const struct build_spec *spec = build->spec;
@@ -416,6 +431,8 @@ static enum tool_result link_output(const struct build *build)
             live_program_add_module_flags(spec, &linker.argv);
         result = add_runtime(build, &linker.argv);
         add_link_inputs(build, &linker.argv);
+        if (uses_new(build))
+            gcc_options_wrap_new(&linker.argv);
         /* -ccbin may name a C compiler. */
         if (spec->named_compiler)
             strv_push(&linker.argv, "-lstdc++");

@@ -288,12 +288,29 @@ void gcc_options_plain_source(const struct build_spec *spec, enum language langu
 void gcc_options_wrap_host_calls(struct strv *argv)
 {
     /* For runtime/cpu/check: host_buffers.c, and host_io.c. */
-    strv_push_all(argv, "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
-                  "-Wl,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,--wrap=_ZdaPv",
-                  "-Wl,--wrap=_ZdlPvm,--wrap=_ZdaPvm", NULL);
+    strv_push_all(argv, "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free", NULL);
     strv_push_all(argv, "-Wl,--wrap=fread,--wrap=fwrite,--wrap=read,--wrap=write",
                   "-Wl,--wrap=pread,--wrap=pwrite,--wrap=_ZNSi4readEPcl,--wrap=_ZNSo5writeEPKcl",
                   NULL);
+}
+
+static const char *const heap_operators[] = {"_Znwm",  "_Znam",   "_ZdlPv",
+                                             "_ZdaPv", "_ZdlPvm", "_ZdaPvm"};
+
+bool gcc_options_object_uses_new(const struct buf *object)
+{
+    for (size_t i = 0; i < COUNT_OF(heap_operators); i++)
+        if (memmem(buf_text(object), object->length, heap_operators[i], strlen(heap_operators[i])))
+            return true;
+    return false;
+}
+
+void gcc_options_wrap_new(struct strv *argv)
+{
+    for (size_t i = 0; i < COUNT_OF(heap_operators); i++)
+        strv_pushf(argv, "-Wl,--wrap=%s", heap_operators[i]);
+    /* Only weak references to it may be left, which the linker does not count as a need. */
+    strv_push_all(argv, "-Wl,--push-state,--no-as-needed", "-lstdc++", "-Wl,--pop-state", NULL);
 }
 
 void gcc_options_link(const struct build_spec *spec, struct strv *argv)

@@ -19,6 +19,10 @@ void gcc_options_plain_source(const struct build_spec *spec, enum language langu
 void gcc_options_wrap_host_calls(struct strv *argv);
 void gcc_options_link(const struct build_spec *spec, struct strv *argv);
 
+/* Shows new and delete to the runtime. That loads libstdc++, so it is for code that uses them. */
+void gcc_options_wrap_new(struct strv *argv);
+bool gcc_options_object_uses_new(const struct buf *object);
+
 /* Whether an -l or a file names that library of the toolkit, in any of its forms. */
 bool gcc_options_links(const struct build_spec *spec, const char *library);
 

@@ -177,6 +177,22 @@ cudaMemcpy(h, a, 4000, cudaMemcpyDeviceToHost); puts("unharmed");"""
     assert words in cell.stderr and cell.stdout == "unharmed\n", cell
 
 
+def test_a_programs_own_new_and_delete_serve_all_their_forms(cpu_kernel):
+    top = """int made, freed;
+void *operator new(size_t size) { return made++, malloc(size); }
+void operator delete(void *memory) noexcept { freed++, free(memory); }"""
+    body = """int *volatile one = new int, *volatile many = new int[9];
+delete one; delete[] many; printf("%d %d", made, freed);"""
+    assert cpu_kernel.ok(program(body, top)).stdout == "2 2"
+
+
+@pytest.mark.parametrize("live", ["off", "on"])
+def test_a_failed_new_throws(cpu_kernel, live):
+    cpu_kernel.ok(f"%live {live}")
+    code = 'try { char *volatile all = new char[1ull << 60]; } catch (...) { puts("caught"); }'
+    assert cpu_kernel.ok(code).stdout == "caught\n"
+
+
 def test_a_sum_over_a_tile_that_is_larger_than_the_matrices_is_named(cpu_kernel):
     code = (DATA / "correct" / "ragged_tiled_product.cu").read_text()
     code = code.replace("if (row < N)\n", "if (row < N && start + x < K)\n")

@@ -114,13 +114,12 @@ __attribute__((weak)) void __wrap_free(void *start)
     __real_free(start);
 }
 
-/* Weak, so as not to bring libstdc++ into a program that needs nothing else of it. */
+/* Weak, so as not to bring libstdc++ into every program. A link that wraps them also keeps it. */
 #define WRAP_NEW(name, made_by)                                                                    \
     __attribute__((weak)) void *__real_##name(size_t size);                                        \
     __attribute__((weak)) void *__wrap_##name(size_t size)                                         \
     {                                                                                              \
-        return add_block(__real_##name ? __real_##name(size) : jc_calloc(1, size), size, made_by,  \
-                         JC_CALLER);                                                               \
+        return add_block(__real_##name(size), size, made_by, JC_CALLER);                           \
     }
 /* The size is that of the forms of delete which take one, and anything for the others. */
 #define WRAP_DELETE(name)                                                                          \
@@ -128,10 +127,7 @@ __attribute__((weak)) void __wrap_free(void *start)
     __attribute__((weak)) void __wrap_##name(void *start, size_t size)                             \
     {                                                                                              \
         drop_block(start);                                                                         \
-        if (__real_##name)                                                                         \
-            __real_##name(start, size);                                                            \
-        else                                                                                       \
-            __real_free(start);                                                                    \
+        __real_##name(start, size);                                                                \
     }
 
 WRAP_NEW(_Znwm, "new")
