@@ -288,14 +288,25 @@ void gcc_options_plain_source(const struct build_spec *spec, enum language langu
 void gcc_options_wrap_host_calls(struct strv *argv)
 {
     /* For runtime/cpu/check: host_buffers.c, and host_io.c. */
-    strv_push_all(argv, "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free", NULL);
+    strv_push_all(argv, "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
+                  "-Wl,--wrap=aligned_alloc,--wrap=posix_memalign", NULL);
     strv_push_all(argv, "-Wl,--wrap=fread,--wrap=fwrite,--wrap=read,--wrap=write",
                   "-Wl,--wrap=pread,--wrap=pwrite,--wrap=_ZNSi4readEPcl,--wrap=_ZNSo5writeEPKcl",
                   NULL);
 }
 
-static const char *const heap_operators[] = {"_Znwm",  "_Znam",   "_ZdlPv",
-                                             "_ZdaPv", "_ZdlPvm", "_ZdaPvm"};
+/* The forms of new and delete, each for an object and for an array. */
+#define NEWS(form) "_Znwm" form, "_Znam" form
+#define DELETES(form) "_ZdlPv" form, "_ZdaPv" form
+
+static const char *const heap_operators[] = {NEWS(""),
+                                             NEWS("RKSt9nothrow_t"),
+                                             NEWS("St11align_val_t"),
+                                             NEWS("St11align_val_tRKSt9nothrow_t"),
+                                             DELETES(""),
+                                             DELETES("m"),
+                                             DELETES("St11align_val_t"),
+                                             DELETES("mSt11align_val_t")};
 
 bool gcc_options_object_uses_new(const struct buf *object)
 {

@@ -58,6 +58,7 @@ static const struct {
     {"std", "map", "map"},
     {"std", "memory", "unique_ptr shared_ptr make_unique make_shared"},
     {"std", "mutex", "mutex lock_guard unique_lock scoped_lock"},
+    {"std", "new", "bad_alloc bad_array_new_length nothrow* align_val_t set_new_handler launder"},
     {"std", "numeric", "iota accumulate reduce inner_product partial_sum inclusive_scan gcd"},
     {"std", "optional", "optional"},
     {"std", "queue", "queue priority_queue"},

@@ -45,12 +45,35 @@ def test_bad_data_is_found_at_the_call(cpu_kernel):
         cufftPlan1d(&plan, 8, CUFFT_R2C, 1);
         cufftExecR2C(plan, zeros<float>(8), host);
         cufftExecR2C(plan, zeros<float>(8), zeros<float2>(4));
+        cufftExecR2C(plan, zeros<float>(8), NULL);
         float *unpadded = zeros<float>(8);
         cufftExecR2C(plan, unpadded, (float2 *)unpadded);"""
     code = program(body, TOP)
     traceback = cpu_kernel.fails("CheckError", code).traceback
     for mark in ["host);", "zeros<float2>(4)", "(float2 *)"]:
         assert f"In[1]:{line_of(code, mark)}: " in traceback
+    assert f"In[1]:{line_of(code, 'NULL')}: write through a null pointer" in traceback
+    assert traceback.count("n / 2 + 1") == 2
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "cufftPlan1d(&plan, n, CUFFT_C2C, 1); cufftExecC2C(plan, x, x, 1);",
+        "cublasHandle_t blas; cublasCreate(&blas); cublasScnrm2(blas, n, x, 1, &host->x);",
+    ],
+)
+@pytest.mark.parametrize("n", [64, 65536])
+def test_input_that_a_short_copy_filled(cpu_kernel, use, n):
+    body = f"""const int n = {n};
+        static float2 host[n], *x;
+        cudaMalloc(&x, sizeof host);
+        cudaMemcpy(x, host, n, cudaMemcpyHostToDevice);
+        {use}"""
+    code = program(body, "#include <cublas_v2.h>\n" + TOP)
+    stderr = cpu_kernel.ok(code).stderr
+    assert stderr.startswith(f"Warning: In[1]:{line_of(code, use)}: ")
+    assert f"filled only the first {n} bytes" in stderr.replace(",", "")
 
 
 def test_padding_need_not_have_been_written(cpu_kernel):

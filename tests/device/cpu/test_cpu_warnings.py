@@ -163,6 +163,10 @@ def test_an_update_over_two_lines_is_one_mistake(cpu_kernel):
         ("static int table[8]; int *h = table + 1;", "offset 4 of the 32 bytes of a static"),
         ("std::vector<int> v(8); int *h = v.data();", "32 bytes that a container holds"),
         ("int *h = new int(1000);", "new T[n] makes n"),
+        ("int *h = new (std::nothrow) int[8];", "32 bytes that new[] allocated"),
+        ("struct alignas(64) A { int x; }; int *h = &(new A[2])->x;", "128 bytes that new[]"),
+        ("int *h = (int *)aligned_alloc(64, 128);", "128 bytes that aligned_alloc"),
+        ("int *h; (void)!posix_memalign((void **)&h, 64, 96);", "96 bytes that posix_memalign"),
         ("int *h = (int *)malloc(6000) + 1000;", "offset 4000 of the 6000 bytes that malloc"),
         (
             "int *h = (int *)malloc(64); for (int i = 0; i < 50000; i++) (void)!malloc(48);",
@@ -186,10 +190,21 @@ delete one; delete[] many; printf("%d %d", made, freed);"""
     assert cpu_kernel.ok(program(body, top)).stdout == "2 2"
 
 
+def test_a_programs_own_new_may_give_managed_memory(cpu_kernel):
+    top = """void *operator new(size_t size) { void *p; cudaMallocManaged(&p, size); return p; }
+void operator delete(void *memory) noexcept { cudaFree(memory); }
+__global__ void set(int *p) { p[3] = 7; }"""
+    body = """int *p = new int[4];
+set<<<1, 1>>>(p); cudaDeviceSynchronize(); printf("%d", p[3]); delete[] p;"""
+    cell = cpu_kernel.ok(program(body, top))
+    assert (cell.stdout, cell.stderr) == ("7", "")
+
+
 @pytest.mark.parametrize("live", ["off", "on"])
 def test_a_failed_new_throws(cpu_kernel, live):
     cpu_kernel.ok(f"%live {live}")
-    code = 'try { char *volatile all = new char[1ull << 60]; } catch (...) { puts("caught"); }'
+    code = """try { char *volatile all = new char[1ull << 60]; }
+catch (std::bad_alloc &) { puts("caught"); }"""
     assert cpu_kernel.ok(code).stdout == "caught\n"
 
 

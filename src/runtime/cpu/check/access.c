@@ -66,9 +66,19 @@ static void check_written(struct jc_allocation *allocation, const struct jc_acce
     if (!allocation->unwritten || allocation->unwritten->is_all_written)
         return;
     if (!access->is_write || access->is_update) {
-        if (jc_unwritten_is_all(allocation, access->address, access->size)) {
+        /* A library uses each element of a range, while a kernel may load a struct's padding. */
+        bool is_all = jc_unwritten_is_all(allocation, access->address, access->size);
+        const char *word = call && !is_all
+                               ? jc_unwritten_find_word(allocation, access->address, access->size)
+                               : NULL;
+
+        if (is_all || word) {
             struct jc_finding finding = finding_for(NULL, access);
 
+            if (word) {
+                finding.address = word;
+                finding.size = 4;
+            }
             finding.allocation = allocation;
             finding.call = call;
             jc_short_fill_report(finding);
@@ -333,7 +343,7 @@ bool jc_device_range(const char *call, const void *pointer, size_t bytes, bool w
     struct jc_access access = {pointer, bytes, write, JC_MANNER_PLAIN,
                                .site = (const void *)jc_stack_hash(&stack)};
     if (!allocation)
-        report_in("host_pointer", &access, NULL, call);
+        report_in(pointer ? "host_pointer" : "null_pointer", &access, NULL, call);
     if (!allocation || !is_within(allocation, &access, call))
         return false;
     jc_device_access_begin();

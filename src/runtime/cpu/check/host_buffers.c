@@ -12,6 +12,7 @@
 #include <string.h>
 
 enum { SLOT_COUNT = 8192, SLOTS_TRIED = 4, LARGE_COUNT = 64, LARGE_BYTES = 2048 };
+enum { SMALLEST_PAGE = 4096 };
 
 struct buffer {
     uintptr_t start;
@@ -90,6 +91,8 @@ static void *add_block(void *memory, size_t size, const char *made_by, const voi
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *start, size_t size);
+void *__real_aligned_alloc(size_t alignment, size_t size);
+int __real_posix_memalign(void **start, size_t alignment, size_t size);
 void __real_free(void *start);
 
 __attribute__((weak)) void *__wrap_malloc(size_t size)
@@ -108,34 +111,62 @@ __attribute__((weak)) void *__wrap_realloc(void *start, size_t size)
     return add_block(__real_realloc(start, size), size, "realloc", JC_CALLER);
 }
 
+__attribute__((weak)) void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    return add_block(__real_aligned_alloc(alignment, size), size, "aligned_alloc", JC_CALLER);
+}
+
+__attribute__((weak)) int __wrap_posix_memalign(void **start, size_t alignment, size_t size)
+{
+    int failure = __real_posix_memalign(start, alignment, size);
+
+    if (!failure)
+        add_block(*start, size, "posix_memalign", JC_CALLER);
+    return failure;
+}
+
 __attribute__((weak)) void __wrap_free(void *start)
 {
     drop_block(start);
     __real_free(start);
 }
 
-/* Weak, so as not to bring libstdc++ into every program. A link that wraps them also keeps it. */
+/* A program's own new may give memory with no readable word before it. */
+static void *add_object(void *memory, size_t size, const char *made_by, const void *site)
+{
+    bool may_start_mapping = (uintptr_t)memory % SMALLEST_PAGE == 0 || jc_allocation_near(memory);
+
+    return may_start_mapping ? memory : add_block(memory, size, made_by, site);
+}
+
+/*
+ * Weak, so as not to bring libstdc++ into every program; a link that wraps them also keeps it.
+ * `b` and `c` are whatever further arguments a form takes: a size, an alignment, std::nothrow.
+ */
 #define WRAP_NEW(name, made_by)                                                                    \
-    __attribute__((weak)) void *__real_##name(size_t size);                                        \
-    __attribute__((weak)) void *__wrap_##name(size_t size)                                         \
+    __attribute__((weak)) void *__real_##name(size_t size, size_t b, size_t c);                    \
+    __attribute__((weak)) void *__wrap_##name(size_t size, size_t b, size_t c)                     \
     {                                                                                              \
-        return add_block(__real_##name(size), size, made_by, JC_CALLER);                           \
+        return add_object(__real_##name(size, b, c), size, made_by, JC_CALLER);                    \
     }
-/* The size is that of the forms of delete which take one, and anything for the others. */
 #define WRAP_DELETE(name)                                                                          \
-    __attribute__((weak)) void __real_##name(void *start, size_t size);                            \
-    __attribute__((weak)) void __wrap_##name(void *start, size_t size)                             \
+    __attribute__((weak)) void __real_##name(void *start, size_t b, size_t c);                     \
+    __attribute__((weak)) void __wrap_##name(void *start, size_t b, size_t c)                      \
     {                                                                                              \
         drop_block(start);                                                                         \
-        __real_##name(start, size);                                                                \
+        __real_##name(start, b, c);                                                                \
     }
+#define WRAP_NEWS(form) WRAP_NEW(_Znwm##form, "new") WRAP_NEW(_Znam##form, "new[]")
+#define WRAP_DELETES(form) WRAP_DELETE(_ZdlPv##form) WRAP_DELETE(_ZdaPv##form)
 
-WRAP_NEW(_Znwm, "new")
-WRAP_NEW(_Znam, "new[]")
-WRAP_DELETE(_ZdlPv)
-WRAP_DELETE(_ZdaPv)
-WRAP_DELETE(_ZdlPvm)
-WRAP_DELETE(_ZdaPvm)
+WRAP_NEWS()
+WRAP_NEWS(RKSt9nothrow_t)
+WRAP_NEWS(St11align_val_t)
+WRAP_NEWS(St11align_val_tRKSt9nothrow_t)
+WRAP_DELETES()
+WRAP_DELETES(m)
+WRAP_DELETES(St11align_val_t)
+WRAP_DELETES(mSt11align_val_t)
 
 void jc_host_variable(int argument, const void *start, size_t size, const char *name)
 {

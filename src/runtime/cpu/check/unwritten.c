@@ -197,6 +197,22 @@ const char *jc_unwritten_find(const struct jc_allocation *allocation, const char
     return NULL;
 }
 
+const char *jc_unwritten_find_word(const struct jc_allocation *allocation, const char *start,
+                                   size_t size)
+{
+    const char *base = (const char *)allocation->start;
+    size_t first = (size_t)(start - base);
+
+    for (size_t word = jc_round_up(first, 4); word + 4 <= first + size; word += 4) {
+        if (!record_of(allocation, word))
+            word = allocation->unwritten->tail - 4;
+        else if (jc_word_at(allocation->start + word) == JC_FILLER &&
+                 jc_unwritten_is_all(allocation, base + word, 4))
+            return base + word;
+    }
+    return NULL;
+}
+
 bool jc_unwritten_is_untouched(const struct jc_allocation *allocation)
 {
     const char *start = (const char *)allocation->start;

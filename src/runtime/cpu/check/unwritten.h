@@ -45,6 +45,9 @@ bool jc_unwritten_is_all(const struct jc_allocation *allocation, const void *sta
 /* The first byte of the range that is known to be unwritten, or NULL. */
 const char *jc_unwritten_find(const struct jc_allocation *allocation, const char *start,
                               size_t size);
+/* The same for a whole word, since a store that passed unseen may hold a byte of the filler. */
+const char *jc_unwritten_find_word(const struct jc_allocation *allocation, const char *start,
+                                   size_t size);
 /* Whether nothing was written in the parts that are followed. */
 bool jc_unwritten_is_untouched(const struct jc_allocation *allocation);
 

@@ -179,8 +179,9 @@ static cufftResult execute(const char *call, cufftHandle handle, cufftType type,
         return jc_fft_refuse(call, CUFFT_INVALID_VALUE,
                              "the data must be aligned as a complex number is, even if it is real");
     if (!jc_fft_engine)
-        jc_cannot_run("the CPU device runs cuFFT only with Eigen installed (on Debian and Ubuntu: "
-                      "sudo apt install libeigen3-dev) and -lcufft linked");
+        jc_cannot_run(
+            "cuFFT on the CPU device needs Eigen (on Debian and Ubuntu: sudo apt install "
+            "libeigen3-dev); if that is there, add -lcufft to the nvcc command that links");
 
     struct job job = {
         .call = call,
