@@ -99,6 +99,15 @@ def test_check_finds_what_lies_outside_the_sample(cpu_kernel):
     assert TOO_SOON in cpu_kernel.fails("CheckError", "%%cu --check\n" + code).traceback
 
 
+def test_a_missing_wait_is_named_after_a_long_loop(cpu_kernel):
+    body = """int *a; cudaMallocManaged(&a, 128);
+for (int i = 0; i < 20000; i++) fill<<<1, 32>>>(a);
+cudaDeviceSynchronize();
+fill<<<1, 32>>>(a);
+return a[0] - 7;"""
+    assert TOO_SOON in cpu_kernel.ok(program(body, FILL)).stderr
+
+
 @pytest.mark.parametrize("index", ["0", "12345", "n - 1"])
 def test_a_loop_of_launches_is_still_pending_at_its_end(cpu_kernel, index):
     body = f"""int *a, n = 1 << 16; cudaMallocManaged(&a, 4 * n);

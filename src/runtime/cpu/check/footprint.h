@@ -28,6 +28,7 @@ struct jc_ranges {
 struct jc_footprint {
     struct jc_ranges uses[JC_USE_COUNT];
     double sampled_part; /* of its kernel's blocks; 0 for other work */
+    uint64_t threads;
     /* With these, kernels tell one another, or the host, that data is ready. */
     bool signals, signals_host, listens;
 };

@@ -200,6 +200,7 @@ void jc_pending_end(struct jc_job *job)
     running.job = NULL;
     jc_footprint_finish(&job->footprint);
     pthread_mutex_lock(&lock);
+    jc_curtain_earn(job->footprint.threads, !jc_footprint_is_empty(&job->footprint));
     if (!jc_footprint_is_empty(&job->footprint))
         keep(job);
     /* The host may learn from the kernel itself how far it has come. */
@@ -265,6 +266,7 @@ void jc_pending_reset(void)
     running.job = NULL;
     running_count = 0;
     jc_pending_await_all();
+    jc_curtain_renew();
 }
 
 void jc_pending_forget(struct jc_range range)

@@ -202,6 +202,8 @@ static void prepare_grid(const struct jc_launch *launch)
     double sampled_part = jc_scrutiny_begin_grid(launch);
     if (grid.footprint && !grid.footprint->sampled_part)
         grid.footprint->sampled_part = sampled_part;
+    if (grid.footprint)
+        grid.footprint->threads += grid.block_count * jc_launch_block_threads(launch);
 }
 
 /* A fault must be handled on some other stack than the one that has just overflowed. */

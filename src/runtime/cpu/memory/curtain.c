@@ -10,8 +10,11 @@
 
 enum { RUN_LIMIT = 64, BRIDGED_PAGES = 16, OPEN = PROT_READ | PROT_WRITE };
 
-/* A default run gets this allowance, and a twentieth of its time. */
-static const int64_t ALLOWANCE_NANOSECONDS = 10000000;
+/*
+ * A default run pays for closing in pages, of about 20 ns each: they are counted and not timed, so
+ * that runs agree. It starts with about 10 ms, and earns about a twentieth of its kernels' time.
+ */
+enum { FIRST_CREDIT = 500000, SAMPLE_CREDIT = 4096, PAGES_PER_CALL = 256, THREADS_PER_PAGE = 128 };
 
 struct run {
     const struct jc_allocation *allocation;
@@ -23,8 +26,8 @@ static struct {
     struct run runs[RUN_LIMIT];
     unsigned count, closings;
     bool is_closed;
-    int64_t began_at, time_spent;
-} curtain;
+    int64_t credit;
+} curtain = {.credit = FIRST_CREDIT};
 
 /* The range's pages, less those that the allocation shares with other data. Perhaps none. */
 static struct run pages_of(uintptr_t start, uintptr_t end)
@@ -69,34 +72,38 @@ static void protect(bool may_be_read, int protection)
             mprotect((void *)run->start, run->end - run->start, protection);
 }
 
+void jc_curtain_earn(uint64_t threads, bool is_sampled)
+{
+    curtain.credit += (int64_t)(threads / THREADS_PER_PAGE);
+    if (is_sampled && curtain.credit < SAMPLE_CREDIT)
+        curtain.credit = SAMPLE_CREDIT;
+}
+
+void jc_curtain_renew(void)
+{
+    curtain.credit = FIRST_CREDIT;
+}
+
 void jc_curtain_close(void)
 {
-    if (!curtain.count)
-        return;
-
-    int64_t before = jc_nanoseconds();
-    curtain.began_at = curtain.began_at ? curtain.began_at : before;
-    if ((jc_program.checks != JC_CHECKS_ALL &&
-         curtain.time_spent > ALLOWANCE_NANOSECONDS + (before - curtain.began_at) / 20) ||
+    if (!curtain.count || (jc_program.checks != JC_CHECKS_ALL && curtain.credit <= 0) ||
         !jc_crash_is_handled())
         return;
     protect(true, PROT_READ);
     protect(false, PROT_NONE);
     curtain.is_closed = true;
     curtain.closings++;
-    curtain.time_spent += jc_nanoseconds() - before;
+    for (const struct run *run = curtain.runs; run < curtain.runs + curtain.count; run++)
+        curtain.credit -= PAGES_PER_CALL + (int64_t)(run->end - run->start) / getpagesize();
 }
 
 void jc_curtain_open(void)
 {
     if (!curtain.is_closed)
         return;
-
-    int64_t before = jc_nanoseconds();
     protect(true, OPEN);
     protect(false, OPEN);
     curtain.is_closed = false;
-    curtain.time_spent += jc_nanoseconds() - before;
 }
 
 void jc_curtain_clear(void)

@@ -13,7 +13,12 @@ void jc_curtain_add(uintptr_t start, uintptr_t end, bool may_be_read);
 /* Opens it, and forgets its pages. */
 void jc_curtain_clear(void);
 
-/* Closing may be left out, where it has taken much time or the signal would not come to us. */
+/* Work that has run pays for closings, and sampled work for at least one. */
+void jc_curtain_earn(uint64_t threads, bool is_sampled);
+/* Gives the credit that a run starts with. */
+void jc_curtain_renew(void);
+
+/* Closing is left out if the credit is used up, or the signal would not come to us. */
 void jc_curtain_close(void);
 void jc_curtain_open(void);
 
