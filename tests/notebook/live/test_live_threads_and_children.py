@@ -1,5 +1,6 @@
 """A live cell that is cut short takes along the threads and processes that it has started."""
 
+import pytest
 from client import is_alive, wait_until
 from live_cells import interrupt
 from processes import descendants, name_of
@@ -21,6 +22,10 @@ def assert_all_is_quiet(kernel):
     assert kernel.ok("kept").result == '"yes"'
 
 
+# It builds many cells, and the runtime that ends threads is the same under each compiler.
+@pytest.mark.parametrize(
+    "live_host", ["cpu", pytest.param("plain", marks=pytest.mark.gpu)], indirect=True
+)
 def test_its_threads_end_and_older_ones_go_on(live_host):
     live = live_host
     live.ok(COUNTERS)
