@@ -29,6 +29,7 @@ static const struct {
     [RUNTIME_STDIN_READS] = {"stdin", "stdin/read.c", NULL},
     [RUNTIME_CPU_DEVICE] = {"cpu", "cpu/*.c cpu/*/*.c cpu/*/*/*.c profile/*.c", NULL},
     [RUNTIME_CPU_FFT] = {"fft", "cpu/include/jc/fft_eigen.h", NULL},
+    [RUNTIME_CPU_OPERATORS] = {"operators", "operators/*.c", NULL},
     [RUNTIME_GPU_WATCHER] = {"watcher", "gpu/*.c", NULL},
     /* -Bsymbolic, because the program has an event sender of its own. */
     [RUNTIME_GPU_PROFILER] = {"profiler", "gpu/profile/*.c profile/*.c " EVENT_SENDER,
@@ -114,7 +115,7 @@ static enum tool_result compile(const struct workspace *workspace, const char *c
         tools[i].folder = folder;
         strv_push_all(&tools[i].argv, compiler, "-x", language,
                       is_cxx ? "-std=gnu++17" : "-std=gnu11", "-O2", "-fPIC", "-pipe", "-pthread",
-                      "-D_GNU_SOURCE", "-fno-omit-frame-pointer", "-I", runtime, "-c",
+                      "-D_GNU_SOURCE", "-fno-omit-frame-pointer", "-iquote", runtime, "-c",
                       sources.items[i], "-o", link.argv.items[link.argv.count - 1], NULL);
         if (recipe->flags)
             strv_extend(&tools[i].argv, recipe->flags);

@@ -10,6 +10,7 @@ enum runtime_part {
     RUNTIME_STDIN_READS, /* the half of it that a loadable program holds */
     RUNTIME_CPU_DEVICE,
     RUNTIME_CPU_FFT,
+    RUNTIME_CPU_OPERATORS,
     RUNTIME_GPU_WATCHER,
     RUNTIME_GPU_PROFILER,
     RUNTIME_LOADER,

@@ -296,6 +296,7 @@ runtime_files = \
 	src/runtime/loader/loader.c \
 	src/runtime/notebook/jc/drawing.h \
 	src/runtime/notebook/notebook.h \
+	src/runtime/operators/new_and_delete.c \
 	src/runtime/preload/hold.c \
 	src/runtime/profile/record.c \
 	src/runtime/profile/record.h \

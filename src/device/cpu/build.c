@@ -343,18 +343,39 @@ static enum tool_result add_device_runtime(const struct workspace *workspace,
     return result;
 }
 
+static bool uses_new(const struct build *build)
+{
+    bool uses = false;
+
+    for (size_t i = 0; i < build->unit_count && !uses; i++) {
+        struct buf object = BUF_INIT;
+
+        uses = read_intermediate(build, &build->units[i], ".o", &object) &&
+               gcc_options_object_uses_new(&object);
+        buf_release(&object);
+    }
+    return uses;
+}
+
+static const struct runtime_recipe operators = {.part = RUNTIME_CPU_OPERATORS};
+
 /* A live module finds all but the FFT library in the live program. */
 static enum tool_result add_runtime(const struct build *build, struct strv *argv)
 {
     struct build_spec plain = *build->spec;
+    bool wraps_new = uses_new(build);
 
     plain.compiler = build->plain_compiler;
+    if (wraps_new)
+        gcc_options_wrap_new(argv);
 
     enum tool_result result = fft_engine_add(build->workspace, &plain, argv, build->messages);
     if (result != TOOL_OK || plain.product == BUILD_LIVE_MODULE)
         return result;
     result = add_device_runtime(build->workspace, &plain, build->spec->compiler->major, argv,
                                 build->messages);
+    if (result == TOOL_OK && wraps_new)
+        result = runtime_library_add(build->workspace, &plain, &operators, argv, build->messages);
     return result == TOOL_OK
                ? runtime_library_common(build->workspace, &plain, false, argv, build->messages)
                : result;
@@ -371,6 +392,8 @@ enum tool_result cpu_build_live_program(const struct workspace *workspace,
     if (result == TOOL_OK)
         result = runtime_library_add(
             workspace, spec, &(struct runtime_recipe){.part = RUNTIME_LIVE_CPU}, &parts, messages);
+    if (result == TOOL_OK)
+        result = runtime_library_add(workspace, spec, &operators, &parts, messages);
     gcc_options_wrap_host_calls(&parts);
     gcc_options_wrap_new(&parts);
     if (result == TOOL_OK)
@@ -398,20 +421,6 @@ static void add_link_inputs(const struct build *build, struct strv *argv)
             gcc_options_linker_input(&build->spec->flags.items[i], argv);
 }
 
-static bool uses_new(const struct build *build)
-{
-    bool uses = false;
-
-    for (size_t i = 0; i < build->unit_count && !uses; i++) {
-        struct buf object = BUF_INIT;
-
-        uses = read_intermediate(build, &build->units[i], ".o", &object) &&
-               gcc_options_object_uses_new(&object);
-        buf_release(&object);
-    }
-    return uses;
-}
-
 static enum tool_result link_output(const struct build *build)
 {
     const struct build_spec *spec = build->spec;
@@ -431,8 +440,6 @@ static enum tool_result link_output(const struct build *build)
             live_program_add_module_flags(spec, &linker.argv);
         result = add_runtime(build, &linker.argv);
         add_link_inputs(build, &linker.argv);
-        if (uses_new(build))
-            gcc_options_wrap_new(&linker.argv);
         /* -ccbin may name a C compiler. */
         if (spec->named_compiler)
             strv_push(&linker.argv, "-lstdc++");

@@ -320,8 +320,6 @@ void gcc_options_wrap_new(struct strv *argv)
 {
     for (size_t i = 0; i < COUNT_OF(heap_operators); i++)
         strv_pushf(argv, "-Wl,--wrap=%s", heap_operators[i]);
-    /* Only weak references to it may be left, which the linker does not count as a need. */
-    strv_push_all(argv, "-Wl,--push-state,--no-as-needed", "-lstdc++", "-Wl,--pop-state", NULL);
 }
 
 void gcc_options_link(const struct build_spec *spec, struct strv *argv)

@@ -19,7 +19,7 @@ void gcc_options_plain_source(const struct build_spec *spec, enum language langu
 void gcc_options_wrap_host_calls(struct strv *argv);
 void gcc_options_link(const struct build_spec *spec, struct strv *argv);
 
-/* Shows new and delete to the runtime. That loads libstdc++, so it is for code that uses them. */
+/* For runtime/operators, which is linked only with code that uses new or delete. */
 void gcc_options_wrap_new(struct strv *argv);
 bool gcc_options_object_uses_new(const struct buf *object);
 

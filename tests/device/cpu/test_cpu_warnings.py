@@ -209,9 +209,11 @@ set<<<1, 1>>>(p); cudaDeviceSynchronize(); printf("%d", p[3]); delete[] p;"""
     assert (cell.stdout, cell.stderr) == ("7", "")
 
 
-@pytest.mark.parametrize("live", ["off", "on"])
-def test_a_failed_new_throws(cpu_kernel, live):
-    cpu_kernel.ok(f"%live {live}")
+@pytest.mark.parametrize(
+    "setting", ["%live off", "%live on", "%flags -Xcompiler -static-libstdc++"]
+)
+def test_a_failed_new_throws(cpu_kernel, setting):
+    cpu_kernel.ok(setting)
     code = """try { char *volatile all = new char[1ull << 60]; }
 catch (std::bad_alloc &) { puts("caught"); }"""
     assert cpu_kernel.ok(code).stdout == "caught\n"

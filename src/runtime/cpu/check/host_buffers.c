@@ -132,41 +132,17 @@ __attribute__((weak)) void __wrap_free(void *start)
 }
 
 /* A program's own new may give memory with no readable word before it. */
-static void *add_object(void *memory, size_t size, const char *made_by, const void *site)
+void *jc_host_buffers_add_object(void *memory, size_t size, const char *made_by, const void *site)
 {
     bool may_start_mapping = (uintptr_t)memory % SMALLEST_PAGE == 0 || jc_allocation_near(memory);
 
     return may_start_mapping ? memory : add_block(memory, size, made_by, site);
 }
 
-/*
- * Weak, so as not to bring libstdc++ into every program; a link that wraps them also keeps it.
- * `b` and `c` are whatever further arguments a form takes: a size, an alignment, std::nothrow.
- */
-#define WRAP_NEW(name, made_by)                                                                    \
-    __attribute__((weak)) void *__real_##name(size_t size, size_t b, size_t c);                    \
-    __attribute__((weak)) void *__wrap_##name(size_t size, size_t b, size_t c)                     \
-    {                                                                                              \
-        return add_object(__real_##name(size, b, c), size, made_by, JC_CALLER);                    \
-    }
-#define WRAP_DELETE(name)                                                                          \
-    __attribute__((weak)) void __real_##name(void *start, size_t b, size_t c);                     \
-    __attribute__((weak)) void __wrap_##name(void *start, size_t b, size_t c)                      \
-    {                                                                                              \
-        drop_block(start);                                                                         \
-        __real_##name(start, b, c);                                                                \
-    }
-#define WRAP_NEWS(form) WRAP_NEW(_Znwm##form, "new") WRAP_NEW(_Znam##form, "new[]")
-#define WRAP_DELETES(form) WRAP_DELETE(_ZdlPv##form) WRAP_DELETE(_ZdaPv##form)
-
-WRAP_NEWS()
-WRAP_NEWS(RKSt9nothrow_t)
-WRAP_NEWS(St11align_val_t)
-WRAP_NEWS(St11align_val_tRKSt9nothrow_t)
-WRAP_DELETES()
-WRAP_DELETES(m)
-WRAP_DELETES(St11align_val_t)
-WRAP_DELETES(mSt11align_val_t)
+void jc_host_buffers_drop_object(const void *memory)
+{
+    drop_block(memory);
+}
 
 void jc_host_variable(int argument, const void *start, size_t size, const char *name)
 {

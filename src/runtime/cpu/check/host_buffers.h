@@ -12,4 +12,8 @@ size_t jc_host_buffers_fit(const char *call, const void *start, size_t size, boo
 /* What jc_host_variable() said holds for one call only. */
 void jc_host_buffers_end_call(void);
 
+/* For the blocks of new and delete. `site` made the call. The first returns `memory`. */
+void *jc_host_buffers_add_object(void *memory, size_t size, const char *made_by, const void *site);
+void jc_host_buffers_drop_object(const void *memory);
+
 #endif
