@@ -12,6 +12,7 @@ static void describe_overrun(struct buf *out, const json_t *event)
     long long size = json_get_integer(event, "size", 0),
               offset = json_get_integer(allocation, "offset", 0);
     long long room = json_get_integer(allocation, "size", 0);
+    const char *call = json_get_text(event, "call", "");
 
     finding_add_access(out, event);
     finding_add_position(out, event);
@@ -23,9 +24,12 @@ static void describe_overrun(struct buf *out, const json_t *event)
                  "    That is element %lld, and there is room for %lld. The launch gives the size "
                  "in bytes: the number of elements times sizeof one.\n",
                  offset / size, room / size);
-    else if (text_starts(json_get_text(event, "call", ""), "cufft"))
+    else if (text_starts(call, "cufft"))
         buf_adds(out, "    A plan's sizes count elements. A real row of n has n / 2 + 1 complex "
                       "ones, and in place it is padded to that length.\n");
+    else if (text_starts(call, "cublas") || text_starts(call, "curand"))
+        buf_adds(out, "    This call's sizes count elements, and an allocation's size is in bytes. "
+                      "See that the two agree.\n");
     else if (allocation && size > 0 && size <= room && offset % size == 0 && room % size == 0)
         buf_addf(out, "    That is element %lld, and they run from 0 to %lld.\n", offset / size,
                  room / size - 1);

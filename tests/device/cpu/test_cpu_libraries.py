@@ -106,6 +106,8 @@ def test_bad_operands_of_libraries_are_found_at_the_call(cpu_kernel):
     cell = cpu_kernel.fails("CheckError", code)
     for call in ["cublasSaxpy", "cublasSgemm", "curandGenerateUniform"]:
         assert f"In[1]:{line_of(code, call)}: " in cell.traceback
+    assert cell.traceback.count("This call's sizes count elements") == 2
+    assert "Sizes are in bytes" not in cell.traceback
 
 
 def test_only_elements_that_blas_reads_must_have_been_written(cpu_kernel):
