@@ -22,6 +22,8 @@ TEST(only_a_result_that_nothing_can_read_is_ignored)
         {"for (;;) { f(1); }", 1, true},
         {"int s = f(1);", 1, true},
         {"int s;\ns = f(1);\ns = g();", 2, true},
+        {"#include <stdio.h>\nint h = f(1);", 2, true},
+        {"#define sum 1\nint s = f(1);", 2, true},
         {"int s = f(1); return s;", 1, false},
         {"#define TEST if (s) exit(1)\ns = f(1); TEST;", 2, false},
         {"while (s == 0)\ns = f(1);", 2, false},

@@ -1,6 +1,10 @@
 /* What the code around one line does. Where the tokens leave doubt, it claims nothing. */
 #include "source/cxx/lines.h"
 
+#include "base/text.h"
+
+#include <stdlib.h>
+
 static const struct token *first_on_line(const struct syntax *syntax, size_t index)
 {
     while (index > 0 && syntax_at(syntax, index - 1)->line == syntax_at(syntax, index)->line)
@@ -40,13 +44,25 @@ static bool is_declared_here(const struct syntax *syntax, size_t name)
            !syntax_is(syntax, name - 1, "return else do");
 }
 
+static bool is_named_by_macro(const struct token *token, const struct token *variable)
+{
+    if (token->kind != TOKEN_DIRECTIVE)
+        return false;
+
+    char *directive = token_text(token), *name = token_text(variable);
+    bool is_named = text_has_word(directive, "define") && text_has_word(directive, name);
+
+    free(directive);
+    free(name);
+    return is_named;
+}
+
 static bool is_never_read(const struct syntax *syntax, const struct token *variable)
 {
     for (size_t i = 0; i < syntax->tokens.count; i++) {
         const struct token *token = syntax_at(syntax, i);
 
-        if (token->kind == TOKEN_DIRECTIVE &&
-            memmem(token->text, token->length, variable->text, variable->length))
+        if (is_named_by_macro(token, variable))
             return false;
         if (token_equals(token, variable) && !is_assignment(syntax, i + 1) &&
             !(is_declared_here(syntax, i) && syntax_is(syntax, i + 1, ";")))
