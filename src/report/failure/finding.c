@@ -59,7 +59,7 @@ void finding_add_allocation(struct buf *out, const json_t *allocation)
     if (text_equal(made_by, "launch"))
         buf_adds(out, " of dynamic shared memory");
     else if (text_equal(made_by, "variable"))
-        buf_addf(out, " of the variable %s", name ? name : "");
+        buf_addf(out, name ? " of the variable %s" : " of a variable", name);
     else if (text_equal(made_by, "static"))
         buf_adds(out, " of a static or global variable");
     else if (text_equal(made_by, "new") && !place_of(allocation))

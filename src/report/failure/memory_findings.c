@@ -113,7 +113,11 @@ static void explain_short_launch(struct buf *out, const json_t *filled)
     buf_addf(out, ", had %lld threads%s%s for %lld elements.\n",
              json_get_integer(filled, "covered", 0), axis ? " in " : "", axis ? axis : "",
              json_get_integer(filled, "wanted", 0));
-    buf_adds(out, "    Launch enough blocks, and round up: (n + threads - 1) / threads.\n");
+    if (json_is_true(json_object_get(filled, "swapped")))
+        buf_adds(out, "    The grid's x and y seem to be swapped. A dim3 takes x first: the blocks "
+                      "across a row.\n");
+    else
+        buf_adds(out, "    Launch enough blocks, and round up: (n + threads - 1) / threads.\n");
 }
 
 static void describe_unwritten(struct buf *out, const json_t *event)

@@ -7,10 +7,15 @@ static const char SECOND_ARRAY[] =
     "One thread reads what another is replacing. Write the results to a second array, and give "
     "each step a launch of its own.";
 
+static bool is_only_block(const json_t *event)
+{
+    return json_get_integer(event, "blocks", 0) == 1;
+}
+
 /* One line reads what another thread writes on the same line. */
 static const char *cure_within_line(const json_t *event)
 {
-    if (!finding_says(event, "space", "shared"))
+    if (!finding_says(event, "space", "shared") && !is_only_block(event))
         return SECOND_ARRAY;
     if (finding_says(event, "pattern", "steps"))
         return "Each step needs the results of the one before. Put __syncthreads() after each "
@@ -29,8 +34,7 @@ static const char *cure_for_race(const json_t *event)
     if (finding_says(event, "pattern", "update") && !has_atomic)
         return "Threads load the same old value, so updates are lost. To update one value from "
                "many threads, use an atomic such as atomicAdd or atomicMax.\n    If each element "
-               "is "
-               "meant for one thread, look at the index, its bounds and the loop's stride.";
+               "is meant for one thread, look at the index, its bounds and the loop's stride.";
     if (finding_says(event, "pattern", "overwrite") && is_one_line)
         return "Which value remains is chance. Give each thread an element of its own, as with "
                "blockIdx.x * blockDim.x + threadIdx.x; let one thread write; or use an atomic.";
@@ -50,14 +54,30 @@ static const char *cure_for_race(const json_t *event)
            "or split the work into two kernels.";
 }
 
+/* What else the code may have meant; or NULL. */
+static const char *other_cure_for_race(const json_t *event)
+{
+    const json_t *other = json_object_get(event, "other");
+
+    if ((finding_says(event, "action", "read") && finding_says(other, "action", "atomic")) ||
+        (finding_says(event, "action", "atomic") && finding_says(other, "action", "read")))
+        return "If the read is to find a free slot, use the value that atomicAdd returns instead.";
+    if (finding_says(event, "pattern", "update") && is_only_block(event))
+        return "If the threads are to take turns in steps, put __syncthreads() after each step.";
+    return NULL;
+}
+
 static void describe_race(struct buf *out, const json_t *event)
 {
     char *verb = xasprintf("%s the same place", finding_verb(json_object_get(event, "other")));
+    const char *other_cure = other_cure_for_race(event);
 
     finding_add_access(out, event);
     finding_add_position(out, event);
     finding_add_other(out, event, verb);
     buf_addf(out, "    %s\n", cure_for_race(event));
+    if (other_cure)
+        buf_addf(out, "    %s\n", other_cure);
     free(verb);
 }
 

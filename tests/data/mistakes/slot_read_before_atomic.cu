@@ -1,4 +1,4 @@
-// The report says: race in shared memory
+// The report says: race in shared memory | the value that atomicAdd returns
 #include <cstdio>
 __global__ void append(int *a) {
     __shared__ int count;

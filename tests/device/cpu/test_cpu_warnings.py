@@ -147,6 +147,29 @@ def test_a_live_cell_waits_at_its_end_and_hears_of_each_mistake_anew(cpu_kernel)
     assert cell.result == "0"
 
 
+def test_a_copy_overruns_no_variable_of_an_earlier_live_cell(cpu_kernel):
+    cpu_kernel.ok("%live on")
+    cpu_kernel.ok("int *d, few[10], after = 5;\ncudaMalloc(&d, 400);\ncudaMemset(d, 1, 400);")
+    cell = cpu_kernel.ok("""cudaMemcpy(few, d, 40, cudaMemcpyDeviceToHost);
+cudaMemcpy(few, d, 400, cudaMemcpyDeviceToHost);
+cudaMemcpy(few + 2, d, 40, cudaMemcpyDeviceToHost);
+cudaMemcpy(&d, few, 40, cudaMemcpyHostToHost);
+after""")
+    assert cell.result == "5" and cell.stderr.count("Warning: ") == 3, cell
+    for words in ["of the variable few", "offset 8 of the 40 bytes of a variable", "without the &"]:
+        assert words in cell.stderr
+
+
+def test_showing_a_pointer_waits_for_the_device_and_writes_nothing(cpu_kernel):
+    cpu_kernel.ok("%live on")
+    cpu_kernel.ok(FILL + "\nint *a;\nchar *c;\ncudaMallocManaged(&a, 8);\ncudaMalloc(&c, 7);")
+    cell = cpu_kernel.ok("fill<<<1, 2>>>(a);\na")
+    assert cell.result.endswith("{7, 7}") and not cell.stderr, cell
+    assert cpu_kernel.ok("c").result.endswith("{0, 0, 0, 0, 0, 0, 0}")
+    code = "__global__ void get(int *to, char *from) { *to = *from; }\nget<<<1, 1>>>(a, c);"
+    assert "never written" in cpu_kernel.ok(code).stderr
+
+
 def test_a_program_of_the_shell_warns_too_and_may_have_its_own_allocator(cpu_kernel):
     own = """#include <cstdlib>
 void *operator new(size_t size) { static char pool[4096], *next = pool; return (next += 1024); }
@@ -239,6 +262,45 @@ __global__ void k(float *a, int n) {
     body = f"""static float h[N * N], *a; dim3 tile(16, 16); cudaMalloc(&a, sizeof h);
 k<<<{launch}>>>(a, {"N" if "y" in words else 0}); cudaMemcpy(h, a, sizeof h, cudaMemcpyDefault);"""
     assert words in cpu_kernel.ok(program(body, top)).stderr
+
+
+@pytest.mark.parametrize(("width", "height", "axis"), [(100, 40, "x"), (40, 100, "y")])
+def test_a_swapped_grid_is_told_from_a_right_one(cpu_kernel, width, height, axis):
+    top = """__global__ void k(float *a, int w, int h, bool is_all) {
+    int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+    if (x < w && y < h && (is_all || y * w + x < 48)) a[y * w + x] = 1; }"""
+    body = f"""const int w = {width}, h = {height}, across = (w + 15) / 16, down = (h + 15) / 16;
+static float out[w * h], *a, *b; cudaMalloc(&a, sizeof out); cudaMalloc(&b, sizeof out);
+k<<<dim3(across, down), dim3(16, 16)>>>(a, w, h, false);
+cudaMemcpy(out, a, sizeof out, cudaMemcpyDefault);
+k<<<dim3(down, across), dim3(16, 16)>>>(b, w, h, true);
+cudaMemcpy(out, b, sizeof out, cudaMemcpyDefault);"""
+    stderr = cpu_kernel.ok(program(body, top)).stderr
+    assert stderr.count("Warning: ") == 1 and "cudaMemcpy(out, b" in stderr, stderr
+    assert f"48 threads in {axis} for 100" in stderr and "swapped" in stderr
+
+
+@pytest.mark.parametrize(
+    ("work", "blocks", "cure"),
+    [
+        ("for (int s = 64; s; s /= 2) if (t < s) a[t] += a[t + s];", 1, "after each step"),
+        ("if (t) a[t] = a[t - 1] + a[t + 1];", 1, "Read into a temporary"),
+        (
+            "for (int p = 0, i = 2 * t; p < 9; i = 2 * t + ++p % 2) if (a[i] > a[i + 1]) {\n"
+            "int x = a[i]; a[i] = a[i + 1]; a[i + 1] = x; }",
+            1,
+            "after each step",
+        ),
+        ("out[*a] = 1;\natomicAdd(a, 1);", 2, "the value that atomicAdd returns"),
+    ],
+)
+def test_the_cure_for_a_global_race_fits_the_launch(cpu_kernel, work, blocks, cure):
+    top = f"__global__ void k(int *a, int *out) {{ int t = threadIdx.x;\n{work} }}"
+    body = f"""int *a, *out; cudaMallocManaged(&a, 2048); cudaMallocManaged(&out, 4096);
+for (int i = 0; i < 512; i++) a[i] = 512 - i;
+k<<<{blocks}, 128>>>(a, out);"""
+    stderr = cpu_kernel.ok(program(body, top)).stderr
+    assert cure in stderr and "second array" not in stderr, stderr
 
 
 def test_doubles_lose_whole_updates(cpu_kernel):

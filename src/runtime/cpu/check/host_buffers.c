@@ -36,6 +36,8 @@ static struct block blocks[SLOT_COUNT + SLOTS_TRIED], large_blocks[LARGE_COUNT];
 
 static __thread struct buffer variables[2];
 
+bool (*jc_host_buffers_find_kept)(uintptr_t address, uintptr_t *start, size_t *size);
+
 /* Neighbours stay together, so that a program with few blocks touches little of the table. */
 static struct block *first_slot(uintptr_t start)
 {
@@ -185,6 +187,18 @@ static bool find_static(uintptr_t address, struct buffer *found)
     return variable != NULL;
 }
 
+static bool find_kept(uintptr_t address, struct buffer *found)
+{
+    const struct buffer *named = &variables[variables[0].start != address];
+
+    *found = (struct buffer){.made_by = "variable"};
+    if (!jc_host_buffers_find_kept ||
+        !jc_host_buffers_find_kept(address, &found->start, &found->size))
+        return false;
+    found->name = named->start == found->start ? named->name : NULL;
+    return true;
+}
+
 /* All that is known of a local array is that it ends before the next frame's links. */
 __attribute__((no_sanitize("address"))) static bool find_in_frame(uintptr_t address, size_t size,
                                                                   struct buffer *found)
@@ -213,7 +227,7 @@ static bool find_overrun(uintptr_t start, size_t size, struct buffer *found)
 {
     return (find_named(start, found) || find_among(first_slot(start), SLOTS_TRIED, start, found) ||
             find_among(large_blocks, LARGE_COUNT, start, found) || find_static(start, found) ||
-            find_in_frame(start, size, found)) &&
+            find_kept(start, found) || find_in_frame(start, size, found)) &&
            size > found->start + found->size - start;
 }
 

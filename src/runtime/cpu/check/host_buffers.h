@@ -4,10 +4,15 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* How many of the bytes are safe to use in the buffer at `start`. If not all, `call` is reported.
  */
 size_t jc_host_buffers_fit(const char *call, const void *start, size_t size, bool is_write);
+
+/* Set by a live process, whose earlier cells' variables no compiler sees. False if there is none.
+ */
+extern bool (*jc_host_buffers_find_kept)(uintptr_t address, uintptr_t *start, size_t *size);
 
 /* What jc_host_variable() said holds for one call only. */
 void jc_host_buffers_end_call(void);

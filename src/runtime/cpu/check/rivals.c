@@ -21,6 +21,7 @@ static void report(struct jc_block *block, struct jc_finding finding, const stru
     finding.kind = "race";
     finding.is_shared = !finding.allocation;
     finding.warns = !finding.is_shared;
+    finding.blocks = jc_launch_blocks(block->launch);
     finding.other = (struct jc_other){
         action_of(other, other_wrote),
         (const void *)(uintptr_t)other->site,
@@ -92,7 +93,8 @@ bool jc_rivals_suspect(struct jc_block *block, struct jc_cell *cell, const struc
     suspect->cell = cell;
     suspect->mine = *mine;
     suspect->has_rival = other != NULL;
-    suspect->is_in_place = access->is_in_place;
+    /* In a launch of one block, a barrier does for global memory what it does for shared. */
+    suspect->is_in_place = access->is_in_place && jc_launch_blocks(block->launch) > 1;
     suspect->other_wrote = other == &cell->write;
     suspect->is_update = access->is_update && mine->manner < JC_MANNER_COUNTING;
     memcpy(suspect->before, address, suspect->size);

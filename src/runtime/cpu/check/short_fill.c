@@ -94,6 +94,37 @@ static uint64_t missed_count(const struct jc_launch *launch, struct span span, b
     return (is_flat || side * side == elements) && is_rounded_down(span, side) ? side : 0;
 }
 
+/* The argument that the span has just enough blocks for; or 0. */
+static uint64_t fitted_count(const struct jc_launch *launch, struct span span)
+{
+    for (unsigned i = 0; i < launch->code.parameter_count; i++)
+        if (count_in(launch, i) && (count_in(launch, i) - 1) / span.threads + 1 == span.blocks)
+            return count_in(launch, i);
+    return 0;
+}
+
+/* A grid that fits a rectangle may lie across it, which only what gets written can tell. */
+static void note_rectangle(struct jc_allocation *allocation, const struct jc_launch *launch,
+                           struct span x, struct span y)
+{
+    struct jc_short_fill *fill = &allocation->unwritten->short_fill;
+    uint64_t along_x = fitted_count(launch, x), along_y = fitted_count(launch, y);
+    struct span shorter = along_x < along_y ? x : y;
+    uint64_t longer = along_x < along_y ? along_y : along_x;
+
+    if (fill->call || (fill->kernel && !fill->stride) || !along_x || !along_y ||
+        along_x > allocation->size / along_y || allocation->size % (along_x * along_y) != 0 ||
+        longer <= shorter.blocks * shorter.threads)
+        return;
+    *fill = (struct jc_short_fill){.kernel = launch->code.name,
+                                   .covered = shorter.blocks * shorter.threads,
+                                   .wanted = longer,
+                                   .axis = along_x < along_y ? 'x' : 'y',
+                                   .stride = allocation->size / (along_x * along_y),
+                                   .last_grid = fill->last_grid};
+    jc_origin_from_stack(&fill->origin, &launch->stack);
+}
+
 void jc_short_fill_note_launch(struct jc_allocation *allocation, const struct jc_launch *launch,
                                size_t element_size)
 {
@@ -121,6 +152,9 @@ void jc_short_fill_note_launch(struct jc_allocation *allocation, const struct jc
         jc_origin_from_stack(&fill->origin, &launch->stack);
         return;
     }
+    if (!is_flat && blocks[2] == 1 && threads[2] == 1)
+        note_rectangle(allocation, launch, (struct span){blocks[0], threads[0]},
+                       (struct span){blocks[1], threads[1]});
 }
 
 /* The allocations that the arguments, or their members, point into; each once. */
@@ -179,9 +213,16 @@ static void add_short_fill(struct jc_event *event, const void *context)
     jc_event_integer(event, "covered", (long long)fill->covered);
     jc_event_integer(event, "wanted", (long long)fill->wanted);
     jc_event_string(event, "axis", fill->axis ? (char[]){fill->axis, '\0'} : NULL);
+    jc_event_bool(event, "swapped", fill->stride != 0);
     jc_origin_to_stack(&fill->origin, &stack);
     jc_event_stack(event, &stack);
     jc_event_close(event);
+}
+
+static bool writing_ends_at(const struct jc_allocation *allocation, const char *end, size_t stride)
+{
+    return jc_unwritten_is_all(allocation, end, stride) &&
+           !jc_unwritten_is_all(allocation, end - stride, stride);
 }
 
 /* Where the last thread's element ends, if the writing did end just there; or else NULL. */
@@ -191,16 +232,36 @@ static const char *end_of_launch(const struct jc_allocation *allocation)
     size_t stride = allocation->size / fill->wanted;
     const char *end = (const char *)allocation->start + fill->covered * stride;
 
-    return jc_unwritten_is_all(allocation, end, stride) &&
-                   !jc_unwritten_is_all(allocation, end - stride, stride)
-               ? end
-               : NULL;
+    return writing_ends_at(allocation, end, stride) ? end : NULL;
+}
+
+/* A swapped grid cuts each row short, or leaves out whole rows at the end. */
+static bool looks_swapped(const struct jc_allocation *allocation)
+{
+    const struct jc_short_fill *fill = &allocation->unwritten->short_fill;
+    const char *start = (const char *)allocation->start,
+               *cut = start + fill->covered * fill->stride;
+
+    if (fill->axis == 'y')
+        return writing_ends_at(allocation, start + allocation->size / fill->wanted * fill->covered,
+                               fill->stride);
+    return allocation->size / fill->stride > fill->wanted &&
+           writing_ends_at(allocation, cut, fill->stride) &&
+           writing_ends_at(allocation, cut + fill->wanted * fill->stride, fill->stride);
+}
+
+static const struct jc_short_fill *cause_of(const struct jc_allocation *allocation)
+{
+    static const struct jc_short_fill none;
+    const struct jc_short_fill *fill = &allocation->unwritten->short_fill;
+
+    return !fill->stride || looks_swapped(allocation) ? fill : &none;
 }
 
 void jc_short_fill_report(struct jc_finding finding)
 {
     const struct jc_allocation *allocation = finding.allocation;
-    const struct jc_short_fill *fill = &allocation->unwritten->short_fill;
+    const struct jc_short_fill *fill = cause_of(allocation);
     size_t offset = (uintptr_t)finding.address - allocation->start;
 
     finding.kind = "never_written";
@@ -223,7 +284,7 @@ static bool should_hold_results(const struct jc_allocation *allocation)
 /* The first byte of the copy that should have been written and was not; or NULL. */
 static const char *find_missing(const struct jc_allocation *from, const char *start, size_t size)
 {
-    const struct jc_short_fill *fill = &from->unwritten->short_fill;
+    const struct jc_short_fill *fill = cause_of(from);
 
     if (should_hold_results(from) && jc_unwritten_is_all(from, start, 1) &&
         jc_unwritten_is_untouched(from))

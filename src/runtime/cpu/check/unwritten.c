@@ -213,6 +213,16 @@ const char *jc_unwritten_find_word(const struct jc_allocation *allocation, const
     return NULL;
 }
 
+void jc_unwritten_hide_filler(const struct jc_allocation *allocation, const char *start,
+                              size_t size, char *copy)
+{
+    if (!is_followed(allocation) || is_complete())
+        return;
+    for (size_t i = 0; i < size; i++)
+        if (jc_unwritten_find_word(allocation, start + i - (uintptr_t)(start + i) % 4, 4))
+            copy[i] = 0;
+}
+
 bool jc_unwritten_is_untouched(const struct jc_allocation *allocation)
 {
     const char *start = (const char *)allocation->start;

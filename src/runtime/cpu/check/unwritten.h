@@ -40,6 +40,10 @@ void jc_unwritten_expose(struct jc_allocation *allocation, const void *start, si
 void jc_unwritten_copy(struct jc_allocation *to, const void *to_start, struct jc_allocation *from,
                        const void *from_start, size_t size);
 
+/* Gives a copy of the range the zeros that a read would get, and leaves the range unwritten. */
+void jc_unwritten_hide_filler(const struct jc_allocation *allocation, const char *start,
+                              size_t size, char *copy);
+
 /* True only if no byte of the range was written: a structure's padding never is. */
 bool jc_unwritten_is_all(const struct jc_allocation *allocation, const void *start, size_t size);
 /* The first byte of the range that is known to be unwritten, or NULL. */

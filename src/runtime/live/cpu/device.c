@@ -6,6 +6,7 @@
 #include "cpu/api/capture.h"
 #include "cpu/api/launch.h"
 #include "cpu/check/finding.h"
+#include "cpu/check/host_buffers.h"
 #include "cpu/check/pending.h"
 #include "cpu/check/scrutiny.h"
 #include "cpu/check/unwritten.h"
@@ -19,7 +20,9 @@
 #include "cpu/util.h"
 #include "live/cell.h"
 #include "live/device_variables.h"
+#include "live/frames.h"
 #include "live/request.h"
+#include "live/variables.h"
 #include "python/worker.h"
 
 #include <dlfcn.h>
@@ -43,10 +46,24 @@ static void name_memory(void *memory, const char *name)
         jc_allocation_at(memory)->call = *kept;
 }
 
+static bool find_kept(uintptr_t address, uintptr_t *start, size_t *size)
+{
+    if (address < (uintptr_t)jc_frames.floor || address >= (uintptr_t)jc_frames.top)
+        return false;
+    for (long number = jc_variable_count; number-- > 0;) {
+        *start = (uintptr_t)jc_variables[number].address;
+        *size = jc_variables[number].size;
+        if (!jc_variables[number].is_reference && address - *start < *size)
+            return true;
+    }
+    return false;
+}
+
 void jc_live_device_start(bool wants_context)
 {
     (void)wants_context;
     jc_python_name_memory = name_memory;
+    jc_host_buffers_find_kept = find_kept;
     jc_guard_decide();
 }
 
@@ -157,8 +174,11 @@ void jc_live_device_each_block(jc_block_visitor *visit, void *context)
 
 bool jc_live_device_copy(void *to, const void *from, size_t size)
 {
+    /* As on a GPU, where this waits for the device. */
+    jc_pending_await_all();
     jc_device_access_begin();
     memcpy(to, from, size);
+    jc_unwritten_hide_filler(jc_arena_find((uintptr_t)from), from, size, to);
     jc_device_access_end();
     return true;
 }
