@@ -2,6 +2,7 @@
 #include "source/cxx/lines.h"
 
 #include "base/text.h"
+#include "source/cxx/directives.h"
 
 #include <stdlib.h>
 
@@ -46,11 +47,11 @@ static bool is_declared_here(const struct syntax *syntax, size_t name)
 
 static bool is_named_by_macro(const struct token *token, const struct token *variable)
 {
-    if (token->kind != TOKEN_DIRECTIVE)
+    if (!directives_match(token, "define", NULL, NULL))
         return false;
 
     char *directive = token_text(token), *name = token_text(variable);
-    bool is_named = text_has_word(directive, "define") && text_has_word(directive, name);
+    bool is_named = text_has_word(directive, name);
 
     free(directive);
     free(name);
