@@ -280,6 +280,19 @@ cudaMemcpy(out, b, sizeof out, cudaMemcpyDefault);"""
     assert f"48 threads in {axis} for 100" in stderr and "swapped" in stderr
 
 
+def test_a_right_grid_may_fill_just_what_a_swapped_one_would(cpu_kernel):
+    top = """__global__ void k(float *a, int w, int h) {
+    int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+    if (w > h ? y < h / 2 : y % 2 == 0) a[y * w + x] = 1; }"""
+    body = """static float out[64 * 32], *wide, *tall;
+cudaMalloc(&wide, sizeof out); cudaMalloc(&tall, sizeof out);
+k<<<dim3(4, 2), dim3(16, 16)>>>(wide, 64, 32);
+k<<<dim3(2, 4), dim3(16, 16)>>>(tall, 32, 64);
+cudaMemcpy(out, wide, sizeof out, cudaMemcpyDefault);
+cudaMemcpy(out, tall, sizeof out, cudaMemcpyDefault);"""
+    assert cpu_kernel.ok(program(body, top)).stderr == ""
+
+
 @pytest.mark.parametrize(
     ("work", "blocks", "cure"),
     [

@@ -125,6 +125,15 @@ static void note_rectangle(struct jc_allocation *allocation, const struct jc_lau
     jc_origin_from_stack(&fill->origin, &launch->stack);
 }
 
+/* In a swapped grid, the blocks beyond the square of its shorter side have nothing to write. */
+static bool is_beyond_square(const struct jc_short_fill *fill, const struct jc_shape *shape)
+{
+    uint3 block = jc_launch_coordinates(jc_self->number, shape->grid);
+
+    return (fill->axis == 'x' ? (uint64_t)block.y * shape->block.y
+                              : (uint64_t)block.x * shape->block.x) >= fill->covered;
+}
+
 void jc_short_fill_note_launch(struct jc_allocation *allocation, const struct jc_launch *launch,
                                size_t element_size)
 {
@@ -135,6 +144,8 @@ void jc_short_fill_note_launch(struct jc_allocation *allocation, const struct jc
     bool is_flat = blocks[1] == 1 && blocks[2] == 1 && threads[1] == 1 && threads[2] == 1;
     uint64_t grid = jc_race_blocks_so_far();
 
+    if (fill->stride && !fill->is_ruled_out && is_beyond_square(fill, shape))
+        fill->is_ruled_out = true;
     if (fill->last_grid == grid ||
         __atomic_exchange_n(&fill->last_grid, grid, __ATOMIC_RELAXED) == grid)
         return;
@@ -255,7 +266,7 @@ static const struct jc_short_fill *cause_of(const struct jc_allocation *allocati
     static const struct jc_short_fill none;
     const struct jc_short_fill *fill = &allocation->unwritten->short_fill;
 
-    return !fill->stride || looks_swapped(allocation) ? fill : &none;
+    return !fill->stride || (!fill->is_ruled_out && looks_swapped(allocation)) ? fill : &none;
 }
 
 void jc_short_fill_report(struct jc_finding finding)

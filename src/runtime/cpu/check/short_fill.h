@@ -12,6 +12,7 @@ struct jc_short_fill {
     uint64_t covered, wanted; /* bytes for a call; threads and elements for a launch */
     char axis;                /* where those were too few; 0 in a launch of one dimension */
     size_t stride;            /* of an element, if the grid's sides may be swapped; else 0 */
+    bool is_ruled_out;        /* the swap, by a block that it would leave idle */
     uint64_t last_grid;       /* the last that has been looked at */
 };
 
