@@ -17,6 +17,8 @@ src_libkernel_a_SOURCES += \
 	src/base/loop.h \
 	src/base/multimap.c \
 	src/base/multimap.h \
+	src/base/numbers.c \
+	src/base/numbers.h \
 	src/base/scratch.c \
 	src/base/scratch.h \
 	src/base/set.c \

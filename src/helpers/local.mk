@@ -13,18 +13,16 @@ reaper_SOURCES = src/helpers/reaper.c src/process/process_tree.c
 draw_CPPFLAGS = $(AM_CPPFLAGS) $(PNG_CFLAGS)
 draw_LDADD = src/libkernel.a $(JANSSON_LIBS) $(PNG_LIBS)
 draw_SOURCES = \
-	src/helpers/draw/axis.c \
-	src/helpers/draw/axis.h \
-	src/helpers/draw/bars.c \
-	src/helpers/draw/bars.h \
+	src/helpers/draw/charts.c \
+	src/helpers/draw/charts.h \
 	src/helpers/draw/drawing.c \
 	src/helpers/draw/drawing.h \
+	src/helpers/draw/histogram.c \
+	src/helpers/draw/histogram.h \
 	src/helpers/draw/image.c \
 	src/helpers/draw/image.h \
 	src/helpers/draw/main.c \
 	src/helpers/draw/paint.c \
 	src/helpers/draw/paint.h \
 	src/helpers/draw/picture.c \
-	src/helpers/draw/picture.h \
-	src/helpers/draw/plot.c \
-	src/helpers/draw/plot.h
+	src/helpers/draw/picture.h

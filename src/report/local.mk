@@ -25,8 +25,16 @@ src_libkernel_a_SOURCES += \
 	src/report/failure/sanitizer_log.h \
 	src/report/failure/verdict.c \
 	src/report/failure/verdict.h \
+	src/report/layout/axis.c \
+	src/report/layout/axis.h \
+	src/report/layout/bars.c \
+	src/report/layout/bars.h \
+	src/report/layout/frame.c \
+	src/report/layout/frame.h \
 	src/report/layout/kernel_name.c \
 	src/report/layout/kernel_name.h \
+	src/report/layout/plot.c \
+	src/report/layout/plot.h \
 	src/report/layout/quantity.c \
 	src/report/layout/quantity.h \
 	src/report/layout/table.c \

@@ -7,14 +7,11 @@
 #define HELPERS_DRAW_DRAWING_H
 
 #include "base/buf.h"
-
-#include <stdbool.h>
+#include "base/numbers.h"
 
 struct field {
     char name[16];
-    char kind;
-    size_t size, count;
-    const char *data;
+    struct numbers contents;
 };
 
 /* Borrows the bytes that it was read from. */
@@ -27,13 +24,11 @@ struct drawing {
 bool drawing_read(struct drawing *drawing, const char *bytes, size_t length);
 void drawing_release(struct drawing *drawing);
 
-/* The field of that name after `skipped` others of it; NULL if there is none. */
-const struct field *drawing_field(const struct drawing *drawing, const char *name, size_t skipped);
+/* The contents of the field of that name after `skipped` others of it; NULL if there is none. */
+const struct numbers *drawing_field(const struct drawing *drawing, const char *name,
+                                    size_t skipped);
 /* "" and 0 for a field that is absent. */
 const char *drawing_text(const struct drawing *drawing, const char *name, size_t skipped);
 double drawing_number(const struct drawing *drawing, const char *name);
-
-/* NaN for a NULL field, or past its end. */
-double drawing_value(const struct field *field, size_t index);
 
 #endif

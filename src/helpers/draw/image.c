@@ -16,7 +16,7 @@ static const unsigned char scale[][3] = {{16, 10, 56},  {74, 28, 124},  {156, 44
 static const unsigned char not_a_number[RGBA] = {0, 200, 170, 255};
 
 struct grid {
-    const struct field *values;
+    const struct numbers *values;
     size_t rows, columns, channels;
     bool uses_scale;
     double low, high;
@@ -31,7 +31,7 @@ static void find_range(struct grid *grid, const struct drawing *drawing)
     grid->low = INFINITY;
     grid->high = -INFINITY;
     for (size_t i = 0; i < grid->values->count; i++) {
-        double value = drawing_value(grid->values, i);
+        double value = numbers_at(grid->values, i);
 
         grid->strange += !isfinite(value);
         grid->low = isfinite(value) && value < grid->low ? value : grid->low;
@@ -67,8 +67,8 @@ static double mean_under(const struct grid *grid, size_t x, size_t y, size_t cha
     right += right == left;
     for (size_t row = top; row < bottom; row++)
         for (size_t column = left; column < right; column++)
-            mean += drawing_value(grid->values,
-                                  (row * grid->columns + column) * grid->channels + channel) /
+            mean += numbers_at(grid->values,
+                               (row * grid->columns + column) * grid->channels + channel) /
                     (double)((bottom - top) * (right - left));
     return mean;
 }

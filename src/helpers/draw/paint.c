@@ -2,17 +2,15 @@
 #include "helpers/draw/paint.h"
 
 #include "base/text.h"
-#include "helpers/draw/bars.h"
+#include "helpers/draw/charts.h"
+#include "helpers/draw/histogram.h"
 #include "helpers/draw/image.h"
-#include "helpers/draw/plot.h"
 #include "report/layout/quantity.h"
 #include "report/layout/table.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { MATRIX_ROWS = 32, MATRIX_COLUMNS = 16, TABLE_ROWS = 200, TABLE_COLUMNS = 40 };
-enum { PROGRESS_PIXELS = 300, PROGRESS_CHARACTERS = 30 };
 
 static void add_label(struct buf *out, const struct drawing *drawing, const char *name,
                       size_t index)
@@ -26,7 +24,7 @@ static void add_label(struct buf *out, const struct drawing *drawing, const char
 
 static void paint_table(const struct drawing *drawing, struct picture *picture)
 {
-    const struct field *values = drawing_field(drawing, "values", 0);
+    const struct numbers *values = drawing_field(drawing, "values", 0);
     size_t rows = (size_t)drawing_number(drawing, "rows");
     size_t columns = (size_t)drawing_number(drawing, "columns");
     struct buf label = BUF_INIT;
@@ -42,7 +40,7 @@ static void paint_table(const struct drawing *drawing, struct picture *picture)
         table_cell(&table, "%s", buf_text(&label));
         for (size_t column = 0; column < columns && column < TABLE_COLUMNS; column++)
             table_cell(&table, "%s",
-                       quantity_number(drawing_value(values, row * columns + column)).text);
+                       quantity_number(numbers_at(values, row * columns + column)).text);
     }
     table_finish(&table, &picture->view);
     if (rows > TABLE_ROWS || columns > TABLE_COLUMNS)
@@ -89,27 +87,10 @@ static void paint_html(const struct drawing *drawing, struct picture *picture)
 static void paint_progress(const struct drawing *drawing, struct picture *picture)
 {
     const char *label = drawing_text(drawing, "title", 0);
-    double done = drawing_number(drawing, "done"), total = drawing_number(drawing, "total");
-    double share = done >= total ? 1 : total > 0 ? fmax(0, done / total) : 0;
-    struct view *view = &picture->view;
-    char *words = xasprintf("%.0f%% (%s of %s)%s%s", floor(100 * share), quantity_number(done).text,
-                            quantity_number(total).text, *label ? " " : "", label);
 
-    buf_addc(&view->text, '[');
-    for (int i = 0; i < PROGRESS_CHARACTERS; i++)
-        buf_addc(&view->text, i + 1 <= share * PROGRESS_CHARACTERS ? '#' : '.');
-    buf_addf(&view->text, "] %s", words);
-    for (int part = 0; part < 2; part++)
-        buf_addf(
-            &view->html,
-            "<span style=\"display:inline-block;height:10px;width:%.0fpx;background-color:%s\">"
-            "</span>",
-            PROGRESS_PIXELS * (part ? 1 - share : share),
-            part ? "rgba(128,128,128,0.3)" : view_colour(0));
-    buf_addc(&view->html, ' ');
-    view_escape(&view->html, words);
+    view_progress(&picture->view, drawing_number(drawing, "done"), drawing_number(drawing, "total"),
+                  label);
     picture->id = xasprintf("progress %s", label);
-    free(words);
 }
 
 static const struct painter {
@@ -117,10 +98,15 @@ static const struct painter {
     picture_painter *paint;
     const char *needs; /* the field without whose numbers there is nothing to show */
 } painters[] = {
-    {"nb_image", image_paint, "values"}, {"nb_matrix", paint_matrix, "values"},
-    {"nb_plot", plot_paint, "y"},        {"nb_bars", bars_paint, "values"},
-    {"nb_table", paint_table, "values"}, {"nb_markdown", paint_markdown, NULL},
-    {"nb_html", paint_html, NULL},       {"nb_progress", paint_progress, NULL},
+    {"nb_image", image_paint, "values"},
+    {"nb_matrix", paint_matrix, "values"},
+    {"nb_plot", charts_paint_plot, "y"},
+    {"nb_bars", charts_paint_bars, "values"},
+    {"nb_table", paint_table, "values"},
+    {"nb_markdown", paint_markdown, NULL},
+    {"nb_html", paint_html, NULL},
+    {"nb_progress", paint_progress, NULL},
+    {"nb_histogram", histogram_paint, "values"},
 };
 
 static bool has_numbers(const struct drawing *drawing, const char *name)

@@ -2,7 +2,10 @@
 #include "report/layout/view.h"
 
 #include "base/utf8.h"
+#include "report/layout/quantity.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 void view_escape(struct buf *out, const char *text)
@@ -74,10 +77,40 @@ void view_remark(struct view *view, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    add_paragraph(view, "font-size:12px;max-width:760px;margin:2px 0;color:" VIEW_INK, format,
+    add_paragraph(view, "font-size:12px;max-width:760px;margin:2px 0;opacity:0.8", format,
                   arguments);
     va_end(arguments);
 }
+
+void view_progress(struct view *view, double done, double total, const char *label)
+{
+    enum { PIXELS = 300, CHARACTERS = 30 };
+    double share = done >= total ? 1 : total > 0 ? fmax(0, done / total) : 0;
+    char *words = xasprintf("%.0f%% (%s of %s)%s%s", floor(100 * share), quantity_number(done).text,
+                            quantity_number(total).text, *label ? " " : "", label);
+
+    buf_addc(&view->text, '[');
+    for (int i = 0; i < CHARACTERS; i++)
+        buf_addc(&view->text, i + 1 <= share * CHARACTERS ? '#' : '.');
+    buf_addf(&view->text, "] %s", words);
+    for (int part = 0; part < 2; part++)
+        buf_addf(
+            &view->html,
+            "<span style=\"display:inline-block;height:10px;width:%.0fpx;background-color:%s\">"
+            "</span>",
+            PIXELS * (part ? 1 - share : share), part ? "rgba(128,128,128,0.3)" : view_colour(0));
+    buf_addc(&view->html, ' ');
+    view_escape(&view->html, words);
+    free(words);
+}
+
+/*
+ * An image cannot see the page's colours, only whether the page or the system asks for dark ones.
+ * It has a background of its own, so that it can be read even where that answer is wrong.
+ */
+static const char PAPER[] =
+    "<style>@media (prefers-color-scheme:dark){svg{color:#e4e4e4}.paper{fill:#111}}</style>\n"
+    "<rect class=\"paper\" width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n";
 
 void view_figure(struct view *view, int width, int height, const char *elements,
                  const char *description)
@@ -86,8 +119,8 @@ void view_figure(struct view *view, int width, int height, const char *elements,
     buf_addf(&view->svg,
              "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
              "viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"12\" fill=\"" VIEW_INK
-             "\">\n%s</svg>\n",
-             width, height, width, height, elements);
+             "\" color=\"#333\">\n%s%s</svg>\n",
+             width, height, width, height, PAPER, elements);
     buf_adds(&view->html, "<div><img src=\"data:image/svg+xml;base64,");
     view_base64(&view->html, view->svg.data, view->svg.length);
     buf_adds(&view->html, "\" alt=\"");

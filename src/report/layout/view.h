@@ -5,8 +5,12 @@
 #include "base/buf.h"
 #include "base/json.h"
 
-/* A grey that can be read on both light and dark pages, whose colours an SVG cannot see. */
-#define VIEW_INK "#7b8088"
+/* The colour of a figure's labels and lines. */
+#define VIEW_INK "currentColor"
+/* For a swatch or a bar that is nothing special. It shows on both light and dark pages. */
+#define VIEW_GREY "#7b8088"
+#define VIEW_GOOD "#3aa66b"
+#define VIEW_BAD "#d9534f"
 
 /* A zeroed view is empty. */
 struct view {
@@ -17,6 +21,9 @@ struct view {
 void view_heading(struct view *view, const char *format, ...) PRINTF_LIKE(2);
 /* A paragraph in small print. */
 void view_remark(struct view *view, const char *format, ...) PRINTF_LIKE(2);
+
+/* A bar that is filled to `done` of `total`. */
+void view_progress(struct view *view, double done, double total, const char *label);
 
 /* Adds the SVG `elements` to the HTML as an image, which even an untrusted notebook shows. */
 void view_figure(struct view *view, int width, int height, const char *elements,

@@ -103,7 +103,7 @@ static void add_row(struct table *table, const struct line *line)
     }
     table_cell(table, "%s", !is_slow ? "" : is_shared ? "bank conflict" : "uncoalesced");
     if (is_slow)
-        table_mark(table, "#d9534f", SWATCH);
+        table_mark(table, VIEW_BAD, SWATCH);
     table_cell(table, "%s", text_of(place_of(event), "source"));
     buf_release(&place);
     free(kernel);

@@ -103,5 +103,5 @@ void profile_release(struct profile *profile)
 
 const char *profile_colour(size_t row)
 {
-    return row < COLOURED_ROWS ? view_colour(row) : VIEW_INK;
+    return row < COLOURED_ROWS ? view_colour(row) : VIEW_GREY;
 }

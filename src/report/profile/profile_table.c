@@ -61,7 +61,7 @@ static void add_gpu_row(struct table *table, const struct profile_row *row, doub
     table_cell(table, "%s", quantity_time(time).text);
     table_cell(table, "%s", quantity_time(time / (double)row->calls).text);
     table_cell(table, "%.1f%%", 100 * share);
-    table_mark(table, VIEW_INK, SHARE_BAR * share);
+    table_mark(table, VIEW_GREY, SHARE_BAR * share);
     add_dimensions(table, row, "grid");
     add_dimensions(table, row, "block");
     table_cell(table, "%s",

@@ -122,6 +122,31 @@ inline void nb_bars(const char *const *labels, nb_numbers values, long long coun
     drawing.send();
 }
 
+/* Upright bins that count the values. `min` and `max` give their range; 0 bins are chosen to suit.
+ */
+inline void nb_histogram(nb_numbers values, long long count, int bins,
+                         nb_options options = nb_options())
+{
+    nb_drawing_ drawing("nb_histogram");
+
+    nb_add_options_(drawing, options);
+    drawing.add_number("bins", bins);
+    if (bins < 0 || bins > 1000)
+        drawing.refuse("it takes up to 1,000 bins");
+    drawing.add_array("values", values, count);
+    drawing.send();
+}
+
+inline void nb_histogram(nb_numbers values, long long count, nb_options options)
+{
+    nb_histogram(values, count, 0, options);
+}
+
+inline void nb_histogram(nb_numbers values, long long count)
+{
+    nb_histogram(values, count, 0);
+}
+
 /* Row-major numbers with a heading for each column and a label for each row. Either may be NULL. */
 inline void nb_table(const char *const *headings, const char *const *labels, nb_numbers values,
                      long long rows, long long columns, nb_options options = nb_options())

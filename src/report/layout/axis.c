@@ -1,5 +1,5 @@
 /* Ranges and ticks. */
-#include "helpers/draw/axis.h"
+#include "report/layout/axis.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* A linear or logarithmic axis that is fitted around values. */
-#ifndef HELPERS_DRAW_AXIS_H
-#define HELPERS_DRAW_AXIS_H
+#ifndef REPORT_LAYOUT_AXIS_H
+#define REPORT_LAYOUT_AXIS_H
 
 #include "report/layout/quantity.h"
 
