@@ -8,6 +8,7 @@
 #include "compile/source_scan.h"
 #include "compile/spec.h"
 #include "events/place.h"
+#include "report/layout/excerpt.h"
 #include "report/profile/timing.h"
 #include "run/replay.h"
 #include "run/runner.h"
@@ -71,7 +72,20 @@ struct kernels_build {
     bool has_warnings;
 };
 
-enum profile_detail { PROFILE_TIMES, PROFILE_ACCESSES };
+/* A run under --hotspots that has ended. */
+struct hotspot_run {
+    struct loop *loop;
+    json_t *events;     /* their stacks have been resolved */
+    const char *folder; /* the plan's */
+    place_annotator *annotate;
+    void *context;
+    struct excerpt_reader reader;
+    /* Optional: replaces `events` with those of an unseen run with one more variable. */
+    bool (*run_again)(struct hotspot_run *run, const char *variable);
+    struct error why_none; /* may be set if there is nothing to show */
+};
+
+enum profile_detail { PROFILE_TIMES, PROFILE_ACCESSES, PROFILE_LINES };
 
 enum profiler_access {
     PROFILER_READY,
@@ -142,6 +156,11 @@ struct device {
                            const json_t *events, struct view *view);
     void (*report_times)(const struct target *target, struct timing *timing, struct view *view);
 
+    /* --hotspots, whose runs have PROFILE_LINES. The first may refuse. */
+    bool (*prepare_hotspots)(const struct target *target, const struct flags *given,
+                             enum check_level checks, struct flags *added, struct error *why_not);
+    void (*report_hotspots)(const struct target *target, struct hotspot_run *run,
+                            struct view *view);
     /* Whether NVIDIA's ncu or nsys can watch a run. `why_not` is set for PROFILER_UNUSABLE. */
     enum profiler_access (*can_use_profiler)(const struct target *target, const char *name,
                                              struct error *why_not);

@@ -88,6 +88,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/magics/timeit_magic.h \
 	src/notebook/modes/check.c \
 	src/notebook/modes/check.h \
+	src/notebook/modes/hotspots.c \
+	src/notebook/modes/hotspots.h \
 	src/notebook/modes/listing.c \
 	src/notebook/modes/listing.h \
 	src/notebook/modes/nsight.c \

@@ -29,6 +29,8 @@ src_libkernel_a_SOURCES += \
 	src/report/layout/axis.h \
 	src/report/layout/bars.c \
 	src/report/layout/bars.h \
+	src/report/layout/excerpt.c \
+	src/report/layout/excerpt.h \
 	src/report/layout/frame.c \
 	src/report/layout/frame.h \
 	src/report/layout/kernel_name.c \

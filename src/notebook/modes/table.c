@@ -2,11 +2,12 @@
 #include "notebook/modes/table.h"
 
 #include "notebook/modes/check.h"
+#include "notebook/modes/hotspots.h"
 #include "notebook/modes/listing.h"
 #include "notebook/modes/nsight.h"
 #include "notebook/modes/profile.h"
 #include "notebook/modes/timeit.h"
 
 const struct mode *const mode_table[] = {
-    &listing_mode, &check_mode, &nsight_mode, &profile_mode, &timeit_mode, NULL,
+    &listing_mode, &check_mode, &nsight_mode, &profile_mode, &hotspots_mode, &timeit_mode, NULL,
 };

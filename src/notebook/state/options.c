@@ -159,6 +159,7 @@ const struct option_entry option_table[] = {
      .apply = ignore, .dialects = OPTIONS_CPP},
     {"--profile", "-p", NULL, "show the kernels and copies that ran", SWITCH(profile)},
     {"--timeit", "-t", NULL, "run repeatedly, and show each kernel's time", SWITCH(timeit)},
+    {"--hotspots", NULL, NULL, "show the cost of each line of the kernels", SWITCH(hotspots)},
     {"--profiler", "-l", "TOOL", "run under NVIDIA's ncu or nsys", .apply = set_profiler,
      .choices = PROFILERS},
     {"--profiler-args", "-a", "ARGUMENTS", "pass these to ncu or nsys",

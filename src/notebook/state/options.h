@@ -26,7 +26,7 @@ struct options {
     bool also_run;       /* after saving it */
     bool is_plugin_cell; /* it sees the group "shared" */
     bool is_host_only;   /* %%cpp */
-    bool timeit, profile;
+    bool timeit, profile, hotspots;
     char *profiler; /* "ncu" or "nsys"; NULL for our own */
     struct strv profiler_arguments;
     bool ptx, sass, resources;

@@ -66,11 +66,15 @@ static void add_text_cell(struct buf *line, const char *text, enum table_style s
         buf_addf(line, "%s%*s  ", text, padding, "");
 }
 
-/* Code is all that can wrap, so without a floor a narrow window would squeeze it to a word. */
+/* Without a floor, a narrow window would squeeze what can wrap to a word. */
 static const char *cell_style(enum table_style style, const char *text)
 {
     enum { LONGEST_UNBROKEN_CODE = 20 };
 
+    if (style == TABLE_SOURCE)
+        return ";font-family:monospace;white-space:pre-wrap;min-width:24em";
+    if (style == TABLE_PROSE)
+        return ";min-width:14em";
     if (style != TABLE_CODE)
         return ";white-space:nowrap";
     return width_of(text) <= LONGEST_UNBROKEN_CODE ? ";font-family:monospace;white-space:nowrap"

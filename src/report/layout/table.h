@@ -5,7 +5,13 @@
 #include "base/strv.h"
 #include "report/layout/view.h"
 
-enum table_style { TABLE_NUMBER, TABLE_WORDS, TABLE_CODE };
+enum table_style {
+    TABLE_NUMBER,
+    TABLE_WORDS,
+    TABLE_PROSE, /* may wrap */
+    TABLE_CODE,
+    TABLE_SOURCE, /* keeps its indentation */
+};
 
 /* A zeroed table is empty. */
 struct table {

@@ -1,0 +1,102 @@
+/* Sets a run up to be sampled, and has its device lay the lines out. */
+#include "notebook/modes/hotspots.h"
+
+#include "notebook/execute/cell_run.h"
+#include "notebook/execute/judge.h"
+#include "notebook/modes/profile.h"
+#include "notebook/state/frames.h"
+
+struct sampled_run {
+    struct hotspot_run hotspots;
+    struct cell_run *first;
+    struct ending repeat;
+};
+
+static bool is_wanted(const struct cell_build *build)
+{
+    return build->options->hotspots;
+}
+
+static bool before_build(struct cell_build *build, struct error *err)
+{
+    if (build->options->profile)
+        return error_set(err, "--hotspots and --profile each need a run of their own. Use one, "
+                              "and then the other.");
+    return build->options->compile_only ||
+           build->target.device->prepare_hotspots(&build->target, &build->flags,
+                                                  build->options->checks, &build->own_flags, err);
+}
+
+static bool before_run(struct cell_run *run)
+{
+    return profile_add_to_plan(run->build, PROFILE_LINES, &run->plan);
+}
+
+static const char *read_source(const void *context, const json_t *frame, struct buf *text)
+{
+    const struct notebook *notebook = context;
+    const struct label *label = labels_find(&notebook->labels, json_get_text(frame, "file", ""));
+
+    frames_read_text(notebook, frame, text);
+    return label ? label->shown : NULL;
+}
+
+static bool run_again(struct hotspot_run *hotspots, const char *variable)
+{
+    struct sampled_run *run = (struct sampled_run *)hotspots;
+    struct run_plan plan = run_plan_copy(&run->first->plan);
+
+    event_log_release(&run->repeat.log);
+    strv_push(&plan.env, variable);
+    replay_rewind(&run->first->replay);
+    run->first->runner->run(run->first->runner, &plan, &run->repeat);
+    run_plan_release(&plan);
+    if (run->repeat.kind == ENDING_INTERRUPTED)
+        cell_interrupted(run->first->build->cell);
+
+    bool ok = run->repeat.kind == ENDING_EXITED;
+    hotspots->events = ok ? run->repeat.log.events : run->first->ending.log.events;
+    return ok;
+}
+
+static void after_run(struct cell_run *first)
+{
+    const struct target *target = &first->build->target;
+    struct cell *cell = first->build->cell;
+    struct view view = {0};
+    /* A second run would change a live notebook's data again. */
+    bool may_repeat = !first->build->live_runner && !cell->outcome->failure;
+    struct sampled_run run = {{.loop = cell->notebook->workspace.loop,
+                               .events = first->ending.log.events,
+                               .folder = first->plan.folder,
+                               .annotate = frames_annotate,
+                               .context = cell->notebook,
+                               .reader = {read_source, cell->notebook},
+                               .run_again = may_repeat ? run_again : NULL},
+                              .first = first};
+
+    target->device->report_hotspots(target, &run.hotspots, &view);
+    if (view.text.length) {
+        cell_show(cell, &view);
+    } else if (run.hotspots.why_none.message[0]) {
+        cell_note(cell, "%s", run.hotspots.why_none.message);
+    } else {
+        struct profile profile = profile_read(run.hotspots.events);
+
+        if (profile.is_cut_short)
+            profile_explain_empty(cell, target, &profile);
+        else
+            cell_note(cell, "there are no hot spots, because the program ran no kernel.");
+        profile_release(&profile);
+    }
+    event_log_release(&run.repeat.log);
+}
+
+const struct mode hotspots_mode = {
+    .is_wanted = is_wanted,
+    .needs_executable = true,
+    .needs_all_code = true,
+    .before_build = before_build,
+    .before_run = before_run,
+    .after_run = after_run,
+};
