@@ -33,6 +33,9 @@ static size_t quota_of(const json_t *event)
     case JC_EVENT_WARNING:
     case JC_EVENT_LIBRARY_FAILURE:
     case JC_EVENT_RESULT:
+    case JC_EVENT_MATCH:
+    case JC_EVENT_MISMATCH:
+    case JC_EVENT_BENCH:
         return kind;
     default:
         return QUOTA_OTHERS;

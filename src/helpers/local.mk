@@ -1,5 +1,30 @@
 support_PROGRAMS = draw gpu-probe nvrtc reaper
 
+# Users' programs and Python load it, so it has no sanitizers and needs no library of ours.
+support_PROGRAMS += libmeasure.so
+libmeasure_so_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(warnings)
+libmeasure_so_LDFLAGS = -shared
+libmeasure_so_LDADD =
+libmeasure_so_SOURCES = \
+	src/base/alloc.c \
+	src/base/buf.c \
+	src/base/numbers.c \
+	src/helpers/measure/card.c \
+	src/helpers/measure/card.h \
+	src/helpers/measure/compare.c \
+	src/helpers/measure/comparison.h \
+	src/helpers/measure/driver.c \
+	src/helpers/measure/driver.h \
+	src/helpers/measure/exported.h \
+	src/helpers/measure/patterns.c \
+	src/helpers/measure/patterns.h \
+	src/helpers/measure/samples.c \
+	src/helpers/measure/samples.h \
+	src/helpers/measure/stopwatch.c \
+	src/helpers/measure/stopwatch.h \
+	src/helpers/measure/timer.c \
+	src/report/layout/quantity.c
+
 nvrtc_LDADD = $(JANSSON_LIBS)
 nvrtc_SOURCES = src/helpers/nvrtc.c
 

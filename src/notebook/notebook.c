@@ -50,6 +50,7 @@ void notebook_free(struct notebook *notebook)
     definitions_release(&notebook->definitions);
 
     export_release(&notebook->last_program);
+    json_decref(notebook->bench_history);
     header_index_release(&notebook->api);
     scratch_remove(&notebook->scratch);
     free(notebook->groups_folder);

@@ -1,10 +1,20 @@
 src_libkernel_a_SOURCES += \
+	src/report/bench/bench.c \
+	src/report/bench/bench.h \
+	src/report/bench/limits.c \
+	src/report/bench/limits.h \
+	src/report/bench/measurement.c \
+	src/report/bench/measurement.h \
+	src/report/bench/roofline.c \
+	src/report/bench/roofline.h \
 	src/report/code/listing.c \
 	src/report/code/listing.h \
 	src/report/code/resources.c \
 	src/report/code/resources.h \
 	src/report/failure/check.c \
 	src/report/failure/check.h \
+	src/report/failure/comparisons.c \
+	src/report/failure/comparisons.h \
 	src/report/failure/crash.c \
 	src/report/failure/crash.h \
 	src/report/failure/cuda_errors.c \

@@ -14,6 +14,7 @@ runtime_files = \
 	src/runtime/common/launch.h \
 	src/runtime/common/library_status.c \
 	src/runtime/common/library_status.h \
+	src/runtime/common/measured.c \
 	src/runtime/common/result.c \
 	src/runtime/common/stack.c \
 	src/runtime/common/stack.h \
@@ -295,6 +296,8 @@ runtime_files = \
 	src/runtime/live/variables.h \
 	src/runtime/loader/loader.c \
 	src/runtime/notebook/jc/drawing.h \
+	src/runtime/notebook/jc/measure.h \
+	src/runtime/notebook/jc/measuring.h \
 	src/runtime/notebook/notebook.h \
 	src/runtime/operators/new_and_delete.c \
 	src/runtime/preload/hold.c \

@@ -2,8 +2,10 @@
 #include "notebook/execute/cell_runner.h"
 
 #include "compile/runtime_library.h"
+#include "notebook/execute/mode.h"
 #include "run/loader_runner.h"
 #include "run/process_runner.h"
+#include "runtime/notebook/jc/measure.h"
 
 #include <stdlib.h>
 
@@ -14,6 +16,9 @@ struct run_plan cell_runner_plan(const struct cell_build *build, struct output *
 
     strv_push(&plan.argv, build->program);
     strv_extend(&plan.argv, &build->options->arguments);
+    for (const struct mode **mode = build->modes; *mode; mode++)
+        if ((*mode)->watches_run)
+            strv_push_unique(&plan.env, JC_BENCH_ONCE_VARIABLE "=1");
     build->target.device->plan_run(&build->target, &build->compilation.spec,
                                    &build->compilation.scan, &plan);
     return plan;

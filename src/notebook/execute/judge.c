@@ -4,6 +4,8 @@
 #include "events/symbols.h"
 #include "notebook/execute/code_facts.h"
 #include "notebook/state/frames.h"
+#include "report/bench/bench.h"
+#include "report/failure/comparisons.h"
 
 #include <errno.h>
 #include <string.h>
@@ -34,6 +36,37 @@ static void show_results(struct cell *cell, const struct event_log *log)
     json_decref(results);
 }
 
+void judge_show_bench(struct cell *cell, const json_t *rows)
+{
+    json_t **history = &cell->notebook->bench_history;
+    struct view view = {0};
+
+    if (!*history)
+        *history = json_object();
+    bench_report(rows, *history, &view);
+    cell_show(cell, &view);
+}
+
+static void show_measurements(struct cell *cell, const struct event_log *log)
+{
+    json_t *rows = event_log_find(log, JC_EVENT_BENCH);
+    struct buf matches = BUF_INIT;
+    bool any_timed = false;
+
+    comparisons_report_matches(log, &matches);
+    if (matches.length)
+        cell_say(cell, "%s", matches.data);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        any_timed |= !json_object_get(json_array_get(rows, i), "untimed");
+    if (any_timed)
+        judge_show_bench(cell, rows);
+    else if (text_equal(json_get_text(json_array_get(rows, 0), "untimed", ""), "once"))
+        cell_note(cell, "nb_bench did its work once and timed nothing, since this run was being "
+                        "profiled or checked.");
+    buf_release(&matches);
+    json_decref(rows);
+}
+
 void judge_ending(struct cell *cell, const struct verdict_rules *rules, struct ending *ending)
 {
     struct remarks remarks = {0};
@@ -42,6 +75,7 @@ void judge_ending(struct cell *cell, const struct verdict_rules *rules, struct e
     judge_resolve(cell, ending);
     code_facts_add(cell->notebook, &ending->log);
     verdict_reach(ending, rules, cell->outcome, &remarks);
+    show_measurements(cell, &ending->log);
     cell_warn_of(cell, &remarks.warnings);
     cell_notes(cell, &remarks.notes);
     if (!cell->outcome->failure)

@@ -14,4 +14,7 @@ void judge_ending(struct cell *cell, const struct verdict_rules *rules, struct e
  * it died of. */
 void judge_event_file(struct cell *cell, const char *path, int signal);
 
+/* The table and charts of those "bench" events, which the notebook then remembers. */
+void judge_show_bench(struct cell *cell, const json_t *rows);
+
 #endif

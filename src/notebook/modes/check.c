@@ -64,6 +64,7 @@ static const char *why_not_live(const struct cell_build *build)
 const struct mode check_mode = {
     .is_wanted = is_wanted,
     .needs_executable = true,
+    .watches_run = true,
     .why_not_live = why_not_live,
     .before_build = before_build,
     .run = run_checked,

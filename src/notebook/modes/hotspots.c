@@ -95,6 +95,7 @@ static void after_run(struct cell_run *first)
 const struct mode hotspots_mode = {
     .is_wanted = is_wanted,
     .needs_executable = true,
+    .watches_run = true,
     .needs_all_code = true,
     .before_build = before_build,
     .before_run = before_run,

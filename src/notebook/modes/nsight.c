@@ -76,6 +76,7 @@ static const char *why_not_live(const struct cell_build *build)
 const struct mode nsight_mode = {
     .is_wanted = is_wanted,
     .needs_executable = true,
+    .watches_run = true,
     .why_not_live = why_not_live,
     .before_build = before_build,
     .before_run = before_run,

@@ -134,6 +134,7 @@ static void after_run(struct cell_run *run)
 const struct mode profile_mode = {
     .is_wanted = is_wanted,
     .needs_executable = true,
+    .watches_run = true,
     .before_build = before_build,
     .before_run = before_run,
     .after_run = after_run,

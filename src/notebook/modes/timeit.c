@@ -93,5 +93,6 @@ static void after_run(struct cell_run *first)
 const struct mode timeit_mode = {
     .is_wanted = is_wanted,
     .needs_executable = true,
+    .watches_run = true,
     .after_run = after_run,
 };

@@ -26,6 +26,7 @@ struct notebook {
     struct live live;
     struct python python;
     struct last_program last_program;
+    json_t *bench_history;   /* or NULL */
     struct header_index api; /* empty until help is first asked for */
     char *cache;
     char *start_folder;

@@ -81,6 +81,9 @@ static const struct {
     {"nb_options", "designator",
      "Name a picture's options in this order: title, x_label, y_label, log_x, log_y, min, max, "
      "id."},
+    {"nb_bench_options", "designator",
+     "Name nb_bench's options in this order: flops, bytes, flush, fp64, stream."},
+    {"nb_check_options", "designator", "Name nb_check's options in this order: rtol, atol."},
 };
 
 static bool is_chatter(const char *line)

@@ -3,6 +3,7 @@
 
 #include "events/place.h"
 #include "report/failure/check.h"
+#include "report/failure/comparisons.h"
 #include "report/failure/crash.h"
 
 #include <stdlib.h>
@@ -172,6 +173,19 @@ static bool fail_on(const struct event_log *log, enum jc_event_kind kind, enum f
     return any;
 }
 
+static bool judge_comparisons(const struct event_log *log, struct outcome *outcome)
+{
+    struct buf text = BUF_INIT;
+
+    comparisons_report_mismatches(log, &text);
+
+    bool any = text.length;
+    if (any)
+        outcome_fail(outcome, FAILURE_CHECK, "%s", text.data);
+    buf_release(&text);
+    return any;
+}
+
 void verdict_reach(const struct ending *ending, const struct verdict_rules *rules,
                    struct outcome *outcome, struct remarks *remarks)
 {
@@ -199,6 +213,8 @@ void verdict_reach(const struct ending *ending, const struct verdict_rules *rule
         outcome_fail(outcome, FAILURE_CUDA, "%s", errors.data);
     explained |= fail_on(log, JC_EVENT_UNSUPPORTED, FAILURE_CUDA, outcome);
     explained |= fail_on(log, JC_EVENT_GAVE_UP, FAILURE_CUDA, outcome);
+    /* After the errors that may be its cause. */
+    explained |= judge_comparisons(log, outcome);
     judge_missing_failures(log, outcome);
     collect_texts(log, JC_EVENT_NOTE, notes);
     if (!rules->is_snippet)

@@ -73,6 +73,11 @@ void jc_event_bool(struct jc_event *event, const char *key, bool value)
     put_member(event, key, value ? "true" : "false", false);
 }
 
+void jc_event_members(struct jc_event *event, const char *members)
+{
+    put_member(event, NULL, members, false);
+}
+
 static void open_nested(struct jc_event *event, const char *key, const char *opener, char closer)
 {
     if (event->depth < (int)sizeof event->closers && put_member(event, key, opener, false))

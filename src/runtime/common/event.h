@@ -30,6 +30,8 @@ void jc_event_bool(struct jc_event *event, const char *key, bool value);
 void jc_event_open_object(struct jc_event *event, const char *key);
 void jc_event_open_array(struct jc_event *event, const char *key);
 void jc_event_close(struct jc_event *event);
+/* Adds members that are JSON already. */
+void jc_event_members(struct jc_event *event, const char *members);
 
 /*
  * Adds the member "stack". The kernel puts "frames" beside it: objects with "function", "file",

@@ -68,6 +68,17 @@
     KIND(RESULT, "result")                                                                         \
     /* A picture: "data" from MIME type to content, and perhaps an "id" to replace it by. */       \
     KIND(DISPLAY, "display")                                                                       \
+    /* nb_check's arrays agree, or do not, as "text" says. Each has a stack. */                    \
+    KIND(MATCH, "match")                                                                           \
+    KIND(MISMATCH, "mismatch")                                                                     \
+    /* A row of nb_bench with that "name". It is "untimed" (once or failed), or has:               \
+     *   "median", "spread"    in picoseconds, of so many "samples", which may be "unsteady"       \
+     *   "clock"     device; ungated, where the host's time counts too; or host                    \
+     *   "flops", "bytes", "fp64"    as the program gave them; 0 if it did not                     \
+     *   "gpu"       "name", "arch", "multiprocessors", "clock" and "memory_clock" in kHz,         \
+     *               "bus_bits" and "fp32_per_fp64"; beside it, whether L2 was "flushed"           \
+     *   "size"      from Python, a number or a text */                                            \
+    KIND(BENCH, "bench")                                                                           \
     /* The program is about to wait for stdin. */                                                  \
     KIND(INPUT, "input")                                                                           \
     /* Before and after the wait for unfinished launches at exit, with the last one's stack. */    \

@@ -10,6 +10,7 @@ enum { MILESTONE_LIMIT = 128, MAP_TO_DEVICE = 2, TICK_BYTES = 4096, MARGIN = 128
 
 static volatile uint32_t *ticks;
 static int used;
+static _Atomic bool is_paused;
 
 static struct {
     bool tried;
@@ -55,7 +56,7 @@ int jc_milestones_enqueue(void *stream)
 {
     void *context = NULL;
 
-    if (used == MILESTONE_LIMIT)
+    if (used == MILESTONE_LIMIT || is_paused)
         return 0;
     jc_milestones_prepare();
     if (!driver.context || driver.current_context(&context) != 0 || context != driver.context)
@@ -69,8 +70,14 @@ bool jc_milestones_passed(int milestone)
     return ticks[milestone];
 }
 
+void jc_milestones_pause(bool pauses)
+{
+    is_paused = pauses;
+}
+
 void jc_milestones_recycle(void)
 {
+    is_paused = false;
     for (; used; used--)
         ticks[used] = 0;
 }

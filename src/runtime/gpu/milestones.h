@@ -13,6 +13,9 @@ void jc_milestones_prepare(void);
 int jc_milestones_enqueue(void *stream);
 bool jc_milestones_passed(int milestone);
 
+/* While work is being timed there are none, up to the next recycling at most. */
+void jc_milestones_pause(bool pauses);
+
 /* All have been passed, and nobody will ask about them. */
 void jc_milestones_recycle(void);
 

@@ -1,5 +1,6 @@
 /*
  * Pictures, tables and text from a program: under its cell in a notebook, and as files elsewhere.
+ * Also nb_check and nb_bench, which test and time its kernels.
  *
  * Call these from host code. Arrays may be in host, managed or device memory, and of any integer
  * type, float, double, half or bfloat16. Options are named, in the order in which nb_options lists
@@ -17,6 +18,7 @@
 #endif
 
 #include "jc/drawing.h"
+#include "jc/measuring.h"
 
 struct nb_options {
     const char *title;
@@ -26,6 +28,47 @@ struct nb_options {
         max;        /* the range of colours or of a plot's y axis; from the data unless min < max */
     const char *id; /* a picture replaces the earlier one with the same id */
 };
+
+struct nb_check_options {
+    nb_number_ rtol, atol; /* |got - expected| may be atol + rtol * |expected| */
+};
+
+struct nb_bench_options {
+    nb_number_ flops, bytes; /* of the work done once */
+    nb_number_ flush;        /* false leaves the L2 cache as the last sample left it */
+    nb_number_ fp64;         /* true if the flops are in double precision */
+    void *stream;            /* a cudaStream_t that the work goes to */
+};
+
+/* A mismatch fails the cell once the program has ended. Until then it only returns false. */
+inline bool nb_check(nb_numbers got, nb_numbers expected, long long count,
+                     nb_check_options options = nb_check_options())
+{
+    return nb_compare_(got, expected, count, options.rtol.nb_value, options.atol.nb_value);
+}
+
+/* Calls `work` many times, and returns the median of its time on the device, in seconds. */
+template <class nb_work>
+double nb_bench(const char *name, nb_work &&work, nb_bench_options options = nb_bench_options())
+{
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+    options.stream = options.stream ? options.stream : cudaStreamPerThread;
+#endif
+    nb_timing_ nb_timing(name,
+                         NB_MEASURE_(jc_timer_begin)(options.stream, options.flush.nb_value != 0,
+                                                     options.flops.nb_value, options.bytes.nb_value,
+                                                     options.fp64.nb_value > 0));
+
+    while (nb_timing.nb_wants_work())
+        work();
+    return nb_timing.nb_finish();
+}
+
+template <class nb_text, class nb_work, class = decltype(std::declval<nb_text>().c_str())>
+double nb_bench(const nb_text &name, nb_work &&work, nb_bench_options options = nb_bench_options())
+{
+    return nb_bench(name.c_str(), work, options);
+}
 
 struct nb_series {
     const char *name;

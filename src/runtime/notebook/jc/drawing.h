@@ -22,12 +22,13 @@ struct nb_numbers {
     const void *data;
     char kind; /* 'i', 'u', 'f', or 'b' for bfloat16 */
     int size, channels;
+    long long most = 1LL << 48; /* elements; a container knows better */
 
     nb_numbers(decltype(nullptr) = nullptr) : data(NULL), kind('f'), size(4), channels(1) {}
 
-    template <class nb_type,
-              class = typename std::enable_if<std::is_arithmetic<nb_type>::value &&
-                                              sizeof(nb_type) <= sizeof(double)>::type>
+    template <class nb_type, class = typename std::enable_if<
+                                 std::is_floating_point<nb_type>::value ||
+                                 (std::is_integral<nb_type>::value && sizeof(nb_type) <= 8)>::type>
     nb_numbers(const nb_type *numbers)
         : data(numbers), kind(std::is_floating_point<nb_type>::value ? 'f'
                               : std::is_signed<nb_type>::value       ? 'i'
@@ -49,6 +50,7 @@ struct nb_numbers {
     template <class nb_type, class = decltype(std::declval<const nb_type &>().data())>
     nb_numbers(const nb_type &container) : nb_numbers(container.data())
     {
+        measure(container, 0);
     }
 
     /* thrust::device_ptr and std::unique_ptr. */
@@ -63,12 +65,29 @@ struct nb_numbers {
     {
     }
 
-    /* CUDA's vectors of three or four, such as uchar4 and float3, as pixels. */
-    template <class nb_type, class nb_part = decltype(nb_type::z), class = void>
+    /* CUDA's vectors, such as float2, uchar4 and __half2. */
+    template <class nb_type, class nb_part = decltype(nb_type::y), class = void>
     nb_numbers(const nb_type *pixels) : nb_numbers(reinterpret_cast<const nb_part *>(pixels))
     {
         channels = sizeof(nb_type) / sizeof(nb_part);
     }
+
+    /* std::complex and its kin. */
+    template <class nb_type, class nb_part = decltype(std::declval<const nb_type &>().imag()),
+              class = void, class = void>
+    nb_numbers(const nb_type *pairs)
+        : nb_numbers(reinterpret_cast<const typename std::decay<nb_part>::type *>(pairs))
+    {
+        channels = 2;
+    }
+
+private:
+    template <class nb_type>
+    auto measure(const nb_type &container, int) -> decltype(void(container.size()))
+    {
+        most = (long long)container.size();
+    }
+    template <class nb_type> void measure(const nb_type &, long) {}
 };
 
 /* Waits for the device if the memory is its own or shared with it. False if CUDA has failed. */
