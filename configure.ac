@@ -14,6 +14,10 @@ PKG_CHECK_MODULES([ZMQ], [libzmq >= 4.2])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.10])
 PKG_CHECK_MODULES([CRYPTO], [libcrypto >= 1.1.1])
 PKG_CHECK_MODULES([PNG], [libpng >= 1.6.22])
+PKG_CHECK_MODULES([JPEG], [libjpeg], [AC_DEFINE([HAVE_LIBJPEG])],
+                  [AC_MSG_NOTICE([without libjpeg, nb_load reads no JPEG])])
+PKG_CHECK_MODULES([EXIF], [libexif], [AC_DEFINE([HAVE_LIBEXIF])],
+                  [AC_MSG_NOTICE([without libexif, nb_load turns no photo upright])])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_NOTICE([make check needs cmocka])])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([log10], [m])

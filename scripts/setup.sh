@@ -9,8 +9,8 @@ export pytest_parallel="-n $((jobs + 1)) --dist worksteal"
 
 build_packages=(build-essential autoconf automake pkg-config libzmq3-dev libjansson-dev libssl-dev
     libpng-dev python3 python3-venv)
-# Thrust, a fast BLAS and an FFT for the CPU device. Not every release has them.
-optional_packages=(libthrust-dev libopenblas0-pthread libeigen3-dev)
+# Thrust, a fast BLAS and an FFT for the CPU device, and JPEG for nb_load. Not every release has them.
+optional_packages=(libthrust-dev libopenblas0-pthread libeigen3-dev libjpeg-dev libexif-dev)
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() {

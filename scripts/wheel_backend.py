@@ -33,6 +33,8 @@ Install them, then run pip again.
                        libzmq3-dev libjansson-dev libssl-dev libpng-dev
   Fedora:          sudo dnf install gcc-c++ make autoconf automake pkgconf \\
                        zeromq-devel jansson-devel openssl-devel libpng-devel
+
+For nb_load to read JPEG, add libjpeg-dev libexif-dev, or libjpeg-turbo-devel libexif-devel.
 """
 
 

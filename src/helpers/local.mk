@@ -1,4 +1,4 @@
-support_PROGRAMS = draw gpu-probe nvrtc reaper
+support_PROGRAMS = draw gpu-probe load nvrtc reaper
 
 # Users' programs and Python load it, so it has no sanitizers and needs no library of ours.
 support_PROGRAMS += libmeasure.so
@@ -34,7 +34,28 @@ gpu_probe_SOURCES = src/helpers/gpu_probe.c
 reaper_LDADD =
 reaper_SOURCES = src/helpers/reaper.c src/process/process_tree.c
 
-# Only this program needs libpng.
+# Only these two programs need image libraries.
+load_CPPFLAGS = $(AM_CPPFLAGS) $(PNG_CFLAGS) $(JPEG_CFLAGS) $(EXIF_CFLAGS)
+load_LDADD = src/libkernel.a $(PNG_LIBS) $(JPEG_LIBS) $(EXIF_LIBS)
+load_SOURCES = \
+	src/helpers/load/array.c \
+	src/helpers/load/array.h \
+	src/helpers/load/convert.c \
+	src/helpers/load/convert.h \
+	src/helpers/load/formats.c \
+	src/helpers/load/formats.h \
+	src/helpers/load/jpeg_file.c \
+	src/helpers/load/jpeg_file.h \
+	src/helpers/load/main.c \
+	src/helpers/load/npy_file.c \
+	src/helpers/load/npy_file.h \
+	src/helpers/load/npy_header.c \
+	src/helpers/load/npy_header.h \
+	src/helpers/load/orientation.c \
+	src/helpers/load/orientation.h \
+	src/helpers/load/png_file.c \
+	src/helpers/load/png_file.h
+
 draw_CPPFLAGS = $(AM_CPPFLAGS) $(PNG_CFLAGS)
 draw_LDADD = src/libkernel.a $(JANSSON_LIBS) $(PNG_LIBS)
 draw_SOURCES = \
