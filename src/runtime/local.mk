@@ -296,6 +296,7 @@ runtime_files = \
 	src/runtime/live/variables.h \
 	src/runtime/loader/loader.c \
 	src/runtime/notebook/jc/drawing.h \
+	src/runtime/notebook/jc/loading.h \
 	src/runtime/notebook/jc/measure.h \
 	src/runtime/notebook/jc/measuring.h \
 	src/runtime/notebook/notebook.h \

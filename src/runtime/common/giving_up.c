@@ -1,4 +1,4 @@
-/* Says why samples/helper_cuda.h is about to end the program. */
+/* Says why samples/helper_cuda.h or nb_load is about to end the program. */
 #include "common/event.h"
 
 void jc_giving_up(const char *text)

@@ -18,6 +18,7 @@
 #endif
 
 #include "jc/drawing.h"
+#include "jc/loading.h"
 #include "jc/measuring.h"
 
 struct nb_options {
@@ -112,6 +113,20 @@ inline void nb_image(nb_numbers pixels, long long width, long long height,
                      nb_options options = nb_options())
 {
     nb_image(pixels, width, height, pixels.channels, options);
+}
+
+/* What nb_load gives knows its size and its channels. */
+template <class nb_type>
+void nb_image(const nb_array<nb_type> &nb_loaded, nb_options nb_chosen = nb_options())
+{
+    nb_image(nb_loaded.data(), nb_loaded.width, nb_loaded.height, nb_loaded.channels, nb_chosen);
+}
+
+template <class nb_type>
+void nb_image(const nb_array<nb_type> &nb_loaded, long long nb_width, long long nb_height,
+              nb_options nb_chosen = nb_options())
+{
+    nb_image(nb_loaded.data(), nb_width, nb_height, nb_loaded.channels, nb_chosen);
 }
 
 /* A row-major matrix: its numbers if it is small, or else a heat map. */
