@@ -113,6 +113,53 @@ def test_charts_and_tables_escape_text_and_bear_odd_numbers(cpu_kernel):
     assert html == {"text/html": "<b style='width:100%'>x</b>", "text/plain": "x"}
 
 
+def bins(data):
+    """From a histogram's text: each bin's value or lower edge, and its count."""
+    rows = [line.split() for line in data["text/plain"].splitlines()]
+    return {
+        row[0]: int(row[-1]) for row in rows if row and row[0][-1].isdigit() and row[-1].isdigit()
+    }
+
+
+def bar_heights(data):
+    bars = ElementTree.fromstring(data["image/svg+xml"]).iter(SVG + "rect")
+    return [float(bar.get("height")) for bar in bars if bar.get("x") and float(bar.get("width"))]
+
+
+def test_histograms_count_into_upright_bins(cpu_kernel):
+    body = """double odd[] = {NAN, INFINITY, -INFINITY, 0, 0.5, 1, 2}, same[] = {2.5, 2.5};
+        double around_zero[] = {-0.6, 0, 0.25}, close[] = {1e6, 1e6 + 0.5};
+        double powers[] = {0, 1, 10, 100};
+        int dice[] = {1, 3, 3, 3, 4}, ramp[1001], skewed[111] = {2};
+        long long huge[] = {1LL << 60, 1LL << 60};
+        for (int i = 0; i <= 1000; i++) ramp[i] = i;
+        for (int i = 1; i <= 10; i++) skewed[i] = 1;
+        nb_histogram(dice, 5, {.title = "Dice", .x_label = "<eyes>"});
+        nb_histogram(odd, 7, 2);
+        nb_histogram(odd, 7, 2, {.min = 0, .max = 1});
+        nb_histogram(ramp, 1001);
+        nb_histogram(skewed, 111, {.log_y = true});
+        nb_histogram(powers, 4, 2, {.log_x = true});
+        nb_histogram(around_zero, 3);
+        nb_histogram(close, 2, 2);
+        nb_histogram(same, 2); nb_histogram(huge, 2); nb_histogram(odd, 3); nb_histogram(odd, 0);
+        nb_histogram(dice, 5, 1001);"""
+    cell = cpu_kernel.ok(program(body, HEADER))
+    dice, odd, ranged, ramp, log_y, log_x, zero, close, same, huge, none, empty = bundles(cell)
+    assert bins(dice) == {"1": 1, "2": 0, "3": 3, "4": 1} and bar_heights(dice) == [90, 270, 90]
+    assert {"<eyes>", "count"} <= set(labels(dice)) and "Dice" in dice["text/plain"]
+    assert bins(odd) == {"0": 2, "1": 2} and "3 values left out" in odd["text/plain"]
+    assert bins(ranged) == {"0": 1, "0.5": 2} and "4 values left out" in ranged["text/plain"]
+    assert list(bins(ramp).values()) == [20] * 50 + [1]
+    hundred, ten, one = bar_heights(log_y)
+    assert one > 10 and hundred - ten == pytest.approx(ten - one, abs=0.2)
+    assert bins(log_x) == {"1": 1, "10": 2} and "1 value left out" in log_x["text/plain"]
+    assert bins(zero)["0"] == 1 and bins(close) == {"1000000": 1, "1000000.25": 1}
+    assert bar_heights(same) == bar_heights(huge) == [270]
+    assert bar_heights(none) == [] and "3 values left out" in none["text/plain"]
+    assert "its data is empty" in empty["text/plain"] and "up to 1,000 bins" in cell.stderr
+
+
 def test_containers_strings_and_narrow_floats(host_kernel):
     top = f"{HEADER}\n#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n#include <memory>"
     body = """__half halves[] = {-1.5f, 65504.f, 0x1p-24f, INFINITY};
