@@ -10,8 +10,8 @@ typedef int command_function(const struct strv *words);
 
 command_function command_kernel, command_run, command_doctor, command_install, command_uninstall;
 
-/* Not for users: see PREBUILD_COMMAND. */
-command_function command_prebuild;
+/* Not for users: see PREBUILD_COMMAND and VARIANT_COMMAND. */
+command_function command_prebuild, command_build_variant;
 
 /* What the program does when the notebook's shell calls it by these names. */
 command_function command_nvcc, command_nvprof, command_nvidia_smi;

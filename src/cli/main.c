@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "notebook/execute/prebuild.h"
+#include "notebook/execute/variants.h"
 
 #include <fcntl.h>
 #include <pwd.h>
@@ -66,6 +67,8 @@ static int dispatch(const char *name, const struct strv *words)
 
     if (text_equal(name, PREBUILD_COMMAND))
         return command_prebuild(words);
+    if (text_equal(name, VARIANT_COMMAND))
+        return command_build_variant(words);
     for (const struct command *each = commands; each < commands + COUNT_OF(commands); each++) {
         nearest_offer(&nearest, each->name);
         if (!text_equal(each->name, name))

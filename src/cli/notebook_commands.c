@@ -6,6 +6,7 @@
 #include "jupyter/client.h"
 #include "jupyter/kernel.h"
 #include "notebook/execute/prebuild.h"
+#include "notebook/execute/variants.h"
 #include "notebook/notebook.h"
 #include "notebook/shims/nvcc.h"
 #include "notebook/shims/nvidia_smi.h"
@@ -195,6 +196,18 @@ static int prebuild(struct loop *loop, struct notebook *notebook, const struct s
 int command_prebuild(const struct strv *words)
 {
     return with_notebook(prebuild, words);
+}
+
+static int build_variant(struct loop *loop, struct notebook *notebook, const struct strv *words)
+{
+    (void)loop;
+    return words->count == 1 && variant_build(notebook, words->items[0]) ? EXIT_SUCCESS
+                                                                         : EXIT_FAILURE;
+}
+
+int command_build_variant(const struct strv *words)
+{
+    return with_notebook(build_variant, words);
 }
 
 int command_kernel(const struct strv *words)

@@ -177,7 +177,7 @@ static bool take_named_compiler(struct compilation *compilation, const char *nam
     return true;
 }
 
-static enum failure prepare(struct compilation *compilation)
+enum failure compilation_prepare(struct compilation *compilation)
 {
     const struct machine *machine = compilation->target->machine;
     const struct target *target = compilation->target;
@@ -207,7 +207,7 @@ static enum failure prepare(struct compilation *compilation)
 
 enum failure compilation_run(struct compilation *compilation)
 {
-    enum failure failure = prepare(compilation);
+    enum failure failure = compilation_prepare(compilation);
     struct strv supplied = STRV_INIT;
     enum tool_result result;
 

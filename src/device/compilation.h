@@ -27,6 +27,9 @@ struct compilation {
 
 /* The flags have passed flag_check(). Fails with FAILURE_USAGE, _COMPILE or _INTERRUPT. */
 enum failure compilation_run(struct compilation *compilation);
+/* Only its first step, which completes the spec and the scan, and builds nothing. */
+enum failure compilation_prepare(struct compilation *compilation);
+
 void compilation_release(struct compilation *compilation);
 
 #endif

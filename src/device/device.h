@@ -115,6 +115,7 @@ struct device {
     /* Running. Optional: fills in zeroed obstacles, for a build with these resolved flags. */
     void (*foresee)(const struct target *target, const struct flags *flags,
                     struct obstacles *obstacles);
+    bool shares_cores; /* with compilers, which would then slow a run that is being timed */
     /* Adds whatever any run of that build needs. */
     void (*plan_run)(const struct target *target, const struct build_spec *spec,
                      const struct source_scan *scan, struct run_plan *plan);

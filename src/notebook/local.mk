@@ -34,6 +34,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/execute/prebuild.h \
 	src/notebook/execute/surprises.c \
 	src/notebook/execute/surprises.h \
+	src/notebook/execute/variants.c \
+	src/notebook/execute/variants.h \
 	src/notebook/live/commit.c \
 	src/notebook/live/commit.h \
 	src/notebook/live/listing.c \
@@ -98,6 +100,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/modes/profile.h \
 	src/notebook/modes/second_opinion.c \
 	src/notebook/modes/second_opinion.h \
+	src/notebook/modes/sweep.c \
+	src/notebook/modes/sweep.h \
 	src/notebook/modes/table.c \
 	src/notebook/modes/table.h \
 	src/notebook/modes/timeit.c \

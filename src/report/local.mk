@@ -1,12 +1,16 @@
 src_libkernel_a_SOURCES += \
 	src/report/bench/bench.c \
 	src/report/bench/bench.h \
+	src/report/bench/grid.c \
+	src/report/bench/grid.h \
 	src/report/bench/limits.c \
 	src/report/bench/limits.h \
 	src/report/bench/measurement.c \
 	src/report/bench/measurement.h \
 	src/report/bench/roofline.c \
 	src/report/bench/roofline.h \
+	src/report/bench/sweep.c \
+	src/report/bench/sweep.h \
 	src/report/code/listing.c \
 	src/report/code/listing.h \
 	src/report/code/resources.c \
@@ -43,6 +47,8 @@ src_libkernel_a_SOURCES += \
 	src/report/layout/excerpt.h \
 	src/report/layout/frame.c \
 	src/report/layout/frame.h \
+	src/report/layout/heat_map.c \
+	src/report/layout/heat_map.h \
 	src/report/layout/kernel_name.c \
 	src/report/layout/kernel_name.h \
 	src/report/layout/plot.c \

@@ -100,6 +100,8 @@ src_libkernel_a_SOURCES += \
 	src/source/cxx/signature.h \
 	src/source/cxx/stores.c \
 	src/source/cxx/stores.h \
+	src/source/cxx/substitution.c \
+	src/source/cxx/substitution.h \
 	src/source/cxx/syntax.c \
 	src/source/cxx/syntax.h \
 	src/source/live/binding.c \

@@ -92,6 +92,7 @@ const struct device cpu_device = {
     .why_not_compiler = cpu_build_why_not_compiler,
     .add_cache_key = add_cache_key,
     .build = build,
+    .shares_cores = true,
     .plan_run = plan_run,
     .link_live_program = link_live_program,
     .add_profile_flags = add_profile_flags,

@@ -27,6 +27,7 @@ static bool prepare_modes(struct cell_build *build, struct error *err)
         if (!table[i]->is_wanted(build))
             continue;
         build->modes[wanted++] = table[i];
+        build->needs_executable |= table[i]->needs_executable;
         if (table[i]->before_build && !table[i]->before_build(build, err))
             return false;
     }
@@ -120,10 +121,16 @@ static void add_flags(struct cell_build *build, enum build_product product)
 /* Whether the program may be linked for the loader. */
 static bool may_load(const struct cell_build *build)
 {
+    return !build->needs_executable && build->target.device->may_load &&
+           build->target.device->may_load();
+}
+
+static enum failure compile(struct cell_build *build, const char *source)
+{
     for (const struct mode **mode = build->modes; *mode; mode++)
-        if ((*mode)->needs_executable)
-            return false;
-    return build->target.device->may_load && build->target.device->may_load();
+        if ((*mode)->compile_instead)
+            return (*mode)->compile_instead(build, source);
+    return compilation_run(&build->compilation);
 }
 
 enum failure cell_build_try(struct cell_build *build, const char *source,
@@ -154,7 +161,7 @@ enum failure cell_build_try(struct cell_build *build, const char *source,
     if (!source || write_source(build, source)) {
         add_flags(build, product);
         busy_line_begin(&line, notebook->workspace.loop, build->cell->client);
-        build->failure = compilation_run(&build->compilation);
+        build->failure = compile(build, source);
         busy_line_end(&line);
     }
     return build->failure;
@@ -219,6 +226,9 @@ bool cell_build_report(struct cell_build *build, struct cursor code)
 
 void cell_build_end(struct cell_build *build)
 {
+    for (const struct mode **mode = build->modes; mode && *mode; mode++)
+        if ((*mode)->end)
+            (*mode)->end(build);
     if (build->runner)
         build->runner->close(build->runner);
     compilation_release(&build->compilation);

@@ -15,11 +15,13 @@ struct cell_build {
     struct flags flags;        /* the notebook's and the cell's */
     const struct mode **modes; /* those that the options ask for; it ends with NULL */
     struct flags own_flags;    /* what they and the kernel add, and %export leaves out */
+    void *mode_state;
     char *folder;
     char *program;
     bool is_plain_cpp;          /* the next source to be tried is not CUDA */
     bool is_for_python;         /* as in build_spec */
     bool is_for_later;          /* another process is to find it in the cache, and run it */
+    bool needs_executable;      /* as a mode may */
     struct runner *runner;      /* NULL until one is needed */
     struct runner *live_runner; /* the notebook's, which then takes the place of that; borrowed */
     /* Optional: called with the build before a compiler starts. */

@@ -66,8 +66,14 @@ static void run_through_modes(struct cell_run *run, const struct verdict_rules *
 static void run_program(struct cell_build *build, const char *source,
                         const struct verdict_rules *rules)
 {
-    struct cell_run run = {build, source, .runner = cell_runner_open(build)};
+    for (const struct mode **mode = build->modes; *mode; mode++) {
+        if ((*mode)->run_instead) {
+            (*mode)->run_instead(build, rules);
+            return;
+        }
+    }
 
+    struct cell_run run = {build, source, .runner = cell_runner_open(build)};
     if (!run.runner)
         return;
     replay_record(&run.replay, &build->cell->output);

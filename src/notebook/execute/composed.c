@@ -31,6 +31,7 @@ static char *find_header(const void *flags, const char *folder, const char *name
 static char *describe_circumstances(const struct cell_build *build)
 {
     const char *const variables[] = {getenv("NVCC_PREPEND_FLAGS"), getenv("NVCC_APPEND_FLAGS")};
+    const struct sweep_grid *sweep = &build->options->sweep;
     struct strv words = STRV_INIT;
     struct buf text = BUF_INIT;
 
@@ -38,6 +39,10 @@ static char *describe_circumstances(const struct cell_build *build)
     for (size_t i = 0; i < build->flags.count; i++)
         strv_pushf(&words, "%s %s", build->flags.items[i].name ? build->flags.items[i].name : "",
                    build->flags.items[i].value ? build->flags.items[i].value : "");
+    for (size_t axis = 0; axis < sweep->count; axis++)
+        for (size_t i = 0; i < sweep->axes[axis].values.count; i++)
+            strv_pushf(&words, "D %s=%s", sweep->axes[axis].name,
+                       sweep->axes[axis].values.items[i]);
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         strv_split(&words, variables[i] ? variables[i] : "", " ");
     strv_join(&words, "\n", &text);

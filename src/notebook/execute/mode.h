@@ -6,11 +6,13 @@
 #define NOTEBOOK_EXECUTE_MODE_H
 
 #include "base/error.h"
+#include "frontend/outcome.h"
 
 #include <stdbool.h>
 
 struct cell_build;
 struct cell_run;
+struct verdict_rules;
 
 /* All but `is_wanted` are optional. Those that return false have failed the cell, or set `err`. */
 struct mode {
@@ -25,6 +27,13 @@ struct mode {
 
     /* Refuses what cannot work, and may add to the build's `own_flags`. */
     bool (*before_build)(struct cell_build *build, struct error *err);
+    /*
+     * Together, they take the place of compiling the build's `compilation`, and of its one run with
+     * all that follows. What they keep in the build's `mode_state`, the third releases.
+     */
+    enum failure (*compile_instead)(struct cell_build *build, const char *source);
+    void (*run_instead)(struct cell_build *build, const struct verdict_rules *rules);
+    void (*end)(struct cell_build *build);
     /* Also after a try that failed, before its messages are shown. */
     bool (*after_build)(struct cell_build *build);
     /* May change the run's plan. */

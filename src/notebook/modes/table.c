@@ -6,8 +6,10 @@
 #include "notebook/modes/listing.h"
 #include "notebook/modes/nsight.h"
 #include "notebook/modes/profile.h"
+#include "notebook/modes/sweep.h"
 #include "notebook/modes/timeit.h"
 
 const struct mode *const mode_table[] = {
-    &listing_mode, &check_mode, &nsight_mode, &profile_mode, &hotspots_mode, &timeit_mode, NULL,
+    &sweep_mode,   &listing_mode,  &check_mode,  &nsight_mode,
+    &profile_mode, &hotspots_mode, &timeit_mode, NULL,
 };

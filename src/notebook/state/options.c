@@ -135,6 +135,11 @@ static bool set_profiler_arguments(struct options *options, const char *value, s
     return words_split(value, &options->profiler_arguments, err);
 }
 
+static bool add_sweep(struct options *options, const char *value, struct error *err)
+{
+    return grid_add_axis(&options->sweep, value, err);
+}
+
 const struct option_entry option_table[] = {
     {"-arch", "--arch", "ARCH", "the target, such as sm_90, compute_80 or native",
      .apply = set_arch},
@@ -160,6 +165,8 @@ const struct option_entry option_table[] = {
     {"--profile", "-p", NULL, "show the kernels and copies that ran", SWITCH(profile)},
     {"--timeit", "-t", NULL, "run repeatedly, and show each kernel's time", SWITCH(timeit)},
     {"--hotspots", NULL, NULL, "show the cost of each line of the kernels", SWITCH(hotspots)},
+    {"--sweep", NULL, "NAME=A,B,C", "build and time the cell with each value of a macro",
+     .apply = add_sweep},
     {"--profiler", "-l", "TOOL", "run under NVIDIA's ncu or nsys", .apply = set_profiler,
      .choices = PROFILERS},
     {"--profiler-args", "-a", "ARGUMENTS", "pass these to ncu or nsys",
@@ -184,6 +191,29 @@ static const struct option_entry *entry_of(const char *word, enum options_dialec
     return NULL;
 }
 
+/* People put a blank after a comma, and several macros after one --sweep. */
+static bool parse_sweep(struct options *options, const char *value, const struct strv *words,
+                        size_t *index, struct error *err)
+{
+    struct buf axis = BUF_INIT;
+    bool ok = true;
+
+    buf_adds(&axis, value);
+    for (const char *next; ok && (next = words->items[*index]); ++*index) {
+        if (grid_starts_axis(next)) {
+            ok = add_sweep(options, buf_text(&axis), err);
+            buf_truncate(&axis, 0);
+        } else if (text_starts(next, "--") ||
+                   (!text_ends(buf_text(&axis), ",") && next[0] != ',')) {
+            break;
+        }
+        buf_adds(&axis, next);
+    }
+    ok = ok && add_sweep(options, buf_text(&axis), err);
+    buf_release(&axis);
+    return ok;
+}
+
 /* The value is the next word even if that starts with a dash. An optional one needs its = sign. */
 static bool parse_own(struct options *options, const struct option_entry *entry,
                       const struct strv *words, size_t *index, struct error *err)
@@ -198,6 +228,8 @@ static bool parse_own(struct options *options, const struct option_entry *entry,
         value = words->items[(*index)++];
     if (required && (!value || (equals && !*value)))
         return error_set(err, "%s needs a value: %s %s", word, entry->name, entry->value);
+    if (entry->apply == add_sweep)
+        return parse_sweep(options, value, words, index, err);
     if (entry->apply)
         return entry->apply(options, value, err);
     *(bool *)((char *)options + entry->switch_offset) = true;
@@ -340,5 +372,6 @@ void options_release(struct options *options)
     free(options->check_tool);
     free(options->profiler);
     strv_release(&options->profiler_arguments);
+    grid_release(&options->sweep);
     *options = (struct options){0};
 }

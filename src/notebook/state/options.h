@@ -3,6 +3,7 @@
 #define NOTEBOOK_STATE_OPTIONS_H
 
 #include "compile/spec.h"
+#include "report/bench/grid.h"
 
 /* Which magic's line it is, where they differ. */
 enum options_dialect {
@@ -30,6 +31,7 @@ struct options {
     char *profiler; /* "ncu" or "nsys"; NULL for our own */
     struct strv profiler_arguments;
     bool ptx, sass, resources;
+    struct sweep_grid sweep;
     const char *line;          /* optional: what is being parsed, before it was split; borrowed */
     const char *header_folder; /* also searched for quoted includes; borrowed */
 };
