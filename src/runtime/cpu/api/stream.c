@@ -101,7 +101,8 @@ cudaError_t jc_stream_run_and_wait(const struct jc_work *work)
 cudaError_t jc_stream_submit(cudaStream_t stream, void (*work)(void *), const void *data,
                              size_t size)
 {
-    struct jc_work borrowed = {cudaGraphNodeTypeKernel, true, .library = {work, data, size}};
+    struct jc_work borrowed = {cudaGraphNodeTypeKernel, true,
+                               .library = {work, data, size, jc_call_name()}};
     struct jc_work own = jc_work_clone(&borrowed);
     cudaError_t status = jc_stream_enqueue(stream, &own);
 

@@ -29,6 +29,7 @@ struct jc_library_work {
     void (*function)(void *);
     const void *data;
     size_t size;
+    const char *call; /* that asked for it; a literal */
 };
 
 /* What it points to is borrowed, unless it came from jc_work_clone(). */

@@ -97,7 +97,7 @@ void jc_activity_end_work(const struct jc_work *work, uint64_t start)
     if (!start)
         return;
 
-    struct jc_activity activity = {"library", "library call", .start = start, .end = now()};
+    struct jc_activity activity = {.start = start, .end = now()};
     if (work->type == cudaGraphNodeTypeMemcpy) {
         activity.kind = "copy";
         activity.name =
@@ -107,6 +107,9 @@ void jc_activity_end_work(const struct jc_work *work, uint64_t start)
         activity.kind = "set";
         activity.name = "memset";
         activity.bytes = volume_of(work->fill.extent);
+    } else {
+        activity.kind = "library";
+        activity.name = work->library.call ? work->library.call : "library call";
     }
     jc_record_add(&activity);
 }
