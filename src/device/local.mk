@@ -34,6 +34,8 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/rewrite/rewriter.c \
 	src/device/cpu/rewrite/rewriter.h \
 	src/device/cpu/rewrite/rewritten.h \
+	src/device/cpu/rewrite/statement_hooks.c \
+	src/device/cpu/rewrite/statement_hooks.h \
 	src/device/cpu/rewrite/token_editor.c \
 	src/device/cpu/rewrite/token_editor.h \
 	src/device/cpu/rewrite/variables.c \

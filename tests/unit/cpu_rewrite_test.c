@@ -10,6 +10,8 @@
 /* It needs the headers above. */
 #include <cmocka.h>
 
+#define HOOKS_DECLARED "# 1 \"counting.h\" 3\nvoid jc_count_statement();\n# 1 \"a.cu\"\n"
+
 static struct cpu_rewrite rewritten(const char *source, enum cpu_pass pass)
 {
     struct cpu_rewrite result = {0};
@@ -237,6 +239,10 @@ static void any_tokens_give_text_or_an_error(void **state)
         "k",
         "for",
         "if",
+        "else",
+        "do",
+        "switch",
+        "case",
         "volatile",
         "asm",
         "operator",
@@ -271,6 +277,7 @@ static void any_tokens_give_text_or_an_error(void **state)
         struct buf source = BUF_INIT, errors = BUF_INIT;
         struct cpu_rewrite result = {0};
 
+        buf_adds(&source, round % 4 ? "" : HOOKS_DECLARED);
         buf_adds(&source, round % 3 ? "" : "__global__ void k(");
         buf_adds(&source, round % 6 ? "" : ") { ");
         for (int count = rand_r(&seed) % 16; count > 0; count--)
@@ -284,6 +291,96 @@ static void any_tokens_give_text_or_an_error(void **state)
         buf_release(&source);
         buf_release(&errors);
     }
+}
+
+/* The tokens run together, with @ for a statement's hook, ^ for a turn's and $ for a function's. */
+static char *hooked(const char *code, enum cpu_pass pass)
+{
+    char *source = xasprintf(HOOKS_DECLARED "%s", code);
+    struct cpu_rewrite result = rewritten(source, pass);
+    struct buf joined = BUF_INIT;
+    struct token_editor text;
+
+    token_editor_open(&text, buf_text(&result.text), result.text.length);
+    for (size_t i = 0; i < text.syntax.tokens.count; i++) {
+        const struct token *token = syntax_at(&text.syntax, i);
+
+        if (syntax_is(&text.syntax, i + 1, "jc_caller jc_count")) {
+            buf_adds(&joined, token_is(token, "auto")       ? "$"
+                              : token_is(token + 3, "turn") ? "^"
+                                                            : "@");
+            i = syntax_find(&text.syntax, i, text.syntax.tokens.count, ";");
+        } else {
+            buf_add(&joined, token->text, token->length);
+        }
+    }
+    token_editor_release(&text);
+    cpu_rewrite_release(&result);
+    free(source);
+    return buf_detach(&joined);
+}
+
+static void every_kind_of_statement_gets_its_hook(void **state)
+{
+    static const char *const cases[][2] = {
+        {"a; { b; } ; using T = int;", "{$@a;{@b;};usingT=int;}"},
+        {"if (a) if (b) c; else d; e;", "{$@if(a){@if(b){@c;}else{@d;}}@e;}"},
+        {"if constexpr (a) [[likely]] { b; }", "{$@ifconstexpr(a){[[likely]]{@b;}}}"},
+        {"for (;;) if (a) continue;", "{$@for(;;){@if(a){@^continue;}^}}"},
+        {"do a; while (b); while (c);", "{$@do{@a;^}while(b);@while(c){;^}}"},
+        {"switch (a) { int b; case c ? 1 : 2: case N::d: e; default: f; }",
+         "{$@switch(a){{intb;casec?1:2:caseN::d:@e;default:@f;}}}"},
+        {"again: goto again;", "{$again:@gotoagain;}"},
+        {"g([&](int i) { return i; }, new T *[2]{p, q});",
+         "{$@g([&](inti){$@returni;},newT*[2]{p,q});}"},
+        {"g([]() constexpr { return 1; });", "{$@g([]()constexpr{return1;});}"},
+        {"a; try { b; } catch (...) {}", "{a;try{b;}catch(...){}}"},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *code = xasprintf("template <class T> __device__ void f() { %s }", cases[i][0]);
+        char *text = hooked(code, CPU_PASS_DEVICE);
+
+        assert_string_equal(strchr(text, '{'), cases[i][1]);
+        free(text);
+        free(code);
+    }
+}
+
+static void only_the_users_device_code_gets_hooks(void **state)
+{
+    static const char code[] = "constexpr __device__ int c() { return 1; }\n"
+                               "void h() { a; g([] { b; }, [] __device__ () { d; }); }\n"
+                               "# 1 \"library.h\" 3\n__device__ void s() { e; }";
+    char *device = hooked(code, CPU_PASS_DEVICE), *host = hooked(code, CPU_PASS_HOST);
+
+    (void)state;
+    assert_non_null(strstr(device, "c(){return1;}voidh(){a;g([]{b;},[](){$@d;});}voids(){e;}"));
+    assert_null(strpbrk(host, "$@"));
+    free(device);
+    free(host);
+}
+
+static void hooks_move_no_token_and_part_no_pragma_from_its_loop(void **state)
+{
+    struct cpu_rewrite result = rewritten(HOOKS_DECLARED "__global__ void k() { a;\n"
+                                                         "#pragma GCC unroll 2\n"
+                                                         "for (;;) last; }",
+                                          CPU_PASS_DEVICE);
+    struct token_editor text;
+    size_t last = 0;
+
+    (void)state;
+    assert_non_null(strstr(buf_text(&result.text), "unroll 2\nfor (;;)"));
+    assert_non_null(strstr(buf_text(&result.text), "statement(\"a.cu\", 3, "));
+    token_editor_open(&text, buf_text(&result.text), result.text.length);
+    while (last < text.syntax.tokens.count && !syntax_is(&text.syntax, last, "last"))
+        last++;
+    assert_int_equal(token_editor_line(&text, last), 3);
+    assert_non_null(strstr(buf_text(&result.text), "\n         last;"));
+    token_editor_release(&text);
+    cpu_rewrite_release(&result);
 }
 
 int main(void)
@@ -300,6 +397,9 @@ int main(void)
         cmocka_unit_test(extern_is_seen_across_an_attribute),
         cmocka_unit_test(tokens_keep_their_lines_and_columns),
         cmocka_unit_test(any_tokens_give_text_or_an_error),
+        cmocka_unit_test(every_kind_of_statement_gets_its_hook),
+        cmocka_unit_test(only_the_users_device_code_gets_hooks),
+        cmocka_unit_test(hooks_move_no_token_and_part_no_pragma_from_its_loop),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

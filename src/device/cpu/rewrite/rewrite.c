@@ -5,6 +5,7 @@
 #include "device/cpu/rewrite/host_code.h"
 #include "device/cpu/rewrite/launch_syntax.h"
 #include "device/cpu/rewrite/rewriter.h"
+#include "device/cpu/rewrite/statement_hooks.h"
 #include "device/cpu/rewrite/variables.h"
 #include "source/cxx/keywords.h"
 
@@ -402,19 +403,36 @@ static void check_nesting(struct rewriter *rewriter)
     }
 }
 
+/* The editor starts again, on the text with the hooks in it. The caller frees that. */
+static char *add_statement_hooks(struct token_editor *text)
+{
+    statement_hooks_insert(text);
+
+    size_t length = text->out.length;
+    char *hooked = buf_detach(&text->out);
+
+    token_editor_release(text);
+    token_editor_open(text, hooked, length);
+    return hooked;
+}
+
 bool cpu_rewrite(const char *source, size_t length, enum cpu_pass pass, struct cpu_rewrite *result,
                  struct buf *errors)
 {
     struct rewriter rewriter = {.pass = pass, .result = result, .errors = errors};
+    char *hooked = NULL;
 
     token_editor_open(&rewriter.text, source, length);
     rewriter.syntax = &rewriter.text.syntax;
     check_nesting(&rewriter);
+    if (pass == CPU_PASS_DEVICE && !rewriter.failed && statement_hooks_are_declared(&rewriter.text))
+        hooked = add_statement_hooks(&rewriter.text);
     rewrite_range(&rewriter, 0, rewriter.syntax->tokens.count);
     token_editor_copy_before(&rewriter.text, rewriter.syntax->tokens.count);
     result->text = rewriter.text.out;
     rewriter.text.out = BUF_INIT;
     token_editor_release(&rewriter.text);
+    free(hooked);
     return !rewriter.failed;
 }
 

@@ -91,6 +91,13 @@ int token_editor_line(const struct token_editor *text, size_t index)
     return marker->line + text->syntax.tokens.items[index].line - marker->text_line;
 }
 
+void token_editor_spell_file(const struct token_editor *text, size_t index, struct buf *out)
+{
+    const struct line_marker *marker = marker_of(text, index);
+
+    buf_add(out, marker->file, marker->file_length);
+}
+
 char *token_editor_file(const struct token_editor *text, size_t index)
 {
     const struct line_marker *marker = marker_of(text, index);

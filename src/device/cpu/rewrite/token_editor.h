@@ -46,6 +46,8 @@ void token_editor_spell(const struct token_editor *text, size_t first, size_t en
 
 bool token_editor_is_system(const struct token_editor *text, size_t index);
 int token_editor_line(const struct token_editor *text, size_t index);
+/* Appends the name of its file as a string literal. */
+void token_editor_spell_file(const struct token_editor *text, size_t index, struct buf *out);
 /* The caller frees it. */
 char *token_editor_file(const struct token_editor *text, size_t index);
 
