@@ -81,6 +81,8 @@ src_libkernel_a_SOURCES += \
 	src/source/cxx/header_index.h \
 	src/source/cxx/includes.c \
 	src/source/cxx/includes.h \
+	src/source/cxx/kernel_names.c \
+	src/source/cxx/kernel_names.h \
 	src/source/cxx/keywords.h \
 	src/source/cxx/lambdas.c \
 	src/source/cxx/lambdas.h \

@@ -4,6 +4,7 @@ check_PROGRAMS = \
 	tests/unit/cpu_rewrite_test \
 	tests/unit/flags_test \
 	tests/unit/items_test \
+	tests/unit/kernel_names_test \
 	tests/unit/lines_test \
 	tests/unit/log_test \
 	tests/unit/nvcc_test \
