@@ -141,6 +141,7 @@ runtime_files = \
 	src/runtime/cpu/include/jc/atomics.h \
 	src/runtime/cpu/include/jc/attribute_list.h \
 	src/runtime/cpu/include/jc/builtins.h \
+	src/runtime/cpu/include/jc/counting.h \
 	src/runtime/cpu/include/jc/device.h \
 	src/runtime/cpu/include/jc/device_properties.h \
 	src/runtime/cpu/include/jc/error_list.h \
@@ -232,8 +233,14 @@ runtime_files = \
 	src/runtime/cpu/module.h \
 	src/runtime/cpu/profile/activity.c \
 	src/runtime/cpu/profile/activity.h \
+	src/runtime/cpu/profile/arrays.c \
+	src/runtime/cpu/profile/arrays.h \
+	src/runtime/cpu/profile/lanes.c \
+	src/runtime/cpu/profile/lanes.h \
 	src/runtime/cpu/profile/sampling.c \
 	src/runtime/cpu/profile/sampling.h \
+	src/runtime/cpu/profile/statements.c \
+	src/runtime/cpu/profile/statements.h \
 	src/runtime/cpu/util.c \
 	src/runtime/cpu/util.h \
 	src/runtime/gpu/allocations.c \

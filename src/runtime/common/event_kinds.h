@@ -111,8 +111,16 @@
     /* The timeline's "spans", each [stream, row, start, length, busy time, count]. */             \
     KIND(PROFILE_SPANS, "profile_spans")                                                           \
     /* One instruction of "kernel", with its stack, "space" and "action"; and sums over its        \
-     * sampled "requests": their "cost" in sectors or passes, and the "least" possible. */         \
+     * sampled "requests": their "cost" in sectors or passes, and the "least" possible. Perhaps:   \
+     *   "array"       the variable's name; the kernel may add one for either of the next two      \
+     *   "argument"    the one that points there, counted from 0, of so many "arguments"           \
+     *   "dynamic"     it is to dynamic shared memory                                              \
+     *   "definition"  with either of those, has the stack of the kernel's first instruction */    \
     KIND(PROFILE_ACCESS, "profile_access")                                                         \
+    /* Some "statements" of "file" that "kernel" ran, each [line, runs by threads, sampled runs by \
+     * warps, the sum of their lanes]. Whether accesses were "checked", and so could be sampled;   \
+     * and whether the counts are "partial", for lack of room. */                                  \
+    KIND(PROFILE_STATEMENTS, "profile_statements")                                                 \
     /* The profile is complete, but for the number of activities "lost". */                        \
     KIND(PROFILE_END, "profile_end")
 /* clang-format on */

@@ -30,12 +30,6 @@ static unsigned lane_bit(const struct jc_thread *thread)
     return 1U << thread->number % JC_WARP_SIZE;
 }
 
-static unsigned running_thread_number(void)
-{
-    return (jc_thread_index.z * jc_block_size.y + jc_thread_index.y) * jc_block_size.x +
-           jc_thread_index.x;
-}
-
 /* The lanes of the warp that starts at thread `first` whose numbers are below `end`. */
 static unsigned lanes_below(unsigned first, unsigned end)
 {
@@ -47,7 +41,7 @@ static unsigned lanes_below(unsigned first, unsigned end)
 /* The threads before the running one have already ended. */
 __attribute__((noinline)) void jc_block_become_fibers(struct jc_block *block)
 {
-    unsigned running = running_thread_number();
+    unsigned running = jc_block_thread_number();
 
     if (memcmp(&block->indexed_for, &jc_block_size, sizeof jc_block_size) != 0) {
         block->indexed_for = jc_block_size;
@@ -367,9 +361,9 @@ void jc_block_poll(const void *address, bool has_changed, const void *site)
         return;
     if (jc_one_thread)
         count_poll(block, address, has_changed);
-    if (block->last_poller != running_thread_number())
+    if (block->last_poller != jc_block_thread_number())
         block->polls_in_a_row = 0;
-    block->last_poller = running_thread_number();
+    block->last_poller = jc_block_thread_number();
     block->polls_in_a_row += has_changed ? 1 : POLL_WEIGHT;
     if (!site || block->polls_in_a_row < POLLS_BEFORE_PAUSE)
         return;
@@ -381,5 +375,5 @@ void jc_block_poll(const void *address, bool has_changed, const void *site)
 
 unsigned jc_lane(void)
 {
-    return jc_self ? running_thread_number() % JC_WARP_SIZE : 0;
+    return jc_self ? jc_block_thread_number() % JC_WARP_SIZE : 0;
 }

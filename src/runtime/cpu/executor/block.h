@@ -80,6 +80,12 @@ void jc_block_run(struct jc_block *block, uint64_t number);
 
 /* The rest are for a running kernel. In host code, those that can return do so at once. */
 
+static inline unsigned jc_block_thread_number(void)
+{
+    return (jc_thread_index.z * jc_block_size.y + jc_thread_index.y) * jc_block_size.x +
+           jc_thread_index.x;
+}
+
 void jc_block_become_fibers(struct jc_block *block);
 
 /* Ends the plain loop, which does not say which thread is running. */

@@ -14,6 +14,7 @@
 #include "cpu/executor/output.h"
 #include "cpu/hardware.h"
 #include "cpu/profile/sampling.h"
+#include "cpu/profile/statements.h"
 #include "cpu/util.h"
 
 #include <pthread.h>
@@ -104,12 +105,15 @@ static void run_blocks(struct worker *worker)
 {
     void (*run_block)(struct jc_block *, uint64_t) =
         jc_sampling_is_on() ? jc_sampling_run_block : jc_block_run;
+    bool counts_statements = jc_sampling_wants_lines();
 
     take_baton();
     jc_device_access_begin();
     jc_block_enter(&worker->block, grid.launch, grid.stack_bytes);
     jc_shared_enter(&worker->block);
     worker->block.checks.ranges.footprint = grid.footprint;
+    if (counts_statements)
+        jc_statements_begin(grid.launch);
     for (uint64_t first;
          !grid.is_stopped &&
          (first = atomic_fetch_add(&next_up.block, grid.batch)) < grid.block_count;) {
@@ -121,6 +125,8 @@ static void run_blocks(struct worker *worker)
                 note_departure();
         }
     }
+    if (counts_statements)
+        jc_statements_end();
     jc_block_leave();
     jc_device_access_end();
     give_baton();

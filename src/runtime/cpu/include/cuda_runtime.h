@@ -39,6 +39,9 @@
 #include "jc/kernel.h"
 #include "jc/math.h"
 #include "jc/warp.h"
+#if defined(JC_COUNT_STATEMENTS) && defined(__CUDA_ARCH__)
+#include "jc/counting.h"
+#endif
 #endif
 
 #endif

@@ -2,6 +2,7 @@
 #include "cpu/profile/activity.h"
 
 #include "cpu/profile/sampling.h"
+#include "cpu/profile/statements.h"
 #include "profile/record.h"
 
 #include <pthread.h>
@@ -14,6 +15,7 @@ static bool is_recording;
 static void finish(void)
 {
     jc_sampling_send();
+    jc_statements_send();
     jc_record_send();
 }
 
@@ -37,6 +39,7 @@ void jc_activity_begin_cell(void)
 {
     pthread_once(&once, do_nothing);
     jc_sampling_reset();
+    jc_statements_reset();
     begin();
 }
 

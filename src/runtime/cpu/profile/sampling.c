@@ -5,6 +5,8 @@
 #include "cpu/profile/sampling.h"
 
 #include "common/event.h"
+#include "cpu/profile/arrays.h"
+#include "cpu/profile/statements.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -14,10 +16,14 @@ enum { SECTOR = 32, BANKS = 32, BANK_WIDTH = 4 };
 enum { WARPS = 8, ROUNDS = 32, SITES_PER_BLOCK = 256, SITE_LIMIT = 1024 };
 enum { BLOCKS_PER_LAUNCH = 4, BLOCKS_PER_KERNEL = 64, KERNEL_LIMIT = 256 };
 
-/* One instruction's accesses to one space. */
+enum detail { DETAIL_UNKNOWN, DETAIL_NONE, DETAIL_ACCESSES, DETAIL_LINES };
+
+/* One instruction's accesses to one array. */
 struct site {
     const struct jc_kernel_entry *kernel;
     const void *code;
+    struct jc_array array;
+    unsigned argument_count;
     bool is_shared, is_write;
     long long requests, cost, least;
 };
@@ -32,6 +38,7 @@ struct trace {
 struct jc_sample {
     struct trace *traces[SITES_PER_BLOCK];
     int count;
+    struct jc_given_arrays given;
 };
 
 __thread struct jc_sample *jc_sample;
@@ -43,29 +50,43 @@ static struct {
     const struct jc_kernel_entry *kernel;
     int blocks;
 } budgets[KERNEL_LIMIT];
-static _Atomic int answer = -1;
+static _Atomic enum detail answer;
 
 void jc_sampling_reset(void)
 {
-    answer = -1;
+    answer = DETAIL_UNKNOWN;
     site_count = 0;
     memset(budgets, 0, sizeof budgets);
 }
 
-bool jc_sampling_is_on(void)
+static enum detail wanted_detail(void)
 {
-    if (answer < 0) {
+    if (answer == DETAIL_UNKNOWN) {
         const char *wanted = getenv("JUPYTER_CUDA_PROFILE");
 
-        answer = wanted && strcmp(wanted, "accesses") == 0;
+        answer = !wanted                           ? DETAIL_NONE
+                 : strcmp(wanted, "lines") == 0    ? DETAIL_LINES
+                 : strcmp(wanted, "accesses") == 0 ? DETAIL_ACCESSES
+                                                   : DETAIL_NONE;
     }
     return answer;
+}
+
+bool jc_sampling_is_on(void)
+{
+    return wanted_detail() != DETAIL_NONE;
+}
+
+bool jc_sampling_wants_lines(void)
+{
+    return wanted_detail() == DETAIL_LINES;
 }
 
 static bool is_same_site(const struct site *left, const struct site *right)
 {
     return left->code == right->code && left->is_shared == right->is_shared &&
-           left->is_write == right->is_write && left->kernel == right->kernel;
+           left->is_write == right->is_write && left->kernel == right->kernel &&
+           jc_arrays_are_same(&left->array, &right->array);
 }
 
 /* A GPU moves a larger structure a word at a time; the first word stands for the rest. */
@@ -78,8 +99,12 @@ static size_t width_of(const struct jc_access *access)
 
 static struct trace *trace_for(const struct jc_access *access, bool is_shared)
 {
-    struct site site = {jc_self->launch->kernel, access->site, is_shared,
-                        .is_write = access->is_write};
+    struct site site = {.kernel = jc_self->launch->kernel,
+                        .code = access->site,
+                        .is_shared = is_shared,
+                        .is_write = access->is_write,
+                        .array = jc_arrays_find(&jc_sample->given, access),
+                        .argument_count = jc_self->launch->code.parameter_count};
 
     for (int i = 0; i < jc_sample->count; i++)
         if (is_same_site(&jc_sample->traces[i]->site, &site))
@@ -95,8 +120,7 @@ static struct trace *trace_for(const struct jc_access *access, bool is_shared)
 
 void jc_sampling_add(const struct jc_access *access, bool is_shared, uintptr_t offset)
 {
-    unsigned thread = jc_thread_index.x +
-                      jc_block_size.x * (jc_thread_index.y + jc_block_size.y * jc_thread_index.z);
+    unsigned thread = jc_block_thread_number();
     unsigned warp = thread / JC_WARP_SIZE, lane = thread % JC_WARP_SIZE;
     bool is_atomic = access->manner >= JC_MANNER_COUNTING;
     struct trace *trace = warp < WARPS && !is_atomic ? trace_for(access, is_shared) : NULL;
@@ -212,17 +236,24 @@ static bool is_chosen(const struct jc_launch *launch, uint64_t number)
 
 void jc_sampling_run_block(struct jc_block *block, uint64_t number)
 {
-    struct jc_sample *sample =
-        is_chosen(block->launch, number) ? jc_calloc(1, sizeof *sample) : NULL;
+    if (!is_chosen(block->launch, number)) {
+        jc_block_run(block, number);
+        return;
+    }
 
+    struct jc_sample *sample = jc_calloc(1, sizeof *sample);
+    sample->given = jc_arrays_given_to(block->launch);
     jc_sample = sample;
+    jc_statements_begin_sample();
     jc_block_run(block, number);
+    jc_statements_end_sample();
     jc_sample = NULL;
-    for (int i = 0; sample && i < sample->count; i++) {
+    for (int i = 0; i < sample->count; i++) {
         price(sample->traces[i]);
         add_to_sums(&sample->traces[i]->site);
         free(sample->traces[i]);
     }
+    free(sample->given.items);
     free(sample);
 }
 
@@ -240,6 +271,7 @@ void jc_sampling_send(void)
         jc_event_integer(&event, "cost", site->cost);
         jc_event_integer(&event, "least", site->least);
         jc_event_stack(&event, &(struct jc_stack){1, {(void *)site->code}});
+        jc_arrays_describe(&event, &site->array, site->kernel, site->argument_count);
         jc_event_send(&event);
     }
     pthread_mutex_unlock(&lock);

@@ -14,6 +14,8 @@ extern __thread struct jc_sample *jc_sample;
 
 /* If so, no access may take the checks' quick path. */
 bool jc_sampling_is_on(void);
+/* Whether statements are to be counted as well. */
+bool jc_sampling_wants_lines(void);
 
 /* Runs a block as jc_block_run() does, and samples it if it is one of the chosen. */
 void jc_sampling_run_block(struct jc_block *block, uint64_t number);
