@@ -7,6 +7,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/assist/help.h \
 	src/notebook/assist/reference.c \
 	src/notebook/assist/reference.h \
+	src/notebook/execute/array_names.c \
+	src/notebook/execute/array_names.h \
 	src/notebook/execute/cautions.c \
 	src/notebook/execute/cautions.h \
 	src/notebook/execute/cell_build.c \

@@ -61,6 +61,8 @@ src_libkernel_a_SOURCES += \
 	src/report/layout/view.h \
 	src/report/occupancy.c \
 	src/report/occupancy.h \
+	src/report/profile/access_sums.c \
+	src/report/profile/access_sums.h \
 	src/report/profile/accesses.c \
 	src/report/profile/accesses.h \
 	src/report/profile/profile.c \

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "events/event.h"
+#include "notebook/execute/array_names.h"
 #include "notebook/state/frames.h"
 #include "source/cxx/lines.h"
 
@@ -67,4 +68,5 @@ void code_facts_add(const struct notebook *notebook, struct event_log *log)
         }
         buf_release(&text);
     }
+    array_names_add(notebook, log->events);
 }

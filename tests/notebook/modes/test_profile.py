@@ -16,13 +16,13 @@ def test_transposes_give_the_textbook_figures(cpu_kernel):
     assert cell.stdout == "done\n"
     assert row(cell, "naive", "3") == ["4×4", "32×32"]
     assert row(cell, "copy host to device") == ["1", "64 KiB"]
-    assert figures("naive", "out[x * N", "global read") == ["4", "4"]
-    assert figures("naive", "out[x * N", "global write") == ["32", "4", "uncoalesced"]
-    assert figures("tiled<0>", "= tile[x][y]", "global write") == ["4", "4"]
-    assert figures("tiled<0>", "= tile[x][y]", "shared read") == ["32-way", "bank conflict"]
-    assert figures("tiled<1>", "= tile[x][y]", "shared read") == ["none"]
-    assert figures("strided", "= row[0]", "shared read") == ["none"]
-    assert figures("strided", "= row[0]", "global write") == ["8", "8"]
+    assert figures("naive", "out[x * N", "global read") == ["4", "4", "in"]
+    assert figures("naive", "out[x * N", "global write") == ["32", "4", "uncoalesced", "out"]
+    assert figures("tiled<0>", "= tile[x][y]", "global write") == ["4", "4", "out"]
+    assert figures("tiled<0>", "= tile[x][y]", "shared read") == ["32-way", "bank conflict", "tile"]
+    assert figures("tiled<1>", "= tile[x][y]", "shared read") == ["none", "tile"]
+    assert figures("strided", "= row[0]", "shared read") == ["none", "row"]
+    assert figures("strided", "= row[0]", "global write") == ["8", "8", "out"]
     assert sorted(r[3] for r in rows(cell) if r[::2][:2] == ["strided", "shared write"]) == [
         "2-way",
         "none",
