@@ -65,6 +65,10 @@ src_libkernel_a_SOURCES += \
 	src/report/profile/access_sums.h \
 	src/report/profile/accesses.c \
 	src/report/profile/accesses.h \
+	src/report/profile/counted_lines.c \
+	src/report/profile/counted_lines.h \
+	src/report/profile/line_counts.c \
+	src/report/profile/line_counts.h \
 	src/report/profile/profile.c \
 	src/report/profile/profile.h \
 	src/report/profile/profile_table.c \

@@ -5,6 +5,7 @@
 #include "fuzz.h"
 #include "report/failure/verdict.h"
 #include "report/profile/accesses.h"
+#include "report/profile/counted_lines.h"
 #include "report/profile/profile_table.h"
 #include "report/profile/timing.h"
 
@@ -54,6 +55,27 @@ static void judge(const struct ending *ending)
     outcome_release(&outcome);
 }
 
+static void call_own(void *context, json_t *frame)
+{
+    (void)context;
+    json_object_set_new(frame, "own", json_true());
+}
+
+static const char *read_two_lines(const void *context, const json_t *frame, struct buf *text)
+{
+    (void)context, (void)frame;
+    buf_adds(text, "  one\n\ttwo");
+    return NULL;
+}
+
+static void show_lines(const json_t *events, struct view *view)
+{
+    struct line_counts counts = line_counts_read(events, call_own, NULL);
+
+    counted_lines_report(&counts, events, &(struct excerpt_reader){.read = read_two_lines}, view);
+    line_counts_release(&counts);
+}
+
 static void show_profiles(const json_t *events)
 {
     struct profile profile = profile_read(events);
@@ -65,6 +87,7 @@ static void show_profiles(const json_t *events)
         accesses_report(events, &view);
         profile_table_with_times(&profile, "a GPU", 90, &view);
     }
+    show_lines(events, &view);
     timing_add_run(&timing, &profile, 1);
     timing_report(&timing, "a GPU", &view);
     json_decref(view_finish(&view));

@@ -3,7 +3,9 @@
 
 #include "device/cpu/build.h"
 #include "device/cpu/fft_engine.h"
+#include "events/demangle.h"
 #include "report/profile/accesses.h"
+#include "report/profile/counted_lines.h"
 #include "report/profile/profile_table.h"
 
 #include <stdlib.h>
@@ -57,8 +59,11 @@ static enum tool_result add_profiler(const struct workspace *workspace,
                                      const struct machine *machine, enum profile_detail detail,
                                      struct strv *env, struct buf *messages)
 {
+    static const char *const words[] = {
+        [PROFILE_TIMES] = "times", [PROFILE_ACCESSES] = "accesses", [PROFILE_LINES] = "lines"};
+
     (void)workspace, (void)machine, (void)messages;
-    strv_pushf(env, "JUPYTER_CUDA_PROFILE=%s", detail == PROFILE_ACCESSES ? "accesses" : "times");
+    strv_pushf(env, "JUPYTER_CUDA_PROFILE=%s", words[detail]);
     return TOOL_OK;
 }
 
@@ -74,6 +79,39 @@ static void report_times(const struct target *target, struct timing *timing, str
 {
     (void)target;
     timing_report(timing, NULL, view);
+}
+
+static bool prepare_hotspots(const struct target *target, const struct flags *given,
+                             enum check_level checks, struct flags *added, struct error *why_not)
+{
+    (void)target, (void)given, (void)checks, (void)why_not;
+    add_profile_flags(added);
+    flags_add(added, "D", "JC_COUNT_STATEMENTS");
+    return true;
+}
+
+static void explain_no_lines(struct hotspot_run *run)
+{
+    struct profile profile = profile_read(run->events);
+
+    for (size_t i = 0; i < profile.row_count; i++)
+        if (profile.rows[i].is_kernel)
+            error_set(&run->why_none, "there are no hot spots, because the kernels ran no "
+                                      "statement of your own code.");
+    profile_release(&profile);
+}
+
+static void report_hotspots(const struct target *target, struct hotspot_run *run, struct view *view)
+{
+    (void)target;
+    demangle_members(run->loop, run->events, "kernel");
+
+    struct line_counts counts = line_counts_read(run->events, run->annotate, run->context);
+    if (counts.kernel_count)
+        counted_lines_report(&counts, run->events, &run->reader, view);
+    else
+        explain_no_lines(run);
+    line_counts_release(&counts);
 }
 
 static enum profiler_access can_use_profiler(const struct target *target, const char *name,
@@ -100,5 +138,7 @@ const struct device cpu_device = {
     .add_profiler = add_profiler,
     .report_profile = report_profile,
     .report_times = report_times,
+    .prepare_hotspots = prepare_hotspots,
+    .report_hotspots = report_hotspots,
     .can_use_profiler = can_use_profiler,
 };
