@@ -19,6 +19,7 @@ dist_extension_DATA = \
 	python/jupyter_cuda/kernel.py \
 	python/jupyter_cuda/library.py \
 	python/jupyter_cuda/link.py \
+	python/jupyter_cuda/measuring.py \
 	python/jupyter_cuda/printing.py \
 	python/jupyter_cuda/py.typed \
 	python/jupyter_cuda/relay.py \

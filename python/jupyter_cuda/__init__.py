@@ -20,6 +20,7 @@ from jupyter_cuda.errors import (
     UsageError,
 )
 from jupyter_cuda.functions import cu, load
+from jupyter_cuda.measuring import bench
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -34,6 +35,7 @@ __all__ = [
     "OutputLimit",
     "Timeout",
     "UsageError",
+    "bench",
     "cu",
     "load",
     "load_ipython_extension",

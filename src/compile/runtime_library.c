@@ -34,6 +34,7 @@ static const struct {
     /* -Bsymbolic, because the program has an event sender of its own. */
     [RUNTIME_GPU_PROFILER] = {"profiler", "gpu/profile/*.c profile/*.c " EVENT_SENDER,
                               "-shared -Wl,-Bsymbolic"},
+    [RUNTIME_GPU_SAMPLER] = {"sampler", "gpu/sampler/*.c " EVENT_SENDER, "-shared -Wl,-Bsymbolic"},
     [RUNTIME_LOADER] = {"loader", "loader/*.c " EVENT_SENDER, ""},
     [RUNTIME_LOADER_WITH_STDIN] = {"loader", "loader/*.c stdin/*.c " EVENT_SENDER,
                                    "-Wl,--wrap=read"},

@@ -76,7 +76,7 @@ struct kernels_build {
 struct hotspot_run {
     struct loop *loop;
     json_t *events;     /* their stacks have been resolved */
-    const char *folder; /* the plan's */
+    const char *folder; /* the workspace's scratch folder */
     place_annotator *annotate;
     void *context;
     struct excerpt_reader reader;

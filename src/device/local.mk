@@ -45,6 +45,8 @@ src_libkernel_a_SOURCES += \
 	src/device/device.h \
 	src/device/gpu/gpu.c \
 	src/device/gpu/gpu.h \
+	src/device/gpu/hotspots.c \
+	src/device/gpu/hotspots.h \
 	src/device/gpu/nvcc.c \
 	src/device/gpu/nvcc.h \
 	src/device/gpu/nvrtc.c \

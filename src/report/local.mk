@@ -73,6 +73,8 @@ src_libkernel_a_SOURCES += \
 	src/report/profile/profile.h \
 	src/report/profile/profile_table.c \
 	src/report/profile/profile_table.h \
+	src/report/profile/stalls.c \
+	src/report/profile/stalls.h \
 	src/report/profile/timeline.c \
 	src/report/profile/timeline.h \
 	src/report/profile/timing.c \

@@ -263,6 +263,10 @@ runtime_files = \
 	src/runtime/gpu/overruns.c \
 	src/runtime/gpu/overruns.h \
 	src/runtime/gpu/profile/cupti.c \
+	src/runtime/gpu/sampler/cubins.c \
+	src/runtime/gpu/sampler/cubins.h \
+	src/runtime/gpu/sampler/cupti.h \
+	src/runtime/gpu/sampler/sampler.c \
 	src/runtime/gpu/watch.c \
 	src/runtime/gpu/watch.h \
 	src/runtime/include/jc_compat.h \

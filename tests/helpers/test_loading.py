@@ -329,7 +329,7 @@ def test_a_photo_goes_through_a_kernel_and_a_bad_file_fails_at_its_line(kernel):
         nb_load("page.jpg");
         puts("not reached");"""
     code = program(body, top)
-    cell = kernel.fails("CudaError", code)
+    cell = kernel.fails("ExitStatus", code)
     place = f"In[1]:{line_of(code, 'page.jpg')}"
     assert f'{place}: nb_load cannot read "page.jpg": it is an HTML page' in cell.traceback
     assert cell.stdout + cell.stderr == ""
@@ -346,7 +346,7 @@ def test_a_live_notebook_keeps_a_photo_through_a_bad_file(start_kernel, way):
     code = """auto labels = nb_load<int>("labels.npy");
         nb_image(photo, photo.width, photo.height); nb_histogram(photo, photo.size());
         labels"""
-    failed = kernel.fails("CudaError", code)
+    failed = kernel.fails("ExitStatus", code)
     assert 'In[2]:1: nb_load cannot read "labels.npy": there is no such file' in failed.traceback
     np.save(kernel.folder / "labels.npy", [7, 8])
     cell = kernel.ok(code)

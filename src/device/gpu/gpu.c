@@ -1,6 +1,7 @@
 /* The GPU's table. What runs inside its programs is runtime/gpu. */
 #include "device/gpu/gpu.h"
 
+#include "device/gpu/hotspots.h"
 #include "device/gpu/nvcc.h"
 #include "device/gpu/nvrtc.h"
 #include "device/gpu/profiler.h"
@@ -116,5 +117,7 @@ const struct device gpu_device = {
     .why_no_profile = gpu_profiler_why_none,
     .report_profile = gpu_profiler_report,
     .report_times = gpu_profiler_report_times,
+    .prepare_hotspots = gpu_hotspots_prepare,
+    .report_hotspots = gpu_hotspots_report,
     .can_use_profiler = gpu_profiler_can_use,
 };

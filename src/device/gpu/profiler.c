@@ -1,4 +1,4 @@
-/* Has the driver load runtime/gpu/profile into a program. */
+/* Has the driver load runtime/gpu/profile or runtime/gpu/sampler into a program. */
 #include "device/gpu/profiler.h"
 
 #include "base/files.h"
@@ -31,10 +31,10 @@ enum tool_result gpu_profiler_add(const struct workspace *workspace, const struc
                                   enum profile_detail detail, struct strv *env,
                                   struct buf *messages)
 {
-    static const struct runtime_recipe recipe = {.part = RUNTIME_GPU_PROFILER};
+    struct runtime_recipe recipe = {.part = detail == PROFILE_LINES ? RUNTIME_GPU_SAMPLER
+                                                                    : RUNTIME_GPU_PROFILER};
     char *library;
 
-    (void)detail;
     if (!machine->gpus.count)
         return TOOL_OK;
     if (!machine->compiler.path) {
@@ -47,6 +47,10 @@ enum tool_result gpu_profiler_add(const struct workspace *workspace, const struc
     char *cupti = find_cupti(&machine->toolkit);
     strv_pushf(env, "CUDA_INJECTION64_PATH=%s", library);
     strv_pushf(env, "JUPYTER_CUDA_CUPTI=%s", cupti);
+    if (detail == PROFILE_LINES) {
+        strv_pushf(env, "JUPYTER_CUDA_CUBINS=%s", workspace->scratch);
+        strv_pushf(env, GPU_PERIOD_VARIABLE "=%d", GPU_USUAL_PERIOD);
+    }
     free(cupti);
     free(library);
     return result;
@@ -59,7 +63,7 @@ const char *gpu_profiler_why_none(const struct target *target)
                                "launches, copies and slow memory accesses.";
 }
 
-static const char *gpu_name(const struct target *target)
+const char *gpu_profiler_card_name(const struct target *target)
 {
     const struct gpus *gpus = &target->machine->gpus;
     size_t index = target_gpu(target);
@@ -71,17 +75,17 @@ void gpu_profiler_report(const struct target *target, const struct profile *prof
                          const json_t *events, struct view *view)
 {
     (void)events;
-    profile_table_with_times(profile, gpu_name(target), target->archs.gpu, view);
+    profile_table_with_times(profile, gpu_profiler_card_name(target), target->archs.gpu, view);
 }
 
 void gpu_profiler_report_times(const struct target *target, struct timing *timing,
                                struct view *view)
 {
-    timing_report(timing, gpu_name(target), view);
+    timing_report(timing, gpu_profiler_card_name(target), view);
 }
 
 /* The driver keeps its counters for processes with CAP_SYS_ADMIN or CAP_PERFMON, unless told. */
-static bool may_read_counters(void)
+bool gpu_profiler_may_read_counters(void)
 {
     const unsigned long long enough = 1ULL << 21 | 1ULL << 38;
     struct buf driver = BUF_INIT, status = BUF_INIT;
@@ -105,10 +109,9 @@ enum profiler_access gpu_profiler_can_use(const struct target *target, const cha
     if (!nvidia_tools_require(&target->machine->toolkit, name, "--profiler", "Plain --profile",
                               why_not))
         return PROFILER_UNUSABLE;
-    if (!text_equal(name, "ncu") || may_read_counters())
+    if (!text_equal(name, "ncu") || gpu_profiler_may_read_counters())
         return PROFILER_READY;
-    error_set(why_not, "ncu lacks permission: this driver lets only administrators read the "
-                       "GPU's counters. One can lift that with the module option "
-                       "NVreg_RestrictProfilingToAdminUsers=0. Plain --profile needs none.");
+    error_set(why_not, "ncu lacks permission for the GPU's counters: " GPU_COUNTERS_ARE_KEPT
+                       " Plain --profile needs none.");
     return PROFILER_UNUSABLE;
 }

@@ -68,7 +68,7 @@ static void after_run(struct cell_run *first)
     bool may_repeat = !first->build->live_runner && !cell->outcome->failure;
     struct sampled_run run = {{.loop = cell->notebook->workspace.loop,
                                .events = first->ending.log.events,
-                               .folder = first->plan.folder,
+                               .folder = cell->notebook->workspace.scratch,
                                .annotate = frames_annotate,
                                .context = cell->notebook,
                                .reader = {read_source, cell->notebook},

@@ -2,10 +2,12 @@
 #include "notebook/python/requests.h"
 
 #include "base/files.h"
+#include "base/installed.h"
 #include "notebook/execute/judge.h"
 #include "notebook/python/library.h"
 #include "notebook/python/worker.h"
 #include "notebook/state/comment_flags.h"
+#include "report/bench/bench.h"
 #include "source/cell/characters.h"
 
 #include <errno.h>
@@ -85,6 +87,17 @@ static void serve_for_file(struct cell *cell, const json_t *request, const json_
     free(text);
 }
 
+static void serve_bench(struct cell *cell, const json_t *rows)
+{
+    char *library = installed_path("libmeasure.so");
+
+    if (json_array_size(rows))
+        judge_show_bench(cell, rows);
+    cell->outcome->answer =
+        json_pack("{soso}", "library", json_text(library), "figures", bench_figures(rows));
+    free(library);
+}
+
 void python_request_serve(struct cell *cell, const json_t *request)
 {
     const char *task = json_get_text(request, "task", "");
@@ -95,6 +108,8 @@ void python_request_serve(struct cell *cell, const json_t *request)
                          (int)json_get_integer(request, "signal", 0));
     else if (text_equal(task, "call"))
         worker_call(cell, request);
+    else if (text_equal(task, "bench"))
+        serve_bench(cell, json_object_get(request, "rows"));
     else if (json_is_object(file))
         serve_for_file(cell, request, file);
     else

@@ -165,8 +165,10 @@ static bool fail_on(const struct event_log *log, enum jc_event_kind kind, enum f
     struct buf text = BUF_INIT;
 
     if (any) {
+        bool is_over_file = json_get_bool(json_array_get(found, 0), "file", false);
+
         add_placed_text(&text, json_array_get(found, 0));
-        outcome_fail(outcome, failure, "%s", buf_text(&text));
+        outcome_fail(outcome, is_over_file ? FAILURE_EXIT_STATUS : failure, "%s", buf_text(&text));
     }
     buf_release(&text);
     json_decref(found);

@@ -54,7 +54,8 @@
     KIND(CRASH, "crash")                                                                           \
     /* The device lacks what "text" says, and the program ends. It has a stack. */                 \
     KIND(UNSUPPORTED, "unsupported")                                                               \
-    /* Our checkCudaErrors or its kin ends the program, as "text" says. It has a stack. */         \
+    /* Our checkCudaErrors or its kin ends the program, as "text" says; or nb_load does, over a    \
+     * "file". It has a stack. */                                                                  \
     KIND(GAVE_UP, "gave_up")                                                                       \
     /* The shell's nvcc failed, with "text". */                                                    \
     KIND(BUILD_FAILED, "build_failed")                                                             \
@@ -102,7 +103,8 @@
     KIND(SERVED, "served")                                                                         \
     /* The shell's nvprof starts a program; the events up to the next such mark are its own. */    \
     KIND(NVPROF, "nvprof")                                                                         \
-    /* A profile of that "device" will follow; or it will not, for the reason in "text". */        \
+    /* A profile of that "device" will follow; or it will not, for the reason in "text", which     \
+     * may be that counters are "forbidden". */                                                    \
     KIND(PROFILE_BEGIN, "profile_begin")                                                           \
     KIND(PROFILE_FAILED, "profile_failed")                                                         \
     /* The sums for one kernel or one kind of copy: "row", "kind", "name", "calls", "time" in      \
@@ -121,7 +123,11 @@
      * warps, the sum of their lanes]. Whether accesses were "checked", and so could be sampled;   \
      * and whether the counts are "partial", for lack of room. */                                  \
     KIND(PROFILE_STATEMENTS, "profile_statements")                                                 \
-    /* The profile is complete, but for the number of activities "lost". */                        \
+    /* Samples of "kernel" on a GPU: "stalls", each [offset of the instruction, reason, count].    \
+     * One with line information has a "cubin", a file in the notebook's temporary folder. */      \
+    KIND(PROFILE_STALLS, "profile_stalls")                                                         \
+    /* The profile is complete, but for the number of activities "lost", or if samples have        \
+     * "overflowed". */                                                                            \
     KIND(PROFILE_END, "profile_end")
 /* clang-format on */
 

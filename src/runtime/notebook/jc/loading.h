@@ -5,7 +5,7 @@
 #include "drawing.h"
 
 /* Tells the notebook why the program ends. A program that a plain compiler has built lacks it. */
-extern "C" void jc_giving_up(const char *nb_text) __attribute__((weak));
+extern "C" void jc_giving_up_on_file(const char *nb_text) __attribute__((weak));
 
 /* The length of each dimension, outermost first. */
 struct nb_shape {
@@ -24,8 +24,8 @@ struct nb_extent_ {
 
 [[noreturn]] inline void nb_give_up_(const char *nb_text)
 {
-    if (jc_giving_up)
-        jc_giving_up(nb_text);
+    if (jc_giving_up_on_file)
+        jc_giving_up_on_file(nb_text);
     else
         fprintf(stderr, "%s\n", nb_text);
     exit(EXIT_FAILURE);
