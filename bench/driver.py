@@ -18,6 +18,7 @@ class Session:
     manager: KernelManager
     client: BlockingKernelClient
     seconds_to_ready: float
+    last_view: str = ""
 
     def run_all(self, cells: Sequence[str]) -> tuple[float, str]:
         """Sends the cells at once. Returns the time until the last is idle, and their stdout."""
@@ -29,6 +30,8 @@ class Session:
             content = message["content"]
             if message["msg_type"] == "stream" and content["name"] == "stdout":
                 printed.append(content["text"])
+            elif message["msg_type"].endswith("display_data"):
+                self.last_view = content["data"].get("text/plain") or self.last_view
             elif message["msg_type"] == "error" and not self.lacks_only_a_gpu(content):
                 raise RuntimeError("\n".join(content["traceback"]))
             elif content.get("execution_state") == "idle":
@@ -40,6 +43,10 @@ class Session:
 
     def run(self, cell: str) -> float:
         return self.run_all([cell])[0]
+
+    def run_for_view(self, cell: str) -> tuple[float, str]:
+        """Also returns the text of the last thing that it displayed."""
+        return self.run(cell), self.last_view
 
     @staticmethod
     def lacks_only_a_gpu(error: Mapping[str, object]) -> bool:

@@ -137,14 +137,20 @@ def bench(  # noqa: PLR0913
             arguments = arguments_for(size, setup)
             for name, work in works:
                 call = functools.partial(work, *arguments)
-                yield name, size, measure(call, handle_of(stream), bool(flush), *amounts, bool(fp64))
+                yield (
+                    name,
+                    size,
+                    measure(call, handle_of(stream), bool(flush), *amounts, bool(fp64)),
+                )
 
     try:
         for name, size, event in measure_all():
             if "untimed" in event:
                 raise CudaError(f"The GPU failed while {name} was being timed.")
             rows.append({"name": name} | ({} if size is None else {"size": size}))
-            events.append(event | {"name": name} | ({} if size is None else {"size": sendable(size)}))
+            events.append(
+                event | {"name": name} | ({} if size is None else {"size": sendable(size)})
+            )
     finally:
         # What was measured before an error or an interrupt is still worth seeing.
         figures = session.current().ask(task="bench", rows=events)["figures"]

@@ -3,10 +3,12 @@
 #include "base/scratch.h"
 #include "events/listener.h"
 #include "fuzz.h"
+#include "report/bench/bench.h"
 #include "report/failure/verdict.h"
 #include "report/profile/accesses.h"
 #include "report/profile/counted_lines.h"
 #include "report/profile/profile_table.h"
+#include "report/profile/stalls.h"
 #include "report/profile/timing.h"
 
 #include <signal.h>
@@ -73,7 +75,19 @@ static void show_lines(const json_t *events, struct view *view)
     struct line_counts counts = line_counts_read(events, call_own, NULL);
 
     counted_lines_report(&counts, events, &(struct excerpt_reader){.read = read_two_lines}, view);
+    stalls_report(events, NULL, "a GPU", &(struct excerpt_reader){.read = read_two_lines}, view);
     line_counts_release(&counts);
+}
+
+static void show_bench(const struct event_log *log)
+{
+    json_t *rows = event_log_find(log, JC_EVENT_BENCH), *history = json_object();
+    struct view view = {0};
+
+    bench_report(rows, history, &view);
+    json_decref(view_finish(&view));
+    json_decref(history);
+    json_decref(rows);
 }
 
 static void show_profiles(const json_t *events)
@@ -148,6 +162,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     judge(&(struct ending){.kind = ENDING_EXITED, .log = log});
     judge(&(struct ending){.kind = ENDING_SIGNALLED, .value = SIGSEGV, .log = log});
     show_profiles(log.events);
+    show_bench(&log);
     event_log_release(&log);
     return 0;
 }

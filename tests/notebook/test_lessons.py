@@ -39,6 +39,7 @@ EXPECTED = {
         "<Figure size",
         "x as fast",
     ],
+    "10-sgemm": ["Lines of naive", "the transposed", "Lines of prefetched", "passed 6 times"],
 }
 LIVE = {"8-tuning-a-kernel"}
 
@@ -68,6 +69,13 @@ def test_lesson_is_saved_with_its_output(name):
     assert "error" not in {o.output_type for o in outputs}
     assert [text for text in EXPECTED[name] if text not in shown] == []
     assert "Running on the CPU device, because" not in shown
+
+
+def test_the_saved_sgemm_reaches_most_of_the_speed_of_cublas():
+    table = code_cells("10-sgemm")[-1].outputs[-1].data["text/plain"]
+    assert (
+        float(re.search(r"^5\. prefetched .* ([\d.]+)x .* of FP32", table, re.MULTILINE)[1]) >= 0.7
+    )
 
 
 def test_the_tour_links_to_every_lesson():

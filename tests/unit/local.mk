@@ -1,5 +1,6 @@
 check_PROGRAMS = \
 	tests/unit/arch_test \
+	tests/unit/bench_test \
 	tests/unit/check_test \
 	tests/unit/cpu_rewrite_test \
 	tests/unit/flags_test \
