@@ -61,9 +61,12 @@ def accuracy(bench: Bench) -> None:
 
 
 def shell(bench: Bench, *command: str) -> str:
-    return subprocess.run(
-        command, cwd=bench.folder, env=bench.env, capture_output=True, text=True, check=True
-    ).stdout
+    done = subprocess.run(
+        command, cwd=bench.folder, env=bench.env, capture_output=True, text=True, check=False
+    )
+    if done.returncode:
+        raise RuntimeError(f"{command[0]} failed: {done.stdout}{done.stderr}")
+    return done.stdout
 
 
 def build(bench: Bench, source: str, *flags: str) -> None:
@@ -98,6 +101,7 @@ def sweep(bench: Bench) -> None:
             runs = []
             for _ in range(bench.runs):
                 source = cell_text("measuring/tiled", next(numbers)).replace("launch();", launch)
+                source = "#include <notebook.h>\n" * ("nb_" in launch) + source
                 seconds, shown = kernel.run_for_view(f"%%cu --sweep {values}\n{source}")
                 if "Problem" in shown:
                     raise RuntimeError(shown)
@@ -115,7 +119,16 @@ def ncu_lines(bench: Bench, source: str) -> tuple[float, float, dict[int, float]
     build(bench, source, "-lineinfo")
     built = time.perf_counter()
     shell(
-        bench, *NCU, "--section", "SourceCounters", "--import-source", "yes", "-fo", "r", "./a.out"
+        bench,
+        *NCU,
+        "--section",
+        "SourceCounters",
+        "--import-source",
+        "yes",
+        "-f",
+        "-o",
+        str(bench.folder / "r"),
+        "./a.out",
     )
     page = shell(
         bench, "ncu", "-i", "r.ncu-rep", "--page=source", "--print-source=cuda,sass", "--csv"
@@ -148,7 +161,7 @@ def hotspots(bench: Bench) -> None:
             source = cell_text("measuring/tiled", next(numbers))
             edited, shown = kernel.run_for_view("%%cu --hotspots\n" + source)
             unchanged = kernel.run("%%cu --hotspots\n" + source)
-            found = re.findall(r"^In\[\d+\]:(\d+) .*?  ([\d.]+)%", shown, re.MULTILINE)
+            found = re.findall(r"^In\[\d+\]:(\d+) +([\d.]+)%", shown, re.MULTILINE)
             building, profiling, theirs = ncu_lines(bench, "\n" + source)
             print(
                 f"--hotspots: {top_three({int(line): float(share) for line, share in found})}",

@@ -20,7 +20,7 @@ Amount = Union[float, Callable[[Any], float], None]
 
 # As in src/runtime/notebook/jc/measure.h.
 TEXT_SIZE = 2048
-WORK_AND_WAIT = 2
+UNKNOWN_STREAM = -1
 
 
 class Rows(list[dict[str, Any]]):
@@ -88,18 +88,25 @@ def arguments_for(size: Any, setup: Work | None) -> tuple[Any, ...]:
     return made if isinstance(made, tuple) else () if made is None else (made,)
 
 
-def measure(work: Callable[[], Any], *settings: Any) -> dict[str, Any]:
+def is_jax_work(work: Callable[[], Any]) -> bool:
+    jax = sys.modules.get("jax")
+    return jax is not None and any(
+        isinstance(leaf, jax.Array) for leaf in jax.tree_util.tree_leaves(work())
+    )
+
+
+def measure(work: Callable[[], Any], stream: int, *settings: Any) -> dict[str, Any]:
     """Returns the members of a "bench" event."""
-    measuring, jax = library(), sys.modules.get("jax")
+    measuring, is_jax = library(), is_jax_work(work)
     members, words = (ctypes.create_string_buffer(TEXT_SIZE) for _ in range(2))
-    timer = measuring.jc_timer_begin(*settings)
+    # JAX hands its work to threads and streams of its own.
+    timer = measuring.jc_timer_begin(UNKNOWN_STREAM if is_jax else stream, *settings)
     try:
-        while step := measuring.jc_timer_next(timer):
-            result = work()
-            # It hands its work to threads of its own.
-            if jax and step == WORK_AND_WAIT:
-                jax.block_until_ready(result)
-            del result
+        while measuring.jc_timer_next(timer):
+            if is_jax:
+                sys.modules["jax"].block_until_ready(work())
+            else:
+                work()
     finally:
         measuring.jc_timer_end(timer, members, words)
     event: dict[str, Any] = json.loads(b"{%s}" % members.value)

@@ -80,7 +80,8 @@ struct hotspot_run {
     place_annotator *annotate;
     void *context;
     struct excerpt_reader reader;
-    /* Optional: replaces `events` with those of an unseen run with one more variable. */
+    /* Optional: replaces `events` with those of an unseen run, with NAME=value in place of the
+     * plan's own value. */
     bool (*run_again)(struct hotspot_run *run, const char *variable);
     struct error why_none; /* may be set if there is nothing to show */
 };

@@ -83,7 +83,7 @@ def test_on_a_gpu_each_kind_of_work_gets_the_clock_that_suits_it(start_kernel, b
     cell = kernel.ok(ON_THE_DEVICE)
     assert [float(each) for each in cell.stdout.split()] == pytest.approx([1] * 4, rel=0.2), cell
     assert "\nwaits: the work waits for the device" in cell.displays
-    assert "\nelsewhere: nothing went into the timed stream" in cell.displays
+    assert "\nelsewhere: the work was not in the timed stream" in cell.displays
     share, limit = row(cell, "copy")[-1].split("% of ")
     assert limit == "memory" and 30 < int(share) <= 100
     assert "Roofline" in cell.displays and "The limits follow from the driver's" in cell.displays

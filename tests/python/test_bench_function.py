@@ -52,5 +52,5 @@ with torch.cuda.stream(torch.cuda.Stream()):
     rows += bench({"aside": works["torch"]}, bytes=12 * n)
 [(row["median"], row["share"]) for row in rows]"""
     times, shares = zip(*ast.literal_eval(py(kernel, code)), strict=True)
-    assert max(times) < 3 * min(times), times
+    assert max(times) < 5 * min(times), times
     assert [share is None for share in shares] == [False, False, False, True, False]

@@ -118,8 +118,8 @@ static void samples_go_to_the_users_line_with_their_main_reason(void **state)
     listing_read_sass(sass, call_own, NULL, json_object_get(listings, "c"));
     stalls_report(events, listings, "H100", &(struct excerpt_reader){.read = read_source}, &view);
     assert_shows(&view, "Lines of k on H100: 1,000 samples");
-    assert_shows(&view, "k.cu:1  load;     25.0%  something else (60%)\nk.cu:2  // why\n"
-                        "k.cu:3    add;    75.0%  waiting for global memory (80%)");
+    assert_shows(&view, "k.cu:1    25.0%  load;   something else (60%)\nk.cu:2           // why\n"
+                        "k.cu:3    75.0%    add;  waiting for global memory (80%)");
     assert_shows(&view, "In 60% of the samples: waiting for global memory.");
     assert_shows(&view, "75.0%  waiting at a barrier for other warps (100%)");
     view_release(&view);

@@ -158,13 +158,9 @@ static void describe_values(const struct comparison *comparison, size_t worst, s
 {
     long double got = comparison_value(&comparison->got, worst);
     long double expected = comparison_value(&comparison->expected, worst);
-    size_t side = (size_t)llround(sqrt((double)comparison->elements));
 
     if (are_all(comparison, got))
         buf_addf(out, "    The wrong values are all %Lg, as if nothing had written them.\n", got);
-    else if (side * side == comparison->elements &&
-             fits(comparison, (struct guess){1, .side = side}))
-        buf_addf(out, "    They are those of the transposed %zu x %zu matrix.\n", side, side);
     else if (fits(comparison, (struct guess){1, .shift = 1}))
         buf_adds(out, "    Each is the value that is expected one place later.\n");
     else if (fits(comparison, (struct guess){1, .shift = -1}))
@@ -178,6 +174,12 @@ static void describe_values(const struct comparison *comparison, size_t worst, s
 
 void patterns_describe(const struct comparison *comparison, size_t worst, struct buf *out)
 {
+    size_t side = (size_t)llround(sqrt((double)comparison->elements));
+
+    if (side * side == comparison->elements && fits(comparison, (struct guess){1, .side = side})) {
+        buf_addf(out, "    They are those of the transposed %zu x %zu matrix.\n", side, side);
+        return;
+    }
     describe_places(comparison, out);
     describe_values(comparison, worst, out);
 }

@@ -12,6 +12,9 @@
 
 enum { SECTOR = 32, FLUSH_THREADS = 256, CACHES_READ = 2, CALIBRATIONS = 15 };
 
+/* To wait for a device that has nothing to do takes well under this. */
+static const double IDLE_WAIT_SECONDS = 50e-6;
+
 /* Reading leaves the cache clean. After a memset, the timed work would pay to write it back. */
 static const char KERNELS[] = ".version 6.0\n.target sm_50\n.address_size 64\n"
                               ".entry nb_bench_idle() { ret; }\n"
@@ -89,9 +92,12 @@ bool stopwatch_stop(struct stopwatch *stopwatch, struct lap *lap)
         driver->cuEventElapsedTime(&milliseconds, stopwatch->start, stopwatch->stop) != 0)
         return false;
 
-    double seconds = milliseconds / 1e3 - stopwatch->overhead;
-    *lap = (struct lap){fmax(seconds, 0), seconds < 0, stopwatch->gave_way};
-    return true;
+    double seconds = milliseconds / 1e3 - stopwatch->overhead, stopped = samples_now();
+    bool ok = driver->cuCtxSynchronize() == 0;
+    bool worked_on = samples_now() - stopped > IDLE_WAIT_SECONDS + seconds / 10;
+
+    *lap = (struct lap){fmax(seconds, 0), seconds < 0 || worked_on, stopwatch->gave_way};
+    return ok;
 }
 
 static bool time_launches(struct stopwatch *stopwatch, int launches, double *median)

@@ -11,7 +11,7 @@ struct stopwatch;
 
 struct lap {
     double seconds;
-    bool was_empty;     /* nothing went into the stream */
+    bool missed_work;   /* nothing went into the stream, or the device worked on after it */
     bool gate_gave_way; /* the work waited for the device, or took too long to launch */
 };
 

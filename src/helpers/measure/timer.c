@@ -21,7 +21,7 @@ enum clock { ON_HOST, ON_DEVICE, ON_DEVICE_UNGATED };
 
 struct jc_timer {
     void *stream;
-    bool flushes, is_fp64;
+    bool has_no_stream, flushes, is_fp64;
     double flops, bytes;
 
     struct driver driver;
@@ -38,7 +38,8 @@ struct jc_timer *jc_timer_begin(void *stream, int flushes, double flops, double 
 {
     struct jc_timer *timer = xcalloc(1, sizeof *timer);
 
-    timer->stream = stream;
+    timer->has_no_stream = (intptr_t)stream == JC_UNKNOWN_STREAM;
+    timer->stream = timer->has_no_stream ? NULL : stream;
     timer->flushes = flushes;
     timer->is_fp64 = is_fp64;
     timer->flops = flops;
@@ -102,7 +103,7 @@ static bool has_enough(const struct jc_timer *timer)
 /* One such run may be the system's doing, and is only left out. Returns whether this one counts. */
 static bool clock_suits(struct jc_timer *timer, const struct lap *lap)
 {
-    if (timer->clock != ON_DEVICE || (!lap->gate_gave_way && !lap->was_empty)) {
+    if (timer->clock != ON_DEVICE || (!lap->gate_gave_way && !lap->missed_work)) {
         timer->misfits = 0;
         return true;
     }
@@ -115,7 +116,7 @@ static bool clock_suits(struct jc_timer *timer, const struct lap *lap)
 
 static void begin_warming(struct jc_timer *timer)
 {
-    timer->clock = timer->stopwatch ? ON_DEVICE : ON_HOST;
+    timer->clock = timer->stopwatch && !timer->has_no_stream ? ON_DEVICE : ON_HOST;
     enter(timer, timer->host_seconds > WARM_SECONDS ? SAMPLING : WARMING);
 }
 

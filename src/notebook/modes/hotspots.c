@@ -6,6 +6,8 @@
 #include "notebook/modes/profile.h"
 #include "notebook/state/frames.h"
 
+#include <string.h>
+
 struct sampled_run {
     struct hotspot_run hotspots;
     struct cell_run *first;
@@ -47,7 +49,9 @@ static bool run_again(struct hotspot_run *hotspots, const char *variable)
     struct run_plan plan = run_plan_copy(&run->first->plan);
 
     event_log_release(&run->repeat.log);
-    strv_push(&plan.env, variable);
+    for (size_t i = 0; i < plan.env.count; i++)
+        if (strncmp(plan.env.items[i], variable, strcspn(variable, "=") + 1) == 0)
+            xreplace(&plan.env.items[i], variable);
     replay_rewind(&run->first->replay);
     run->first->runner->run(run->first->runner, &plan, &run->repeat);
     run_plan_release(&plan);

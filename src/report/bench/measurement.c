@@ -152,8 +152,8 @@ static const struct {
     {is_unflushed, "L2 was not flushed, so the data may have been in the cache."},
     {is_ungated, "the work waits for the device or launches very much, so the host's time "
                  "between its launches counts too."},
-    {is_beside_gpu, "nothing went into the timed stream, so the host's clock timed it. For work "
-                    "in another stream, give that stream."},
+    {is_beside_gpu, "the work was not in the timed stream, so the host's clock timed it, and there "
+                    "is no share of a limit. For work in another stream, give that stream."},
     {is_unsteady, "the median had not settled when the time for samples was up."},
     {is_past_limit, "above the limit. Tensor cores and cached data can do that, and so can a "
                     "count of flops or bytes that is too high."},

@@ -16,8 +16,8 @@ enum { KERNELS_SHOWN = 8, BAR_PIXELS = 80, FEW_SAMPLES = 500 };
 /* The items of a stall in an event. */
 enum { OFFSET, REASON, SAMPLES };
 
-/* Shares of a kernel's samples: below the first a line gets no reason, below the second no cure. */
-static const double WORTH_A_REASON = 0.01, WORTH_A_CURE = 0.2;
+/* Shares of a kernel's samples. */
+static const double WORTH_A_SHARE = 0.0005, WORTH_A_REASON = 0.01, WORTH_A_CURE = 0.2;
 
 static const struct {
     const char *names, *words, *cure;
@@ -182,15 +182,20 @@ static size_t main_reason(const struct tally *tally)
 static void add_share(const struct tally *tally, double whole, struct table *table)
 {
     double share = tally->samples / whole;
-    size_t reason = main_reason(tally);
 
-    if (share > 0) {
+    if (share >= WORTH_A_SHARE) {
         table_cell(table, "%.1f%%", 100 * share);
         table_mark(table, share >= WORTH_A_CURE ? VIEW_BAD : view_colour(0), BAR_PIXELS * share);
     } else {
         table_blank(table);
     }
-    if (share >= WORTH_A_REASON)
+}
+
+static void add_reason(const struct tally *tally, double whole, struct table *table)
+{
+    size_t reason = main_reason(tally);
+
+    if (tally->samples >= WORTH_A_REASON * whole && tally->samples > 0)
         table_cell(table, "%s (%.0f%%)", reasons[reason].words,
                    100 * tally->by_reason[reason] / tally->samples);
     else
@@ -208,16 +213,18 @@ static void add_lines(const struct kernel *kernel, const struct excerpt_reader *
 
     struct excerpt excerpt = excerpt_around(frames, reader);
     table_column(&table, TABLE_WORDS, "Line");
-    table_column(&table, TABLE_SOURCE, "Source");
     table_column(&table, TABLE_NUMBER, "Samples");
+    table_column(&table, TABLE_SOURCE, "Source");
     table_column(&table, TABLE_PROSE, "Mostly");
     for (const struct excerpt_line *line = excerpt.lines;
          line && line < excerpt.lines + excerpt.count; line++) {
+        const struct tally tally =
+            line->frame ? kernel->lines[line_number(kernel, line->frame)].tally : (struct tally){0};
+
         table_cell(&table, "%s", line->place);
+        add_share(&tally, kernel->tally.samples, &table);
         table_cell(&table, "%s", line->text);
-        add_share(line->frame ? &kernel->lines[line_number(kernel, line->frame)].tally
-                              : &(struct tally){0},
-                  kernel->tally.samples, &table);
+        add_reason(&tally, kernel->tally.samples, &table);
     }
     table_finish(&table, view);
     excerpt_release(&excerpt);
@@ -266,6 +273,7 @@ static void add_others(const struct kernels *kernels, size_t first, double whole
 
         table_cell(&table, "%s", name);
         add_share(&kernels->items[i].tally, whole, &table);
+        add_reason(&kernels->items[i].tally, whole, &table);
         free(name);
     }
     table_finish(&table, view);

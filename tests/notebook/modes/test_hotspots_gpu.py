@@ -8,7 +8,7 @@ KERNELS = """#include <cublas_v2.h>
 __global__ void gather(const int *from, int *to, int n, int turns) {
     int at = blockIdx.x * blockDim.x + threadIdx.x, sum = 0;
     for (int turn = 0; turn < turns; turn++)
-        at = (from[at] + at * 33u + 77777) & (n - 1), sum += at;  // <chase>
+        at = (from[at] + at * 33u + 77777) & (n - 1), sum += at; // <chase>
     to[blockIdx.x * blockDim.x + threadIdx.x] = sum;
 }"""
 DATA = """int n = 1 << 26, *from, *to;
@@ -19,11 +19,11 @@ cudaMemset(from, 0, n * sizeof(int));
 
 def hottest(cell):
     lines = [each for each in rows(cell) if each[0].startswith("In[") and len(each) == 4]
-    return max(lines, key=lambda each: float(each[2].removesuffix("%")))
+    return max(lines, key=lambda each: float(each[1].removesuffix("%")))
 
 
 def assert_finds_the_chase(cell, defined):
-    place, source, share, reason = hottest(cell)
+    place, share, source, reason = hottest(cell)
     assert place == f"{defined.label}:{line_of(KERNELS, 'chase')}", cell
     assert source.endswith("<chase>") and "&lt;chase&gt;" in html(cell)
     assert float(share.removesuffix("%")) > 60 and "global memory" in reason

@@ -44,7 +44,7 @@ def test_a_variant_that_fails_is_a_row_and_never_the_best(kernel):
         return f"{cell.label}:{line_of(GRID, text)}"
 
     assert rows["1000", "64"] == "best" and float(rows["30000", "64"].removesuffix("x")) > 1
-    assert rows["30000", "32"].startswith(f"CompileError: {at('static_assert')}: ")
+    assert rows["30000", "32"].startswith(f"CompileError: {at('static_assert')}:")
     assert rows["1000", "32"] == f"CheckError: {at('nb_check')}: nb_check: 32 of 64 values differ."
     assert rows["1000", "2048"].startswith(f"CudaError: {at('fill<<<')}: ")
     assert "not &lt;this&gt; one" in last["text/html"] and "A heat map" in last["text/html"]

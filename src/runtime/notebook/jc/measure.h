@@ -15,6 +15,8 @@ extern "C" {
 #define JC_BENCH_ONCE_VARIABLE "JUPYTER_CUDA_BENCH_ONCE"
 
 enum { JC_MEASURE_TEXT_SIZE = 2048 };
+/* In place of a stream, it has the host's clock time the work. */
+enum { JC_UNKNOWN_STREAM = -1 };
 
 enum jc_timer_step {
     JC_TIMER_DONE,
