@@ -19,7 +19,7 @@ import jupyter_cuda
 from comparison import CELLS, Bench, bench_for, cell_text, numbers, parser_for
 
 # Blocks and turns, for kernels from 5 µs to 10 ms.
-SHAPES = [(4096, 1), (16384, 1), (65536, 1), (65536, 400), (65536, 2000), (262144, 5000)]
+SHAPES = [(6144, 1), (16384, 1), (65536, 1), (65536, 400), (65536, 2000), (262144, 4100)]
 TILES, ROWS = (4, 8, 16, 32), (1, 2, 4, 8)
 METRICS = {
     "copy": "dram__throughput.avg.pct_of_peak_sustained_elapsed",
@@ -38,7 +38,10 @@ def accuracy(bench: Bench) -> None:
     testing: Any = importlib.import_module("triton.testing")
     code = jupyter_cuda.load(CELLS / "measuring" / "accuracy.cu")
     data = torch.zeros(256 * SHAPES[-1][0], device="cuda")
-    print("CUPTI µs  nb_bench µs  difference  spread  do_bench µs  its spread")
+    print(
+        "In µs: CUPTI and nb_bench on the same launches, and their difference; "
+        "then nb_bench and do_bench alone, with their spreads"
+    )
     for shape in SHAPES:
 
         def launch(shape: tuple[int, int] = shape) -> None:
@@ -49,10 +52,11 @@ def accuracy(bench: Bench) -> None:
         theirs = [testing.do_bench(launch, return_mode="all") for _ in range(bench.runs)]
         # CUPTI watches launches that nb_bench makes, so that they too find L2 flushed.
         with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
-            code.timed(data, *shape)
+            watched = 1e6 * code.timed(data, *shape)
         cupti = statistics.median(e.device_time for e in profile.events() if "scale" in e.name)
         print(
-            f"{cupti:9.2f} {ours:11.2f} {ours - cupti:+7.2f} {ours / cupti - 1:+.1%}",
+            f"{cupti:9.2f} {watched:9.2f} {watched - cupti:+7.2f} {watched / cupti - 1:+.1%}",
+            f"{ours:11.2f}",
             f"{statistics.median(row['spread'] / row['median'] for row in rows):7.2%}",
             f"{1e3 * statistics.median(map(statistics.median, theirs)):11.2f}",
             f"{statistics.median(map(quartile_spread, theirs)):7.2%}",
