@@ -50,7 +50,10 @@ def named(callables: Mapping[Any, Work] | Iterable[Work] | Work) -> list[tuple[s
         pairs = [(str(name), work) for name, work in callables.items()]
     else:
         works = callables if isinstance(callables, (list, tuple)) else [callables]
-        pairs = [(getattr(work, "__name__", type(work).__name__), work) for work in works]
+        pairs = [
+            (name if (name := getattr(work, "__name__", "")).isidentifier() else f"#{number}", work)
+            for number, work in enumerate(works, 1)
+        ]
     for name, work in pairs:
         if not callable(work):
             raise TypeError(
@@ -60,6 +63,13 @@ def named(callables: Mapping[Any, Work] | Iterable[Work] | Work) -> list[tuple[s
     if not pairs:
         raise ValueError("bench() was given nothing to time.")
     return [(name.encode(errors="replace").decode(), work) for name, work in pairs]
+
+
+def listed(sizes: Iterable[Any] | None) -> list[Any]:
+    found = [None] if sizes is None else list(sizes) if isinstance(sizes, Iterable) else [sizes]
+    if not found:
+        raise ValueError("bench() was given no sizes.")
+    return found
 
 
 def amount_of(what: str, amount: Amount, size: Any) -> float:
@@ -79,7 +89,10 @@ def handle_of(stream: Any) -> int:
             stream = torch.cuda.current_stream()
         else:
             stream = sys.modules["cupy"].cuda.get_current_stream() if "cupy" in sys.modules else 0
-    return int(getattr(stream, "cuda_stream", getattr(stream, "ptr", stream)))
+    handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
+    if not isinstance(handle, int):
+        raise TypeError(f"stream is to be PyTorch's or CuPy's, or a handle, not {stream!r}.")
+    return handle
 
 
 def arguments_for(size: Any, setup: Work | None) -> tuple[Any, ...]:
@@ -135,15 +148,14 @@ def bench(  # noqa: PLR0913
     With `sizes`, each callable gets the size, or else what `setup(size)` returns, which is not
     timed. `flops` and `bytes` are those of one call, and may be functions of the size.
     """
-    works = named(callables)
+    works, all_sizes = named(callables), listed(sizes)
     rows, events = Rows(), []
 
     def measure_all() -> Iterator[tuple[str, Any, dict[str, Any]]]:
-        for size in [None] if sizes is None else sizes:
+        for size in all_sizes:
             amounts = amount_of("flops", flops, size), amount_of("bytes", bytes, size)
-            arguments = arguments_for(size, setup)
             for name, work in works:
-                call = functools.partial(work, *arguments)
+                call = functools.partial(work, *arguments_for(size, setup))
                 yield (
                     name,
                     size,
@@ -155,9 +167,8 @@ def bench(  # noqa: PLR0913
             if "untimed" in event:
                 raise CudaError(f"The GPU failed while {name} was being timed.")
             rows.append({"name": name} | ({} if size is None else {"size": size}))
-            events.append(
-                event | {"name": name} | ({} if size is None else {"size": sendable(size)})
-            )
+            event.update(name=name, python=True, nameless=name.startswith("#"))
+            events.append(event | ({} if size is None else {"size": sendable(size)}))
     finally:
         # What was measured before an error or an interrupt is still worth seeing.
         figures = session.current().ask(task="bench", rows=events)["figures"]

@@ -23,6 +23,8 @@ libmeasure_so_SOURCES = \
 	src/helpers/measure/stopwatch.c \
 	src/helpers/measure/stopwatch.h \
 	src/helpers/measure/timer.c \
+	src/helpers/measure/tolerance.c \
+	src/helpers/measure/tolerance.h \
 	src/report/layout/quantity.c
 
 nvrtc_LDADD = $(JANSSON_LIBS)

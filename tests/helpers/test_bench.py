@@ -40,7 +40,7 @@ def test_a_live_notebook_shows_the_change_and_a_failed_launch_has_no_time(kernel
     first = kernel.ok("#include <notebook.h>\n#include <unistd.h>\nint wait = 100000;")
     bench = 'nb_bench("nap", [&] { usleep(wait); });\nwait = 1000;'
     assert "Since last time" not in kernel.ok(bench).displays + first.displays
-    assert " faster than 1" in row(kernel.ok(bench), "nap")[-1]
+    assert " faster than " in row(kernel.ok(bench), "nap")[-1]
     failing = """__global__ void k() {}
 nb_bench("fits", [&] { k<<<1, 1>>>(); });
 nb_bench("too wide", [&] { k<<<1, 2048>>>(); });"""

@@ -67,7 +67,13 @@ def spoilt(where, value=-1):
             spoilt([3, 700, 900], [0, 9000, 1]),
             "First: [3] is 0, expected 4\n    Worst: [700] is 9000",
         ),
-        (RAMP * np.float32(1.001), "may be rounding"),
+        (RAMP.reshape(16, 64).T, "the transposed 16 x 64 matrix"),
+        (RAMP[::-1], "in reverse"),
+        (
+            np.pad(RAMP.reshape(16, 64)[2:-2, 2:-2], 2),
+            "the border of a 16 x 64 grid differs, 2 deep",
+        ),
+        (RAMP * (1 + np.random.default_rng(0).normal(0, 3e-4, 1024)), "may be rounding"),
     ],
     ids=lambda each: each[:24] if isinstance(each, str) else "",
 )
@@ -76,12 +82,36 @@ def test_a_mismatch_is_described(got, words):
     assert not agrees and words in text
 
 
+@pytest.mark.parametrize("step", [1, 0.1])
+def test_slips_are_not_lost_in_a_long_ramp(step):
+    ramp = (np.arange(1, 1 << 20) * step).astype("f4")
+    assert not compare(ramp - np.float32(step), ramp)[0]
+    text = compare(np.where(ramp > ramp[31], ramp, 0), ramp)[1]
+    assert "Only the head differs, up to [31]" in text and "rounding" not in text
+
+
+def test_rounding_passes_where_smooth_data_is_zero():
+    angles = np.linspace(0, 7, 1 << 20)
+    assert compare(np.sin(angles.astype("f4")), np.sin(angles))[0]
+    matrix = np.random.default_rng(3).normal(size=(300, 300)).astype("f4") + 40 * np.eye(
+        300, dtype="f4"
+    )
+    assert compare(matrix @ np.linalg.inv(matrix), np.eye(300))[0]
+    assert compare(RAMP * 0, RAMP * 0)[1].endswith("exactly: each is 0.")
+
+
 def test_scattered_errors_get_no_pattern():
     random = np.random.default_rng(1)
     for share in (0.01, 0.3, 0.6):
         got = np.where(random.random(1024) < share, random.random(1024) - 9, RAMP).astype("f4")
         lines = compare(got, RAMP)[1].splitlines()[1:]
-        assert {line.split()[0] for line in lines} <= {"First", "First:", "Worst:", "Allowed:"}
+        assert {line.split()[0] for line in lines} <= {
+            "First",
+            "First:",
+            "Worst:",
+            "Allowed:",
+            "Both",
+        }
 
 
 @pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
@@ -115,10 +145,12 @@ EVERY_KIND = """%%cu -DNDEBUG
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <vector>
-__device__ int on_device[2] = {7, 8};
+__device__ int on_device[2];
+int sevens[] = {7, 8};
 __global__ void triple(float *x, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n) x[i] = 3 * i;
+    if (i < 2) on_device[i] = 7 + i;
 }
 int main() {
     const int n = 1000;
@@ -135,10 +167,13 @@ int main() {
     __half halves[] = {1.0f, 0.1f};
     __nv_bfloat16 brains[] = {1.0f, 0.1f};
     long double wide[] = {1, 0.1L};
-    int *symbol, sevens[] = {7, 8};
-    cudaGetSymbolAddress((void **)&symbol, on_device);
     printf("%d", nb_check(halves, brains, 2) && nb_check(halves, wide, 2) &&
-                 nb_check(symbol, sevens, 2));
+                 nb_check(on_device, sevens, 2) && cudaGetLastError() == cudaSuccess);
+    uchar3 pixel = {1, 2, 3};
+    printf("%d", nb_check(&pixel, std::vector<int>{1, 2, 3}, 1) && nb_check(0.1f, 0.1) &&
+                 nb_check(std::vector<float>{1, 2}, std::vector<char>{1, 2}, {.rtol = 0}));
+    nb_check(expected, std::vector<int>(3));
+    nb_histogram(expected), nb_histogram(expected, 2 * n);
     float2 pairs[] = {{1, 2}, {3, 5}};
     std::complex<double> numbers[] = {{1, 2}, {3, 4}};
     nb_check(pairs, numbers, 2);
@@ -155,11 +190,12 @@ def test_each_line_is_reported_and_a_mismatch_fails_the_cell(kernel):
     def at(text):
         return f"{cell.label}:{line_of(EVERY_KIND, text)}: nb_check"
 
-    assert cell.stdout == "101"
+    assert cell.stdout == "1011" and "larger than the vector" in cell.stderr
     assert at("(managed, expected") + ": all 1,000 values agree exactly." in cell.displays
     assert at("768") + " passed 3 times." in cell.displays
     for line, words in [
         ("(device, expected, n))", "232 of 1,000 values differ."),
+        ("<int>(3)", "the two arrays have different sizes"),
         ("(pairs,", "1 of 2 values differs."),
         ("(device, device", "both arguments are the same array"),
         ("expected, n * sizeof", "the count is larger than the array"),

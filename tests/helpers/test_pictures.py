@@ -157,7 +157,7 @@ def test_histograms_count_into_upright_bins(cpu_kernel):
     assert bins(zero)["0"] == 1 and bins(close) == {"1000000": 1, "1000000.25": 1}
     assert bar_heights(same) == bar_heights(huge) == [270]
     assert bar_heights(none) == [] and "3 values left out" in none["text/plain"]
-    assert "its data is empty" in empty["text/plain"] and "up to 1,000 bins" in cell.stderr
+    assert "its data is empty" in empty["text/plain"] and "from 1 to 1,000 bins" in cell.stderr
 
 
 def test_containers_strings_and_narrow_floats(host_kernel):

@@ -133,7 +133,13 @@ static void a_value_goes_where_the_name_is_given_one(void **state)
         const char *before, *after;
         bool is_used;
     } cases[] = {
-        {"#  define N (1 + \\\n 2)\nN", "#define N 8\n\nN", true},
+        {"#  define N (1 + \\\n 2)\nN", "#  define N (8)\n\nN", true},
+        {"int N=1; N=2; s.N = 3; if (N == 4) N = 5; else N = 6;",
+         "int N= 8; N=2; s.N = 3; if (N == 4) N = 5; else N = 6;", true},
+        {"using N = a<b, c>; N x;", "using N = 8; N x;", true},
+        {"typedef unsigned int N; N x;", "typedef 8 N; N x;", true},
+        {"dim3 grid(2), N(4, 4); k(N);", "dim3 grid(2), N = 8; k(N);", true},
+        {"#define N 2\n#pragma unroll N", "#define N 8\n#pragma unroll (8)", true},
         {"#define N 1\n#define NN 2 // N", "#define N 8\n#define NN 2 // N", false},
         {"constexpr int M = f(1, 2) << 3, N = g<1, 2>(3),\nK = N;",
          "constexpr int M = f(1, 2) << 3, N = 8,\nK = N;", true},
@@ -154,7 +160,7 @@ static void a_value_goes_where_the_name_is_given_one(void **state)
         struct buf source = BUF_INIT;
 
         buf_adds(&source, cases[i].before);
-        assert_int_equal(substitution_apply(&source, "N", "8"), cases[i].is_used);
+        assert_int_equal(substitution_apply(&source, "N", "8").may_be_used, cases[i].is_used);
         assert_string_equal(source.data, cases[i].after);
         buf_release(&source);
     }
@@ -167,7 +173,7 @@ static void values_may_hold_commas_and_shifts(void **state)
 
     (void)state;
     assert_true(grid_add_axis(&grid, "A=1<<10, dim3(8,8),k<4,p<2>>,1<<10,", &err));
-    assert_true(grid_add_axis(&grid, "B=x,y", &err));
+    assert_true(grid_add_axis(&grid, "B=[x,y]", &err));
     assert_int_equal(grid_size(&grid), 6);
 
     char *title = grid_title(&grid, 3);

@@ -326,7 +326,7 @@ static void every_kind_of_statement_gets_its_hook(void **state)
         {"a; { b; } ; using T = int;", "{$@a;{@b;};usingT=int;}"},
         {"if (a) if (b) c; else d; e;", "{$@if(a){@if(b){@c;}else{@d;}}@e;}"},
         {"if constexpr (a) [[likely]] { b; }", "{$@ifconstexpr(a){[[likely]]{@b;}}}"},
-        {"for (;;) if (a) continue;", "{$@for(;;){@if(a){@^continue;}^}}"},
+        {"for (;;) if (a) continue;", "{$@for(;;){@if(a){^continue;}^}}"},
         {"do a; while (b); while (c);", "{$@do{@a;^}while(b);@while(c){;^}}"},
         {"switch (a) { int b; case c ? 1 : 2: case N::d: e; default: f; }",
          "{$@switch(a){{intb;casec?1:2:caseN::d:@e;default:@f;}}}"},

@@ -1,7 +1,6 @@
-/* Chooses tolerances, goes through two arrays, and words the result. */
+/* Goes through two arrays, and words the result. */
 #include "helpers/measure/exported.h"
 #include "helpers/measure/patterns.h"
-#include "helpers/measure/samples.h"
 #include "report/layout/quantity.h"
 
 #include <stdint.h>
@@ -12,49 +11,14 @@
 /* Errors up to this many times the tolerance may be those of a long sum. */
 enum { ROUNDING = 30 };
 
-struct precision {
-    const char *name;
-    double rtol;
-    int digits;
-};
-
 /* Each index is that of a number, or SIZE_MAX. */
 struct findings {
     size_t first, worst, first_nan, first_expected_nan;
     size_t nans, expected_nans, infinities;
     long double worst_error;   /* among the finite numbers that differ */
     long double largest_error; /* among those that agree */
-    bool is_far_off;
+    bool is_far_off, is_varied;
 };
-
-/* Each leaves room for the rounding of a sum of some thousand terms, in another order. */
-static struct precision precision_of(const struct numbers *numbers)
-{
-    if (numbers_are_whole(numbers))
-        return (struct precision){"integers", 0, 20};
-    if (numbers->kind == 'b')
-        return (struct precision){"bfloat16", 3e-2, 4};
-    if (numbers->size == 2)
-        return (struct precision){"half", 5e-3, 5};
-    return numbers->size == sizeof(float) ? (struct precision){"float", 1e-4, 8}
-                                          : (struct precision){"double", 1e-10, 16};
-}
-
-/* A sum that cancels is small, while its error is as large as its neighbours'. */
-static double typical_size(const struct numbers *numbers)
-{
-    struct samples *sizes = xcalloc(1, sizeof *sizes);
-    size_t stride = numbers->count / MOST_SAMPLES | 1;
-
-    for (size_t i = 0; i < numbers->count; i += stride)
-        if (isnormal(numbers_at(numbers, i)))
-            samples_add(sizes, fabs(numbers_at(numbers, i)));
-
-    /* Of an even number the lower, so that one huge value cannot excuse a small one. */
-    double size = sizes->count ? sizes->sorted[(sizes->count - 1) / 2] : 0;
-    free(sizes);
-    return size;
-}
 
 static void mark(struct comparison *comparison, size_t element)
 {
@@ -80,8 +44,8 @@ static void note_difference(const struct comparison *comparison, size_t index, l
         findings->first_expected_nan = index;
     findings->infinities += isinf(got) != 0;
     findings->is_far_off |=
-        !(error <= ROUNDING * (comparison->atol + comparison->rtol * fabsl(expected))) ||
-        isinf(error);
+        got == 0 || !isfinite(error) ||
+        error > ROUNDING * tolerance_at(&comparison->tolerance, index, expected);
     if (isfinite(error) && error > findings->worst_error) {
         findings->worst_error = error;
         findings->worst = index;
@@ -93,10 +57,11 @@ static struct findings go_through(struct comparison *comparison)
     struct findings findings = {.first = SIZE_MAX};
 
     for (size_t i = 0; i < comparison->got.count; i++) {
-        long double got = comparison_value(&comparison->got, i);
-        long double expected = comparison_value(&comparison->expected, i);
+        long double got = number_at(&comparison->got, i);
+        long double expected = number_at(&comparison->expected, i);
 
-        if (!comparison_agrees(comparison, got, expected)) {
+        findings.is_varied |= expected != number_at(&comparison->expected, 0);
+        if (!comparison_agrees(comparison, i, got, expected)) {
             mark(comparison, i / comparison->channels);
             note_difference(comparison, i, got, expected, &findings);
         } else if (got != expected && fabsl(got - expected) > findings.largest_error) {
@@ -115,7 +80,7 @@ static void add_index(const struct comparison *comparison, size_t index, struct 
 
 static void add_value(const struct numbers *numbers, size_t index, struct buf *out)
 {
-    long double value = comparison_value(numbers, index);
+    long double value = number_at(numbers, index);
 
     buf_addf(out, "%.*Lg", precision_of(numbers).digits, isnan(value) ? fabsl(value) : value);
 }
@@ -143,6 +108,22 @@ static void add_nans(const struct comparison *comparison, size_t count, const ch
     buf_adds(out, ".\n");
 }
 
+static void add_tolerance(const struct comparison *comparison, size_t index, bool may_be_rounding,
+                          struct buf *out)
+{
+    const struct tolerance *tolerance = &comparison->tolerance;
+
+    if (tolerance->exact_below > fabsl(number_at(&comparison->expected, index)))
+        buf_adds(out, "    Both arrays hold only whole numbers, which by default must be equal.");
+    else if (tolerance->rtol > 0 || tolerance->atols[0] > 0)
+        buf_addf(out, "    Allowed: %.3g + %.3g * |expected|%s%s.%s",
+                 tolerance->atols[index / NEIGHBOURHOOD], tolerance->rtol,
+                 tolerance->is_default ? ", the default for " : "",
+                 tolerance->is_default ? tolerance->precision.name : "",
+                 may_be_rounding ? " Errors this small may be rounding: {.rtol = R} allows more."
+                                 : "");
+}
+
 static void describe_mismatch(const struct comparison *comparison, const struct findings *findings,
                               struct buf *out)
 {
@@ -163,7 +144,9 @@ static void describe_mismatch(const struct comparison *comparison, const struct 
     if (findings->infinities)
         buf_addf(out, "    %s %s infinite.\n", quantity_count((long long)findings->infinities).text,
                  findings->infinities == 1 ? "is" : "are");
-    patterns_describe(comparison, findings->worst, out);
+
+    bool has_pattern = patterns_describe(comparison, findings->worst, out);
+    add_tolerance(comparison, findings->worst, !has_pattern && !findings->is_far_off, out);
 }
 
 static void describe_match(const struct comparison *comparison, const struct findings *findings,
@@ -175,8 +158,10 @@ static void describe_match(const struct comparison *comparison, const struct fin
         buf_addf(out, "all %s values agree", quantity_count((long long)comparison->elements).text);
     if (findings->largest_error > 0)
         buf_addf(out, ", to within %.2Lg.", findings->largest_error);
-    else
+    else if (findings->is_varied || comparison->elements == 1)
         buf_adds(out, " exactly.");
+    else
+        buf_addf(out, " exactly: each is %Lg.", number_at(&comparison->expected, 0));
 }
 
 static struct numbers numbers_of(const struct jc_compared *array, size_t count)
@@ -190,27 +175,16 @@ int jc_compare(const struct jc_compared *got, const struct jc_compared *expected
     struct comparison comparison = {numbers_of(got, count * (size_t)channels),
                                     numbers_of(expected, count * (size_t)channels),
                                     (size_t)channels, .elements = count};
-    struct precision one = precision_of(&comparison.got),
-                     other = precision_of(&comparison.expected);
-    struct precision coarser = one.rtol > other.rtol ? one : other;
     struct buf text = BUF_INIT;
 
-    comparison.rtol = isnan(rtol) ? coarser.rtol : rtol;
-    comparison.atol = isnan(atol) ? comparison.rtol * typical_size(&comparison.expected) : atol;
+    comparison.tolerance = tolerance_choose(&comparison.got, &comparison.expected, rtol, atol);
 
     struct findings findings = go_through(&comparison);
     (comparison.differing ? describe_mismatch : describe_match)(&comparison, &findings, &text);
-    if (comparison.differing && (comparison.rtol > 0 || comparison.atol > 0)) {
-        buf_addf(&text, "    Allowed: %.3g + %.3g * |expected|", comparison.atol, comparison.rtol);
-        if (isnan(rtol) && isnan(atol))
-            buf_addf(&text, ", the default for %s", coarser.name);
-        buf_adds(&text, findings.is_far_off
-                            ? "."
-                            : ". Errors this small may be rounding: {.rtol = R} allows more.");
-    }
     buf_trim_end(&text);
     snprintf(words, JC_MEASURE_TEXT_SIZE, "%s", buf_text(&text));
     buf_release(&text);
+    tolerance_release(&comparison.tolerance);
     free(comparison.differs);
     return !comparison.differing;
 }

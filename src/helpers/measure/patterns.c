@@ -3,7 +3,10 @@
 
 #include "report/layout/quantity.h"
 
-enum { FEWEST_FOR_A_RULE = 3, RUNS_LOOKED_AT = 64 };
+#include <string.h>
+
+enum { FEWEST_FOR_A_RULE = 3, FEWEST_FOR_PLACES = 8, RUNS_LOOKED_AT = 64 };
+enum { WIDEST_MATRIX = 1 << 16, DEEPEST_BORDER = 4 };
 
 static const double MOSTLY = 0.9;
 
@@ -93,18 +96,49 @@ static void describe_stripes(const struct stripes *stripes, struct buf *out)
                  last < stripes->start ? "on, or up to" : "to", last);
 }
 
+/* Whether the wrong elements are those within `depth` of the edges of rows of that width. */
+static bool fill_border(const struct comparison *comparison, size_t width, size_t depth)
+{
+    size_t height = comparison->elements / width;
+
+    if (width <= 2 * depth + 1 || height <= 2 * depth + 1 ||
+        (double)comparison->differing <
+            MOSTLY * (double)(comparison->elements - (width - 2 * depth) * (height - 2 * depth)))
+        return false;
+    for (size_t row = depth; row < height - depth; row++)
+        if (memchr(comparison->differs + row * width + depth, true, width - 2 * depth))
+            return false;
+    return true;
+}
+
+static bool describe_border(const struct comparison *comparison, struct buf *out)
+{
+    for (size_t width = 1; width <= WIDEST_MATRIX && width < comparison->elements; width++) {
+        for (size_t depth = 1; comparison->elements % width == 0 && depth <= DEEPEST_BORDER;
+             depth++) {
+            if (fill_border(comparison, width, depth)) {
+                buf_addf(out, "    Only the border of a %zu x %zu grid differs, %zu deep.\n",
+                         comparison->elements / width, width, depth);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void describe_places(const struct comparison *comparison, struct buf *out)
 {
-    size_t first = comparison->first, last = comparison->last;
-    bool is_dense = (double)comparison->differing >= MOSTLY * (double)(last - first + 1);
-    bool is_at_end = last == comparison->elements - 1;
+    size_t first = comparison->first, last = comparison->last, span = last - first + 1;
+    bool is_dense = (double)comparison->differing >= MOSTLY * (double)span;
     struct stripes stripes;
 
+    if (comparison->elements < FEWEST_FOR_PLACES || describe_border(comparison, out))
+        return;
     if (find_stripes(comparison, &stripes))
         describe_stripes(&stripes, out);
-    else if (!is_dense || comparison->elements < FEWEST_FOR_A_RULE || (first <= 1 && is_at_end))
+    else if (!is_dense || span + 2 >= comparison->elements)
         return;
-    else if (is_at_end)
+    else if (last == comparison->elements - 1)
         buf_addf(out, "    Only the tail differs, from [%zu] on. Does the grid cover all %s?\n",
                  first, counted(comparison->elements).text);
     else if (first == 0)
@@ -116,32 +150,59 @@ static void describe_places(const struct comparison *comparison, struct buf *out
 /* A wrong number, were it `factor` times an expected one, plus `offset`. */
 struct guess {
     long double factor, offset;
+    /* Which expected one. */
     long long shift;
-    size_t side; /* of a square that is transposed; or 0 */
+    bool is_reversed;
+    size_t transposed_width;
 };
+
+static size_t source_of(const struct comparison *comparison, struct guess guess, size_t element)
+{
+    size_t width = guess.transposed_width;
+
+    if (width)
+        return element % width * (comparison->elements / width) + element / width;
+    return guess.is_reversed ? comparison->elements - 1 - element : element + (size_t)guess.shift;
+}
 
 static bool fits(const struct comparison *comparison, struct guess guess)
 {
     size_t channels = comparison->channels, tried = 0;
+    /* A new order shows in the elements that are right as well. */
+    bool is_reordering = guess.is_reversed || guess.transposed_width;
+    size_t last = is_reordering ? comparison->elements - 1 : comparison->last;
 
-    for (size_t i = comparison->first; i <= comparison->last; i++) {
-        size_t source =
-            guess.side ? i % guess.side * guess.side + i / guess.side : i + (size_t)guess.shift;
+    for (size_t i = is_reordering ? 0 : comparison->first; i <= last; i++) {
+        size_t source = source_of(comparison, guess, i);
 
-        if (!comparison->differs[i] || source >= comparison->elements)
+        if ((!is_reordering && !comparison->differs[i]) || source >= comparison->elements)
             continue;
-        for (size_t part = 0; part < channels; part++) {
-            long double expected =
-                comparison_value(&comparison->expected, source * channels + part);
-
-            if (!comparison_agrees(comparison,
-                                   comparison_value(&comparison->got, i * channels + part),
-                                   guess.factor * expected + guess.offset))
+        for (size_t part = 0; part < channels; part++)
+            if (!comparison_agrees(
+                    comparison, source * channels, number_at(&comparison->got, i * channels + part),
+                    guess.factor * number_at(&comparison->expected, source * channels + part) +
+                        guess.offset))
                 return false;
-        }
         tried++;
     }
     return tried >= FEWEST_FOR_A_RULE;
+}
+
+static bool describe_order(const struct comparison *comparison, struct buf *out)
+{
+    if (fits(comparison, (struct guess){1, .is_reversed = true})) {
+        buf_adds(out, "    They are the expected ones in reverse.\n");
+        return true;
+    }
+    for (size_t width = 2; width <= WIDEST_MATRIX && width < comparison->elements; width++) {
+        if (comparison->elements % width == 0 &&
+            fits(comparison, (struct guess){1, .transposed_width = width})) {
+            buf_addf(out, "    They are those of the transposed %zu x %zu matrix.\n", width,
+                     comparison->elements / width);
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool are_all(const struct comparison *comparison, long double value)
@@ -149,18 +210,19 @@ static bool are_all(const struct comparison *comparison, long double value)
     for (size_t i = comparison->first * comparison->channels;
          i < (comparison->last + 1) * comparison->channels; i++)
         if (comparison->differs[i / comparison->channels] &&
-            comparison_value(&comparison->got, i) != value)
+            number_at(&comparison->got, i) != value)
             return false;
     return comparison->differing >= FEWEST_FOR_A_RULE;
 }
 
 static void describe_values(const struct comparison *comparison, size_t worst, struct buf *out)
 {
-    long double got = comparison_value(&comparison->got, worst);
-    long double expected = comparison_value(&comparison->expected, worst);
+    long double got = number_at(&comparison->got, worst);
+    long double expected = number_at(&comparison->expected, worst);
 
     if (are_all(comparison, got))
-        buf_addf(out, "    The wrong values are all %Lg, as if nothing had written them.\n", got);
+        buf_addf(out, "    The wrong values are all %Lg%s.\n", got,
+                 got == 0 ? ", as if nothing had written them" : "");
     else if (fits(comparison, (struct guess){1, .shift = 1}))
         buf_adds(out, "    Each is the value that is expected one place later.\n");
     else if (fits(comparison, (struct guess){1, .shift = -1}))
@@ -172,14 +234,13 @@ static void describe_values(const struct comparison *comparison, size_t worst, s
                  got > expected ? "large" : "small");
 }
 
-void patterns_describe(const struct comparison *comparison, size_t worst, struct buf *out)
+bool patterns_describe(const struct comparison *comparison, size_t worst, struct buf *out)
 {
-    size_t side = (size_t)llround(sqrt((double)comparison->elements));
+    size_t before = out->length;
 
-    if (side * side == comparison->elements && fits(comparison, (struct guess){1, .side = side})) {
-        buf_addf(out, "    They are those of the transposed %zu x %zu matrix.\n", side, side);
-        return;
+    if (!describe_order(comparison, out)) {
+        describe_places(comparison, out);
+        describe_values(comparison, worst, out);
     }
-    describe_places(comparison, out);
-    describe_values(comparison, worst, out);
+    return out->length > before;
 }

@@ -6,6 +6,6 @@
 #include "helpers/measure/comparison.h"
 
 /* Appends an indented line about where they lie, and one about their values, if there is a rule. */
-void patterns_describe(const struct comparison *comparison, size_t worst_number, struct buf *out);
+bool patterns_describe(const struct comparison *comparison, size_t worst_number, struct buf *out);
 
 #endif

@@ -201,6 +201,7 @@ static void describe(const struct jc_timer *timer, struct buf *json)
     add_number(json, "samples", (double)samples->count);
     add_number(json, "flops", timer->flops);
     add_number(json, "bytes", timer->bytes);
+    add_flag(json, "miscounted", timer->flops < 0 || timer->bytes < 0);
     add_flag(json, "fp64", timer->is_fp64);
     add_flag(json, "unsteady", samples_doubt(samples) > UNSTEADY * wanted_doubt(timer));
     if (!timer->stopwatch)

@@ -201,6 +201,7 @@ void code_remember(const struct composed *composed)
         if (composed->items.items[i].place == PLACE_MAIN && !composed->live)
             set_add_all(&remembered->lost, &composed->items.items[i].defines);
     defining_note(composed);
+    surprises_note_swept(composed);
     say_what_was_defined(cell, &composed->items, composed->lineup.role == ROLE_DEFINITIONS);
     definitions_remember(remembered, &composed->lineup);
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "report/failure/diagnostics.h"
 #include "source/cxx/stores.h"
+#include "source/cxx/substitution.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -186,10 +187,31 @@ void surprises_explain_undeclared(const struct composed *composed)
     }
     SET_FOREACH(&cell->notebook->definitions.lost, name)
         if (diagnostics_say_undefined(buf_text(text), name))
-            buf_addf(
-                text,
-                "%s was a local variable of an earlier cell. Each cell runs as a fresh "
-                "process, so only definitions carry over: set it up again in this cell, or keep "
-                "variables with %%live on and run that cell again.\n",
-                name);
+            buf_addf(text, "%s was a local variable of an earlier cell%s.\n", name,
+                     composed->live
+                         ? ", which ran as a process of its own. Set it up again in this cell"
+                         : ". Each cell runs as a fresh process, so only definitions carry over: "
+                           "set it up again in this cell, or keep variables with %live on and "
+                           "run that cell again");
+}
+
+void surprises_note_swept(const struct composed *composed)
+{
+    const struct sweep_grid *grid = &composed->build->options->sweep;
+
+    for (const struct grid_axis *axis = grid->axes; axis && axis < grid->axes + grid->count;
+         axis++) {
+        struct substitution found = substitution_foresee(composed->source, axis->name);
+        bool is_needed = false;
+
+        for (size_t i = 0; i < composed->items.count; i++)
+            is_needed |= composed->items.items[i].place != PLACE_MAIN &&
+                         set_has(&composed->items.items[i].names.uses, axis->name);
+        if (is_needed && !found.macros && !found.declarations)
+            cell_note(
+                composed->build->cell,
+                "outside this sweep %s has no value. For later cells to use these definitions, "
+                "put #define %s %s above them.",
+                axis->name, axis->name, axis->values.items[0]);
+    }
 }

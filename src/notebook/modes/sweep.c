@@ -45,23 +45,25 @@ static bool before_build(struct cell_build *build, struct error *err)
     return true;
 }
 
-static const char *find_unused_name(const struct cell_build *build, const char *source)
+/* Returns a name that nothing uses, or NULL. */
+static const char *look_for_names(struct cell_build *build, const char *source)
 {
     const struct sweep_grid *grid = &build->options->sweep;
-    const char *unused = NULL;
+    bool has_other_sources = false;
 
     for (size_t i = 0; i < build->flags.count; i++)
-        if (build_is_source(&build->flags.items[i]))
-            return NULL;
-    for (size_t i = 0; i < grid->count && !unused; i++) {
-        struct buf copy = BUF_INIT;
+        has_other_sources |= build_is_source(&build->flags.items[i]);
+    for (const struct grid_axis *axis = grid->axes; axis < grid->axes + grid->count; axis++) {
+        struct substitution found = substitution_foresee(source, axis->name);
 
-        buf_adds(&copy, source);
-        if (!substitution_apply(&copy, grid->axes[i].name, ""))
-            unused = grid->axes[i].name;
-        buf_release(&copy);
+        if (!found.may_be_used && !has_other_sources)
+            return axis->name;
+        if (found.declarations > 1)
+            strv_pushf(&build->compilation.notes,
+                       "this program declares %s in %zu places, and --sweep sets them all.",
+                       axis->name, found.declarations);
     }
-    return unused;
+    return NULL;
 }
 
 static enum failure compile_instead(struct cell_build *build, const char *source)
@@ -78,7 +80,7 @@ static enum failure compile_instead(struct cell_build *build, const char *source
         return FAILURE_USAGE;
     }
     /* It fails as a compiler would, so that the code of earlier cells is tried with it. */
-    sweep->unused_name = find_unused_name(build, source);
+    sweep->unused_name = look_for_names(build, source);
     if (sweep->unused_name)
         return FAILURE_COMPILE;
     sweep->has_bench = text_has_word(source, "nb_bench");
@@ -99,6 +101,15 @@ static bool after_build(struct cell_build *build)
 {
     const struct sweep *sweep = build->mode_state;
 
+    if (sweep->variants && build->failure == FAILURE_COMPILE) {
+        char *title = grid_title(&build->options->sweep, 0);
+
+        buf_addf(&build->compilation.messages,
+                 "That is with %s. Where the code gives a name of --sweep no value, the name is a "
+                 "macro.\n",
+                 title);
+        free(title);
+    }
     return !sweep->unused_name ||
            cell_usage_error(build->cell, "--sweep has values for %s, which this code does not use.",
                             sweep->unused_name);

@@ -14,7 +14,7 @@ enum { MOST_ROWS = 200, MOST_BARS = 40, MOST_LINES = 16, MOST_REMEMBERED = 4096 
 /* Values that span more than this get a logarithmic axis. */
 enum { WIDE_RANGE = 50 };
 
-static const double LEAST_CHANGE = 0.02;
+static const double NOT_THE_SAME = 1.2;
 
 struct rows {
     struct measurement *items;
@@ -59,9 +59,10 @@ static char *key_of(const struct measurement *row, struct set *taken)
 {
     struct buf key = BUF_INIT;
 
-    buf_addf(&key, "%s\n%s\n%lld %lld %d\n", row->name, json_get_text(row->gpu, "name", ""),
+    buf_addf(&key, "%s\n%s\n%lld %lld %d %d\n", row->name, json_get_text(row->gpu, "name", ""),
              json_get_integer(row->event, "flops", 0), json_get_integer(row->event, "bytes", 0),
-             json_get_bool(row->event, "flushed", false));
+             json_get_bool(row->event, "flushed", false),
+             json_get_bool(row->event, "python", false));
     add_size(row, &key);
     while (!set_add(taken, key.data))
         buf_addc(&key, '\n');
@@ -78,8 +79,8 @@ static void add_change(const struct measurement *row, const json_t *earlier, str
 
     if (quicker <= 0) {
         table_blank(table);
-    } else if (slower - quicker <= fmax(LEAST_CHANGE * quicker, before.spread + row->spread)) {
-        table_cell(table, "same");
+    } else if (measurement_ties_with(&before, row)) {
+        table_cell(table, "%s", slower < NOT_THE_SAME * quicker ? "same" : "too noisy to tell");
     } else {
         table_cell(table, "%.*fx %s than %s", slower < 10 * quicker ? 2 : 0, slower / quicker,
                    is_faster ? "faster" : "slower", quantity_time(1e9 * before.seconds).text);
@@ -113,7 +114,7 @@ static void add_table(const struct rows *rows, json_t *history, struct view *vie
         measurement_add_rates(row, &table);
         add_change(row, json_object_get(history, key), &table);
         table_cell(&table, "%s", row->seconds > 0 ? "" : "the work failed");
-        if (row->seconds > 0)
+        if (row->seconds > 0 && !json_get_bool(row->event, "nameless", false))
             json_object_set_new_nocheck(history, key, json_deep_copy(row->event));
         buf_release(&size);
         free(key);

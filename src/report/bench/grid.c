@@ -56,7 +56,12 @@ bool grid_add_axis(struct sweep_grid *grid, const char *text, struct error *err)
 
     struct grid_axis *axis = APPEND(grid->axes, grid->count);
     axis->name = xstrndup(text, name_length(text));
-    split_values(text + name_length(text) + 1, &axis->values);
+
+    const char *list = text + name_length(text) + 1;
+    bool is_bracketed = text_starts(list, "[") && text_ends(list, "]");
+    char *bare = xstrndup(list + is_bracketed, strlen(list) - (is_bracketed ? 2 : 0));
+    split_values(bare, &axis->values);
+    free(bare);
     for (const struct grid_axis *earlier = grid->axes; earlier < axis; earlier++)
         if (text_equal(earlier->name, axis->name))
             return error_set(err, "--sweep names %.100s twice.", axis->name);

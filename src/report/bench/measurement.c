@@ -47,6 +47,16 @@ struct measurement measurement_of(const json_t *event)
     return made;
 }
 
+bool measurement_ties_with(const struct measurement *one, const struct measurement *other)
+{
+    const double least_change = 0.02;
+
+    return one->seconds > 0 && other->seconds > 0 &&
+           fabs(one->seconds - other->seconds) <=
+               fmax(least_change * fmin(one->seconds, other->seconds),
+                    (one->spread + other->spread) / 2);
+}
+
 void measurement_add_time_columns(struct table *table)
 {
     table_column(table, TABLE_NUMBER, "Median");
@@ -138,6 +148,11 @@ static bool is_unsteady(const struct measurement *measurement)
     return has(measurement, "unsteady");
 }
 
+static bool is_miscounted(const struct measurement *measurement)
+{
+    return has(measurement, "miscounted");
+}
+
 static bool is_past_limit(const struct measurement *measurement)
 {
     return measurement->share > 1;
@@ -155,6 +170,8 @@ static const struct {
     {is_beside_gpu, "the work was not in the timed stream, so the host's clock timed it, and there "
                     "is no share of a limit. For work in another stream, give that stream."},
     {is_unsteady, "the median had not settled when the time for samples was up."},
+    {is_miscounted, "its flops or bytes are negative. If an int has overflowed, start the product "
+                    "with 2.0 or 1.0."},
     {is_past_limit, "above the limit. Tensor cores and cached data can do that, and so can a "
                     "count of flops or bytes that is too high."},
 };

@@ -17,6 +17,9 @@ struct measurement {
 struct measurement measurement_of(const json_t *event);
 bool measurement_has_clock(const struct measurement *measurement, const char *clock);
 
+/* Whether the difference between the two may be noise. */
+bool measurement_ties_with(const struct measurement *one, const struct measurement *other);
+
 void measurement_add_time_columns(struct table *table);
 void measurement_add_time(const struct measurement *measurement, struct table *table);
 void measurement_add_rate_columns(struct table *table);

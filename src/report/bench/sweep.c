@@ -51,6 +51,8 @@ static void add_row(const struct results *results, size_t variant, struct table 
     if (measurement == results->best) {
         table_cell(table, "best");
         table_mark(table, VIEW_GOOD, SWATCH);
+    } else if (results->best && measurement_ties_with(measurement, results->best)) {
+        table_cell(table, "a tie");
     } else {
         measurement_add_ratio(results->best ? measurement->seconds / results->best->seconds : 0,
                               table);
@@ -129,7 +131,8 @@ static void explain(const struct results *results, struct view *view)
         view_remark(view, "Each variant's time is that of its last nb_bench, here \"%s\".",
                     results->best->name);
     else
-        view_remark(view, "Each variant's time is that of all its kernels, in one run. With "
+        view_remark(view, "Each variant's time is that of all its kernels, in one run, so a small "
+                          "difference may be noise. With "
                           "nb_bench around the launch, it is warmed up and repeated.");
     for (size_t i = 0; i < results->count; i++) {
         if (!results->rows[i].timing)

@@ -83,6 +83,10 @@ static const struct {
      "id."},
     {"nb_bench_options", "designator",
      "Name nb_bench's options in this order: flops, bytes, flush, fp64, stream."},
+    {"initializers", "out-of-order",
+     "Name the members in the order of their struct. In notebook.h, that is flops, bytes, flush, "
+     "fp64, "
+     "stream; rtol, atol; and title, x_label, y_label, log_x, log_y, min, max, id."},
     {"nb_check_options", "designator", "Name nb_check's options in this order: rtol, atol."},
 };
 

@@ -75,10 +75,10 @@
     /* A row of nb_bench with that "name". It is "untimed" (once or failed), or has:               \
      *   "median", "spread"    in picoseconds, of so many "samples", which may be "unsteady"       \
      *   "clock"     device; ungated, where the host's time counts too; or host                    \
-     *   "flops", "bytes", "fp64"    as the program gave them; 0 if it did not                     \
+     *   "flops", "bytes", "fp64"    as the program gave them; else 0, perhaps "miscounted"         \
      *   "gpu"       "name", "arch", "multiprocessors", "clock" and "memory_clock" in kHz,         \
      *               "bus_bits" and "fp32_per_fp64"; beside it, whether L2 was "flushed"           \
-     *   "size"      from Python, a number or a text */                                            \
+     *   "python"    from bench(), with any "size"; one that is "nameless" is not remembered */    \
     KIND(BENCH, "bench")                                                                           \
     /* The program is about to wait for stdin. */                                                  \
     KIND(INPUT, "input")                                                                           \

@@ -164,9 +164,17 @@ static void send_failure(const struct site *site, const struct jc_failure *failu
         jc_event_say("%s", words);
 }
 
+static _Thread_local bool is_hushed;
+
+void jc_status_hush(bool hushes)
+{
+    is_hushed = hushes;
+}
+
 void jc_status_failed(const struct jc_failure *failure)
 {
-    if (failure->code == 0 || failure->code == NOT_READY)
+    if (failure->code == 0 || failure->code == NOT_READY ||
+        (is_hushed && !jc_status_is_fault(failure->code)))
         return;
 
     bool sticky = jc_status_is_fault(failure->code) || is_unavailable(failure->code);

@@ -29,6 +29,9 @@ void jc_status_failed(const struct jc_failure *failure);
 /* From cudaGetLastError, cudaPeekAtLastError, cudaGetErrorName and cudaGetErrorString. */
 void jc_status_looked(int code, const struct jc_stack *stack);
 
+/* Until it is told otherwise, this thread's failures are those of notebook.h's own questions. */
+void jc_status_hush(bool hushes);
+
 /* Whether the code means that a kernel faulted, after which every call fails with it. */
 bool jc_status_is_fault(int code);
 

@@ -48,6 +48,29 @@ inline bool nb_check(nb_numbers got, nb_numbers expected, long long count,
     return nb_compare_(got, expected, count, options.rtol.nb_value, options.atol.nb_value);
 }
 
+/* Two whole containers. */
+template <class nb_one, class nb_other,
+          class = decltype(std::declval<nb_one>().size() + std::declval<nb_other>().size())>
+bool nb_check(const nb_one &got, const nb_other &expected,
+              nb_check_options options = nb_check_options())
+{
+    nb_numbers nb_got(got), nb_expected(expected);
+
+    if (nb_got.nb_held != nb_expected.nb_held)
+        return nb_settle_check_(false, "the two arrays have different sizes.");
+    return nb_check(nb_got, nb_expected, nb_got.nb_held / nb_channels_of_(nb_got, nb_expected),
+                    options);
+}
+
+/* Two single numbers. */
+template <class nb_one, class nb_other>
+typename std::enable_if<std::is_arithmetic<nb_one>::value && std::is_arithmetic<nb_other>::value,
+                        bool>::type
+nb_check(nb_one got, nb_other expected, nb_check_options options = nb_check_options())
+{
+    return nb_check(&got, &expected, 1, options);
+}
+
 /* Calls `work` many times, and returns the median of its time on the device, in seconds. */
 template <class nb_work>
 double nb_bench(const char *name, nb_work &&work, nb_bench_options options = nb_bench_options())
@@ -190,7 +213,7 @@ inline void nb_histogram(nb_numbers values, long long count, int bins,
     nb_add_options_(drawing, options);
     drawing.add_number("bins", bins);
     if (bins < 0 || bins > 1000)
-        drawing.refuse("it takes up to 1,000 bins");
+        drawing.refuse("it takes from 1 to 1,000 bins");
     drawing.add_array("values", values, count);
     drawing.send();
 }
@@ -203,6 +226,12 @@ inline void nb_histogram(nb_numbers values, long long count, nb_options options)
 inline void nb_histogram(nb_numbers values, long long count)
 {
     nb_histogram(values, count, 0);
+}
+
+template <class nb_type, class = decltype(std::declval<nb_type>().size())>
+void nb_histogram(const nb_type &container, nb_options options = nb_options())
+{
+    nb_histogram(container, nb_numbers(container).nb_held, 0, options);
 }
 
 /* Row-major numbers with a heading for each column and a label for each row. Either may be NULL. */

@@ -27,10 +27,11 @@ static const char *end_of(const struct token *token)
     return token->text + token->length;
 }
 
-static void replace(struct editor *editor, const char *start, const char *end, const char *prefix)
+static void replace(struct editor *editor, const char *start, const char *end, const char *before,
+                    const char *after)
 {
     buf_add(&editor->out, editor->copied, (size_t)(start - editor->copied));
-    buf_addf(&editor->out, "%s%s", prefix, editor->value);
+    buf_addf(&editor->out, "%s%s%s", before, editor->value, after);
     for (int i = count_newlines(start, end); i > 0; i--)
         buf_addc(&editor->out, '\n');
     editor->copied = end;
@@ -47,46 +48,100 @@ static bool mentions(const struct token *token, const char *name)
     return does;
 }
 
-/* Whether the name at `at` is being declared as in `constexpr int A = 1, NAME = 2;`. */
-static bool starts_constant(const struct syntax *syntax, size_t at)
+/* Where the statement around `at` starts; or `at` itself among parameters and arguments. */
+static size_t statement_start(const struct syntax *syntax, size_t at)
 {
-    bool is_constant = false;
+    size_t start = at;
 
-    if (!syntax_is(syntax, at + 1, "=") || syntax_is(syntax, at + 2, "="))
-        return false;
-    while (at-- > 0 && !syntax_is(syntax, at, "; { } ( <") &&
-           syntax_at(syntax, at)->kind != TOKEN_DIRECTIVE) {
-        is_constant |= syntax_is(syntax, at, "const constexpr");
-        if (syntax_is(syntax, at, ")") && syntax_opener(syntax, at) < at)
-            at = syntax_opener(syntax, at);
-        /* The second half of a shift opens no template. */
-        else if (at >= 2 && syntax_is(syntax, at - 1, "<") && syntax_is(syntax, at - 2, "<"))
-            at -= 2;
+    while (start > 0 && !syntax_is(syntax, start - 1, "; { }") &&
+           syntax_at(syntax, start - 1)->kind != TOKEN_DIRECTIVE) {
+        start--;
+        if (syntax_is(syntax, start, ") >") && syntax_opener(syntax, start) < start)
+            start = syntax_opener(syntax, start);
+        else if (start > 0 && syntax_is(syntax, start, "<") && syntax_is(syntax, start - 1, "<"))
+            start--;
+        else if (syntax_is(syntax, start, "( <"))
+            return at;
     }
-    return is_constant && !syntax_is(syntax, at, "( <");
+    return start;
 }
 
-/* Returns how many it has replaced. */
-static size_t replace_definitions(struct editor *editor)
+static bool starts_declaration(const struct syntax *syntax, size_t start)
+{
+    return syntax_at(syntax, start)->kind == TOKEN_NAME &&
+           !syntax_is(syntax, start, "else do return case") &&
+           (syntax_at(syntax, start + 1)->kind == TOKEN_NAME || syntax_is(syntax, start + 1, "::"));
+}
+
+/* `int A = 1, NAME = 2;`, `using NAME = T;`, `typedef T NAME;` or `dim3 NAME(1, 2);` */
+static bool replace_declaration(struct editor *editor, size_t at)
 {
     const struct syntax *syntax = &editor->syntax;
-    char *define = xasprintf("#define %s ", editor->name);
-    size_t replaced = 0, count = syntax->tokens.count;
+    const struct token *name = syntax_at(syntax, at);
+    size_t start = statement_start(syntax, at), count = syntax->tokens.count;
 
-    for (size_t i = 0; i < count; i++) {
-        const struct token *token = syntax_at(syntax, i);
+    if (start == at || !starts_declaration(syntax, start) ||
+        syntax_at(syntax, start)->text < editor->copied || syntax_is(syntax, at - 1, ". -> :: ="))
+        return false;
+    if (syntax_is(syntax, start, "typedef") && syntax_is(syntax, at + 1, ";")) {
+        replace(editor, end_of(syntax_at(syntax, start)), name->text, " ", " ");
+    } else if (syntax_is(syntax, at + 1, "=") && !syntax_is(syntax, at + 2, "=")) {
+        size_t end = syntax_next_comma(syntax, at + 2, syntax_find(syntax, at + 2, count, ";"));
 
+        replace(editor, end_of(name + 1), syntax_at(syntax, end)->text, " ", "");
+    } else if (syntax_is(syntax, at + 1, "( {") &&
+               syntax_is(syntax, syntax_skip(syntax, at + 1), "; ,") &&
+               syntax_has(syntax, start, at, "const constexpr dim3") &&
+               !syntax_has(syntax, start, at, "=")) {
+        replace(editor, end_of(name), syntax_at(syntax, syntax_skip(syntax, at + 1))->text, " = ",
+                "");
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Brackets around the old value stay, since its uses may count on them. */
+static void replace_macro(struct editor *editor, const struct token *directive)
+{
+    struct syntax inner = syntax_of(tokens_of_directive(directive));
+    bool is_bracketed = syntax_is(&inner, 2, "(") && syntax_skip(&inner, 2) == inner.tokens.count;
+
+    replace(editor, end_of(syntax_at(&inner, 1)), end_of(directive), is_bracketed ? " (" : " ",
+            is_bracketed ? ")" : "");
+    syntax_release(&inner);
+}
+
+static void replace_all(struct editor *editor, struct substitution *done)
+{
+    for (size_t i = 0; i < editor->syntax.tokens.count; i++) {
+        const struct token *token = syntax_at(&editor->syntax, i);
+
+        if (token->text < editor->copied)
+            continue;
         if (directives_match(token, "define", editor->name, NULL)) {
-            replace(editor, token->text, end_of(token), define);
-            replaced++;
-        } else if (token_is(token, editor->name) && starts_constant(syntax, i)) {
-            i = syntax_next_comma(syntax, i + 2, syntax_find(syntax, i + 2, count, ";"));
-            replace(editor, end_of(token + 1), syntax_at(syntax, i)->text, " ");
-            replaced++;
+            replace_macro(editor, token);
+            done->macros++;
+        } else if (token_is(token, editor->name)) {
+            done->declarations += replace_declaration(editor, i);
         }
     }
-    free(define);
-    return replaced;
+}
+
+/* nvcc expands no macro there. */
+static void replace_unroll_counts(struct editor *editor)
+{
+    for (const struct token *token = editor->syntax.tokens.items; token->kind != TOKEN_END;
+         token++) {
+        if (!directives_match(token, "pragma", "unroll", NULL))
+            continue;
+
+        struct tokens inner = tokens_of_directive(token);
+        for (const struct token *word = inner.items; word->kind != TOKEN_END; word++)
+            if (token_is(word, editor->name))
+                replace(editor, word->text, end_of(word), "(", ")");
+        tokens_release(&inner);
+    }
 }
 
 static bool includes_own_header(const struct token *token)
@@ -121,19 +176,47 @@ static void insert_definition(struct editor *editor)
              editor->value, next_line, after ? "" : "\n");
 }
 
-bool substitution_apply(struct buf *source, const char *name, const char *value)
+static struct editor editor_for(const struct buf *source, const char *name, const char *value)
 {
-    struct editor editor = {syntax_of(tokens_read(buf_text(source), source->length)), name, value,
-                            .copied = buf_text(source)};
-    size_t definitions = replace_definitions(&editor), mentioning = 0;
+    return (struct editor){syntax_of(tokens_read(buf_text(source), source->length)), name, value,
+                           .copied = buf_text(source)};
+}
+
+static void finish(struct editor *editor, struct buf *source)
+{
+    buf_adds(&editor->out, editor->copied);
+    syntax_release(&editor->syntax);
+    buf_release(source);
+    *source = editor->out;
+}
+
+struct substitution substitution_apply(struct buf *source, const char *name, const char *value)
+{
+    struct editor editor = editor_for(source, name, value);
+    struct substitution done = {0};
+    size_t mentioning = 0;
 
     for (const struct token *token = editor.syntax.tokens.items; token->kind != TOKEN_END; token++)
         mentioning += mentions(token, name) || includes_own_header(token);
-    if (!definitions)
+    replace_all(&editor, &done);
+    if (!done.macros && !done.declarations)
         insert_definition(&editor);
-    buf_adds(&editor.out, editor.copied);
-    syntax_release(&editor.syntax);
-    buf_release(source);
-    *source = editor.out;
-    return mentioning > definitions;
+    done.may_be_used = mentioning > done.macros + done.declarations;
+    finish(&editor, source);
+
+    editor = editor_for(source, name, value);
+    replace_unroll_counts(&editor);
+    finish(&editor, source);
+    return done;
+}
+
+struct substitution substitution_foresee(const char *source, const char *name)
+{
+    struct buf copy = BUF_INIT;
+
+    buf_adds(&copy, source);
+
+    struct substitution done = substitution_apply(&copy, name, "");
+    buf_release(&copy);
+    return done;
 }

@@ -1,4 +1,4 @@
-/* Gives a macro or a constant another value in a source, and moves none of its lines. */
+/* Gives a name another value in a source, and moves none of its lines. */
 #ifndef SOURCE_CXX_SUBSTITUTION_H
 #define SOURCE_CXX_SUBSTITUTION_H
 
@@ -6,10 +6,18 @@
 
 #include <stdbool.h>
 
+struct substitution {
+    size_t macros, declarations; /* how many were changed */
+    bool may_be_used;
+};
+
 /*
- * Changes each #define of `name`, and each initialiser of a const or constexpr of that name. Where
- * there is neither, it adds a #define. Returns whether the source may use the name.
+ * Changes each #define of `name`, and what each declaration of it as a variable or an alias gives
+ * it. Where there is neither, it adds a #define.
  */
-bool substitution_apply(struct buf *source, const char *name, const char *value);
+struct substitution substitution_apply(struct buf *source, const char *name, const char *value);
+
+/* What that would do. */
+struct substitution substitution_foresee(const char *source, const char *name);
 
 #endif

@@ -52,10 +52,12 @@ def test_a_variant_that_fails_is_a_row_and_never_the_best(kernel):
 
 @pytest.mark.slow
 def test_values_may_name_earlier_kernels_which_are_timed_without_nb_bench(kernel):
-    kernel.ok("""constexpr int NAPS = 1;
-__global__ void slow() { for (int i = 0; i < 200 * NAPS; i++) __nanosleep(1000000); }
-__global__ void quick() { for (int i = 0; i < NAPS; i++) __nanosleep(1000); }""")
-    last = views(kernel.ok("%%cu --sweep KERNEL=slow,quick\nKERNEL<<<1, 1>>>();"))[-1]
+    kernel.ok("""__device__ float result = 2;
+__global__ void slow() { for (int i = 0; i < 20000000; i++) result = sqrtf(result + 1); }
+__global__ void quick() { result = 1; }""")
+    cell = kernel.ok("%%cu --sweep KERNEL=slow,quick\nvoid go() { KERNEL<<<1, 1>>>(); }\ngo();")
+    last = views(cell)[-1]
+    assert "put #define KERNEL slow above them" in cell.notes
     assert "the best is KERNEL=quick" in last["text/plain"]
     assert (
         "all its kernels, in one run" in last["text/plain"] and "A bar chart" in last["text/html"]
@@ -104,3 +106,4 @@ def test_mistakes_are_named_before_much_is_built(cpu_kernel):
         "CompileError", f"%%cu --sweep N={many}\n" + program("return N + lost;")
     )
     assert f"{broken.label}:5" in broken.traceback and not views(broken)
+    assert "That is with N=0." in broken.traceback

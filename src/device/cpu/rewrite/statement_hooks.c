@@ -146,9 +146,11 @@ static size_t controlled(struct scope scope, size_t keyword)
     return at;
 }
 
+/* The few lanes that leave at a guard cost nothing, and must not make its line look bad. */
 static bool does_nothing(const struct syntax *syntax, size_t first, size_t semicolon)
 {
     return first == semicolon ||
+           (first + 1 == semicolon && syntax_is(syntax, first, "return break continue")) ||
            syntax_is(syntax, first, "typedef using static_assert constexpr") ||
            syntax_find(syntax, first, semicolon, "__shared__") < semicolon;
 }

@@ -3,6 +3,7 @@
 #define JUPYTER_CUDA_DRAWING_H
 
 #include <atomic>
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +23,8 @@ struct nb_numbers {
     const void *data;
     char kind; /* 'i', 'u', 'f', or 'b' for bfloat16 */
     int size, channels;
-    long long most = 1LL << 48; /* elements; a container knows better */
+    /* How many numbers a container has, and has room for; -1 where that is not known. */
+    long long nb_held = -1, nb_room = -1;
 
     nb_numbers(decltype(nullptr) = nullptr) : data(NULL), kind('f'), size(4), channels(1) {}
 
@@ -50,7 +52,8 @@ struct nb_numbers {
     template <class nb_type, class = decltype(std::declval<const nb_type &>().data())>
     nb_numbers(const nb_type &container) : nb_numbers(container.data())
     {
-        measure(container, 0);
+        nb_held = nb_size_of(container, 0);
+        nb_room = nb_capacity_of(container, 0);
     }
 
     /* thrust::device_ptr and std::unique_ptr. */
@@ -83,12 +86,44 @@ struct nb_numbers {
 
 private:
     template <class nb_type>
-    auto measure(const nb_type &container, int) -> decltype(void(container.size()))
+    auto nb_size_of(const nb_type &container, int) const -> decltype((long long)container.size())
     {
-        most = (long long)container.size();
+        return (long long)container.size() * channels;
     }
-    template <class nb_type> void measure(const nb_type &, long) {}
+    template <class nb_type>
+    auto nb_capacity_of(const nb_type &container, int) const
+        -> decltype((long long)container.capacity())
+    {
+        return (long long)container.capacity() * channels;
+    }
+    template <class nb_type> long long nb_size_of(const nb_type &, long) const { return -1; }
+    template <class nb_type> long long nb_capacity_of(const nb_type &, long) const { return -1; }
 };
+
+#ifdef NB_HAS_CUDA_
+extern "C" void jc_status_hush(bool) __attribute__((weak));
+
+/* Host code knows a __device__ variable by a stand-in, which no kernel ever writes. */
+inline const void *nb_past_stand_in_(const void *data)
+{
+    Dl_info nb_static;
+    void *nb_address;
+
+    /* A question that fails would take the place of the program's own last error. */
+    if (!dladdr(data, &nb_static) || cudaPeekAtLastError() != cudaSuccess)
+        return data;
+
+    if (jc_status_hush)
+        jc_status_hush(true);
+    if (cudaGetSymbolAddress(&nb_address, data) == cudaSuccess)
+        data = nb_address;
+    else
+        cudaGetLastError();
+    if (jc_status_hush)
+        jc_status_hush(false);
+    return data;
+}
+#endif
 
 /* Waits for the device if the memory is its own or shared with it. False if CUDA has failed. */
 inline bool nb_fetch_(void *copy, const void *data, size_t bytes)
@@ -99,6 +134,10 @@ inline bool nb_fetch_(void *copy, const void *data, size_t bytes)
 
     cudaDriverGetVersion(&driver);
     cudaError_t status = driver ? cudaPointerGetAttributes(&attributes, data) : cudaErrorNoDevice;
+    if (status == cudaSuccess && attributes.type == cudaMemoryTypeUnregistered) {
+        data = nb_past_stand_in_(data);
+        status = cudaPointerGetAttributes(&attributes, data);
+    }
     if (status == cudaSuccess && attributes.type != cudaMemoryTypeUnregistered)
         return cudaDeviceSynchronize() == cudaSuccess &&
                cudaMemcpy(copy, data, bytes, cudaMemcpyDefault) == cudaSuccess;
@@ -162,6 +201,8 @@ public:
             refuse("it takes at most 268,435,456 numbers");
         else if (count > 0 && !numbers.data)
             refuse("the pointer to the data is null");
+        else if (numbers.nb_room >= 0 && count > numbers.nb_room)
+            refuse("the size is larger than the vector");
 
         char *field = add_field(name, numbers.kind, numbers.size, (size_t)count);
         if (field && count && !nb_fetch_(field, numbers.data, (size_t)count * numbers.size))

@@ -5,8 +5,6 @@
 #include "drawing.h"
 #include "measure.h"
 
-#include <dlfcn.h>
-
 /* A program that jupyter-cuda has not built has none of these. The first two say if it listens. */
 extern "C" int jc_report_bench(const char *, const char *) __attribute__((weak));
 extern "C" int jc_report_check(int, const char *) __attribute__((weak));
@@ -139,6 +137,12 @@ inline bool nb_settle_check_(bool nb_agrees, const char *nb_words)
     return nb_agrees;
 }
 
+/* Plain numbers may stand against vectors, as a loaded photo's do against uchar3. */
+inline int nb_channels_of_(const nb_numbers &nb_got, const nb_numbers &nb_expected)
+{
+    return nb_got.channels > nb_expected.channels ? nb_got.channels : nb_expected.channels;
+}
+
 /* Why the two cannot be compared, or NULL. */
 inline const char *nb_refuse_check_(const nb_numbers &nb_got, const nb_numbers &nb_expected,
                                     long long nb_count, double nb_rtol, double nb_atol)
@@ -149,9 +153,12 @@ inline const char *nb_refuse_check_(const nb_numbers &nb_got, const nb_numbers &
         return nb_got.data ? "the second pointer is null." : "the first pointer is null.";
     if (nb_got.data == nb_expected.data)
         return "both arguments are the same array, which proves nothing.";
-    if (nb_got.channels != nb_expected.channels)
-        return "the elements of the two arrays hold different counts of numbers. Cast one.";
-    if (nb_count > nb_got.most || nb_count > nb_expected.most)
+    if (nb_got.channels != nb_expected.channels && nb_got.channels > 1 && nb_expected.channels > 1)
+        return "the elements of the two arrays are vectors of different lengths.";
+
+    double nb_wanted = (double)nb_count * nb_channels_of_(nb_got, nb_expected);
+    if (nb_wanted > 1e14 || (nb_got.nb_held >= 0 && nb_wanted > nb_got.nb_held) ||
+        (nb_expected.nb_held >= 0 && nb_wanted > nb_expected.nb_held))
         return "the count is larger than the array. It counts elements, not bytes.";
     return nb_rtol < 0 || nb_atol < 0 ? "a tolerance is negative." : NULL;
 }
@@ -161,12 +168,13 @@ inline bool nb_compare_(const nb_numbers &nb_got, const nb_numbers &nb_expected,
 {
     const char *nb_problem = nb_refuse_check_(nb_got, nb_expected, nb_count, nb_rtol, nb_atol);
     const nb_numbers *nb_arrays[] = {&nb_got, &nb_expected};
+    int nb_channels = nb_channels_of_(nb_got, nb_expected);
     jc_compared nb_copies[2] = {};
     char nb_words[JC_MEASURE_TEXT_SIZE];
 
     for (int nb_side = 0; nb_side < 2 && !nb_problem; nb_side++) {
         const nb_numbers &nb_array = *nb_arrays[nb_side];
-        size_t nb_bytes = (size_t)nb_count * nb_array.channels * nb_array.size;
+        size_t nb_bytes = (size_t)nb_count * nb_channels * nb_array.size;
         void *nb_copy = malloc(nb_bytes);
 
         nb_copies[nb_side] = jc_compared{nb_copy, nb_array.kind, nb_array.size};
@@ -178,7 +186,7 @@ inline bool nb_compare_(const nb_numbers &nb_got, const nb_numbers &nb_expected,
 
     bool nb_agrees =
         !nb_problem && NB_MEASURE_(jc_compare)(nb_copies, nb_copies + 1, (size_t)nb_count,
-                                               nb_got.channels, nb_rtol, nb_atol, nb_words);
+                                               nb_channels, nb_rtol, nb_atol, nb_words);
     free(const_cast<void *>(nb_copies[0].jc_data));
     free(const_cast<void *>(nb_copies[1].jc_data));
     return nb_settle_check_(nb_agrees, nb_problem ? nb_problem : nb_words);
