@@ -50,10 +50,15 @@ long double numbers_exactly_at(const struct numbers *numbers, size_t index)
                : size == sizeof(double) ? READ(double, at)
                                         : READ(long double, at);
 
-    uint64_t bits = bits_at(at, size), sign = 1ULL << (8 * size - 1);
+    uint64_t bits = bits_at(at, size);
     if (numbers->kind == 'f')
         return half_value(bits);
     if (numbers->kind == 'b')
         return READ(float, &(uint32_t){(uint32_t)bits << 16});
-    return numbers->kind == 'i' ? (long double)(int64_t)((bits ^ sign) - sign) : (long double)bits;
+    if (numbers->kind != 'i')
+        return bits;
+    return size == 1   ? (int8_t)bits
+           : size == 2 ? (int16_t)bits
+           : size == 4 ? (int32_t)bits
+                       : (int64_t)bits;
 }

@@ -99,3 +99,20 @@ cudaMalloc(&p, 4);""")
     faulty = 'nb_bench("poke", [&] { poke<<<1, 1>>>(++runs < 9 ? p : nullptr); });'
     assert "IllegalAddress" in nvcc_kernel.fails("CudaError", faulty).traceback
     assert row(nvcc_kernel.ok('nb_bench("poke", [&] { poke<<<1, 1>>>(p); });'), "poke")
+
+
+@pytest.mark.gpu(alone=True)
+def test_an_interrupt_while_the_stream_is_held_leaves_a_live_notebook_usable(nvcc_kernel):
+    nvcc_kernel.ok("%live on")
+    nvcc_kernel.ok(
+        "#include <notebook.h>\n#include <unistd.h>\n__global__ void k() {}\nint runs = 0;"
+    )
+    cell = nvcc_kernel.send("""nb_bench("stuck", [&] {
+    k<<<1, 1>>>();
+    if (++runs == 9) for (puts("here"), fflush(stdout);;) usleep(1000);
+});""")
+    nvcc_kernel.wait(lambda: cell.stdout)
+    nvcc_kernel.manager.interrupt_kernel()
+    assert nvcc_kernel.finish(cell).ename == "KeyboardInterrupt"
+    again = nvcc_kernel.ok('nb_bench("k", [&] { k<<<1, 1>>>(); });\nruns')
+    assert again.result == "9" and row(again, "k")[0].endswith("s")

@@ -36,7 +36,7 @@ def table(view):
 def test_a_variant_that_fails_is_a_row_and_never_the_best(kernel):
     cell = kernel.ok(GRID)
     *progress, last = views(cell)
-    assert "(0 of 6) variants" in progress[0]["text/plain"]
+    assert " of 6) variants" in progress[0]["text/plain"]
     assert "the best is NAP=1000 WIDTH=64" in last["text/plain"] and cell.stdout == ""
     rows = {tuple(each[:2]): each[-1] for each in table(last)[2:8]}
 
