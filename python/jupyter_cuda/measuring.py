@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import itertools
 import json
 import math
 import numbers
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from ctypes import c_char_p, c_double, c_int, c_void_p
 from typing import Any, Callable, Union
 
@@ -151,24 +152,18 @@ def bench(  # noqa: PLR0913
     works, all_sizes = named(callables), listed(sizes)
     rows, events = Rows(), []
 
-    def measure_all() -> Iterator[tuple[str, Any, dict[str, Any]]]:
-        for size in all_sizes:
-            amounts = amount_of("flops", flops, size), amount_of("bytes", bytes, size)
-            for name, work in works:
-                call = functools.partial(work, *arguments_for(size, setup))
-                yield (
-                    name,
-                    size,
-                    measure(call, handle_of(stream), bool(flush), *amounts, bool(fp64)),
-                )
-
     try:
-        for name, size, event in measure_all():
+        for size, (name, work) in itertools.product(all_sizes, works):
+            amounts = amount_of("flops", flops, size), amount_of("bytes", bytes, size)
+            call = functools.partial(work, *arguments_for(size, setup))
+            event = measure(call, handle_of(stream), bool(flush), *amounts, bool(fp64))
             if "untimed" in event:
                 raise CudaError(f"The GPU failed while {name} was being timed.")
             rows.append({"name": name} | ({} if size is None else {"size": size}))
             event.update(name=name, python=True, nameless=name.startswith("#"))
             events.append(event | ({} if size is None else {"size": sendable(size)}))
+            # So that the next setup does not need room for both.
+            del call
     finally:
         # What was measured before an error or an interrupt is still worth seeing.
         figures = session.current().ask(task="bench", rows=events)["figures"]
