@@ -80,9 +80,8 @@ struct hotspot_run {
     place_annotator *annotate;
     void *context;
     struct excerpt_reader reader;
-    /* Optional: replaces `events` with those of an unseen run, with NAME=value in place of the
-     * plan's own value. */
-    bool (*run_again)(struct hotspot_run *run, const char *variable);
+    /* Optional: the new events of an unseen run, or NULL. NAME=value replaces the plan's value. */
+    json_t *(*run_again)(struct hotspot_run *run, const char *variable);
     struct error why_none; /* may be set if there is nothing to show */
 };
 

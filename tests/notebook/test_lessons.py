@@ -1,5 +1,6 @@
 """The notebooks in notebooks/: they run on both devices, and are saved with a GPU's output."""
 
+import fcntl
 import re
 
 import nbformat
@@ -55,7 +56,10 @@ def code_cells(name):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_lesson_runs(with_python, run_notebook, name):
     first = [nbformat.v4.new_code_cell("%live on")] if name in LIVE else []
-    shown = "".join(cell.shown for cell in run_notebook(first + code_cells(name)))
+    # One way at a time, since two programs cannot both sample a GPU.
+    with (FOLDER / f"{name}.ipynb").open() as lesson:
+        fcntl.flock(lesson, fcntl.LOCK_EX)
+        shown = "".join(cell.shown for cell in run_notebook(first + code_cells(name)))
     assert [text for text in EXPECTED[name] if text not in shown] == []
     assert "warning" not in shown.lower()
 

@@ -51,13 +51,17 @@ static bool has_overflowed(const struct hotspot_run *run)
     return find_with(run->events, JC_EVENT_PROFILE_END, "overflowed");
 }
 
+/* A run that comes to nothing leaves the samples that there are. */
 static bool run_with_period(struct hotspot_run *run, int period)
 {
     char *variable = xasprintf(GPU_PERIOD_VARIABLE "=%d", period);
-    bool ok = run->run_again && run->run_again(run, variable);
+    json_t *events = run->run_again ? run->run_again(run, variable) : NULL;
+    bool has_samples = stalls_count(events) > 0;
 
+    json_decref(has_samples ? run->events : events);
+    run->events = has_samples ? events : run->events;
     free(variable);
-    return ok;
+    return has_samples;
 }
 
 /* How long the kernels take is known only once they have run. */
@@ -125,14 +129,19 @@ void gpu_hotspots_report(const struct target *target, struct hotspot_run *run, s
     if (failure) {
         error_set(
             &run->why_none,
-            "there are no samples, because CUPTI did not start: %.500s. It comes with the CUDA "
-            "toolkit, and in pip's nvidia-cuda-cupti.",
+            "there are no samples, because CUPTI did not start: %.500s. Only one program at a "
+            "time can sample a GPU, so if another was, run the cell again. CUPTI comes with the "
+            "CUDA toolkit, and in pip's nvidia-cuda-cupti.",
             json_get_text(failure, "text", ""));
         return;
     }
+
+    json_t *first = json_incref(run->events);
     suit_period(run);
     if (stalls_count(run->events))
         add_view(target, run, view);
     else if (find_with(run->events, JC_EVENT_PROFILE_END, NULL))
         error_set(&run->why_none, "there are no samples: no kernel ran, or none for long enough.");
+    json_decref(run->events);
+    run->events = first;
 }

@@ -11,7 +11,6 @@
 struct sampled_run {
     struct hotspot_run hotspots;
     struct cell_run *first;
-    struct ending repeat;
 };
 
 static bool is_wanted(const struct cell_build *build)
@@ -43,24 +42,24 @@ static const char *read_source(const void *context, const json_t *frame, struct 
     return label ? label->shown : NULL;
 }
 
-static bool run_again(struct hotspot_run *hotspots, const char *variable)
+static json_t *run_again(struct hotspot_run *hotspots, const char *variable)
 {
     struct sampled_run *run = (struct sampled_run *)hotspots;
     struct run_plan plan = run_plan_copy(&run->first->plan);
+    struct ending repeat;
 
-    event_log_release(&run->repeat.log);
     for (size_t i = 0; i < plan.env.count; i++)
         if (strncmp(plan.env.items[i], variable, strcspn(variable, "=") + 1) == 0)
             xreplace(&plan.env.items[i], variable);
     replay_rewind(&run->first->replay);
-    run->first->runner->run(run->first->runner, &plan, &run->repeat);
+    run->first->runner->run(run->first->runner, &plan, &repeat);
     run_plan_release(&plan);
-    if (run->repeat.kind == ENDING_INTERRUPTED)
+    if (repeat.kind == ENDING_INTERRUPTED)
         cell_interrupted(run->first->build->cell);
 
-    bool ok = run->repeat.kind == ENDING_EXITED;
-    hotspots->events = ok ? run->repeat.log.events : run->first->ending.log.events;
-    return ok;
+    json_t *events = repeat.kind == ENDING_EXITED ? json_incref(repeat.log.events) : NULL;
+    event_log_release(&repeat.log);
+    return events;
 }
 
 static void after_run(struct cell_run *first)
@@ -93,7 +92,6 @@ static void after_run(struct cell_run *first)
             cell_note(cell, "there are no hot spots, because the program ran no kernel.");
         profile_release(&profile);
     }
-    event_log_release(&run.repeat.log);
 }
 
 const struct mode hotspots_mode = {
