@@ -127,12 +127,10 @@ void gpu_hotspots_report(const struct target *target, struct hotspot_run *run, s
         return;
     }
     if (failure) {
-        error_set(
-            &run->why_none,
-            "there are no samples, because CUPTI did not start: %.500s. Only one program at a "
-            "time can sample a GPU, so if another was, run the cell again. CUPTI comes with the "
-            "CUDA toolkit, and in pip's nvidia-cuda-cupti.",
-            json_get_text(failure, "text", ""));
+        error_set(&run->why_none,
+                  "there are no samples, because CUPTI did not start: %.500s. It comes with the "
+                  "CUDA toolkit, and in pip's nvidia-cuda-cupti.",
+                  json_get_text(failure, "text", ""));
         return;
     }
 
@@ -141,7 +139,8 @@ void gpu_hotspots_report(const struct target *target, struct hotspot_run *run, s
     if (stalls_count(run->events))
         add_view(target, run, view);
     else if (find_with(run->events, JC_EVENT_PROFILE_END, NULL))
-        error_set(&run->why_none, "there are no samples: no kernel ran, or none for long enough.");
+        error_set(&run->why_none, "there are no samples: no kernel ran for long enough, or another "
+                                  "program was sampling this GPU, which only one at a time can.");
     json_decref(run->events);
     run->events = first;
 }
