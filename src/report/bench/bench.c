@@ -102,7 +102,8 @@ static void add_table(const struct rows *rows, json_t *history, struct view *vie
     measurement_add_rate_columns(&table);
     table_column(&table, TABLE_WORDS, "Since last time");
     table_column(&table, TABLE_WORDS, "Not timed");
-    for (const struct measurement *row = rows->items; row < rows->items + rows->count; row++) {
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct measurement *row = &rows->items[i];
         char *key = key_of(row, &taken);
         struct buf size = BUF_INIT;
 

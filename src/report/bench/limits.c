@@ -3,9 +3,11 @@
 
 #include "report/layout/quantity.h"
 
+#include <math.h>
+
 static double number(const json_t *gpu, const char *key)
 {
-    return (double)json_get_integer(gpu, key, 0);
+    return fmax(0, (double)json_get_integer(gpu, key, 0));
 }
 
 /* The driver does not tell. NVIDIA's programming guide lists it as the throughput of FP32. */
@@ -27,7 +29,7 @@ struct limits limits_of(const json_t *gpu)
 
 static struct quantity billions(double value)
 {
-    return quantity_count((long long)(value / 1e9 + 0.5));
+    return quantity_count(llround(fmin(value / 1e9, 1e18)));
 }
 
 void limits_explain(const json_t *gpu, bool with_fp64, struct view *view)

@@ -48,7 +48,9 @@ void roofline_draw(const struct measurement *all, size_t count, struct view *vie
     struct limits limits = {0};
     bool has_precision[2] = {false};
 
-    for (const struct measurement *each = all; each < all + count; each++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct measurement *each = &all[i];
+
         if (!each->limit || each->flops_a_second <= 0 || each->bytes_a_second <= 0 ||
             roofline.count == MOST_POINTS)
             continue;
