@@ -53,3 +53,10 @@ bool nvidia_tools_require(const struct toolkit *toolkit, const char *name, const
     free(path);
     return found;
 }
+
+void nvidia_tools_disassembly_command(const struct toolkit *toolkit, const char *cubin,
+                                      struct strv *argv)
+{
+    strv_take(argv, nvidia_tools_find(toolkit, "nvdisasm"));
+    strv_push_all(argv, "-c", "-gi", cubin, NULL);
+}

@@ -46,35 +46,39 @@ static const json_t *find_with(const json_t *events, enum jc_event_kind kind, co
     return NULL;
 }
 
-static bool has_overflowed(const struct hotspot_run *run)
+static bool has_overflowed(const json_t *events)
 {
-    return find_with(run->events, JC_EVENT_PROFILE_END, "overflowed");
+    return find_with(events, JC_EVENT_PROFILE_END, "overflowed");
 }
 
-/* A run that comes to nothing leaves the samples that there are. */
-static bool run_with_period(struct hotspot_run *run, int period)
+/* Replaces `*events`, unless the run comes to nothing. */
+static bool run_with_period(struct hotspot_run *run, int period, json_t **events)
 {
     char *variable = xasprintf(GPU_PERIOD_VARIABLE "=%d", period);
-    json_t *events = run->run_again ? run->run_again(run, variable) : NULL;
-    bool has_samples = stalls_count(events) > 0;
+    json_t *again = run->run_again ? run->run_again(run, variable) : NULL;
 
-    json_decref(has_samples ? run->events : events);
-    run->events = has_samples ? events : run->events;
     free(variable);
-    return has_samples;
+    if (!stalls_count(again)) {
+        json_decref(again);
+        return false;
+    }
+    json_decref(*events);
+    *events = again;
+    return true;
 }
 
-/* How long the kernels take is known only once they have run. */
-static void suit_period(struct hotspot_run *run)
+/* How long the kernels take is known only once they have run. Returns a new reference. */
+static json_t *events_with_suited_period(struct hotspot_run *run)
 {
+    json_t *events = json_incref(run->events);
     int period = GPU_USUAL_PERIOD;
 
-    if (find_with(run->events, JC_EVENT_PROFILE_END, NULL) &&
-        stalls_count(run->events) < TOO_FEW_SAMPLES)
-        run_with_period(run, period - PERIOD_STEP);
-    while (has_overflowed(run) && period < LONGEST_PERIOD &&
-           run_with_period(run, period += PERIOD_STEP))
+    if (find_with(events, JC_EVENT_PROFILE_END, NULL) && stalls_count(events) < TOO_FEW_SAMPLES)
+        run_with_period(run, period - PERIOD_STEP, &events);
+    while (has_overflowed(events) && period < LONGEST_PERIOD &&
+           run_with_period(run, period += PERIOD_STEP, &events))
         continue;
+    return events;
 }
 
 /* Returns a new array of its functions, which is empty if it cannot be read. */
@@ -84,8 +88,7 @@ static json_t *disassemble(const struct target *target, struct hotspot_run *run,
     json_t *functions = json_array();
     struct tool tool = {0};
 
-    strv_take(&tool.argv, nvidia_tools_find(&target->machine->toolkit, "nvdisasm"));
-    strv_push_all(&tool.argv, "-c", "-gi", path, NULL);
+    nvidia_tools_disassembly_command(&target->machine->toolkit, path, &tool.argv);
     if (tool_run(run->loop, &tool) == TOOL_OK)
         listing_read_sass(buf_text(&tool.output), run->annotate, run->context, functions);
     unlink(path);
@@ -94,12 +97,13 @@ static json_t *disassemble(const struct target *target, struct hotspot_run *run,
     return functions;
 }
 
-static void add_view(const struct target *target, struct hotspot_run *run, struct view *view)
+static void add_view(const struct target *target, struct hotspot_run *run, const json_t *events,
+                     struct view *view)
 {
     json_t *listings = json_object(), *sampled = json_array();
 
-    for (size_t i = 0; i < json_array_size(run->events); i++) {
-        json_t *event = json_array_get(run->events, i);
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        json_t *event = json_array_get(events, i);
         const char *cubin = json_get_text(event, "cubin", NULL);
 
         if (!event_is(event, JC_EVENT_PROFILE_STALLS))
@@ -111,7 +115,7 @@ static void add_view(const struct target *target, struct hotspot_run *run, struc
     }
     demangle_members(run->loop, sampled, "name");
     stalls_report(sampled, listings, gpu_profiler_card_name(target), &run->reader, view);
-    if (has_overflowed(run))
+    if (has_overflowed(events))
         view_remark(view, "The kernels ran for longer than the GPU had room for samples, so their "
                           "later work is missing. A cell with less work, or with a main, has all.");
     json_decref(sampled);
@@ -134,13 +138,11 @@ void gpu_hotspots_report(const struct target *target, struct hotspot_run *run, s
         return;
     }
 
-    json_t *first = json_incref(run->events);
-    suit_period(run);
-    if (stalls_count(run->events))
-        add_view(target, run, view);
-    else if (find_with(run->events, JC_EVENT_PROFILE_END, NULL))
+    json_t *events = events_with_suited_period(run);
+    if (stalls_count(events))
+        add_view(target, run, events, view);
+    else if (find_with(events, JC_EVENT_PROFILE_END, NULL))
         error_set(&run->why_none, "there are no samples: no kernel ran for long enough, or another "
                                   "program was sampling this GPU, which only one at a time can.");
-    json_decref(run->events);
-    run->events = first;
+    json_decref(events);
 }

@@ -55,12 +55,13 @@ static void note_difference(const struct comparison *comparison, size_t index, l
 static struct findings go_through(struct comparison *comparison)
 {
     struct findings findings = {.first = SIZE_MAX};
+    long double first_expected = number_at(&comparison->expected, 0);
 
     for (size_t i = 0; i < comparison->got.count; i++) {
         long double got = number_at(&comparison->got, i);
         long double expected = number_at(&comparison->expected, i);
 
-        findings.is_varied |= expected != number_at(&comparison->expected, 0);
+        findings.is_varied |= expected != first_expected;
         if (!comparison_agrees(comparison, i, got, expected)) {
             mark(comparison, i / comparison->channels);
             note_difference(comparison, i, got, expected, &findings);

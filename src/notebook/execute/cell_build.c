@@ -28,6 +28,7 @@ static bool prepare_modes(struct cell_build *build, struct error *err)
             continue;
         build->modes[wanted++] = table[i];
         build->needs_executable |= table[i]->needs_executable;
+        build->needs_all_code |= table[i]->needs_all_code;
         if (table[i]->before_build && !table[i]->before_build(build, err))
             return false;
     }
@@ -239,4 +240,11 @@ void cell_build_end(struct cell_build *build)
         folder_remove(build->folder);
     free(build->folder);
     free(build->program);
+}
+
+void cell_build_export(const struct notebook *notebook, struct strv *env)
+{
+    settings_export(&notebook->settings, env);
+    /* So that its scratch folder goes with ours, however it ends. */
+    strv_pushf(env, "TMPDIR=%s", notebook->scratch.path);
 }

@@ -18,11 +18,11 @@ struct cell_build {
     void *mode_state;
     char *folder;
     char *program;
-    bool is_plain_cpp;          /* the next source to be tried is not CUDA */
-    bool is_for_python;         /* as in build_spec */
-    bool is_for_later;          /* another process is to find it in the cache, and run it */
-    bool needs_executable;      /* as a mode may */
-    struct runner *runner;      /* NULL until one is needed */
+    bool is_plain_cpp;  /* the next source to be tried is not CUDA */
+    bool is_for_python; /* as in build_spec */
+    bool is_for_later;  /* another process is to find it in the cache, and run it */
+    bool needs_executable, needs_all_code; /* as a mode may */
+    struct runner *runner;                 /* NULL until one is needed */
     struct runner *live_runner; /* the notebook's, which then takes the place of that; borrowed */
     /* Optional: called with the build before a compiler starts. */
     void (*on_compiling)(void *build);
@@ -45,5 +45,8 @@ enum failure cell_build_try(struct cell_build *build, const char *source,
 bool cell_build_report(struct cell_build *build, struct cursor code);
 
 void cell_build_end(struct cell_build *build);
+
+/* Appends what another process of ours needs in its environment to build as this notebook would. */
+void cell_build_export(const struct notebook *notebook, struct strv *env);
 
 #endif

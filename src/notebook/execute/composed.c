@@ -4,7 +4,6 @@
 #include "base/installed.h"
 #include "notebook/execute/cautions.h"
 #include "notebook/execute/culprits.h"
-#include "notebook/execute/mode.h"
 #include "report/failure/diagnostics.h"
 #include "source/compose/compose.h"
 #include "source/compose/order.h"
@@ -150,8 +149,7 @@ void composed_begin_live(struct composed *composed, struct cell_build *build, st
         set_release(&composed->early);
         composed->lineup.role = ROLE_SNIPPET;
     }
-    for (const struct mode **mode = build->modes; *mode; mode++)
-        module->cautions.links_nothing |= (*mode)->needs_all_code;
+    module->cautions.links_nothing |= build->needs_all_code;
     recompose(composed);
 }
 

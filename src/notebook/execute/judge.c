@@ -67,14 +67,20 @@ static void show_measurements(struct cell *cell, const struct event_log *log)
     json_decref(rows);
 }
 
+void judge_unseen(struct cell *cell, const struct verdict_rules *rules, struct ending *ending,
+                  struct outcome *outcome, struct remarks *remarks)
+{
+    judge_resolve(cell, ending);
+    code_facts_add(cell->notebook, &ending->log);
+    verdict_reach(ending, rules, outcome, remarks);
+}
+
 void judge_ending(struct cell *cell, const struct verdict_rules *rules, struct ending *ending)
 {
     struct remarks remarks = {0};
 
     relabeler_flush(&cell->relabeler);
-    judge_resolve(cell, ending);
-    code_facts_add(cell->notebook, &ending->log);
-    verdict_reach(ending, rules, cell->outcome, &remarks);
+    judge_unseen(cell, rules, ending, cell->outcome, &remarks);
     show_measurements(cell, &ending->log);
     cell_warn_of(cell, &remarks.warnings);
     cell_notes(cell, &remarks.notes);

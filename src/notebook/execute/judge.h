@@ -7,6 +7,10 @@
 
 /* Puts frames beside the stacks in the ending's events. */
 void judge_resolve(struct cell *cell, struct ending *ending);
+/* Resolves it and reaches the verdict, and shows nothing. */
+void judge_unseen(struct cell *cell, const struct verdict_rules *rules, struct ending *ending,
+                  struct outcome *outcome, struct remarks *remarks);
+
 /* Resolves it, then fails the cell or shows its result, with any notes and warnings. */
 void judge_ending(struct cell *cell, const struct verdict_rules *rules, struct ending *ending);
 

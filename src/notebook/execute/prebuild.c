@@ -113,9 +113,7 @@ static void start(struct notebook *notebook, struct prebuild *build, const char 
 
     strv_push_all(&build->tool.argv, installed_program(), PREBUILD_COMMAND, path,
                   is_asked ? "asked" : "none", NULL);
-    settings_export(&notebook->settings, &build->tool.env);
-    /* So that its scratch folder goes with ours, however it ends. */
-    strv_pushf(&build->tool.env, "TMPDIR=%s", notebook->scratch.path);
+    cell_build_export(notebook, &build->tool.env);
     build->tool.background = true;
     if (file_write(path, cell, strlen(cell)))
         tool_start(notebook->workspace.loop, &build->tool);

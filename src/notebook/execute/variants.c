@@ -16,7 +16,6 @@ struct variants {
     struct loop *loop;
     char *source;
     struct variant *items; /* in the order in which they start */
-    bool *is_taken;
     size_t count, started, ended;
     struct watch wake;
 };
@@ -86,15 +85,12 @@ static json_t *request_for(const struct variants *variants, const struct variant
 
 static void start(struct variants *variants, struct variant *variant)
 {
-    struct notebook *notebook = variants->build->cell->notebook;
     json_t *request = request_for(variants, variant);
     char *path = request_path_of(variant);
 
     json_dump_file(request, path, JSON_COMPACT);
     strv_push_all(&variant->tool.argv, installed_program(), VARIANT_COMMAND, path, NULL);
-    settings_export(&notebook->settings, &variant->tool.env);
-    /* So that its scratch folder goes with ours, however it ends. */
-    strv_pushf(&variant->tool.env, "TMPDIR=%s", notebook->scratch.path);
+    cell_build_export(variants->build->cell->notebook, &variant->tool.env);
     variant->tool.wake = &variants->wake;
     tool_start(variants->loop, &variant->tool);
     json_decref(request);
@@ -134,14 +130,10 @@ struct variants *variants_start(struct cell_build *build, const char *source)
     struct variants *variants = xcalloc(1, sizeof *variants);
     size_t count = grid_size(&build->options->sweep);
 
-    *variants =
-        (struct variants){build,
-                          build->cell->notebook->workspace.loop,
-                          xstrdup(source),
-                          xcalloc(count, sizeof *variants->items),
-                          xcalloc(count, sizeof(bool)),
-                          count,
-                          .wake = {.fd = -1, .callback = keep_cores_busy, .context = variants}};
+    *variants = (struct variants){
+        build,           build->cell->notebook->workspace.loop,
+        xstrdup(source), xcalloc(count, sizeof *variants->items),
+        count,           .wake = {.fd = -1, .callback = keep_cores_busy, .context = variants}};
     /* The first and the last share no value, so what breaks both alike is the code's own mistake.
      */
     for (size_t i = 0; i < count; i++) {
@@ -164,7 +156,6 @@ void variants_free(struct variants *variants)
         free(variants->items[i].program);
     }
     free(variants->items);
-    free(variants->is_taken);
     free(variants->source);
     free(variants);
 }
@@ -234,8 +225,8 @@ const struct variant *variants_next(struct variants *variants)
 {
     for (bool is_any_left = true; is_any_left && !loop_interrupted(variants->loop);) {
         for (size_t i = 0; i < variants->started; i++) {
-            if (variants->items[i].answer && !variants->is_taken[i]) {
-                variants->is_taken[i] = true;
+            if (variants->items[i].answer && !variants->items[i].is_taken) {
+                variants->items[i].is_taken = true;
                 return &variants->items[i];
             }
         }

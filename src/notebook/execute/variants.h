@@ -11,6 +11,7 @@ struct variant {
     size_t number; /* in the grid */
     char *program;
     json_t *answer; /* NULL until its build has ended */
+    bool is_taken;  /* by variants_next() */
     struct tool tool;
 };
 

@@ -6,7 +6,6 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "notebook/execute/cell_run.h"
-#include "notebook/execute/mode.h"
 #include "notebook/live/losses.h"
 #include "notebook/live/process.h"
 #include "notebook/live/values.h"
@@ -68,15 +67,6 @@ static void ask(struct live_run *run)
             set_add(&live->cells, run->composed.lineup.entries[i].item->cell.text);
 }
 
-/* Such a mode may have slowed the code down with calls of its own, which later cells would keep. */
-static bool is_built_for_a_view(const struct cell_build *build)
-{
-    for (const struct mode **mode = build->modes; *mode; mode++)
-        if ((*mode)->needs_all_code)
-            return true;
-    return false;
-}
-
 /* A module that has failed may still have taken over its functions. */
 static void note_homes(struct live_run *run, bool may_be_linked)
 {
@@ -109,7 +99,8 @@ enum run_result run_module(struct live_run *run)
     run->news = live_runner_take_news(live->runner);
     if (refusal_of(run))
         return RUN_REFUSED;
-    note_homes(run, !build->cell->outcome->failure && !is_built_for_a_view(build));
+    /* A view may have slowed the code down with calls of its own, which later cells would keep. */
+    note_homes(run, !build->cell->outcome->failure && !build->needs_all_code);
     run->has_restarted = losses_settle(build->cell, run->news);
     return build->cell->outcome->failure ? RUN_FAILED : RUN_DONE;
 }

@@ -2,7 +2,6 @@
 #include "notebook/modes/hotspots.h"
 
 #include "notebook/execute/cell_run.h"
-#include "notebook/execute/judge.h"
 #include "notebook/modes/profile.h"
 #include "notebook/state/frames.h"
 

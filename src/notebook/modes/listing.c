@@ -168,9 +168,8 @@ static bool disassemble(struct inspection *inspection, json_t *all)
     for (size_t i = 0; i < files.count && result == TOOL_OK; i++) {
         struct tool tool = {0};
 
-        strv_take(&tool.argv,
-                  nvidia_tools_find(&inspection->notebook->machine.toolkit, "nvdisasm"));
-        strv_push_all(&tool.argv, "-c", "-gi", files.items[i], NULL);
+        nvidia_tools_disassembly_command(&inspection->notebook->machine.toolkit, files.items[i],
+                                         &tool.argv);
         result = tool_run(inspection->notebook->workspace.loop, &tool);
         if (result == TOOL_OK)
             listing_read_sass(buf_text(&tool.output), frames_annotate, inspection->notebook, all);

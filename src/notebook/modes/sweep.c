@@ -1,10 +1,8 @@
 /* Runs the variants one at a time, unseen, and makes a row of each. */
 #include "notebook/modes/sweep.h"
 
-#include "base/files.h"
 #include "base/hash.h"
 #include "notebook/execute/cell_runner.h"
-#include "notebook/execute/code_facts.h"
 #include "notebook/execute/judge.h"
 #include "notebook/execute/variants.h"
 #include "notebook/modes/profile.h"
@@ -189,9 +187,7 @@ static void judge(struct cell *cell, const struct verdict_rules *rules, struct e
     for (size_t i = 0; i < json_array_size(ending->log.events); i++)
         if (event_is(json_array_get(ending->log.events, i), JC_EVENT_MATCH))
             json_object_del(json_array_get(ending->log.events, i), "stack");
-    judge_resolve(cell, ending);
-    code_facts_add(cell->notebook, &ending->log);
-    verdict_reach(ending, rules, outcome, &remarks);
+    judge_unseen(cell, rules, ending, outcome, &remarks);
     row->timing = outcome->failure ? NULL : timing_in(&ending->log);
     if (!outcome->failure && !row->timing)
         outcome_fail(outcome, FAILURE_USAGE,

@@ -71,7 +71,6 @@ static char *key_of(const struct measurement *row, struct set *taken)
 
 static void add_change(const struct measurement *row, const json_t *earlier, struct table *table)
 {
-    enum { SWATCH = 9 };
     struct measurement before = measurement_of(earlier);
     double quicker = fmin(before.seconds, row->seconds),
            slower = fmax(before.seconds, row->seconds);
@@ -84,7 +83,7 @@ static void add_change(const struct measurement *row, const json_t *earlier, str
     } else {
         table_cell(table, "%.*fx %s than %s", slower < 10 * quicker ? 2 : 0, slower / quicker,
                    is_faster ? "faster" : "slower", quantity_time(1e9 * before.seconds).text);
-        table_mark(table, is_faster ? VIEW_GOOD : VIEW_BAD, SWATCH);
+        table_swatch(table, is_faster ? VIEW_GOOD : VIEW_BAD);
     }
 }
 

@@ -118,11 +118,6 @@ struct time_axis measurement_axis(double longest)
                            : (struct time_axis){1e6, "time (µs)"};
 }
 
-static bool is_on_gpu(const struct measurement *measurement)
-{
-    return measurement->gpu;
-}
-
 static bool is_off_gpu(const struct measurement *measurement)
 {
     return !measurement->gpu && json_object_get(measurement->event, "clock");
@@ -201,7 +196,7 @@ void measurements_explain(const struct measurement *all, size_t count, struct vi
     bool any_on_gpu = false, any_flushed = false, any_fp64 = false;
 
     for (size_t i = 0; i < count; i++) {
-        any_on_gpu |= is_on_gpu(&all[i]);
+        any_on_gpu |= all[i].gpu != NULL;
         any_flushed |= has(&all[i], "flushed");
         any_fp64 |= has(&all[i], "fp64");
         limited = all[i].limit ? all[i].gpu : limited;

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SWATCH = 9, MOST_BARS = 64, WIDE_RANGE = 50 };
+enum { MOST_BARS = 64, WIDE_RANGE = 50 };
 
 struct results {
     const struct sweep_grid *grid;
@@ -50,7 +50,7 @@ static void add_row(const struct results *results, size_t variant, struct table 
     measurement_add_time(measurement, table);
     if (measurement == results->best) {
         table_cell(table, "best");
-        table_mark(table, VIEW_GOOD, SWATCH);
+        table_swatch(table, VIEW_GOOD);
     } else if (results->best && measurement_ties_with(measurement, results->best)) {
         table_cell(table, "a tie");
     } else {
@@ -60,7 +60,7 @@ static void add_row(const struct results *results, size_t variant, struct table 
     measurement_add_rates(measurement, table);
     table_cell(table, "%s", row->remark ? row->remark : "");
     if (!row->timing)
-        table_mark(table, VIEW_BAD, SWATCH);
+        table_swatch(table, VIEW_BAD);
 }
 
 static void add_table(const struct results *results, struct view *view)

@@ -40,6 +40,11 @@ void table_mark(struct table *table, const char *colour, double width)
                       width, colour);
 }
 
+void table_swatch(struct table *table, const char *colour)
+{
+    table_mark(table, colour, 9);
+}
+
 static size_t width_of(const char *text)
 {
     return utf8_count(text, strlen(text));

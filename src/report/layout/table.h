@@ -28,6 +28,8 @@ void table_blank(struct table *table);
 
 /* In HTML, puts a bar that is `width` pixels long before the last cell's text. */
 void table_mark(struct table *table, const char *colour, double width);
+/* The same with a small square. */
+void table_swatch(struct table *table, const char *colour);
 
 /* Also releases the table. A column with no text below its heading is left out. */
 void table_finish(struct table *table, struct view *view);

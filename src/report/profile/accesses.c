@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { ROWS_SHOWN = 60, SWATCH = 9 };
+enum { ROWS_SHOWN = 60 };
 
 static void add_row(struct table *table, const struct access_sum *sum)
 {
@@ -31,7 +31,7 @@ static void add_row(struct table *table, const struct access_sum *sum)
     }
     table_cell(table, "%s", !is_slow ? "" : is_shared ? "bank conflict" : "uncoalesced");
     if (is_slow)
-        table_mark(table, VIEW_BAD, SWATCH);
+        table_swatch(table, VIEW_BAD);
     table_cell(table, "%s", sum->array);
     table_cell(table, "%s", json_get_text(sum->place, "source", ""));
     buf_release(&place);

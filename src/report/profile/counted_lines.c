@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum { KERNELS_SHOWN = 8, LINES_SHOWN = 120, ACCESSES_SHOWN = 6 };
-enum { LONGEST_BAR = 60, SWATCH = 9, FEW_LANES = 16 };
+enum { LONGEST_BAR = 60, FEW_LANES = 16 };
 
 struct listing {
     const struct kernel_counts *kernel;
@@ -62,7 +62,7 @@ static void add_memory_cell(struct table *table, const struct listing *listing, 
         buf_addf(&words, "; %zu more", bad + good - ACCESSES_SHOWN);
     table_cell(table, "%s", buf_text(&words));
     if (bad)
-        table_mark(table, VIEW_BAD, SWATCH);
+        table_swatch(table, VIEW_BAD);
     buf_release(&words);
 }
 
@@ -84,7 +84,7 @@ static void add_row(struct table *table, const struct listing *listing,
         table_blank(table);
     } else if (count->lanes <= FEW_LANES) {
         table_cell(table, "only %.3g", count->lanes);
-        table_mark(table, VIEW_BAD, SWATCH);
+        table_swatch(table, VIEW_BAD);
     } else {
         table_cell(table, "%.3g", count->lanes);
     }

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ROWS_SHOWN = 30, SHARE_BAR = 50, SWATCH = 9 };
+enum { ROWS_SHOWN = 30, SHARE_BAR = 50 };
 
 static bool has_one_shape(const struct profile_row *row)
 {
@@ -108,7 +108,7 @@ void profile_table_with_times(const struct profile *profile, const char *gpu, in
                                       "Registers", "Shared", "Occupancy", "Moved", "GB/s", NULL});
     for (size_t i = 0; i < profile->row_count && i < ROWS_SHOWN; i++) {
         table_cell(&table, "%s", profile->rows[i].name);
-        table_mark(&table, profile_colour(i), SWATCH);
+        table_swatch(&table, profile_colour(i));
         add_gpu_row(&table, &profile->rows[i], kernels + transfers, arch);
     }
     table_finish(&table, view);

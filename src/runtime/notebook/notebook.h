@@ -218,14 +218,9 @@ inline void nb_histogram(nb_numbers values, long long count, int bins,
     drawing.send();
 }
 
-inline void nb_histogram(nb_numbers values, long long count, nb_options options)
+inline void nb_histogram(nb_numbers values, long long count, nb_options options = nb_options())
 {
     nb_histogram(values, count, 0, options);
-}
-
-inline void nb_histogram(nb_numbers values, long long count)
-{
-    nb_histogram(values, count, 0);
 }
 
 template <class nb_type, class = decltype(std::declval<nb_type>().size())>

@@ -135,8 +135,10 @@ inline bool nb_fetch_(void *copy, const void *data, size_t bytes)
     cudaDriverGetVersion(&driver);
     cudaError_t status = driver ? cudaPointerGetAttributes(&attributes, data) : cudaErrorNoDevice;
     if (status == cudaSuccess && attributes.type == cudaMemoryTypeUnregistered) {
-        data = nb_past_stand_in_(data);
-        status = cudaPointerGetAttributes(&attributes, data);
+        const void *nb_given = data;
+
+        if ((data = nb_past_stand_in_(data)) != nb_given)
+            status = cudaPointerGetAttributes(&attributes, data);
     }
     if (status == cudaSuccess && attributes.type != cudaMemoryTypeUnregistered)
         return cudaDeviceSynchronize() == cudaSuccess &&
