@@ -9,7 +9,8 @@ export pytest_parallel="-n $((jobs + 1)) --dist worksteal"
 
 build_packages=(build-essential autoconf automake pkg-config libzmq3-dev libjansson-dev libssl-dev
     libpng-dev python3 python3-venv)
-# Thrust, a fast BLAS and an FFT for the CPU device, and JPEG for nb_load. Not every release has them.
+# For the CPU device, the older Thrust, a fast BLAS and an FFT; and JPEG for nb_load. Not every
+# release has them.
 optional_packages=(libthrust-dev libopenblas0-pthread libeigen3-dev libjpeg-dev libexif-dev)
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -34,7 +35,8 @@ may_install() {
 
 # need_packages [PACKAGE...]: those given, and those that the build needs.
 need_packages() {
-    local package missing=() wanted=() asked=$root/_build/optional-packages-offered
+    local package missing=() wanted=() asked
+    asked=$root/_build/offered-$(cksum <<<"${optional_packages[*]}" | cut -d' ' -f1)
     if ! command -v dpkg-query >/dev/null; then
         say "Not Debian or Ubuntu, so the equivalents of these must be there: ${build_packages[*]} $*"
         return
@@ -70,6 +72,16 @@ need_python() {
     [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check -r "$1"
     touch "$stamp"
+}
+
+# The package's own needs are large, and serve only its Python half.
+need_cccl() {
+    local wanted
+    wanted=$(grep -o 'cuda-cccl==[0-9.]*' "$root/pyproject.toml")
+    [[ -e $venv/.installed-$wanted ]] && return
+    say "Installing CCCL's headers into .venv"
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-deps "$wanted" &&
+        touch "$venv/.installed-$wanted"
 }
 
 # Debian packages Chromium. Ubuntu has it only as a snap, so elsewhere Playwright fetches its own.

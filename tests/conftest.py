@@ -3,6 +3,7 @@
 import fcntl
 import os
 import sys
+import sysconfig
 
 import pytest
 from client import CPU, NVCC, PREFIX, WAYS, Kernel
@@ -12,6 +13,8 @@ from whole_notebooks import run_once
 for name in [name for name in os.environ if name.startswith("JUPYTER_CUDA_")]:
     if not name.startswith("JUPYTER_CUDA_TEST_"):
         del os.environ[name]
+# The tests' environment need not be active.
+os.environ["JUPYTER_CUDA_CCCL"] = sysconfig.get_path("platlib") + "/cuda/cccl/headers/include"
 os.environ["JUPYTER_PATH"] = str(PREFIX / "share" / "jupyter")
 os.environ["JUPYTER_PLATFORM_DIRS"] = "1"
 # A library that is preloaded into a compiler passes through the instrumented reaper on its way.

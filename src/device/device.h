@@ -100,6 +100,8 @@ struct device {
     const char *caveat; /* optional: a sentence for whoever is about to use it */
     /* Appends where cells run, for %device. */
     void (*describe)(const struct target *target, struct buf *out);
+    /* Optional: appends lines on the optional parts that it has found or lacks, for `doctor`. */
+    void (*describe_needs)(struct buf *out);
 
     /* Building. One that builds without nvcc has nvcc judge the code too, where there is one. */
     bool builds_with_nvcc;

@@ -13,12 +13,16 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/build.h \
 	src/device/cpu/cpu.c \
 	src/device/cpu/cpu.h \
+	src/device/cpu/dialect.c \
+	src/device/cpu/dialect.h \
 	src/device/cpu/fft_engine.c \
 	src/device/cpu/fft_engine.h \
 	src/device/cpu/gcc_options.c \
 	src/device/cpu/gcc_options.h \
 	src/device/cpu/header_path.c \
 	src/device/cpu/header_path.h \
+	src/device/cpu/libraries.c \
+	src/device/cpu/libraries.h \
 	src/device/cpu/messages.c \
 	src/device/cpu/messages.h \
 	src/device/cpu/nvcc_macros.c \

@@ -49,6 +49,11 @@ runtime_files = \
 	src/runtime/cpu/api/stream.h \
 	src/runtime/cpu/api/work.c \
 	src/runtime/cpu/api/work.h \
+	src/runtime/cpu/cccl/cuda/__cccl_config \
+	src/runtime/cpu/cccl/cuda/__driver/driver_api.h \
+	src/runtime/cpu/cccl/jc/cccl_builtins.h \
+	src/runtime/cpu/cccl/thrust/detail/config.h \
+	src/runtime/cpu/cccl/thrust/detail/vector_base.h \
 	src/runtime/cpu/check/access.c \
 	src/runtime/cpu/check/access.h \
 	src/runtime/cpu/check/arithmetic.c \
@@ -172,19 +177,9 @@ runtime_files = \
 	src/runtime/cpu/include/math_functions.h \
 	src/runtime/cpu/include/mma.h \
 	src/runtime/cpu/include/nvtx3/nvToolsExt.h \
+	src/runtime/cpu/include/nvtx3/nvtx3.hpp \
 	src/runtime/cpu/include/texture_indirect_functions.h \
 	src/runtime/cpu/include/texture_types.h \
-	src/runtime/cpu/include/thrust/detail/config.h \
-	src/runtime/cpu/include/thrust/detail/cpp14_required.h \
-	src/runtime/cpu/include/thrust/execution_policy.h \
-	src/runtime/cpu/include/thrust/iterator/detail/device_system_tag.h \
-	src/runtime/cpu/include/thrust/mr/device_memory_resource.h \
-	src/runtime/cpu/include/thrust/random/normal_distribution.h \
-	src/runtime/cpu/include/thrust/system/cuda/execution_policy.h \
-	src/runtime/cpu/include/thrust/system/cuda/memory.h \
-	src/runtime/cpu/include/thrust/system/cuda/memory_resource.h \
-	src/runtime/cpu/include/thrust/universal_allocator.h \
-	src/runtime/cpu/include/thrust/universal_vector.h \
 	src/runtime/cpu/include/vector_functions.h \
 	src/runtime/cpu/include/vector_types.h \
 	src/runtime/cpu/libs/blas/algebra.c \
@@ -231,6 +226,17 @@ runtime_files = \
 	src/runtime/cpu/memory/heap.h \
 	src/runtime/cpu/module.c \
 	src/runtime/cpu/module.h \
+	src/runtime/cpu/old_thrust/thrust/detail/config.h \
+	src/runtime/cpu/old_thrust/thrust/detail/cpp14_required.h \
+	src/runtime/cpu/old_thrust/thrust/execution_policy.h \
+	src/runtime/cpu/old_thrust/thrust/iterator/detail/device_system_tag.h \
+	src/runtime/cpu/old_thrust/thrust/mr/device_memory_resource.h \
+	src/runtime/cpu/old_thrust/thrust/random/normal_distribution.h \
+	src/runtime/cpu/old_thrust/thrust/system/cuda/execution_policy.h \
+	src/runtime/cpu/old_thrust/thrust/system/cuda/memory.h \
+	src/runtime/cpu/old_thrust/thrust/system/cuda/memory_resource.h \
+	src/runtime/cpu/old_thrust/thrust/universal_allocator.h \
+	src/runtime/cpu/old_thrust/thrust/universal_vector.h \
 	src/runtime/cpu/profile/activity.c \
 	src/runtime/cpu/profile/activity.h \
 	src/runtime/cpu/profile/arrays.c \

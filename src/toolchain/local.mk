@@ -1,6 +1,8 @@
 src_libkernel_a_SOURCES += \
 	src/toolchain/arch.c \
 	src/toolchain/arch.h \
+	src/toolchain/environments.c \
+	src/toolchain/environments.h \
 	src/toolchain/flag_check.c \
 	src/toolchain/flag_check.h \
 	src/toolchain/flag_environment.c \
@@ -13,6 +15,8 @@ src_libkernel_a_SOURCES += \
 	src/toolchain/gpus.h \
 	src/toolchain/host_compiler.c \
 	src/toolchain/host_compiler.h \
+	src/toolchain/library_header.c \
+	src/toolchain/library_header.h \
 	src/toolchain/linker.c \
 	src/toolchain/linker.h \
 	src/toolchain/machine.c \

@@ -4,12 +4,13 @@
 #include "base/files.h"
 #include "base/installed.h"
 #include "base/text.h"
+#include "toolchain/environments.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const char PIP_NVCC[] = "lib/python3*/{site,dist}-packages/nvidia/cu[0-9]*/bin/nvcc";
+static const char PIP_NVCC[] = ENVIRONMENTS_PACKAGES "/nvidia/cu[0-9]*/bin/nvcc";
 
 /* The notebook's shell has an nvcc that is this program in disguise. */
 static bool is_real_nvcc(const char *path)
@@ -46,14 +47,6 @@ static char *first_below(const struct strv *folders, const char *pattern)
     return found;
 }
 
-static void push_variable(struct strv *folders, const char *name, const char *suffix)
-{
-    const char *value = getenv(name);
-
-    if (value && *value)
-        strv_pushf(folders, "%s%s", value, suffix);
-}
-
 static char *from_setting(const char *setting, struct buf *why_not)
 {
     if (text_equal(setting, "none")) {
@@ -79,17 +72,12 @@ char *toolkit_search(struct buf *why_not)
     if (setting && *setting)
         return from_setting(setting, why_not);
 
-    char *own_bin = path_parent(installed_program());
     strv_split(&path, search ? search : "", ":");
-    push_variable(&prefixes, "CUDA_HOME", "");
-    push_variable(&prefixes, "CUDA_PATH", "");
-    push_variable(&prefixes, "CONDA_PREFIX", "");
-    strv_take(&prefixes, path_parent(own_bin));
-    push_variable(&environments, "VIRTUAL_ENV", "");
+    environments_add_variable(&prefixes, "CUDA_HOME", "");
+    environments_add_variable(&prefixes, "CUDA_PATH", "");
+    environments_add_prefixes(&prefixes);
+    environments_add_python(&environments);
     strv_extend(&environments, &prefixes);
-    for (size_t i = 0; i < path.count; i++)
-        strv_take(&environments, path_parent(path.items[i]));
-    push_variable(&environments, "HOME", "/.local");
 
     char *found = first_below(&path, "nvcc");
     if (!found)
@@ -109,6 +97,5 @@ char *toolkit_search(struct buf *why_not)
     strv_release(&environments);
     strv_release(&prefixes);
     strv_release(&path);
-    free(own_bin);
     return found;
 }

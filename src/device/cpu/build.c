@@ -10,9 +10,11 @@
 #include "compile/live_program.h"
 #include "compile/runtime_library.h"
 #include "device/cpu/assembly/join.h"
+#include "device/cpu/dialect.h"
 #include "device/cpu/fft_engine.h"
 #include "device/cpu/gcc_options.h"
 #include "device/cpu/header_path.h"
+#include "device/cpu/libraries.h"
 #include "device/cpu/messages.h"
 #include "toolchain/linker.h"
 
@@ -43,7 +45,8 @@ struct build {
     struct precompiled *precompiled;
     struct unit *units;
     size_t unit_count;
-    struct strv system_path; /* options that replace the compiler's own search path */
+    struct strv system_path; /* options for CCCL, and to replace the compiler's own search path */
+    bool is_lenient;         /* see dialect.h */
 };
 
 /* Adds the unit's arguments for one step, or returns false if the step is not for it. */
@@ -136,6 +139,8 @@ static bool compile(const struct build *build, const struct unit *unit, struct s
 
     if (unit->language == LANGUAGE_CUDA) {
         gcc_options_compile(build->spec, unit->pass, &unit->rewrite, argv);
+        if (build->is_lenient || unit->rewrite.uses_cccl)
+            strv_push(argv, "-fpermissive");
         if (is_host_only(build, unit) &&
             precompiled_use(build->precompiled, buf_text(&unit->rewrite.text), argv, &shorter))
             write_intermediate(build, unit, ".ii", &shorter);
@@ -191,6 +196,9 @@ static enum tool_result run_step(const struct build *build, step_function *step)
     }
 
     enum tool_result result = tool_run_all(build->workspace->loop, tools, count);
+    for (size_t i = 0; i < count; i++)
+        if (!dialect_judge(&tools[i].output) && result == TOOL_OK)
+            result = TOOL_FAILED;
     if (result != TOOL_INTERRUPTED)
         report_step(build, tools, units, count);
     for (size_t i = 0; i < count; i++)
@@ -288,7 +296,7 @@ static bool join(const struct build *build, const struct unit *device, const str
             .arch = build->spec->arch,
             .checks = build->spec->checks,
             .frame_bytes = large_frame_bytes(device),
-            .share_variables = host->rewrite.uses_thrust,
+            .share_variables = host->rewrite.runs_thrust_on_host,
             .host_may_poll = host->rewrite.host_may_poll,
             .is_alone = build->spec->product == BUILD_LIVE_MODULE && build->unit_count == 2,
         };
@@ -453,6 +461,55 @@ static enum tool_result link_output(const struct build *build)
     return result;
 }
 
+/* `build` is a copy, so that each try starts afresh. Without `cccl`, Thrust is the older one. */
+static enum tool_result try_build(struct build build, const char *cccl, bool *uses_thrust)
+{
+    list_units(&build);
+    header_path_add_cccl(cccl, &build.system_path);
+
+    enum tool_result result =
+        header_path_replace_system(build.spec, &build.system_path, build.messages)
+            ? compile_units(&build)
+            : TOOL_FAILED;
+    if (result == TOOL_OK)
+        result = link_output(&build);
+    for (size_t i = 0; i < build.unit_count; i++) {
+        *uses_thrust |= build.units[i].rewrite.uses_thrust;
+        free(build.units[i].stem);
+        cpu_rewrite_release(&build.units[i].rewrite);
+    }
+    free(build.units);
+    strv_release(&build.system_path);
+    return result;
+}
+
+static enum tool_result build_somehow(struct build build)
+{
+    char *cccl = libraries_find(LIBRARY_CCCL);
+    struct buf *messages = build.messages, of_old_thrust = BUF_INIT;
+    bool uses_thrust = false;
+    enum tool_result result = try_build(build, cccl, &uses_thrust);
+
+    if (result == TOOL_FAILED && dialect_may_forgive(buf_text(messages))) {
+        build.is_lenient = true;
+        buf_truncate(messages, 0);
+        result = try_build(build, cccl, &uses_thrust);
+    }
+    /* CCCL 3 has dropped C++14 and some of Thrust's names, which older programs use. */
+    if (result == TOOL_FAILED && cccl && header_path_has_old_thrust() &&
+        (uses_thrust || strstr(buf_text(messages), "thrust"))) {
+        build.messages = &of_old_thrust;
+        result = try_build(build, NULL, &uses_thrust);
+        if (result == TOOL_OK) {
+            buf_truncate(messages, 0);
+            buf_adds(messages, buf_text(&of_old_thrust));
+        }
+    }
+    buf_release(&of_old_thrust);
+    free(cccl);
+    return result;
+}
+
 const char *cpu_build_why_not_compiler(const struct host_compiler *compiler)
 {
     bool suits = compiler->path && !strstr(compiler->version, "clang") &&
@@ -479,18 +536,5 @@ enum tool_result cpu_build(const struct workspace *workspace, const struct build
                  spec.compiler->path);
         return TOOL_FAILED;
     }
-    list_units(&build);
-
-    enum tool_result result = header_path_replace_system(&spec, &build.system_path, messages)
-                                  ? compile_units(&build)
-                                  : TOOL_FAILED;
-    if (result == TOOL_OK)
-        result = link_output(&build);
-    for (size_t i = 0; i < build.unit_count; i++) {
-        free(build.units[i].stem);
-        cpu_rewrite_release(&build.units[i].rewrite);
-    }
-    free(build.units);
-    strv_release(&build.system_path);
-    return result;
+    return build_somehow(build);
 }

@@ -2,7 +2,7 @@
 #include "device/cpu/cpu.h"
 
 #include "device/cpu/build.h"
-#include "device/cpu/fft_engine.h"
+#include "device/cpu/libraries.h"
 #include "events/demangle.h"
 #include "report/profile/accesses.h"
 #include "report/profile/counted_lines.h"
@@ -20,10 +20,7 @@ static void describe(const struct target *target, struct buf *out)
 /* A home folder may be shared between machines, and programs are built for this one. */
 static void add_cache_key(struct buf *key)
 {
-    char *eigen = fft_engine_find();
-
-    buf_addf(key, "fft %s\n", eigen ? eigen : "");
-    free(eigen);
+    libraries_describe(key);
 #if defined(__x86_64__)
     buf_addf(key, "fma %d\n", !!__builtin_cpu_supports("fma"));
 #endif
@@ -126,6 +123,7 @@ const struct device cpu_device = {
     .title = "the CPU device",
     .caveat = "Its timings say nothing about a GPU.",
     .describe = describe,
+    .describe_needs = libraries_describe,
     .object_marks = (const char *const[]){"jupyter-cuda CPU device object", NULL},
     .why_not_compiler = cpu_build_why_not_compiler,
     .add_cache_key = add_cache_key,

@@ -4,9 +4,6 @@
 
 #include "compile/spec.h"
 
-/* The folder of its headers, to be freed; or NULL. */
-char *fft_engine_find(void);
-
 /*
  * Appends its object to `link` if the spec links cuFFT. Without the library it appends nothing:
  * many programs name -lcufft and run no transform, and the runtime tells those that do.

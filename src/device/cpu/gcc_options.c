@@ -268,7 +268,7 @@ void gcc_options_compile(const struct build_spec *spec, enum cpu_pass pass,
     if (pass == CPU_PASS_DEVICE)
         add_device_code_options(spec, rewrite, argv);
     else
-        add_host_code_options(spec, rewrite->uses_thrust ? "2" : "0", argv);
+        add_host_code_options(spec, rewrite->runs_thrust_on_host ? "2" : "0", argv);
     /* The assembly must name each symbol where it is used, and keep each function in one piece. */
     strv_push_all(argv, "-fno-lto", "-fno-section-anchors", "-fno-reorder-blocks-and-partition",
                   "-Wno-attributes", "-Wno-unknown-pragmas", NULL);

@@ -2,6 +2,7 @@
 #include "device/cpu/header_path.h"
 
 #include "base/files.h"
+#include "base/installed.h"
 #include "device/cpu/unsupported.h"
 
 #include <stdlib.h>
@@ -119,6 +120,23 @@ static bool lend_thrust(const struct build_spec *spec, struct strv *options)
     strv_release(&parts);
     free(copy);
     return ok;
+}
+
+void header_path_add_cccl(const char *folder, struct strv *options)
+{
+    strv_push(options, "-isystem");
+    strv_take(options, installed_path(folder ? "runtime/cpu/cccl" : "runtime/cpu/old_thrust"));
+    /* Naming a system folder again would put it before the C++ library's. */
+    for (size_t i = 0; folder && i < COUNT_OF(system_folders); i++)
+        if (text_equal(folder, system_folders[i]))
+            return;
+    if (folder)
+        strv_push_all(options, "-isystem", folder, NULL);
+}
+
+bool header_path_has_old_thrust(void)
+{
+    return holds("/usr/include", "thrust/version.h");
 }
 
 bool header_path_replace_system(const struct build_spec *spec, struct strv *options,

@@ -5,6 +5,7 @@
 #include "base/installed.h"
 #include "device/cpu/assembly/join.h"
 #include "device/cpu/unsupported.h"
+#include "toolchain/library_header.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -70,31 +71,30 @@ static bool is_error(const struct diagnostic *diagnostic)
            !text_starts(diagnostic->verdict, ": note");
 }
 
-static bool is_in_library(const char *place, const char *runtime)
+static bool is_in_library(const char *place)
 {
-    return text_starts(place, runtime) || text_starts(place, "/usr/include/") || place[0] == '<';
+    return library_header_is_at(place) || place[0] == '<';
 }
 
 /* The innermost "FILE:LINE" of the user's that the context names, or NULL. The caller frees it. */
-static char *place_in_context(const struct diagnostic *diagnostic, const char *runtime)
+static char *place_in_context(const struct diagnostic *diagnostic)
 {
     for (size_t i = 0; i < diagnostic->context_count; i++) {
         const char *line = diagnostic->context[i], *place = line + strspn(line, " ");
         const char *required = strstr(line, ":   required ");
 
-        if (required && !is_in_library(line, runtime))
+        if (required && !is_in_library(line))
             return xstrndup(line, (size_t)(required - line));
         place = text_after(place, text_starts(place, "In") ? "In file included from " : "from ");
-        if (place && *place && !is_in_library(place, runtime))
+        if (place && *place && !is_in_library(place))
             return xstrndup(place, strlen(place) - 1);
     }
     return NULL;
 }
 
-static char *place_of(const struct diagnostic *diagnostic, const char *runtime)
+static char *place_of(const struct diagnostic *diagnostic)
 {
-    char *place =
-        is_in_library(diagnostic->line, runtime) ? place_in_context(diagnostic, runtime) : NULL;
+    char *place = is_in_library(diagnostic->line) ? place_in_context(diagnostic) : NULL;
 
     return place ? place
                  : xstrndup(diagnostic->line, (size_t)(diagnostic->verdict - diagnostic->line));
@@ -112,7 +112,8 @@ static char *refusal_of_header(const struct diagnostic *diagnostic)
 {
     const char *header = text_after(diagnostic->verdict, ": fatal error: ");
 
-    /* Thrust's package brings these with it, where they are found and then do not compile. */
+    /* The older Thrust's package brings these with it, where they are found and then do not
+     * compile. */
     if (comes_through(diagnostic, "/usr/include/cub/"))
         return unsupported_header("cub/cub.cuh");
     if (comes_through(diagnostic, "/usr/include/cuda/") && !comes_through(diagnostic, "thrust"))
@@ -163,8 +164,7 @@ static char *refusal_of(const struct diagnostic *diagnostic, const char *source)
     return refusal;
 }
 
-static bool add_refusal(const struct strv *lines, const char *source, const char *runtime,
-                        struct buf *out)
+static bool add_refusal(const struct strv *lines, const char *source, struct buf *out)
 {
     for (size_t next = 0; next < lines->count;) {
         struct diagnostic diagnostic = read_diagnostic(lines, &next);
@@ -172,7 +172,7 @@ static bool add_refusal(const struct strv *lines, const char *source, const char
             diagnostic.line && is_error(&diagnostic) ? refusal_of(&diagnostic, source) : NULL;
 
         if (refusal) {
-            char *place = place_of(&diagnostic, runtime);
+            char *place = place_of(&diagnostic);
 
             buf_addf(out, "%s: error: %s\n", place, refusal);
             free(place);
@@ -190,6 +190,15 @@ static bool is_noise(const char *line, const char *runtime)
            text_starts(line, "compilation terminated");
 }
 
+/* Thrust's templates go dozens of calls deep, and each of their names fills a screen. */
+static bool is_step_in_library(const char *line)
+{
+    return (text_starts(line, "In file included from ") || strstr(line, ":   required ") ||
+            strstr(line, ": In instantiation of ") || strstr(line, ": In substitution of ") ||
+            strstr(line, ":   in 'constexpr' ") || strstr(line, ":   [ skipping ")) &&
+           library_header_is_at(line);
+}
+
 static void add_context(const struct diagnostic *diagnostic, const char *runtime, struct buf *out)
 {
     bool in_noise = false;
@@ -198,7 +207,8 @@ static void add_context(const struct diagnostic *diagnostic, const char *runtime
         const char *line = diagnostic->context[i];
 
         /* An indented line continues the one before it. */
-        in_noise = is_noise(line, runtime) || (in_noise && line[0] == ' ');
+        in_noise =
+            is_noise(line, runtime) || is_step_in_library(line) || (in_noise && line[0] == ' ');
         if (!in_noise)
             buf_addf(out, "%s\n", line);
     }
@@ -215,7 +225,7 @@ static void add_diagnostic(const struct diagnostic *diagnostic, const char *runt
         return;
     }
 
-    char *place = place_in_context(diagnostic, runtime);
+    char *place = place_in_context(diagnostic);
     buf_addf(out, "%s%s\n", place ? place : "cuda_runtime.h", diagnostic->verdict);
     free(place);
 }
@@ -274,7 +284,7 @@ void messages_from_compiler(const char *output, const char *source, struct buf *
     buf_replace(&text, "function 'void jc_launch_configure(dim3, dim3, size_t, cudaStream_t)'",
                 "<<<grid, block, shared bytes, stream>>>");
     strv_split(&lines, buf_text(&text), "\n");
-    if (add_refusal(&lines, source, runtime, messages))
+    if (add_refusal(&lines, source, messages))
         strv_release(&lines);
     for (size_t next = 0; next < lines.count;) {
         struct diagnostic diagnostic = read_diagnostic(&lines, &next);

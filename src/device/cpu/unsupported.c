@@ -2,8 +2,8 @@
 #include "device/cpu/unsupported.h"
 
 #include "base/alloc.h"
-#include "base/files.h"
 #include "base/text.h"
+#include "device/cpu/libraries.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +14,6 @@ struct part {
 };
 
 static const struct part parts_by_header[] = {
-    {"CUB", "cub/"},
     {"this part of cuFFT", "cufft cudalibxt"},
     {"cuDNN", "cudnn"},
     {"cuSPARSE", "cusparse"},
@@ -32,13 +31,18 @@ static const struct part parts_by_header[] = {
     {"nvJPEG", "nvjpeg"},
     {"NVML", "nvml.h"},
     {"TensorRT", "NvInfer"},
-    {"libcu++", "cuda/ nv/target"},
     {"8-bit and narrower floating point", "cuda_fp8 cuda_fp6 cuda_fp4"},
     {"arrive-wait barriers", "cuda_awbarrier"},
     {"graphics interoperability", "cuda_gl_ cuda_egl_ cuda_vdpau_ cudaGL.h cudaEGL.h"},
     {"the driver API", "cudaTypedefs.h cudaProfiler.h"},
     {"the occupancy calculator", "cuda_occupancy.h"},
     {"this part of cuRAND", "curand_"},
+};
+
+static const struct part parts_of_cccl[] = {
+    {"Thrust", "thrust/"},
+    {"CUB", "cub/"},
+    {"libcu++", "cuda/ nv/target"},
 };
 
 static const struct part parts_by_name[] = {
@@ -102,11 +106,22 @@ static char *message(const char *what, const char *name)
     return xasprintf("the CPU device does not support %s (%s); this needs a GPU", what, name);
 }
 
+/* Where CCCL is there, a header that it lacks is a plain mistake. */
+static char *unless_cccl_is_there(const char *what)
+{
+    char *folder = libraries_find(LIBRARY_CCCL), *why = libraries_why_missing(LIBRARY_CCCL);
+    char *text = folder ? NULL : xasprintf("the CPU device has no %s, because %s", what, why);
+
+    free(why);
+    free(folder);
+    return text;
+}
+
 char *unsupported_header(const char *header)
 {
-    if (text_starts(header, "thrust/") && !file_exists("/usr/include/thrust/version.h"))
-        return xstrdup("Thrust is not installed for the CPU device; install it (on Debian and "
-                       "Ubuntu: sudo apt install libthrust-dev), or run this on a GPU");
+    for (size_t i = 0; i < COUNT_OF(parts_of_cccl); i++)
+        if (has_prefix_among(header, parts_of_cccl[i].prefixes))
+            return unless_cccl_is_there(parts_of_cccl[i].what);
     for (size_t i = 0; i < COUNT_OF(parts_by_header); i++)
         if (has_prefix_among(header, parts_by_header[i].prefixes))
             return message(parts_by_header[i].what, header);

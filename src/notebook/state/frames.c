@@ -2,41 +2,14 @@
 #include "notebook/state/frames.h"
 
 #include "base/files.h"
-#include "base/installed.h"
 #include "notebook/state/state.h"
+#include "toolchain/library_header.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { LONGEST_SOURCE_LINE = 200 };
-
-/* Found by its contents, since a program run with ! may have been built by any toolkit. */
-static bool is_toolkit_header(const char *path)
-{
-    for (const char *at = path; (at = strstr(at, "/include/")); at++) {
-        char *sibling = xasprintf("%.*s/include/cuda_runtime_api.h", (int)(at - path), path);
-        bool found = file_exists(sibling);
-
-        free(sibling);
-        if (found)
-            return true;
-    }
-    return false;
-}
-
-static bool is_library_file(const char *path)
-{
-    static const char *const signs[] = {"/usr/include/", "/usr/lib/", "/include/c++/", "/lib/gcc/",
-                                        "/sysroot/"};
-    char *runtime = installed_path("runtime");
-    bool is_library = path_below(path, runtime) || is_toolkit_header(path);
-
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        is_library |= strstr(path, signs[i]) != NULL;
-    free(runtime);
-    return is_library;
-}
 
 static void add_source(json_t *frame, const char *text)
 {
@@ -53,7 +26,7 @@ static bool annotate_file(const struct notebook *notebook, json_t *frame, const 
 {
     char *path = realpath(file, NULL), *here = getcwd(NULL, 0);
     struct buf text = BUF_INIT;
-    bool is_own = path && !is_library_file(path) && file_read(path, &text);
+    bool is_own = path && !library_header_is_at(path) && file_read(path, &text);
 
     if (is_own) {
         const char *relative = here ? path_below(path, here) : NULL;

@@ -126,6 +126,9 @@ int settings_describe_machine(const struct settings *settings, struct machine *m
         return 0;
 
     int problems = machine_describe(machine, out);
+    for (const struct device *const *device = device_table; *device; device++)
+        if ((*device)->describe_needs)
+            (*device)->describe_needs(out);
     return problems + !describe(settings, machine, out);
 }
 

@@ -155,6 +155,18 @@ static void rewrite_kernel_body(struct rewriter *rewriter, const struct declarat
     buf_release(&lists.arguments);
 }
 
+static const char *kernel_attributes(const struct rewriter *rewriter,
+                                     const struct declaration *kernel)
+{
+    if (rewriter->pass == CPU_PASS_HOST)
+        return "__attribute__((noipa, unused))";
+    /* As CUB's have; a second one would be an error. */
+    for (size_t i = kernel->start; i < kernel->name; i++)
+        if (token_among(rewriter_at(rewriter, i), "visibility __visibility__"))
+            return "__attribute__((noipa, used, externally_visible))";
+    return "__attribute__((noipa, used, " REWRITER_EXPORTED "))";
+}
+
 static size_t rewrite_kernel(struct rewriter *rewriter, size_t qualifier,
                              const struct declaration *kernel)
 {
@@ -168,10 +180,7 @@ static size_t rewrite_kernel(struct rewriter *rewriter, size_t qualifier,
     if (syntax_is(rewriter->syntax, kernel->name - 1,
                   "int long char bool float double unsigned * &"))
         rewriter_fail(rewriter, qualifier, "a __global__ function must return void");
-    rewriter_replace(rewriter, qualifier,
-                     rewriter->pass == CPU_PASS_HOST
-                         ? "__attribute__((noipa, unused))"
-                         : "__attribute__((noipa, used, " REWRITER_EXPORTED "))");
+    rewriter_replace(rewriter, qualifier, kernel_attributes(rewriter, kernel));
     rewrite_range(rewriter, qualifier + 1, next);
     if (has_whole_body(rewriter, kernel)) {
         rewriter->result->has_device_code = true;
@@ -335,6 +344,15 @@ static size_t rewrite_reserved_name(struct rewriter *rewriter, size_t index)
     return index + 1;
 }
 
+static void note_namespace(struct rewriter *rewriter, const struct token *name)
+{
+    struct cpu_rewrite *result = rewriter->result;
+
+    result->uses_thrust |= token_is(name, "thrust");
+    result->uses_cccl |= token_is(name, "jc_cccl");
+    result->runs_thrust_on_host |= token_is(name, "jc_old_thrust");
+}
+
 static size_t rewrite_token(struct rewriter *rewriter, size_t index)
 {
     const struct token *token = rewriter_at(rewriter, index);
@@ -364,8 +382,12 @@ static size_t rewrite_token(struct rewriter *rewriter, size_t index)
         return rewrite_main(rewriter, index);
     if (token_is(token, "volatile") && !token_editor_is_system(&rewriter->text, index))
         rewriter->result->uses_volatile = true;
-    if (token_is(token, "namespace") && token_is(token + 1, "thrust"))
-        rewriter->result->uses_thrust = true;
+    if (token_is(token, "namespace"))
+        note_namespace(rewriter, token + 1);
+    /* g++ refuses `template <> struct ::a::b<T> {`. */
+    if (token_is(token, "struct") && token_is(token + 1, "::") &&
+        syntax_is(rewriter->syntax, index - 1, ">"))
+        rewriter_replace(rewriter, index + 1, "");
     return index + 1;
 }
 

@@ -34,8 +34,9 @@ struct cpu_rewrite {
     bool uses_volatile;
     bool shows_convergence; /* its results tell which lanes ran together */
     bool has_device_code;   /* a kernel's body anywhere, or a __device__ function of the user's */
-    bool uses_thrust;
-    bool host_may_poll; /* in the host pass: host code has volatile or atomic data */
+    bool uses_cccl, uses_thrust;
+    bool runs_thrust_on_host; /* as the older Thrust does */
+    bool host_may_poll;       /* in the host pass: host code has volatile or atomic data */
 };
 
 #endif

@@ -120,9 +120,9 @@ void jc_device_access_end(void)
 void jc_device_access_always(void)
 {
     /* With a stack, however empty, the note waits for the run's end. */
-    if (jc_program.checks == JC_CHECKS_ALL && !guard.is_lifted)
-        jc_event_note("--check cannot look for missing waits in a program that uses Thrust, nor, "
-                      "without a GPU, for unwritten device memory.",
+    if (!guard.is_lifted)
+        jc_event_note("Thrust's algorithms ran as host code, unchecked and without __CUDA_ARCH__, "
+                      "because CCCL 3 is missing (see jupyter-cuda doctor) or refuses this code.",
                       &(struct jc_stack){0});
     pthread_mutex_lock(&guard.lock);
     if (!atomic_exchange(&guard.is_lifted, true) && guard.size && guard.key != NO_KEY)

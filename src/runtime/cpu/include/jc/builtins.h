@@ -58,7 +58,11 @@ JC_INLINE void __brkpt()
 JC_INLINE void cudaGridDependencySynchronize() {}
 JC_INLINE void cudaTriggerProgrammaticLaunchCompletion() {}
 
+#if __cplusplus >= 201402L
+JC_INLINE constexpr void __builtin_assume(bool) {}
+#else
 JC_INLINE void __builtin_assume(bool) {}
+#endif
 
 JC_INLINE unsigned __isGlobal(const void *address)
 {

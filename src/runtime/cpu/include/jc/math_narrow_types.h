@@ -3,11 +3,11 @@
 /* The set of implicit conversions is nvcc's, so that the same overloads are chosen. */
 struct __attribute__((aligned(2))) JC_SCALAR {
     JC_SCALAR() = default;
-    constexpr JC_SCALAR(const JC_SCALAR_RAW &raw) : bits(raw.x) {}
+    constexpr JC_SCALAR(const JC_SCALAR_RAW &raw) : __x(raw.x) {}
     explicit JC_SCALAR(const JC_OTHER_SCALAR &other);
 
 #define JC_FROM(Number, rounded)                                                                   \
-    JC_SCALAR(Number value) : bits(rounded) {}
+    JC_SCALAR(Number value) : __x(rounded) {}
 
     JC_FROM(float, jc_narrow(value, JC_FRACTION))
     JC_FROM(double, jc_narrow(value, JC_FRACTION))
@@ -29,11 +29,11 @@ struct __attribute__((aligned(2))) JC_SCALAR {
 
     operator float() const
     {
-        return jc_widen(bits, JC_FRACTION);
+        return jc_widen(__x, JC_FRACTION);
     }
     constexpr operator bool() const
     {
-        return (bits & ~JC_NARROW_SIGN) != 0;
+        return (__x & ~JC_NARROW_SIGN) != 0;
     }
     JC_TO(char, char)
     JC_TO(signed char, char)
@@ -51,31 +51,32 @@ struct __attribute__((aligned(2))) JC_SCALAR {
 
     operator JC_SCALAR_RAW() const
     {
-        return {bits};
+        return {__x};
     }
     operator JC_SCALAR_RAW() const volatile
     {
-        return {bits};
+        return {__x};
     }
 
     JC_SCALAR &operator=(const JC_SCALAR_RAW &raw)
     {
-        bits = raw.x;
+        __x = raw.x;
         return *this;
     }
 
     /* A template, so that it loses every tie with the copy assignment. */
     template <class = void> void operator=(const volatile JC_SCALAR &other) volatile
     {
-        bits = other.bits;
+        __x = other.__x;
     }
     void operator=(const JC_SCALAR_RAW &raw) volatile
     {
-        bits = raw.x;
+        __x = raw.x;
     }
 
-private:
-    unsigned short bits;
+protected:
+    /* libcu++ reaches it by this name. */
+    unsigned short __x;
 };
 
 struct __attribute__((aligned(4))) JC_PAIR {

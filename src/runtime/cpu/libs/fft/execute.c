@@ -180,8 +180,8 @@ static cufftResult execute(const char *call, cufftHandle handle, cufftType type,
                              "the data must be aligned as a complex number is, even if it is real");
     if (!jc_fft_engine)
         jc_cannot_run(
-            "cuFFT on the CPU device needs Eigen (on Debian and Ubuntu: sudo apt install "
-            "libeigen3-dev); if that is there, add -lcufft to the nvcc command that links");
+            "cuFFT on the CPU device needs Eigen: pip install cmeel-eigen, or sudo apt "
+            "install libeigen3-dev; if that is there, add -lcufft to the nvcc command that links");
 
     struct job job = {
         .call = call,

@@ -14,8 +14,11 @@
 #include <new>
 #include <stdlib.h>
 
-/* Thrust's algorithms are host code that works on device memory. */
-static const bool jc_thrust_has_access = (jc_device_access_always(), true);
+/* Thrust's algorithms are host code that works on device memory. The build looks for this name. */
+namespace jc_old_thrust
+{
+static const bool has_access = (jc_device_access_always(), true);
+}
 
 THRUST_NAMESPACE_BEGIN
 namespace system
