@@ -29,8 +29,26 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/nvcc_macros.h \
 	src/device/cpu/precompiled.c \
 	src/device/cpu/precompiled.h \
+	src/device/cpu/ptx/form.c \
+	src/device/cpu/ptx/form.h \
+	src/device/cpu/ptx/instruction.c \
+	src/device/cpu/ptx/instruction.h \
+	src/device/cpu/ptx/integer_forms.c \
+	src/device/cpu/ptx/memory_forms.c \
+	src/device/cpu/ptx/operands.c \
+	src/device/cpu/ptx/operands.h \
+	src/device/cpu/ptx/program.c \
+	src/device/cpu/ptx/program.h \
+	src/device/cpu/ptx/real_forms.c \
+	src/device/cpu/ptx/thread_forms.c \
+	src/device/cpu/ptx/translate.c \
+	src/device/cpu/ptx/translate.h \
+	src/device/cpu/ptx/types.c \
+	src/device/cpu/ptx/types.h \
 	src/device/cpu/rewrite/host_code.c \
 	src/device/cpu/rewrite/host_code.h \
+	src/device/cpu/rewrite/inline_ptx.c \
+	src/device/cpu/rewrite/inline_ptx.h \
 	src/device/cpu/rewrite/launch_syntax.c \
 	src/device/cpu/rewrite/launch_syntax.h \
 	src/device/cpu/rewrite/rewrite.c \

@@ -167,6 +167,7 @@ runtime_files = \
 	src/runtime/cpu/include/jc/math_narrow_types.h \
 	src/runtime/cpu/include/jc/math_rounding.h \
 	src/runtime/cpu/include/jc/math_special.h \
+	src/runtime/cpu/include/jc/ptx.h \
 	src/runtime/cpu/include/jc/qualifiers.h \
 	src/runtime/cpu/include/jc/random.h \
 	src/runtime/cpu/include/jc/texture.h \
@@ -247,6 +248,16 @@ runtime_files = \
 	src/runtime/cpu/profile/sampling.h \
 	src/runtime/cpu/profile/statements.c \
 	src/runtime/cpu/profile/statements.h \
+	src/runtime/cpu/ptx/access.c \
+	src/runtime/cpu/ptx/address.c \
+	src/runtime/cpu/ptx/async_copy.c \
+	src/runtime/cpu/ptx/integer.c \
+	src/runtime/cpu/ptx/matrix.c \
+	src/runtime/cpu/ptx/mbarrier.c \
+	src/runtime/cpu/ptx/named_barrier.c \
+	src/runtime/cpu/ptx/real.c \
+	src/runtime/cpu/ptx/thread.c \
+	src/runtime/cpu/ptx/thread.h \
 	src/runtime/cpu/util.c \
 	src/runtime/cpu/util.h \
 	src/runtime/gpu/allocations.c \

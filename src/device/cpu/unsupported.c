@@ -77,7 +77,6 @@ static const struct part parts_by_name[] = {
      "cudaArrayGetPlane cudaGetTextureObjectResourceViewDesc "
      "cudaDeviceFlushGPUDirect cudaDeviceGetNvSci cudaDeviceGetHostAtomic cudaDeviceGetP2PAtomic "
      "cudaDeviceGetTexture1DLinearMaxWidth cudaGetParameterBuffer cudaLaunchDevice"},
-    {"address-space conversions, which serve inline PTX", "__cvta_"},
 };
 
 /* These libraries are here in part. The last member tells whether the header was included. */

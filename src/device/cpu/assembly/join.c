@@ -75,6 +75,8 @@ static void rename_device_symbols(const struct join *join)
         /* Only host code, which is dead here, names it; but as if it were in the same object. */
         else if (join->is_alone && !symbol->is_defined && symbol->is_protected)
             symbol->new_name = xstrdup("jc_shared_address");
+        else if (text_starts(symbol->name, CPU_REFUSAL_SYMBOL))
+            symbol->new_name = xstrdup(CPU_UNTRANSLATED);
     }
     for (size_t i = 0; i < COUNT_OF(redirections); i++) {
         struct symbol *symbol = assembly_find(join->device, redirections[i].library);

@@ -1,6 +1,7 @@
 /* What one .cu file puts on the device, checked against what a GPU would allow. */
 #include "device/cpu/assembly/module.h"
 
+#include "base/files.h"
 #include "base/multimap.h"
 #include "base/text.h"
 
@@ -15,7 +16,6 @@ static const struct {
     const char *symbol;
     const char *error;
 } refused_in_kernels[] = {
-    {"jc_inline_ptx", "the CPU device does not support inline PTX (asm); this needs a GPU"},
     {"_ZSt4cout", "std::cout cannot be used in device code; use printf"},
     {"_ZSt4cerr", "std::cerr cannot be used in device code; use printf"},
     {"rand", "rand() cannot be called in device code; use curand_kernel.h"},
@@ -27,9 +27,10 @@ static const struct {
 struct walk {
     const struct module *module;
     const struct assembly *device;
+    const struct cpu_rewrite *rewrite;
     struct buf *errors;
     unsigned number;
-    bool from_kernel;
+    const struct symbol *kernel; /* where the walk began; NULL if not at one */
     size_t shared_bytes;
     bool failed;
 };
@@ -155,10 +156,31 @@ static char *plain_name(const char *symbol)
     return xstrndup(name, length);
 }
 
+/* Where the statement is in a library's header, the kernel's line says more. */
+static void refuse_ptx(struct walk *walk, const struct symbol_use *use, size_t number)
+{
+    if (number >= walk->rewrite->refusal_count)
+        return;
+
+    const struct cpu_refusal *refusal = &walk->rewrite->refusals[number];
+    struct buf message = BUF_INIT;
+
+    buf_addf(&message, "the CPU device does not support %s", refusal->what);
+    if (refusal->is_in_system_header)
+        buf_addf(&message, ", which this kernel reaches in %s, line %d",
+                 path_name(assembly_file(walk->device, use->where)), use->where.line);
+    buf_adds(&message, "; this needs a GPU");
+    fail(walk, refusal->is_in_system_header ? walk->kernel->where : use->where, message.data);
+    buf_release(&message);
+}
+
 static void check_use(struct walk *walk, const struct symbol_use *use)
 {
     const struct symbol *used = use->symbol;
+    const char *refusal = text_after(used->name, CPU_REFUSAL_SYMBOL);
 
+    if (refusal)
+        refuse_ptx(walk, use, strtoul(refusal, NULL, 10));
     for (size_t i = 0; i < COUNT_OF(refused_in_kernels); i++)
         if (!used->is_defined && text_equal(used->name, refused_in_kernels[i].symbol))
             fail(walk, use->where, refused_in_kernels[i].error);
@@ -188,7 +210,7 @@ static void visit(struct walk *walk, struct symbol *symbol)
 
         if (use->symbol->visited == walk->number || use->symbol->is_kernel)
             continue;
-        if (walk->from_kernel)
+        if (walk->kernel)
             check_use(walk, use);
         visit(walk, use->symbol);
     }
@@ -218,7 +240,7 @@ static size_t constant_bytes(const struct module *module)
 static void read_kernel(struct module *module, struct walk *walk, struct symbol *kernel)
 {
     walk->number++;
-    walk->from_kernel = true;
+    walk->kernel = kernel;
     walk->shared_bytes = 0;
     visit(walk, kernel);
     *APPEND(module->kernels, module->kernel_count) =
@@ -234,7 +256,7 @@ static void read_kernel(struct module *module, struct walk *walk, struct symbol 
 bool module_read(struct module *module, const struct assembly *device,
                  const struct cpu_rewrite *rewrite, struct buf *errors)
 {
-    struct walk walk = {module, device, errors, .number = 1};
+    struct walk walk = {module, device, rewrite, errors, .number = 1};
     struct multimap declarations = {0};
 
     for (size_t i = 0; i < rewrite->variable_count; i++) {

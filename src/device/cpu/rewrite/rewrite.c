@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "device/cpu/rewrite/host_code.h"
+#include "device/cpu/rewrite/inline_ptx.h"
 #include "device/cpu/rewrite/launch_syntax.h"
 #include "device/cpu/rewrite/rewriter.h"
 #include "device/cpu/rewrite/statement_hooks.h"
@@ -220,32 +221,6 @@ static size_t rewrite_qualifier(struct rewriter *rewriter, size_t qualifier)
     return next;
 }
 
-/* asm = "asm" { "volatile" } "(" string { string } [ ":" operands ] ")" */
-static size_t rewrite_assembly(struct rewriter *rewriter, size_t keyword)
-{
-    size_t open = keyword + 1;
-    bool is_empty = true;
-
-    while (rewriter_at(rewriter, open)->kind == TOKEN_NAME)
-        open++;
-    if (!token_is(rewriter_at(rewriter, open), "("))
-        return open;
-    for (const struct token *part = rewriter_at(rewriter, open + 1); part->kind == TOKEN_STRING;
-         part++)
-        is_empty &= part->length == 2;
-
-    size_t close = rewriter->syntax->closers[open];
-    if (is_empty || rewriter_is_none(rewriter, close) ||
-        !rewriter_in_device_function(rewriter, keyword))
-        return open;
-    /* The host side of a __host__ __device__ function may hold the host's own assembly. */
-    if (rewriter->pass == CPU_PASS_HOST &&
-        syntax_has(rewriter->syntax, rewriter->function.start, rewriter->function.body, "__host__"))
-        return open;
-    token_editor_replace(&rewriter->text, keyword, close, "jc_inline_ptx()");
-    return close + 1;
-}
-
 /* The symbol of a kernel that is instantiated for a local type has the function's name in it. */
 static bool may_define_types(const struct rewriter *rewriter, size_t body, size_t end)
 {
@@ -328,7 +303,7 @@ static size_t rewrite_reserved_name(struct rewriter *rewriter, size_t index)
     if (token_is(token, "__launch_bounds__"))
         return rewrite_launch_bounds(rewriter, index);
     if (token_is(token, "__asm__") || token_is(token, "__asm"))
-        return rewrite_assembly(rewriter, index);
+        return inline_ptx_rewrite(rewriter, index);
 
     if (token_is(token, "__host__"))
         rewriter_replace(rewriter, index, "");
@@ -373,7 +348,7 @@ static size_t rewrite_token(struct rewriter *rewriter, size_t index)
     if (token->length > 2 && token->text[0] == '_' && token->text[1] == '_')
         return rewrite_reserved_name(rewriter, index);
     if (token_is(token, "asm"))
-        return rewrite_assembly(rewriter, index);
+        return inline_ptx_rewrite(rewriter, index);
     if (token_is(token, "alignas"))
         return variables_rewrite_alignment(rewriter, index);
     if (token_is(token, "for"))
@@ -454,6 +429,7 @@ bool cpu_rewrite(const char *source, size_t length, enum cpu_pass pass, struct c
     result->text = rewriter.text.out;
     rewriter.text.out = BUF_INIT;
     token_editor_release(&rewriter.text);
+    ptx_scope_clear(&rewriter.ptx_scope);
     free(hooked);
     return !rewriter.failed;
 }
@@ -466,6 +442,9 @@ void cpu_rewrite_release(struct cpu_rewrite *result)
         free(result->variables[i].file);
     }
     free(result->variables);
+    for (size_t i = 0; i < result->refusal_count; i++)
+        free(result->refusals[i].what);
+    free(result->refusals);
     buf_release(&result->text);
     *result = (struct cpu_rewrite){0};
 }

@@ -2,6 +2,7 @@
 #ifndef DEVICE_CPU_REWRITE_REWRITER_H
 #define DEVICE_CPU_REWRITE_REWRITER_H
 
+#include "device/cpu/ptx/program.h"
 #include "device/cpu/rewrite/rewritten.h"
 #include "device/cpu/rewrite/token_editor.h"
 
@@ -27,6 +28,8 @@ struct rewriter {
     size_t launch_bounds;         /* the parenthesis after __launch_bounds__, or 0 */
     size_t declared_up_to;        /* the variables before this token are recorded */
     size_t searched_for_volatile; /* stays at the first in `function`, once that is found */
+    struct ptx_scope ptx_scope;
+    size_t ptx_function; /* the body that `ptx_scope` belongs to */
     int depth;
 };
 

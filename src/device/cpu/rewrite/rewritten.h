@@ -10,6 +10,11 @@
 #define CPU_KERNEL_MARK "jc_kernel_mark"
 /* What main is called in the device pass, and so in that pass's messages. */
 #define CPU_DEVICE_MAIN "jc_unused_main"
+/* Called for an asm statement that was not translated: a template over the refusal's number, */
+#define CPU_REFUSAL "jc_ptx_refused"
+#define CPU_REFUSAL_SYMBOL "_Z14" CPU_REFUSAL "ILi"
+/* and the function that stands for it where no kernel is known to reach it. */
+#define CPU_UNTRANSLATED "jc_inline_ptx"
 
 enum cpu_pass {
     CPU_PASS_HOST,   /* kernels are empty */
@@ -27,10 +32,17 @@ struct cpu_variable {
     int line;
 };
 
+struct cpu_refusal {
+    char *what; /* such as "the PTX instruction wgmma.fence" */
+    bool is_in_system_header;
+};
+
 struct cpu_rewrite {
     struct buf text; /* keeps the line and column of every token */
     struct cpu_variable *variables;
     size_t variable_count;
+    struct cpu_refusal *refusals;
+    size_t refusal_count;
     bool uses_volatile;
     bool shows_convergence; /* its results tell which lanes ran together */
     bool has_device_code;   /* a kernel's body anywhere, or a __device__ function of the user's */

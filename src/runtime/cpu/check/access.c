@@ -142,8 +142,7 @@ static bool check_shared(struct jc_block *block, const struct jc_region *region,
 {
     size_t offset = (uintptr_t)access->address - region->base;
 
-    if (access->size > region->size - offset ||
-        memchr(region->uses + offset, JC_BYTE_GAP, access->size)) {
+    if (!jc_shared_holds(region, access->address, access->size)) {
         report_shared_overrun(access);
         return false;
     }

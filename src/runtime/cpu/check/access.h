@@ -11,6 +11,9 @@
 bool jc_access_check(const void *address, size_t size, bool is_write, enum jc_manner manner,
                      const void *site);
 
+/* Precedes a volatile access, whether or not checks are on. It may let other threads run. */
+void jc_access_volatile(const void *address, size_t size, bool is_write, const void *site);
+
 /* For an access that has to be aligned to `alignment`, a power of two. */
 void jc_access_check_alignment(const void *address, size_t alignment);
 

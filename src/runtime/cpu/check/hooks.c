@@ -136,7 +136,7 @@ ALWAYS_INLINE void check_plain(const void *address, size_t size, bool is_write, 
 
 /* Code written for lockstep warps relies on every lane making one access before any makes the next.
  */
-static void check_volatile(const void *address, size_t size, bool is_write, const void *site)
+void jc_access_volatile(const void *address, size_t size, bool is_write, const void *site)
 {
     struct jc_block *block = jc_self;
 
@@ -178,11 +178,11 @@ static void check_volatile(const void *address, size_t size, bool is_write, cons
     }                                                                                              \
     void __tsan_volatile_read##size(void *address)                                                 \
     {                                                                                              \
-        check_volatile(address, size, false, JC_CALLER);                                           \
+        jc_access_volatile(address, size, false, JC_CALLER);                                       \
     }                                                                                              \
     void __tsan_volatile_write##size(void *address)                                                \
     {                                                                                              \
-        check_volatile(address, size, true, JC_CALLER);                                            \
+        jc_access_volatile(address, size, true, JC_CALLER);                                        \
     }
 
 DEFINE_HOOKS(1)

@@ -9,26 +9,21 @@
 
 enum { WIDEST_ACCESS_WORDS = 4 };
 
-#define FRONT_GAP 4096
-/* The most that any architecture allows, and a gap. */
-#define DYNAMIC_SPACE 249856
-
 #define TEXT(number) TEXT_OF_EXPANDED(number)
 #define TEXT_OF_EXPANDED(number) #number
 
 /* In assembly, since C cannot name an address in the middle of an object. */
 __asm__(".pushsection .tbss,\"awT\",%nobits\n"
         ".balign 128\n"
-        ".zero " TEXT(FRONT_GAP) "\n"
-                                 ".globl jc_dynamic_shared\n"
-                                 ".type jc_dynamic_shared, %object\n"
-                                 "jc_dynamic_shared: .zero " TEXT(
-                                     DYNAMIC_SPACE) "\n"
-                                                    ".size jc_dynamic_shared, " TEXT(
-                                                        DYNAMIC_SPACE) "\n"
-                                                                       ".popsection\n");
-
-extern __thread char jc_dynamic_shared[];
+        ".zero " TEXT(
+            JC_DYNAMIC_FRONT_GAP) "\n"
+                                  ".globl jc_dynamic_shared\n"
+                                  ".type jc_dynamic_shared, %object\n"
+                                  "jc_dynamic_shared: .zero " TEXT(
+                                      JC_DYNAMIC_SPACE) "\n"
+                                                        ".size jc_dynamic_shared, " TEXT(
+                                                            JC_DYNAMIC_SPACE) "\n"
+                                                                              ".popsection\n");
 
 static void make_shadow(struct jc_region *region)
 {
@@ -59,16 +54,16 @@ static void add_region(struct jc_block_checks *checks, const struct jc_module *m
 static void size_dynamic_array(struct jc_region *region, size_t bytes)
 {
     if (!region->uses) {
-        region->size = FRONT_GAP + DYNAMIC_SPACE;
+        region->size = JC_DYNAMIC_FRONT_GAP + JC_DYNAMIC_SPACE;
         make_shadow(region);
     }
 
-    unsigned char *uses = region->uses + FRONT_GAP;
+    unsigned char *uses = region->uses + JC_DYNAMIC_FRONT_GAP;
     if (uses[bytes] != JC_BYTE_GAP)
         memset(uses + bytes, JC_BYTE_GAP, strlen((const char *)uses + bytes));
     else if (bytes && uses[bytes - 1] == JC_BYTE_GAP)
         memset(uses, JC_BYTE_SHARED, bytes);
-    region->base = (uintptr_t)jc_dynamic_shared - FRONT_GAP;
+    region->base = (uintptr_t)jc_dynamic_shared - JC_DYNAMIC_FRONT_GAP;
 }
 
 void jc_shared_enter(struct jc_block *block)

@@ -3,11 +3,10 @@
 
 #include "cpu/check/finding.h"
 #include "cpu/check/scrutiny.h"
+#include "cpu/check/shared.h"
 #include "cpu/check/unwritten.h"
 
 #include <string.h>
-
-extern __thread char jc_dynamic_shared[];
 
 static void forget_in(const struct jc_region *region)
 {

@@ -92,6 +92,12 @@ static inline void before_atomic(void *address, size_t size, enum jc_atomic_oper
     jc_race_acquire(block);
 }
 
+void jc_atomic_prepare(void *address, size_t size, enum jc_atomic_operation operation,
+                       const void *site)
+{
+    before_atomic(address, size, operation, site);
+}
+
 #define DEFINE_ATOMIC(name, Type)                                                                  \
     Type name(void *address, Type value, enum jc_atomic_operation operation)                       \
     {                                                                                              \

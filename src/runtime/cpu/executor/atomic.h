@@ -7,4 +7,8 @@
 /* What the operation would store where `old` was. */
 uint32_t jc_atomic_combine32(uint32_t old, uint32_t value, enum jc_atomic_operation operation);
 
+/* Checks an atomic that the caller is about to make, and afterwards tell jc_block_poll() of. */
+void jc_atomic_prepare(void *address, size_t size, enum jc_atomic_operation operation,
+                       const void *site);
+
 #endif

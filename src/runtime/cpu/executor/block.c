@@ -87,6 +87,8 @@ static inline struct jc_thread *take_next(struct jc_block *block)
 /* Returns the thread to run next, or NULL. */
 static inline struct jc_thread *retire(struct jc_block *block)
 {
+    if (JC_UNLIKELY(block->at_thread_end))
+        block->at_thread_end();
     block->warp->live &= ~lane_bit(block->thread);
     block->thread->context = NULL;
     block->has_progressed = true;
@@ -176,6 +178,7 @@ static void begin_checks(struct jc_block *block)
 void jc_block_run(struct jc_block *block, uint64_t number)
 {
     block->number = number;
+    block->at_thread_end = NULL;
     block->first_stack = jc_stacks_take(&block->stacks);
     jc_block_index = jc_launch_coordinates(number, jc_grid_size);
     jc_thread_index = (uint3){0, 0, 0};

@@ -58,6 +58,9 @@ struct jc_block {
     unsigned last_poller;
     bool has_progressed; /* since the grid last asked */
 
+    struct jc_ptx_block *ptx;    /* NULL until the worker has run PTX that needs it */
+    void (*at_thread_end)(void); /* NULL at the start of a block */
+
     void *home; /* the worker's own context */
     char *first_stack;
     dim3 indexed_for; /* the block size that the threads' indices were computed for */

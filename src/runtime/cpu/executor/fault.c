@@ -159,7 +159,7 @@ void jc_unsupported(const char *what)
 
 void jc_inline_ptx(void)
 {
-    jc_unsupported("inline PTX (asm)");
+    jc_unsupported("the inline PTX (asm) that was reached here");
 }
 
 /* By frame pointers, which unlike the unwinder cannot fault on a stack that a kernel has damaged.

@@ -2,7 +2,7 @@
 #ifndef JC_BUILTINS_H
 #define JC_BUILTINS_H
 
-#include "device.h"
+#include "ptx.h"
 
 JC_INLINE void __syncthreads(int line = __builtin_LINE())
 {
@@ -80,6 +80,32 @@ JC_INLINE unsigned __isLocal(const void *address)
 {
     return jc_address_space(address) == JC_SPACE_LOCAL;
 }
+
+JC_INLINE size_t __cvta_generic_to_shared(const void *address)
+{
+    return jc_ptx_to_shared(address);
+}
+JC_INLINE void *__cvta_shared_to_generic(size_t address)
+{
+    return jc_ptx_from_shared(address);
+}
+
+/* In the other spaces an address is the generic one. */
+#define JC_SAME_ADDRESSES(space)                                                                   \
+    JC_INLINE size_t __cvta_generic_to_##space(const void *address)                                \
+    {                                                                                              \
+        return (size_t)address;                                                                    \
+    }                                                                                              \
+    JC_INLINE void *__cvta_##space##_to_generic(size_t address)                                    \
+    {                                                                                              \
+        return (void *)address;                                                                    \
+    }
+
+JC_SAME_ADDRESSES(global)
+JC_SAME_ADDRESSES(constant)
+JC_SAME_ADDRESSES(local)
+
+#undef JC_SAME_ADDRESSES
 
 namespace jc_cpu
 {

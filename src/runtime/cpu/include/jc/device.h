@@ -90,7 +90,7 @@ void jc_trap(void) __attribute__((noreturn));
 /* The rewriter puts this before an argument of a copy that is a variable, or its address. */
 void jc_host_variable(int argument, const void *start, size_t size, const char *name);
 
-/* Stands where a PTX statement stood. The build fails if a kernel can reach it. */
+/* Stands for PTX that was not translated, in code that no kernel of its file can reach. */
 void jc_inline_ptx(void);
 
 JC_END_C

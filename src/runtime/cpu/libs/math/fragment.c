@@ -165,7 +165,8 @@ static void accumulate(const struct tile *a, int a_first, const struct tile *b, 
 static void multiply_floats(const struct jc_fragment_shape *shapes, struct tile *a, struct tile *b,
                             struct tile *c)
 {
-    int step = shapes[JC_MMA_A].type == CUDA_R_32F ? 4 : 16;
+    /* wmma's tf32, whose B has 16 columns, takes two steps. An mma instruction is always one. */
+    int step = shapes[JC_MMA_A].type == CUDA_R_32F && b->columns == 16 ? 4 : a->columns;
     bool sums_halves = shapes[JC_MMA_C].type == CUDA_R_16F && shapes[JC_MMA_D].type == CUDA_R_16F;
 
     prepare(a, shapes[JC_MMA_A].type);

@@ -1,0 +1,95 @@
+/*
+ * cp.async. The source is read at once, and the data arrives as late as it may: at the wait that
+ * covers it, or at the thread's end. A program that forgets to wait then does not seem to work.
+ */
+#include "cpu/check/access.h"
+#include "cpu/check/quick.h"
+#include "cpu/check/shared.h"
+#include "cpu/ptx/thread.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct jc_async_copies *own_copies(void)
+{
+    struct jc_ptx_block *state = jc_ptx_block();
+
+    return &state->copies[jc_self->thread->number];
+}
+
+static void add(struct jc_async_copy copy)
+{
+    struct jc_async_copies *copies = own_copies();
+
+    if (copies->count == copies->capacity) {
+        copies->capacity = 2 * copies->capacity + 4;
+        copies->items = realloc(copies->items, copies->capacity * sizeof copy);
+        if (!copies->items)
+            jc_die("ran out of memory");
+    }
+    copies->items[copies->count++] = copy;
+}
+
+/* An overrun is reported at the copy's own line, rather than at the wait's. */
+static bool check_destination(const struct jc_async_copy *copy)
+{
+    if (jc_program.checks == JC_CHECKS_OFF)
+        return true;
+
+    const struct jc_region *region = jc_shared_region(jc_self, copy->to);
+    return (region && jc_shared_holds(region, copy->to, copy->size)) ||
+           jc_access_check(copy->to, copy->size, true, JC_MANNER_PLAIN, copy->site);
+}
+
+void jc_ptx_copy_async(char *to, char *from, uint32_t size, uint32_t source_size)
+{
+    struct jc_async_copy copy = {to, JC_CALLER, size};
+
+    if ((size != 4 && size != 8 && size != 16) || source_size > size)
+        jc_kernel_fault(cudaErrorIllegalInstruction,
+                        "cp.async copies 4, 8 or 16 bytes and reads no more than it copies; this "
+                        "one copies %u and reads %u",
+                        size, source_size);
+    jc_ptx_aligned(to, size);
+    if (source_size) {
+        jc_ptx_aligned(from, size);
+        if (jc_quick_passes(from, source_size, false) ||
+            jc_access_check(from, source_size, false, JC_MANNER_PLAIN, copy.site))
+            memcpy(copy.data, from, source_size);
+    }
+    if (check_destination(&copy))
+        add(copy);
+}
+
+void jc_ptx_commit_copies(void)
+{
+    add((struct jc_async_copy){0});
+}
+
+static void deliver(struct jc_async_copies *copies, size_t count)
+{
+    if (!count)
+        return;
+    for (const struct jc_async_copy *copy = copies->items; copy < copies->items + count; copy++)
+        if (copy->to && jc_access_check(copy->to, copy->size, true, JC_MANNER_PLAIN, copy->site))
+            memcpy(copy->to, copy->data, copy->size);
+    copies->count -= count;
+    memmove(copies->items, copies->items + count, copies->count * sizeof *copies->items);
+}
+
+void jc_ptx_await_copies(uint32_t groups_left)
+{
+    struct jc_async_copies *copies = own_copies();
+    size_t count = copies->count;
+
+    while (count && (copies->items[count - 1].to || groups_left-- > 0))
+        count--;
+    deliver(copies, count);
+}
+
+void jc_ptx_finish_copies(void)
+{
+    struct jc_async_copies *copies = own_copies();
+
+    deliver(copies, copies->count);
+}
