@@ -87,10 +87,10 @@ const struct ptx_form ptx_memory_forms[] = {
     {"createpolicy cvt L2 b64", "=b64 b64", "0"},
 
     {COPY, "[] [] u32", COPIED("$2")},
-    {COPY, "[] [] u32 pred b64?", COPIED("$3 ? 0 : $2")},
     {COPY, "[] [] u32 u32 b64", COPIED("$3")},
     {"cp async ca,cg S:shared,shared::cta global L2::64B,L2::128B,L2::256B?", "[] [] u32 u32",
      COPIED("$3")},
+    {COPY, "[] [] u32 pred b64?", COPIED("$3 ? 0 : $2")},
     {COPY, "[] [] u32 b64", COPIED("$2")},
     {"cp async commit_group", "", "jc_ptx_commit_copies();"},
     {"cp async wait_group", "u32", "jc_ptx_await_copies($0);"},
