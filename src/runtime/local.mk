@@ -211,7 +211,11 @@ runtime_files = \
 	src/runtime/cpu/libs/texture/array.c \
 	src/runtime/cpu/libs/texture/array.h \
 	src/runtime/cpu/libs/texture/array_copy.c \
+	src/runtime/cpu/libs/texture/cube.c \
+	src/runtime/cpu/libs/texture/cube.h \
 	src/runtime/cpu/libs/texture/surface.c \
+	src/runtime/cpu/libs/texture/texel.c \
+	src/runtime/cpu/libs/texture/texel.h \
 	src/runtime/cpu/libs/texture/texture.c \
 	src/runtime/cpu/libs/texture/texture.h \
 	src/runtime/cpu/libs/texture/texture_sample.c \

@@ -66,10 +66,11 @@ static const struct part parts_by_name[] = {
     {"loading device code at run time",
      "cudaLibrary cudaGetKernel cudaKernel_t cudaKernelSetAttribute cudaGetFuncBySymbol "
      "cudaGetDriverEntryPoint cudaGetExportTable"},
-    {"mipmaps, cubemaps and sparse arrays",
+    {"mipmaps and sparse arrays",
      "cudaMipmapped cudaMallocMipmapped cudaGetMipmapped cudaFreeMipmapped cudaArrayGetSparse "
-     "texCubemap surfCubemap tex1DLod tex2DLod tex3DLod tex1DGrad tex2DGrad tex3DGrad "
-     "tex1DLayeredLod tex2DLayeredLod tex1DLayeredGrad tex2DLayeredGrad"},
+     "tex1DLod tex2DLod tex3DLod tex1DGrad tex2DGrad tex3DGrad "
+     "tex1DLayeredLod tex2DLayeredLod tex1DLayeredGrad tex2DLayeredGrad "
+     "texCubemapLod texCubemapGrad texCubemapLayeredLod texCubemapLayeredGrad"},
     {"this part of the runtime API",
      "cudaMemcpyBatch cudaMemcpy3DBatch cudaMemcpy3DPeer cudaMemPrefetchBatch cudaMemDiscard "
      "cudaMemGetDefaultMemPool cudaMemGetMemPool cudaMemSetMemPool cudaLogs "

@@ -21,6 +21,28 @@ int main() {
 }
 """
 
+TEXTURE = """#include <stdio.h>
+__global__ void look(cudaTextureObject_t texture, float *seen) {
+    if (blockIdx.x == 40) *seen = tex2D<float>(texture, 3.7f, 20.2f); // here
+}
+int main() {
+    static float zeros[64][64];
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+    cudaResourceDesc resource = {};
+    cudaArray_t &array = resource.res.array.array;
+    cudaMallocArray(&array, &format, 64, 64);
+    cudaMemcpy2DToArray(array, 0, 0, zeros, 256, 256, ROWS, cudaMemcpyHostToDevice);
+    cudaTextureDesc sampling = {.filterMode = FILTER};
+    cudaTextureObject_t texture;
+    cudaCreateTextureObject(&texture, &resource, &sampling, NULL);
+    float *seen;
+    cudaMalloc(&seen, sizeof *seen);
+    BEFORE;
+    look<<<100, 256>>>(texture, seen);
+    cudaDeviceSynchronize();
+}
+"""
+
 WMMA = """#include <mma.h>
 using namespace nvcuda::wmma;
 __global__ void square(half *in, float *out) {
@@ -116,6 +138,22 @@ def test_use_of_a_freed_array_is_found(cpu_kernel):
     cell = cpu_kernel.fails("CheckError", code)
     assert cell.reply["evalue"].startswith(f"In[1]:{line_of(code, '// here')}:")
     assert f"In[1]:{line_of(code, 'cudaFreeArray')}" in cell.traceback
+
+
+@pytest.mark.parametrize(
+    ("mode", "rows", "before", "said"),
+    [
+        ("Point", 64, "cudaDestroyTextureObject(texture)", "has been destroyed"),
+        ("Point", 64, "cudaFreeArray(array)", "freed"),
+        ("Linear", 64, "cudaFreeArray(array)", "freed"),
+        ("Linear", 20, "", "written"),
+    ],
+)
+def test_fetches_are_checked_in_a_block_outside_the_sample(cpu_kernel, mode, rows, before, said):
+    code = fill(TEXTURE, FILTER=f"cudaFilterMode{mode}", ROWS=rows, BEFORE=before)
+    cell = cpu_kernel.run(code)
+    report = cell.stderr + cell.traceback
+    assert said in report and f"{cell.label}:{line_of(code, '// here')}" in report
 
 
 def test_copy_that_does_not_fit_an_array_says_why(cpu_kernel):

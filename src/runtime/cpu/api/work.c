@@ -174,6 +174,9 @@ static void run_copy(const struct jc_copy *copy)
         jc_pending_add(to_row, width, true);
         memmove(to_row, from_row, width - copy->overrun);
     }
+    /* Rows that add up to all of it, as an array's do, put its reads on the quickest path. */
+    if (to && jc_program.checks != JC_CHECKS_ALL && width * height * copy->extent.depth == to->size)
+        jc_unwritten_mark(to, copy->to.start, to->size);
 }
 
 static void run_fill(const struct jc_fill *fill)

@@ -96,7 +96,8 @@ cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDe
                             size_t width, size_t height JC_DEFAULT(0),
                             unsigned flags JC_DEFAULT(0));
 
-/* Allocates an array of up to three dimensions; with cudaArrayLayered, the depth counts layers. */
+/* Allocates an array of up to three dimensions; with cudaArrayLayered, the depth counts layers, and
+ * with cudaArrayCubemap, faces. */
 cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc,
                               struct cudaExtent extent, unsigned flags JC_DEFAULT(0));
 

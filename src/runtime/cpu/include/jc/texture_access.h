@@ -13,6 +13,7 @@ JC_BEGIN_C
 uint4 jc_texture_fetch(unsigned long long texture, int index);
 uint4 jc_texture_sample(unsigned long long texture, float x, float y, int layer);
 uint4 jc_texture_sample_3d(unsigned long long texture, float x, float y, float z);
+uint4 jc_texture_sample_cube(unsigned long long texture, float x, float y, float z, int layer);
 uint4 jc_texture_gather(unsigned long long texture, float x, float y, int channel);
 
 /* `at.x` is in bytes, and `boundary` is a cudaSurfaceBoundaryMode. */
@@ -68,12 +69,13 @@ JC_HALF_CHANNELS(cudaCreateChannelDescHalf4, 16, 16, 16, 16)
 template <class Texel> JC_INLINE Texel jc_texel(uint4 channels)
 {
     const size_t size = sizeof(typename jc_channel<Texel>::type);
-    const unsigned words[] = {channels.x, channels.y, channels.z, channels.w};
+    typedef typename std::conditional<size == 2, unsigned short, unsigned>::type Wide;
+    typedef typename std::conditional<size == 1, unsigned char, Wide>::type Bits;
+    const Bits parts[] = {(Bits)channels.x, (Bits)channels.y, (Bits)channels.z, (Bits)channels.w};
     Texel texel;
 
     static_assert(size <= 4 && sizeof texel <= 4 * size, "a texture cannot hold this type");
-    for (size_t i = 0; i * size < sizeof texel; i++)
-        __builtin_memcpy((char *)&texel + i * size, &words[i], size);
+    __builtin_memcpy((void *)&texel, parts, sizeof texel);
     return texel;
 }
 
@@ -97,6 +99,10 @@ JC_TEXTURE_FUNCTION(tex3D, jc_texture_sample_3d(texture, x, y, z), float x, floa
 JC_TEXTURE_FUNCTION(tex1DLayered, jc_texture_sample(texture, x, 0.5f, layer), float x, int layer)
 JC_TEXTURE_FUNCTION(tex2DLayered, jc_texture_sample(texture, x, y, layer), float x, float y,
                     int layer)
+JC_TEXTURE_FUNCTION(texCubemap, jc_texture_sample_cube(texture, x, y, z, 0), float x, float y,
+                    float z)
+JC_TEXTURE_FUNCTION(texCubemapLayered, jc_texture_sample_cube(texture, x, y, z, layer), float x,
+                    float y, float z, int layer)
 JC_TEXTURE_FUNCTION(tex2Dgather, jc_texture_gather(texture, x, y, channel), float x, float y,
                     int channel = 0)
 
@@ -141,6 +147,8 @@ JC_SURFACE_FUNCTIONS(surf2D, (int3{x, y, 0}), int x, int y)
 JC_SURFACE_FUNCTIONS(surf3D, (int3{x, y, z}), int x, int y, int z)
 JC_SURFACE_FUNCTIONS(surf1DLayered, (int3{x, 0, layer}), int x, int layer)
 JC_SURFACE_FUNCTIONS(surf2DLayered, (int3{x, y, layer}), int x, int y, int layer)
+JC_SURFACE_FUNCTIONS(surfCubemap, (int3{x, y, face}), int x, int y, int face)
+JC_SURFACE_FUNCTIONS(surfCubemapLayered, (int3{x, y, layerFace}), int x, int y, int layerFace)
 
 #undef JC_SURFACE_FUNCTIONS
 

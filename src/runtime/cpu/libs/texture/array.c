@@ -3,6 +3,7 @@
 
 #include "cpu/include/cuda_runtime_api.h"
 #include "cpu/include/jc/library.h"
+#include "cpu/libs/texture/cube.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -83,6 +84,22 @@ struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
     return (struct cudaChannelFormatDesc){x, y, z, w, kind};
 }
 
+static cudaError_t check_cubemap(const char *call, struct cudaExtent extent, unsigned flags)
+{
+    bool is_layered = flags & cudaArrayLayered;
+
+    if (flags & cudaArrayTextureGather)
+        return jc_api_fail(cudaErrorInvalidValue, call,
+                           "cudaArrayTextureGather is not for a cubemap");
+    if (extent.width != extent.height ||
+        (is_layered ? extent.depth % JC_CUBE_FACES != 0 : extent.depth != JC_CUBE_FACES))
+        return jc_api_fail(cudaErrorInvalidValue, call,
+                           "%zu x %zu x %zu is not the shape of a cubemap, whose faces are square "
+                           "and whose depth is 6, or a multiple of 6 with cudaArrayLayered",
+                           extent.width, extent.height, extent.depth);
+    return cudaSuccess;
+}
+
 static cudaError_t check_extent(const char *call, struct cudaExtent extent, unsigned flags)
 {
     static const struct cudaExtent flat = {131072, 65536, 0};
@@ -91,7 +108,7 @@ static cudaError_t check_extent(const char *call, struct cudaExtent extent, unsi
     bool is_layered = flags & cudaArrayLayered;
     const struct cudaExtent *most = extent.depth ? &solid : &flat;
 
-    if (is_layered)
+    if (is_layered || flags & cudaArrayCubemap)
         most = &layered;
     if (!extent.width || (is_layered ? !extent.depth : extent.depth && !extent.height))
         return jc_api_fail(cudaErrorInvalidValue, call,
@@ -113,6 +130,8 @@ static cudaError_t allocate(const char *call, cudaArray_t *made,
         .width = extent.width,
         .height = extent.height ? extent.height : 1,
         .depth = extent.depth ? extent.depth : 1,
+        .is_cubemap = flags & cudaArrayCubemap,
+        .is_layered = flags & cudaArrayLayered,
     };
     cudaError_t error = jc_api_enter(call);
 
@@ -120,10 +139,10 @@ static cudaError_t allocate(const char *call, cudaArray_t *made,
         return error;
     if (!made || !format)
         return jc_api_fail(cudaErrorInvalidValue, call, "a pointer argument is null");
-    if (flags & cudaArrayCubemap)
-        jc_unsupported("a cubemap array");
 
     error = jc_format_size(call, format, &image.element_size);
+    if (!error && image.is_cubemap)
+        error = check_cubemap(call, extent, flags);
     if (!error)
         error = check_extent(call, extent, flags);
     image.format = *format;

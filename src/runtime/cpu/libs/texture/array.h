@@ -13,6 +13,7 @@ struct jc_image {
     size_t pitch;
     size_t element_size;
     struct cudaChannelFormatDesc format;
+    bool is_cubemap, is_layered; /* then the depth counts faces, or layers, or the faces of all */
 };
 
 /* Each returns false if `array` was never allocated or has been freed. */

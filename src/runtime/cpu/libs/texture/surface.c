@@ -2,6 +2,7 @@
 #include "cpu/include/jc/library.h"
 #include "cpu/libs/texture/texture.h"
 
+#include <limits.h>
 #include <string.h>
 
 static int clamp(int value, int most)
@@ -15,10 +16,12 @@ static int clamp(int value, int most)
 static char *locate(unsigned long long surface, int3 at, size_t size, int boundary)
 {
     const struct jc_image *image = &jc_texture_in_use(surface, true)->image;
+    /* The number of a layer or a face has no sign. */
+    int z = at.z < 0 && (image->is_layered || image->is_cubemap) ? INT_MAX : at.z;
     int3 inside = {
         clamp(at.x, ((int)(image->pitch / size) - 1) * (int)size),
         clamp(at.y, (int)image->height - 1),
-        clamp(at.z, (int)image->depth - 1),
+        clamp(z, (int)image->depth - 1),
     };
     bool is_outside = inside.x != at.x || inside.y != at.y || inside.z != at.z;
 

@@ -3,35 +3,28 @@
 
 #include "cpu/include/jc/library.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 
-enum { MOST_OBJECTS = 1 << 20, START_ALIGNMENT = 512, PITCH_ALIGNMENT = 32 };
+enum { START_ALIGNMENT = 512, PITCH_ALIGNMENT = 32 };
 
-/* Entry 0 stays empty. Kernels read the table without a lock. */
-static struct jc_texture *_Atomic objects[MOST_OBJECTS];
+/* Up to this size, a normalised coordinate keeps one bit less. */
+enum { LARGEST_COARSE_SIZE = 8192 };
+
+struct jc_texture *_Atomic jc_textures[JC_MOST_TEXTURES];
 
 static const char *noun(bool is_surface)
 {
     return is_surface ? "surface" : "texture";
 }
 
-static struct jc_texture *lookup(unsigned long long handle, bool is_surface)
+void jc_texture_fault(bool is_surface)
 {
-    struct jc_texture *object = handle < MOST_OBJECTS ? objects[handle] : NULL;
-
-    return object && object->is_surface == is_surface ? object : NULL;
-}
-
-const struct jc_texture *jc_texture_in_use(unsigned long long handle, bool is_surface)
-{
-    const struct jc_texture *object = lookup(handle, is_surface);
-
-    if (!object)
-        jc_kernel_fault(cudaErrorIllegalAddress,
-                        "the %s object was never created, or has been destroyed", noun(is_surface));
-    return object;
+    jc_kernel_fault(cudaErrorIllegalAddress,
+                    "the %s object was never created, or has been destroyed", noun(is_surface));
 }
 
 static cudaError_t check_memory(const char *call, const struct jc_image *image)
@@ -97,6 +90,35 @@ static cudaError_t check_sampling(const char *call, const struct jc_texture *tex
     return cudaSuccess;
 }
 
+/* Works out once what each fetch needs to know. */
+static void prepare_sampling(struct jc_texture *texture)
+{
+    const struct jc_image *image = &texture->image;
+    const struct cudaTextureDesc *sampling = &texture->sampling;
+    const size_t sizes[] = {image->width, image->height, image->depth};
+    bool is_normalized = sampling->normalizedCoords || image->is_cubemap;
+
+    texture->format = jc_texel_format(&image->format, sampling);
+    texture->shape = image->is_cubemap ? JC_TEXTURE_CUBE : JC_TEXTURE_GRID;
+    if (texture->resource.resType == cudaResourceTypeLinear)
+        texture->shape = JC_TEXTURE_MEMORY;
+    for (int i = 0; i < 3; i++) {
+        enum cudaTextureAddressMode mode = sampling->addressMode[i];
+
+        /* Wrapping and mirroring need normalised coordinates, and a seamless cube has no border. */
+        if ((!is_normalized && mode != cudaAddressModeBorder) ||
+            (image->is_cubemap && sampling->seamlessCubemap))
+            mode = cudaAddressModeClamp;
+        texture->axes[i] = (struct jc_axis){
+            .size = (long)sizes[i],
+            .kept = is_normalized && sizes[i] <= LARGEST_COARSE_SIZE ? ~1L : ~0L,
+            .scale = is_normalized ? (long)sizes[i] : 1,
+            .end = is_normalized ? 1 : fminf((float)sizes[i], 1 << FLT_MANT_DIG),
+            .mode = mode,
+        };
+    }
+}
+
 /* Handles are not reused until the table has gone round, so that a stale one is noticed. */
 static cudaError_t add(const char *call, const struct jc_texture *description,
                        unsigned long long *handle)
@@ -106,10 +128,10 @@ static cudaError_t add(const char *call, const struct jc_texture *description,
 
     if (object)
         *object = *description;
-    for (int tries = 0; object && tries < MOST_OBJECTS; tries++) {
-        unsigned index = ++last % MOST_OBJECTS;
+    for (int tries = 0; object && tries < JC_MOST_TEXTURES; tries++) {
+        unsigned index = ++last % JC_MOST_TEXTURES;
         struct jc_texture *empty = NULL;
-        if (index != 0 && atomic_compare_exchange_strong(&objects[index], &empty, object)) {
+        if (index != 0 && atomic_compare_exchange_strong(&jc_textures[index], &empty, object)) {
             *handle = index;
             return cudaSuccess;
         }
@@ -121,8 +143,8 @@ static cudaError_t add(const char *call, const struct jc_texture *description,
 /* A GPU's runtime accepts any handle here. */
 static cudaError_t destroy(const char *call, unsigned long long handle, bool is_surface)
 {
-    if (lookup(handle, is_surface))
-        free(atomic_exchange(&objects[handle], NULL));
+    if (jc_texture_find(handle, is_surface))
+        free(atomic_exchange(&jc_textures[handle], NULL));
     return jc_api_enter(call);
 }
 
@@ -144,7 +166,10 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
     error = find_image(__func__, resource, &object.image);
     if (!error)
         error = check_sampling(__func__, &object);
-    return error ? error : add(__func__, &object, texture);
+    if (error)
+        return error;
+    prepare_sampling(&object);
+    return add(__func__, &object, texture);
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
@@ -174,7 +199,7 @@ cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface)
 static cudaError_t describe(const char *call, unsigned long long handle, bool is_surface,
                             struct cudaResourceDesc *resource, struct cudaTextureDesc *sampling)
 {
-    const struct jc_texture *object = lookup(handle, is_surface);
+    const struct jc_texture *object = jc_texture_find(handle, is_surface);
     cudaError_t sticky = jc_api_enter(call);
 
     if (sticky)

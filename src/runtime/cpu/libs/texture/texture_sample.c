@@ -1,155 +1,87 @@
-/* A kernel's texture fetches. Coordinates, weights and sums have the few bits that a GPU's texture
- * unit gives them (as measured on an H100), since programs can see the difference. */
+/* A kernel's texture fetches: which texels they read, and with what weights. Coordinates have the
+ * few bits that a GPU's texture unit gives them (as measured on an H100). */
+#include "cpu/check/quick.h"
 #include "cpu/include/jc/library.h"
-#include "cpu/include/jc/math_narrow.h"
+#include "cpu/libs/texture/cube.h"
 #include "cpu/libs/texture/texture.h"
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
+
+#define OUT_OF_LINE static __attribute__((noinline))
 
 enum {
-    WHOLE = 256,    /* weights are fractions of this */
-    GUARD_BITS = 4, /* what the filter keeps below the last place of its largest texel */
-    OUTSIDE = -1    /* the index of a texel in the border */
+    WHOLE = JC_WHOLE_WEIGHT,
+    POSITION_BITS = 22,
+    OUTSIDE = -1 /* the index of a texel in the border */
 };
 
-/* Channels as stored: an integer is not yet normalised. */
-struct texel {
-    double channels[4];
-};
-
-/* The two texels around a coordinate, and the weight of the second. */
+/* The first of the two texels around a coordinate, and the weight of the second. */
 struct span {
-    long index[2];
+    long first;
     int weight;
 };
 
-/* The texels of one plane that a filter blends. */
-struct taps {
-    struct texel texels[4];
-    int weights[4];
-    int count;
-};
+static const _Alignas(16) char no_texel[16];
 
-static int channel_count(const struct jc_image *image)
+JC_INLINE const char *texel_at(const struct jc_image *image, long x, long y, long z)
 {
-    return image->format.z ? 4 : 1 + (image->format.y != 0);
+    return image->data + ((size_t)z * image->height + (size_t)y) * image->pitch +
+           (size_t)x * image->element_size;
 }
 
-static bool is_signed(const struct jc_image *image)
+/* Whether the texels from `first` to `last` may be read without a check. */
+JC_INLINE bool are_plain(const char *first, const char *last)
 {
-    return image->format.f == cudaChannelFormatKindSigned;
+    const struct jc_allocation *allocation = jc_quick_allocation((uintptr_t)first, false);
+
+    if (JC_LIKELY(allocation &&
+                  (uintptr_t)first - allocation->plain_start < allocation->plain_size &&
+                  (uintptr_t)last - allocation->plain_start < allocation->plain_size))
+        return true;
+    return jc_program.checks == JC_CHECKS_OFF;
 }
 
-/* The integer of that many bits that is normalised to 1. */
-static double full_scale(const struct jc_image *image, int bits)
+/* Any index may be OUTSIDE. */
+JC_INLINE const char *checked_texel(const struct jc_texture *texture, long x, long y, long z)
 {
-    return (double)((1LL << (bits - is_signed(image))) - 1);
-}
+    if (x == OUTSIDE || y == OUTSIDE || z == OUTSIDE)
+        return texture->format.border;
 
-static double decode(const struct cudaChannelFormatDesc *format, const char *bytes)
-{
-    bool has_sign = format->f == cudaChannelFormatKindSigned;
-
-    if (format->f == cudaChannelFormatKindFloat)
-        return format->x == 32 ? *(const float *)bytes
-                               : jc_widen(*(const unsigned short *)bytes, JC_HALF_FRACTION);
-    if (format->x == 8)
-        return has_sign ? *(const signed char *)bytes : *(const unsigned char *)bytes;
-    if (format->x == 16)
-        return has_sign ? *(const short *)bytes : *(const unsigned short *)bytes;
-    return has_sign ? (double)*(const int *)bytes : (double)*(const unsigned *)bytes;
-}
-
-/* The value of the last of `fraction_bits` places in a number of that size. */
-static double last_place(double size, int fraction_bits)
-{
-    int least = fraction_bits == JC_HALF_FRACTION ? -14 : FLT_MIN_EXP - 1;
-    int exponent = (int)(jc_double_bits(fabs(size)) >> 52) - 1023;
-
-    return jc_power_of_two((exponent > least ? exponent : least) - fraction_bits);
-}
-
-/* The border colour is first brought into the texture's own format. */
-static double border_channel(const struct jc_texture *texture, int channel)
-{
-    const struct jc_image *image = &texture->image;
-    const float *colour = &texture->sampling.borderColor[channel];
-
-    if (texture->sampling.readMode == cudaReadModeNormalizedFloat) {
-        double within = fmin(fmax(*colour, is_signed(image) ? -1 : 0), 1);
-        return trunc(within * full_scale(image, image->format.x) + copysign(0.49, within));
-    }
-    if (image->format.f == cudaChannelFormatKindFloat && image->format.x == 16) {
-        double place = last_place(*colour, JC_HALF_FRACTION);
-        return trunc(*colour / place) * place;
-    }
-    return decode(&image->format, (const char *)colour);
-}
-
-static struct texel load(const struct jc_texture *texture, long x, long y, long z)
-{
-    const struct jc_image *image = &texture->image;
-    struct texel texel = {{0}};
-
-    if (x == OUTSIDE || y == OUTSIDE || z == OUTSIDE) {
-        for (int i = 0; i < channel_count(image); i++)
-            texel.channels[i] = border_channel(texture, i);
-        return texel;
-    }
-
-    const char *bytes = image->data + ((size_t)z * image->height + (size_t)y) * image->pitch +
-                        (size_t)x * image->element_size;
-    jc_check_read(bytes, image->element_size);
-    for (int i = 0; i < channel_count(image); i++)
-        texel.channels[i] = decode(&image->format, bytes + i * image->format.x / 8);
+    const char *texel = texel_at(&texture->image, x, y, z);
+    if (!are_plain(texel, texel) && !jc_quick_passes(texel, texture->image.element_size, false))
+        jc_check_read(texel, texture->image.element_size);
     return texel;
 }
 
-static unsigned float_bits(double value)
+OUT_OF_LINE uint4 read_checked(const struct jc_texture *texture, long x, long y, long z)
 {
-    float narrowed = (float)value;
-    unsigned bits;
-
-    memcpy(&bits, &narrowed, sizeof bits);
-    return bits;
+    return jc_texel_read(&texture->format, checked_texel(texture, x, y, z));
 }
 
-/* A stored channel as the kernel receives it. */
-static unsigned encode(const struct jc_texture *texture, double value)
+/* For a texel that is within the image. */
+JC_INLINE uint4 read_inside(const struct jc_texture *texture, long x, long y, long z)
 {
-    const struct jc_image *image = &texture->image;
+    const char *texel = texel_at(&texture->image, x, y, z);
 
-    if (texture->sampling.readMode == cudaReadModeNormalizedFloat)
-        return float_bits(fmax(value / full_scale(image, image->format.x), -1));
-    if (image->format.f == cudaChannelFormatKindFloat)
-        return float_bits(value);
-    return (unsigned)(long long)value;
+    if (JC_LIKELY(are_plain(texel, texel)))
+        return jc_texel_read(&texture->format, texel);
+    return read_checked(texture, x, y, z);
 }
 
-static uint4 encode_texel(const struct jc_texture *texture, struct texel texel)
+JC_INLINE bool is_below(long index, long end)
 {
-    return (uint4){encode(texture, texel.channels[0]), encode(texture, texel.channels[1]),
-                   encode(texture, texel.channels[2]), encode(texture, texel.channels[3])};
+    return (unsigned long)index < (unsigned long)end;
 }
 
-/* Wrapping and mirroring need normalised coordinates. */
-static enum cudaTextureAddressMode address_mode(const struct jc_texture *texture, int axis)
+JC_INLINE long address(const struct jc_axis *axis, long index)
 {
-    enum cudaTextureAddressMode mode = texture->sampling.addressMode[axis];
+    long size = axis->size;
 
-    return texture->sampling.normalizedCoords || mode == cudaAddressModeBorder
-               ? mode
-               : cudaAddressModeClamp;
-}
-
-static long address(enum cudaTextureAddressMode mode, long index, long size)
-{
-    if (index >= 0 && index < size)
+    if (is_below(index, size))
         return index;
 
-    switch (mode) {
+    switch (axis->mode) {
     case cudaAddressModeWrap:
         return (index % size + size) % size;
     case cudaAddressModeMirror:
@@ -162,162 +94,258 @@ static long address(enum cudaTextureAddressMode mode, long index, long size)
     }
 }
 
-/* A coordinate in texels. */
-static double position(const struct jc_texture *texture, float coordinate, long size)
+/* Negative floats and NaNs have larger bits than any positive number. */
+JC_INLINE bool is_inside(const struct jc_axis *axis, float coordinate)
 {
-    /* Any float beyond this is an even whole number, and so wraps and mirrors as this does. */
-    const double far = 1 << 25;
+    return jc_float_word(coordinate) < jc_float_word(axis->end);
+}
+
+/* A coordinate in texels, with POSITION_BITS places. */
+JC_INLINE long position_inside(const struct jc_axis *axis, float coordinate)
+{
+    return ((long)(coordinate * (1 << POSITION_BITS)) & axis->kept) * axis->scale;
+}
+
+/* The same for any coordinate. One that is far away moves closer by whole periods of a mirror. */
+static long position_outside(const struct jc_axis *axis, float coordinate)
+{
+    const float far = 0x1p25F;
     double at = fabsf(coordinate) >= FLT_MIN ? coordinate : 0;
 
-    if (fabs(at) > far)
+    if (fabs(at) >= far)
         at = copysign(far, at);
-    if (!texture->sampling.normalizedCoords)
-        return at;
-
-    double steps = size > 8192 ? 1 << 22 : 1 << 21;
-    return floor(at * steps) / steps * (double)size;
+    if (fabs(at) > 4 && axis->scale > 1)
+        at = copysign(2, at) + fmod(at, 2);
+    at *= 1 << POSITION_BITS;
+    return (((long)at - (at < (double)(long)at)) & axis->kept) * axis->scale;
 }
 
-static long nearest(const struct jc_texture *texture, int axis, float coordinate, size_t size)
+JC_INLINE long nearest_inside(const struct jc_axis *axis, float coordinate)
 {
-    long index = (long)floor(position(texture, coordinate, (long)size));
-
-    return address(address_mode(texture, axis), index, (long)size);
+    return position_inside(axis, coordinate) >> POSITION_BITS;
 }
 
-static struct span surrounding(const struct jc_texture *texture, int axis, float coordinate,
-                               size_t size)
+JC_INLINE long nearest(const struct jc_axis *axis, float coordinate)
 {
-    enum cudaTextureAddressMode mode = address_mode(texture, axis);
-    long fixed = (long)floor((position(texture, coordinate, (long)size) - 0.5) * WHOLE + 0.5);
-    int weight = (int)(fixed & (WHOLE - 1));
-    long first = (fixed - weight) / WHOLE;
-    struct span span = {{address(mode, first, (long)size), address(mode, first + 1, (long)size)},
-                        weight};
-
-    if (mode == cudaAddressModeClamp && span.index[0] == span.index[1])
-        span.weight = 0;
-    return span;
+    if (is_inside(axis, coordinate))
+        return nearest_inside(axis, coordinate);
+    if (axis->mode == cudaAddressModeClamp)
+        return coordinate > 0 ? axis->size - 1 : 0;
+    return address(axis, position_outside(axis, coordinate) >> POSITION_BITS);
 }
 
-static int share(int weight, int fraction)
+JC_INLINE struct span surrounding(const struct jc_axis *axis, float coordinate)
 {
-    return (weight * fraction + WHOLE / 2) / WHOLE;
+    enum { DROPPED = POSITION_BITS - JC_WEIGHT_BITS };
+    long position = JC_LIKELY(is_inside(axis, coordinate)) ? position_inside(axis, coordinate)
+                                                           : position_outside(axis, coordinate);
+    long fixed = ((position + (1 << (DROPPED - 1))) >> DROPPED) - WHOLE / 2;
+
+    return (struct span){fixed >> JC_WEIGHT_BITS, (int)(fixed & (WHOLE - 1))};
+}
+
+/* Where both texels are the same one at the edge, the first takes all the weight. */
+static int edge_weight(const struct jc_axis *axis, struct span span)
+{
+    return axis->mode == cudaAddressModeClamp && !is_below(span.first, axis->size - 1)
+               ? 0
+               : span.weight;
+}
+
+JC_INLINE int share(int weight, int fraction)
+{
+    return (int)((unsigned)(weight * fraction + WHOLE / 2) / WHOLE);
 }
 
 /* Divides a plane's weight between two columns, then each column's between two rows. */
-static void collect(const struct jc_texture *texture, const struct span *x, const struct span *y,
-                    long z, int weight, struct taps *taps)
+JC_INLINE void weigh(struct jc_taps *taps, int weight, int x, int y)
 {
-    int right = share(weight, x->weight);
-    int upper_left = share(weight - right, WHOLE - y->weight);
-    int lower_right = share(right, y->weight);
-    int weights[] = {upper_left, right - lower_right, weight - right - upper_left, lower_right};
+    int right = share(weight, x);
 
-    taps->count = 0;
-    for (int corner = 0; corner < 4; corner++) {
-        if (weights[corner] == 0)
-            continue;
-        taps->texels[taps->count] = load(texture, x->index[corner % 2], y->index[corner / 2], z);
-        taps->weights[taps->count++] = weights[corner];
-    }
+    taps->weights[0] = share(weight - right, WHOLE - y);
+    taps->weights[3] = share(right, y);
+    taps->weights[1] = right - taps->weights[3];
+    taps->weights[2] = weight - right - taps->weights[0];
 }
 
-/* Floats are cut to a common last place before they are summed; integers are far above it. */
-static double weighted_sum(const struct taps *taps, int channel, int fraction_bits)
+OUT_OF_LINE void collect_checked(const struct jc_texture *texture, struct span x, struct span y,
+                                 long z, int weight, struct jc_taps *taps)
 {
-    double largest = 0;
-    double sum = 0;
+    const struct jc_axis *axes = texture->axes;
 
-    for (int i = 0; i < taps->count; i++)
-        if (fabs(taps->texels[i].channels[channel]) > largest)
-            largest = fabs(taps->texels[i].channels[channel]);
-
-    double place = last_place(largest, fraction_bits) / (1 << GUARD_BITS);
-    for (int i = 0; i < taps->count; i++)
-        sum += taps->weights[i] * trunc(taps->texels[i].channels[channel] / place);
-    return sum * place / WHOLE;
+    weigh(taps, weight, edge_weight(&axes[0], x), edge_weight(&axes[1], y));
+    for (int i = 0; i < 4; i++)
+        taps->texels[i] = taps->weights[i]
+                              ? checked_texel(texture, address(&axes[0], x.first + i % 2),
+                                              address(&axes[1], y.first + i / 2), z)
+                              : no_texel;
 }
 
-static uint4 filter(const struct jc_texture *texture, float x, float y, struct span z)
+JC_INLINE void collect(const struct jc_texture *texture, struct span x, struct span y, long z,
+                       int weight, struct jc_taps *taps)
 {
     const struct jc_image *image = &texture->image;
-    bool is_float = image->format.f == cudaChannelFormatKindFloat;
-    int fraction_bits = is_float && image->format.x == 16 ? JC_HALF_FRACTION : FLT_MANT_DIG - 1;
-    struct span columns = surrounding(texture, 0, x, image->width);
-    struct span rows = surrounding(texture, 1, y, image->height);
-    struct taps planes[2];
-    unsigned words[4] = {0};
 
-    collect(texture, &columns, &rows, z.index[0], WHOLE - z.weight, &planes[0]);
-    collect(texture, &columns, &rows, z.index[1], z.weight, &planes[1]);
-    for (int i = 0; i < channel_count(image); i++) {
-        double sum =
-            weighted_sum(&planes[0], i, fraction_bits) + weighted_sum(&planes[1], i, fraction_bits);
-        if (is_float) {
-            double place = last_place(sum, fraction_bits);
-            words[i] = float_bits(round(sum / place) * place);
-        } else {
-            /* Normalised integers are filtered to 16 bits. */
-            double scale = full_scale(image, 16);
-            double steps = floor(sum * scale / full_scale(image, image->format.x) + 0.5);
-            words[i] = float_bits(fmax(steps / scale, -1));
+    if (JC_LIKELY(is_below(x.first, texture->axes[0].size - 1) &&
+                  is_below(y.first, texture->axes[1].size - 1) && z != OUTSIDE)) {
+        const char *upper = texel_at(image, x.first, y.first, z), *lower = upper + image->pitch;
+
+        if (JC_LIKELY(are_plain(upper, lower + image->element_size))) {
+            weigh(taps, weight, x.weight, y.weight);
+            taps->texels[0] = taps->weights[0] ? upper : no_texel;
+            taps->texels[1] = taps->weights[1] ? upper + image->element_size : no_texel;
+            taps->texels[2] = taps->weights[2] ? lower : no_texel;
+            taps->texels[3] = taps->weights[3] ? lower + image->element_size : no_texel;
+            return;
         }
     }
-    return (uint4){words[0], words[1], words[2], words[3]};
+    collect_checked(texture, x, y, z, weight, taps);
 }
 
-static uint4 sample_point(const struct jc_texture *texture, float x, float y, long z)
+OUT_OF_LINE uint4 filter_plane(const struct jc_texture *texture, float x, float y, long z)
 {
-    long column = nearest(texture, 0, x, texture->image.width);
-    long row = nearest(texture, 1, y, texture->image.height);
+    struct jc_taps taps;
 
-    return encode_texel(texture, load(texture, column, row, z));
+    collect(texture, surrounding(&texture->axes[0], x), surrounding(&texture->axes[1], y), z, WHOLE,
+            &taps);
+    return jc_texel_blend(&texture->format, &taps, 1);
+}
+
+OUT_OF_LINE uint4 filter_volume(const struct jc_texture *texture, float x, float y, float z)
+{
+    const struct jc_axis *axes = texture->axes;
+    struct span columns = surrounding(&axes[0], x), rows = surrounding(&axes[1], y);
+    struct span layers = surrounding(&axes[2], z);
+    int weight = edge_weight(&axes[2], layers);
+    struct jc_taps planes[2];
+
+    collect(texture, columns, rows, address(&axes[2], layers.first), WHOLE - weight, &planes[0]);
+    collect(texture, columns, rows, address(&axes[2], layers.first + 1), weight, &planes[1]);
+    return jc_texel_blend(&texture->format, planes, 2);
+}
+
+/* At a corner of the cube three texels meet, and they share the weight of the fourth. */
+static uint4 filter_across_faces(const struct jc_texture *texture, struct jc_cube_point point,
+                                 long first_face)
+{
+    long size = texture->axes[0].size;
+    struct span x = surrounding(&texture->axes[0], point.x);
+    struct span y = surrounding(&texture->axes[1], point.y);
+    struct jc_taps taps;
+
+    weigh(&taps, WHOLE, x.weight, y.weight);
+    if (!is_below(x.first, size - 1) && !is_below(y.first, size - 1)) {
+        int missing = (x.first >= 0) + 2 * (y.first >= 0);
+        int third = (taps.weights[missing] + 1) / 3;
+
+        taps.weights[missing ^ 1] += third;
+        taps.weights[missing ^ 2] += third;
+        taps.weights[missing ^ 3] += taps.weights[missing] - 2 * third;
+        taps.weights[missing] = 0;
+    }
+    for (int i = 0; i < 4; i++) {
+        struct jc_cube_texel texel = {point.face, x.first + i % 2, y.first + i / 2};
+
+        taps.texels[i] = no_texel;
+        if (taps.weights[i] == 0)
+            continue;
+        if (!is_below(texel.x, size) || !is_below(texel.y, size))
+            texel = jc_cube_fold(texel, size);
+        taps.texels[i] = checked_texel(texture, texel.x, texel.y, first_face + texel.face);
+    }
+    return jc_texel_blend(&texture->format, &taps, 1);
+}
+
+OUT_OF_LINE uint4 sample_outside(const struct jc_texture *texture, float x, float y, long z)
+{
+    return read_checked(texture, nearest(&texture->axes[0], x), nearest(&texture->axes[1], y), z);
+}
+
+/* `z` is within the image. */
+JC_INLINE uint4 sample_point(const struct jc_texture *texture, float x, float y, long z)
+{
+    const struct jc_axis *axes = texture->axes;
+
+    if (JC_LIKELY(is_inside(&axes[0], x) && is_inside(&axes[1], y)))
+        return read_inside(texture, nearest_inside(&axes[0], x), nearest_inside(&axes[1], y), z);
+    return sample_outside(texture, x, y, z);
+}
+
+OUT_OF_LINE uint4 sample_outside_volume(const struct jc_texture *texture, float x, float y, float z)
+{
+    return sample_outside(texture, x, y, nearest(&texture->axes[2], z));
+}
+
+JC_INLINE bool is_filtered(const struct jc_texture *texture)
+{
+    return texture->sampling.filterMode == cudaFilterModeLinear;
+}
+
+JC_INLINE uint4 sample_plane(const struct jc_texture *texture, float x, float y, long z)
+{
+    return is_filtered(texture) ? filter_plane(texture, x, y, z) : sample_point(texture, x, y, z);
+}
+
+JC_INLINE long clamp_layer(int layer, long count)
+{
+    return is_below(layer, count) ? layer : count - 1;
 }
 
 uint4 jc_texture_fetch(unsigned long long texture, int index)
 {
     const struct jc_texture *object = jc_texture_in_use(texture, false);
 
-    if (index < 0 || (size_t)index >= object->image.width)
-        return (uint4){0};
-    return encode_texel(object, load(object, index, 0, 0));
+    return is_below(index, object->axes[0].size) ? read_inside(object, index, 0, 0) : (uint4){0};
 }
 
 uint4 jc_texture_sample(unsigned long long texture, float x, float y, int layer)
 {
     const struct jc_texture *object = jc_texture_in_use(texture, false);
-    long z = (unsigned)layer < object->image.depth ? layer : (long)object->image.depth - 1;
 
-    /* Linear memory answers only tex1Dfetch. */
-    if (object->resource.resType == cudaResourceTypeLinear)
+    if (object->shape != JC_TEXTURE_GRID)
         return (uint4){0};
-    if (object->sampling.filterMode == cudaFilterModeLinear)
-        return filter(object, x, y, (struct span){{z, z}, 0});
-    return sample_point(object, x, y, z);
+    return sample_plane(object, x, y, clamp_layer(layer, object->axes[2].size));
 }
 
 uint4 jc_texture_sample_3d(unsigned long long texture, float x, float y, float z)
 {
     const struct jc_texture *object = jc_texture_in_use(texture, false);
 
-    if (object->sampling.filterMode == cudaFilterModeLinear)
-        return filter(object, x, y, surrounding(object, 2, z, object->image.depth));
-    return sample_point(object, x, y, nearest(object, 2, z, object->image.depth));
+    if (object->shape != JC_TEXTURE_GRID)
+        return (uint4){0};
+    if (is_filtered(object))
+        return filter_volume(object, x, y, z);
+    if (JC_LIKELY(is_inside(&object->axes[2], z)))
+        return sample_point(object, x, y, nearest_inside(&object->axes[2], z));
+    return sample_outside_volume(object, x, y, z);
+}
+
+uint4 jc_texture_sample_cube(unsigned long long texture, float x, float y, float z, int layer)
+{
+    const struct jc_texture *object = jc_texture_in_use(texture, false);
+
+    if (object->shape != JC_TEXTURE_CUBE)
+        return (uint4){0};
+
+    struct jc_cube_point point = jc_cube_project(x, y, z);
+    long first_face = JC_CUBE_FACES * clamp_layer(layer, object->axes[2].size / JC_CUBE_FACES);
+    if (is_filtered(object) && object->sampling.seamlessCubemap)
+        return filter_across_faces(object, point, first_face);
+    return sample_plane(object, point.x, point.y, first_face + point.face);
 }
 
 uint4 jc_texture_gather(unsigned long long texture, float x, float y, int channel)
 {
     static const int corners[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
     const struct jc_texture *object = jc_texture_in_use(texture, false);
-    struct span columns = surrounding(object, 0, x, object->image.width);
-    struct span rows = surrounding(object, 1, y, object->image.height);
-    struct texel gathered;
+    long column = surrounding(&object->axes[0], x).first;
+    long row = surrounding(&object->axes[1], y).first;
+    unsigned words[4] = {0};
 
-    for (int i = 0; i < 4; i++) {
-        struct texel texel =
-            load(object, columns.index[corners[i][0]], rows.index[corners[i][1]], 0);
-        gathered.channels[i] = texel.channels[channel & 3];
+    for (int i = 0; i < 4 && object->shape == JC_TEXTURE_GRID; i++) {
+        uint4 texel = read_checked(object, address(&object->axes[0], column + corners[i][0]),
+                                   address(&object->axes[1], row + corners[i][1]), 0);
+        words[i] = (unsigned[]){texel.x, texel.y, texel.z, texel.w}[channel & 3];
     }
-    return encode_texel(object, gathered);
+    return (uint4){words[0], words[1], words[2], words[3]};
 }
