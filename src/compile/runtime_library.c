@@ -30,6 +30,7 @@ static const struct {
     [RUNTIME_CPU_DEVICE] = {"cpu", "cpu/*.c cpu/*/*.c cpu/*/*/*.c profile/*.c", NULL},
     [RUNTIME_CPU_FFT] = {"fft", "cpu/include/jc/fft_eigen.h", NULL},
     [RUNTIME_CPU_OPERATORS] = {"operators", "operators/*.c", NULL},
+    [RUNTIME_CPU_SOBOL] = {"sobol", "sobol/table.c", NULL},
     [RUNTIME_GPU_WATCHER] = {"watcher", "gpu/*.c", NULL},
     /* -Bsymbolic, because the program has an event sender of its own. */
     [RUNTIME_GPU_PROFILER] = {"profiler", "gpu/profile/*.c profile/*.c " EVENT_SENDER,
@@ -118,6 +119,8 @@ static enum tool_result compile(const struct workspace *workspace, const char *c
                       is_cxx ? "-std=gnu++17" : "-std=gnu11", "-O2", "-fPIC", "-pipe", "-pthread",
                       "-D_GNU_SOURCE", "-fno-omit-frame-pointer", "-iquote", runtime, "-c",
                       sources.items[i], "-o", link.argv.items[link.argv.count - 1], NULL);
+        /* For .incbin, which does not search -iquote's folders. */
+        strv_push_all(&tools[i].argv, "-Xassembler", "-I", "-Xassembler", runtime, NULL);
         if (recipe->flags)
             strv_extend(&tools[i].argv, recipe->flags);
     }

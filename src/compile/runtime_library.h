@@ -11,6 +11,7 @@ enum runtime_part {
     RUNTIME_CPU_DEVICE,
     RUNTIME_CPU_FFT,
     RUNTIME_CPU_OPERATORS,
+    RUNTIME_CPU_SOBOL,
     RUNTIME_GPU_WATCHER,
     RUNTIME_GPU_PROFILER,
     RUNTIME_GPU_SAMPLER, /* likewise, for --hotspots */

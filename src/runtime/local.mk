@@ -170,6 +170,7 @@ runtime_files = \
 	src/runtime/cpu/include/jc/ptx.h \
 	src/runtime/cpu/include/jc/qualifiers.h \
 	src/runtime/cpu/include/jc/random.h \
+	src/runtime/cpu/include/jc/sobol.h \
 	src/runtime/cpu/include/jc/texture.h \
 	src/runtime/cpu/include/jc/texture_access.h \
 	src/runtime/cpu/include/jc/warp.h \
@@ -207,7 +208,10 @@ runtime_files = \
 	src/runtime/cpu/libs/math/simd.c \
 	src/runtime/cpu/libs/math/special_functions.c \
 	src/runtime/cpu/libs/random/curand.c \
+	src/runtime/cpu/libs/random/quasi.c \
 	src/runtime/cpu/libs/random/random.c \
+	src/runtime/cpu/libs/random/sobol.c \
+	src/runtime/cpu/libs/random/sobol.h \
 	src/runtime/cpu/libs/texture/array.c \
 	src/runtime/cpu/libs/texture/array.h \
 	src/runtime/cpu/libs/texture/array_copy.c \
@@ -351,6 +355,9 @@ runtime_files = \
 	src/runtime/samples/helper_functions.h \
 	src/runtime/samples/helper_string.h \
 	src/runtime/samples/helper_timer.h \
+	src/runtime/sobol/LICENSE \
+	src/runtime/sobol/joe_kuo.bin \
+	src/runtime/sobol/table.c \
 	src/runtime/stdin/read.c \
 	src/runtime/stdin/stream.c
 

@@ -366,8 +366,9 @@ static bool uses_new(const struct build *build)
 }
 
 static const struct runtime_recipe operators = {.part = RUNTIME_CPU_OPERATORS};
+static const struct runtime_recipe sobol_table = {.part = RUNTIME_CPU_SOBOL};
 
-/* A live module finds all but the FFT library in the live program. */
+/* A live module finds all but the FFT library and Sobol's table in the live program. */
 static enum tool_result add_runtime(const struct build *build, struct strv *argv)
 {
     struct build_spec plain = *build->spec;
@@ -378,6 +379,8 @@ static enum tool_result add_runtime(const struct build *build, struct strv *argv
         gcc_options_wrap_new(argv);
 
     enum tool_result result = fft_engine_add(build->workspace, &plain, argv, build->messages);
+    if (result == TOOL_OK && gcc_options_links(&plain, "curand"))
+        result = runtime_library_add(build->workspace, &plain, &sobol_table, argv, build->messages);
     if (result != TOOL_OK || plain.product == BUILD_LIVE_MODULE)
         return result;
     result = add_device_runtime(build->workspace, &plain, build->spec->compiler->major, argv,

@@ -151,7 +151,7 @@ def test_skipping_ahead_equals_drawing(cpu_kernel):
 @pytest.mark.parametrize(
     ("ename", "body", "named"),
     [
-        ("CudaError", "curandCreateGenerator(&generator, CURAND_RNG_QUASI_SOBOL32);", "Sobol"),
+        ("CudaError", "curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_MTGP32);", "MTGP32"),
         ("CudaError", "draw<<<1, 1>>>(); cudaDeviceSynchronize();", "curand_poisson"),
         ("CompileError", "curandGeneratePoisson(generator, NULL, 4, 2);", "curandGeneratePoisson"),
     ],
@@ -167,6 +167,18 @@ def test_numbers_that_cannot_be_matched_are_refused(cpu_kernel, ename, body, nam
     cell = cpu_kernel.fails(ename, program(body, top))
     assert cell.stdout == ""
     assert named in cell.traceback and "GPU" in cell.traceback
+
+
+def test_sobol_says_how_to_get_its_table_and_finds_it_in_a_live_notebook(cpu_kernel):
+    first_points = """curandGenerator_t sobol;
+        unsigned words[3];
+        curandCreateGeneratorHost(&sobol, CURAND_RNG_QUASI_SOBOL32);
+        curandGenerate(sobol, words, 3);
+        printf("%x", words[2]);"""
+    unlinked = program(first_points, "#include <curand_kernel.h>")
+    assert "add -lcurand" in cpu_kernel.fails("CudaError", unlinked).traceback
+    cpu_kernel.ok("%live on")
+    assert cpu_kernel.ok(first_points).stdout == "c0000000"
 
 
 def test_kernels_on_thrust_vectors_are_checked_and_lambdas_are_not_blamed(cpu_kernel):

@@ -1,10 +1,11 @@
-/* cuRAND's device API for XORWOW, Philox4x32-10 and MRG32k3a. */
+/* cuRAND's device API for XORWOW, Philox4x32-10 and MRG32k3a. That for Sobol is in jc/sobol.h. */
 #ifndef JC_CURAND_KERNEL_H
 #define JC_CURAND_KERNEL_H
 
 #include "curand.h"
 #include "jc/library.h"
 #include "jc/random.h"
+#include "jc/sobol.h"
 
 typedef curandStateXORWOW_t curandState, curandState_t;
 

@@ -1,5 +1,6 @@
 /* The three generators behind cuRAND's device and host API: Marsaglia's XORWOW, Philox4x32-10 of
- * Salmon et al., and L'Ecuyer's MRG32k3a. Valid as C and C++. */
+ * Salmon et al., and L'Ecuyer's MRG32k3a; and their and Sobol's distributions. Valid as C and C++.
+ */
 #ifndef JC_RANDOM_H
 #define JC_RANDOM_H
 
@@ -59,6 +60,11 @@ curandStatePhilox4_32_10_t jc_philox_skipped(curandStatePhilox4_32_10_t state,
                                              unsigned long long count, int doublings);
 curandStateMRG32k3a_t jc_mrg_skipped(curandStateMRG32k3a_t state, unsigned long long count,
                                      int doublings);
+
+/* These and the other jc_quasi functions take a word of a Sobol sequence, of 32 or 64 bits. */
+float jc_quasi_normal_float(unsigned long long word, int bits);
+double jc_quasi_normal_double(unsigned long long word, int bits);
+unsigned jc_quasi_poisson(unsigned long long word, int bits, double mean);
 
 #ifdef __cplusplus
 }
@@ -131,7 +137,7 @@ static inline unsigned jc_mrg_word(unsigned number)
     return (unsigned)(number * 1.000000048662);
 }
 
-/* These three give a number in (0, 1]. */
+/* These five give a number in (0, 1]. */
 static inline double jc_mrg_unit(unsigned number)
 {
     return number * 2.3283065498378288e-10;
@@ -145,6 +151,17 @@ static inline float jc_unit_float(unsigned word)
 static inline double jc_unit_double(unsigned low, unsigned high)
 {
     return ((double)(low ^ (unsigned long long)high << 21) + 0.5) / 9007199254740992.0;
+}
+
+static inline float jc_quasi_float(unsigned long long word, int bits)
+{
+    return jc_unit_float((unsigned)(word >> (bits - 32)));
+}
+
+static inline double jc_quasi_double(unsigned long long word, int bits)
+{
+    return bits == 32 ? ((double)word + 1) / 4294967296.0
+                      : ((double)(word >> 11) + 0.5) / 9007199254740992.0;
 }
 
 /* The Box-Muller transform: two normal numbers from two uniform ones. */

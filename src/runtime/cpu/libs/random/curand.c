@@ -1,18 +1,19 @@
-/* cuRAND's host API. Results are dealt out as on a GPU: a fixed number of lanes, each with a
- * subsequence of its own, take turns to make a group of results. */
+/* cuRAND's host API. Pseudorandom results are dealt out as on a GPU: a fixed number of lanes, each
+ * with a subsequence of its own, take turns to make a group of results. */
 #include "cpu/include/curand.h"
 
 #include "common/library_status.h"
 #include "cpu/check/pending.h"
 #include "cpu/include/jc/library.h"
 #include "cpu/include/jc/random.h"
+#include "cpu/libs/random/sobol.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
 
 enum { LEGACY_LANES = 4096, MRG_LANES = 81920, PHILOX_LANES = 65536, PHILOX_GROUP = 4 };
 
-enum engine { XORWOW, PHILOX, MRG };
+enum engine { XORWOW, PHILOX, MRG, SOBOL };
 
 enum distribution { BITS, UNIFORM, NORMAL, LOG_NORMAL };
 
@@ -24,10 +25,11 @@ union lane {
 
 struct curandGenerator_st {
     enum engine engine;
+    struct jc_sobol sobol;
     bool on_host;
     cudaStream_t stream;
     unsigned long long seed;
-    unsigned long long offset; /* as last set, plus one for each group since; seeding goes by it */
+    unsigned long long offset; /* as last set, plus one for each group or point since */
     curandOrdering_t ordering;
     bool is_seeded; /* whether the lanes agree with the members above */
     size_t turn;    /* the lane that is next */
@@ -38,15 +40,20 @@ struct curandGenerator_st {
 struct request {
     struct curandGenerator_st *generator;
     enum distribution distribution;
-    bool is_double;
+    bool is_double; /* or, for BITS, whether words have 64 */
     void *output;
     size_t count;
     double mean;
     double deviation;
+    /* A quasirandom generator's settings at the time of the call. */
+    struct jc_sobol sobol;
+    unsigned long long first_point;
 };
 
 static size_t lane_count(enum engine engine, curandOrdering_t ordering)
 {
+    if (engine == SOBOL)
+        return 0;
     if (engine == PHILOX)
         return PHILOX_LANES;
     return engine == MRG && ordering != CURAND_ORDERING_PSEUDO_LEGACY ? MRG_LANES : LEGACY_LANES;
@@ -77,6 +84,10 @@ static void seed_lanes(struct curandGenerator_st *generator)
     static const int spacings[] = {
         [XORWOW] = JC_XORWOW_SEQUENCE, [PHILOX] = JC_PHILOX_SEQUENCE, [MRG] = JC_MRG_SUBSEQUENCE};
     enum engine engine = generator->engine;
+
+    if (engine == SOBOL)
+        return;
+
     size_t lanes = lane_count(engine, generator->ordering);
     unsigned long long group = engine == PHILOX ? PHILOX_GROUP : 1;
     union lane next = lane_seeded(engine, generator->seed);
@@ -110,6 +121,13 @@ static double draw_uniform(enum engine engine, union lane *lane, bool is_double)
     return is_double ? jc_unit_double(word, draw_word(engine, lane)) : jc_unit_float(word);
 }
 
+static double from_standard_normal(const struct request *request, double standard)
+{
+    double normal = standard * request->deviation + request->mean;
+
+    return request->distribution == LOG_NORMAL ? exp(normal) : normal;
+}
+
 /* Draws one result, or a pair of normal ones, and returns how many. */
 static size_t draw(const struct request *request, union lane *lane, double *results)
 {
@@ -133,11 +151,8 @@ static size_t draw(const struct request *request, union lane *lane, double *resu
         results[0] = pair.x;
         results[1] = pair.y;
     }
-    for (int i = 0; i < 2; i++) {
-        results[i] = results[i] * request->deviation + request->mean;
-        if (request->distribution == LOG_NORMAL)
-            results[i] = exp(results[i]);
-    }
+    for (int i = 0; i < 2; i++)
+        results[i] = from_standard_normal(request, results[i]);
     return 2;
 }
 
@@ -151,16 +166,36 @@ static void store(const struct request *request, size_t index, double result)
         ((float *)request->output)[index] = (float)result;
 }
 
+static void store_quasirandom(const void *data, size_t index, unsigned long long word)
+{
+    const struct request *request = data;
+    int bits = request->sobol.bits;
+
+    if (request->distribution == BITS && request->is_double)
+        ((unsigned long long *)request->output)[index] = word;
+    else if (request->distribution == BITS)
+        store(request, index, (double)word);
+    else if (request->distribution == UNIFORM)
+        store(request, index,
+              request->is_double ? jc_quasi_double(word, bits) : jc_quasi_float(word, bits));
+    else
+        store(request, index,
+              from_standard_normal(request, request->is_double
+                                                ? jc_quasi_normal_double(word, bits)
+                                                : jc_quasi_normal_float(word, bits)));
+}
+
 static size_t group_size(const struct request *request)
 {
+    if (request->generator->engine == SOBOL)
+        return request->sobol.dimensions;
     if (request->generator->engine == PHILOX)
         return PHILOX_GROUP;
     return request->distribution >= NORMAL ? 2 : 1;
 }
 
-static void fill(void *data)
+static void fill_from_lanes(const struct request *request)
 {
-    const struct request *request = data;
     struct curandGenerator_st *generator = request->generator;
     size_t lanes = lane_count(generator->engine, generator->ordering);
     size_t group = group_size(request);
@@ -187,12 +222,21 @@ static void fill(void *data)
     }
 }
 
+static void fill(const struct request *request)
+{
+    if (request->sobol.bits)
+        jc_sobol_each(request->sobol, request->first_point,
+                      request->count / request->sobol.dimensions, store_quasirandom, request);
+    else
+        fill_from_lanes(request);
+}
+
 static void fill_on_device(void *data)
 {
     const struct request *request = data;
 
     jc_pending_add(request->output, request->count * (request->is_double ? 8 : 4), true);
-    fill(data);
+    fill(request);
 }
 
 static curandStatus_t refuse(const char *call, curandStatus_t status)
@@ -201,14 +245,8 @@ static curandStatus_t refuse(const char *call, curandStatus_t status)
     return status;
 }
 
-static curandStatus_t generate(const char *call, struct request request)
+static curandStatus_t submit(const char *call, struct request request)
 {
-    if (!request.generator)
-        return refuse(call, CURAND_STATUS_NOT_INITIALIZED);
-    if (request.generator->engine != PHILOX && request.count % group_size(&request) != 0)
-        return refuse(call, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
-    if (request.count == 0)
-        return CURAND_STATUS_SUCCESS;
     if (request.generator->on_host) {
         fill(&request);
         return CURAND_STATUS_SUCCESS;
@@ -224,6 +262,27 @@ static curandStatus_t generate(const char *call, struct request request)
             cudaSuccess)
         return CURAND_STATUS_LAUNCH_FAILURE;
     return CURAND_STATUS_SUCCESS;
+}
+
+static curandStatus_t generate(const char *call, struct request request)
+{
+    struct curandGenerator_st *generator = request.generator;
+
+    if (!generator)
+        return refuse(call, CURAND_STATUS_NOT_INITIALIZED);
+    if (request.count == 0)
+        return CURAND_STATUS_SUCCESS;
+    request.sobol = generator->sobol;
+    request.first_point = generator->offset;
+    if (request.distribution == BITS && request.is_double != (generator->sobol.bits == 64))
+        return refuse(call, CURAND_STATUS_TYPE_ERROR);
+    if (generator->engine != PHILOX && request.count % group_size(&request) != 0)
+        return refuse(call, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
+
+    curandStatus_t status = submit(call, request);
+    if (status == CURAND_STATUS_SUCCESS && generator->engine == SOBOL)
+        generator->offset += request.count / generator->sobol.dimensions;
+    return status;
 }
 
 static bool find_engine(curandRngType_t type, enum engine *engine)
@@ -244,9 +303,8 @@ static bool find_engine(curandRngType_t type, enum engine *engine)
         jc_unsupported("cuRAND's Mersenne Twister generator (MTGP32, MT19937)");
         return false;
     default:
-        if (type >= CURAND_RNG_QUASI_DEFAULT && type <= CURAND_RNG_QUASI_SCRAMBLED_SOBOL64)
-            jc_unsupported("cuRAND's quasirandom generator (Sobol)");
-        return false;
+        *engine = SOBOL;
+        return type >= CURAND_RNG_QUASI_DEFAULT && type <= CURAND_RNG_QUASI_SCRAMBLED_SOBOL64;
     }
 }
 
@@ -267,6 +325,13 @@ static curandStatus_t create(const char *call, curandGenerator_t *created, curan
     generator->engine = engine;
     generator->on_host = on_host;
     generator->ordering = CURAND_ORDERING_PSEUDO_DEFAULT;
+    if (engine == SOBOL)
+        generator->sobol = (struct jc_sobol){
+            .bits = type >= CURAND_RNG_QUASI_SOBOL64 ? 64 : 32,
+            .is_scrambled = type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 ||
+                            type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL64,
+            .dimensions = 1,
+        };
     *created = generator;
     return CURAND_STATUS_SUCCESS;
 }
@@ -322,6 +387,8 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
 {
     if (!generator)
         return refuse(__func__, CURAND_STATUS_NOT_INITIALIZED);
+    if (generator->engine == SOBOL)
+        return refuse(__func__, CURAND_STATUS_TYPE_ERROR);
     generator->is_seeded &= seed == generator->seed;
     generator->seed = seed;
     return CURAND_STATUS_SUCCESS;
@@ -340,6 +407,10 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
 {
     if (!generator)
         return refuse(__func__, CURAND_STATUS_NOT_INITIALIZED);
+    if (generator->engine == SOBOL)
+        return order == CURAND_ORDERING_QUASI_DEFAULT
+                   ? CURAND_STATUS_SUCCESS
+                   : refuse(__func__, CURAND_STATUS_OUT_OF_RANGE);
     if (order == CURAND_ORDERING_PSEUDO_SEEDED && generator->engine == XORWOW)
         jc_unsupported("CURAND_ORDERING_PSEUDO_SEEDED");
     if (order == CURAND_ORDERING_PSEUDO_DYNAMIC && !generator->on_host)
@@ -355,8 +426,14 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
 curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator,
                                                        unsigned dimensions)
 {
-    (void)dimensions;
-    return refuse(__func__, generator ? CURAND_STATUS_TYPE_ERROR : CURAND_STATUS_NOT_INITIALIZED);
+    if (!generator)
+        return refuse(__func__, CURAND_STATUS_NOT_INITIALIZED);
+    if (generator->engine != SOBOL)
+        return refuse(__func__, CURAND_STATUS_TYPE_ERROR);
+    if (dimensions < 1 || dimensions > JC_SOBOL_DIMENSIONS)
+        return refuse(__func__, CURAND_STATUS_OUT_OF_RANGE);
+    generator->sobol.dimensions = dimensions;
+    return CURAND_STATUS_SUCCESS;
 }
 
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator)
@@ -367,19 +444,11 @@ curandStatus_t curandGenerateSeeds(curandGenerator_t generator)
     return CURAND_STATUS_SUCCESS;
 }
 
-curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long long *output,
-                                      size_t count)
-{
-    (void)output;
-    (void)count;
-    return refuse(__func__, generator ? CURAND_STATUS_TYPE_ERROR : CURAND_STATUS_NOT_INITIALIZED);
-}
-
 #define DEFINE_GENERATE(name, Result, distribution)                                                \
     curandStatus_t name(curandGenerator_t generator, Result output[], size_t count)                \
     {                                                                                              \
         return generate(#name, (struct request){generator, distribution, sizeof(Result) == 8,      \
-                                                output, count, 0, 1});                             \
+                                                output, count, .deviation = 1});                   \
     }
 
 #define DEFINE_GENERATE_NORMAL(name, Real, distribution)                                           \
@@ -387,10 +456,11 @@ curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long
                         Real deviation)                                                            \
     {                                                                                              \
         return generate(#name, (struct request){generator, distribution, sizeof(Real) == 8,        \
-                                                output, count, mean, deviation});                  \
+                                                output, count, mean, .deviation = (deviation)});   \
     }
 
 DEFINE_GENERATE(curandGenerate, unsigned, BITS)
+DEFINE_GENERATE(curandGenerateLongLong, unsigned long long, BITS)
 DEFINE_GENERATE(curandGenerateUniform, float, UNIFORM)
 DEFINE_GENERATE(curandGenerateUniformDouble, double, UNIFORM)
 DEFINE_GENERATE_NORMAL(curandGenerateNormal, float, NORMAL)
