@@ -193,10 +193,12 @@ static bool is_noise(const char *line, const char *runtime)
 /* Thrust's templates go dozens of calls deep, and each of their names fills a screen. */
 static bool is_step_in_library(const char *line)
 {
-    return (text_starts(line, "In file included from ") || strstr(line, ":   required ") ||
-            strstr(line, ": In instantiation of ") || strstr(line, ": In substitution of ") ||
-            strstr(line, ":   in 'constexpr' ") || strstr(line, ":   [ skipping ")) &&
-           library_header_is_at(line);
+    const char *includer = text_after(line, "In file included from ");
+    bool is_step = strstr(line, ":   required ") || strstr(line, ": In instantiation of ") ||
+                   strstr(line, ": In substitution of ") || strstr(line, ":   in 'constexpr' ") ||
+                   strstr(line, ":   [ skipping ");
+
+    return includer ? library_header_is_at(includer) : is_step && library_header_is_at(line);
 }
 
 static void add_context(const struct diagnostic *diagnostic, const char *runtime, struct buf *out)
