@@ -21,10 +21,14 @@ runtime_files = \
 	src/runtime/common/status.c \
 	src/runtime/common/status.h \
 	src/runtime/common/streams.c \
+	src/runtime/cpu/api/attributes.c \
+	src/runtime/cpu/api/attributes.h \
 	src/runtime/cpu/api/call.c \
 	src/runtime/cpu/api/call.h \
 	src/runtime/cpu/api/capture.c \
 	src/runtime/cpu/api/capture.h \
+	src/runtime/cpu/api/conditional.c \
+	src/runtime/cpu/api/conditional.h \
 	src/runtime/cpu/api/copy.c \
 	src/runtime/cpu/api/copy.h \
 	src/runtime/cpu/api/device.c \
@@ -35,6 +39,8 @@ runtime_files = \
 	src/runtime/cpu/api/function.c \
 	src/runtime/cpu/api/graph.c \
 	src/runtime/cpu/api/graph.h \
+	src/runtime/cpu/api/graph_memory.c \
+	src/runtime/cpu/api/graph_memory.h \
 	src/runtime/cpu/api/handle.c \
 	src/runtime/cpu/api/handle.h \
 	src/runtime/cpu/api/launch.c \
@@ -42,11 +48,15 @@ runtime_files = \
 	src/runtime/cpu/api/managed.c \
 	src/runtime/cpu/api/memory.c \
 	src/runtime/cpu/api/memory.h \
+	src/runtime/cpu/api/node_work.c \
+	src/runtime/cpu/api/node_work.h \
 	src/runtime/cpu/api/nodes.c \
 	src/runtime/cpu/api/pool.c \
 	src/runtime/cpu/api/pool.h \
 	src/runtime/cpu/api/stream.c \
 	src/runtime/cpu/api/stream.h \
+	src/runtime/cpu/api/user_object.c \
+	src/runtime/cpu/api/user_object.h \
 	src/runtime/cpu/api/work.c \
 	src/runtime/cpu/api/work.h \
 	src/runtime/cpu/cccl/cuda/__cccl_config \

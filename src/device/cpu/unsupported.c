@@ -57,12 +57,10 @@ static const struct part parts_by_name[] = {
      "cudaGraphExecExternal"},
     {"thread block clusters", "this_cluster cluster_group __cluster cudaOccupancyMaxActiveClusters "
                               "cudaOccupancyMaxPotentialClusterSize"},
-    {"conditional graph nodes", "cudaGraphConditional cudaGraphSetConditional"},
-    {"this part of the graph API",
-     "cudaGraphAddNode cudaGraphNodeParams cudaGraphNodeSetParams cudaGraphExecNodeSetParams "
-     "cudaGraphInstantiateWithParams cudaGraphInstantiateParams cudaGraphKernelNode "
-     "cudaGraphMem cudaGraphExecMem cudaGraphAddExternal cudaGraphRetain cudaGraphRelease "
-     "cudaUserObject cudaDeviceGetGraphMem cudaDeviceSetGraphMem cudaGetCurrentGraphExec"},
+    {"launching or changing a graph from a kernel",
+     "cudaGraphInstantiateFlagDeviceLaunch cudaGetCurrentGraphExec cudaStreamGraph "
+     "cudaGraphDeviceNode cudaGraphKernelNodeUpdate cudaGraphKernelNodeSet"},
+    {"this part of the graph API", "cudaGraphAddExternal cudaKernelNodeAttribute"},
     {"loading device code at run time",
      "cudaLibrary cudaGetKernel cudaKernel_t cudaKernelSetAttribute cudaGetFuncBySymbol "
      "cudaGetDriverEntryPoint cudaGetExportTable"},

@@ -16,7 +16,7 @@ enum { MULTIPROCESSORS = 40, KIB = 1024 };
 
 #define DEFAULT_LIMITS                                                                             \
     {                                                                                              \
-        KIB, 1 << 20, 8 << 20, 0, 2048, 64, 0                                                      \
+        KIB, 1 << 20, 8 << 20, 0, 2048, 64, 3 * JC_L2_WAY                                          \
     }
 
 size_t jc_hardware_limits[JC_LIMIT_COUNT] = DEFAULT_LIMITS;
@@ -35,7 +35,6 @@ static struct cudaDeviceProp device = {
     .memPitch = 2147483647,
     .sharedMemPerBlock = 48 * KIB,
     .memoryBusWidth = 64,
-    .l2CacheSize = 4 << 20,
     .textureAlignment = 512,
     .texturePitchAlignment = 32,
     .surfaceAlignment = 512,
@@ -92,6 +91,7 @@ static const struct jc_arch *nearest_arch(int number)
 void jc_hardware_follow_arch(void)
 {
     const struct jc_arch *arch = nearest_arch(jc_program.arch);
+    bool l2_can_persist = arch->number >= 80;
 
     device.major = jc_program.arch / 10;
     device.minor = jc_program.arch % 10;
@@ -101,6 +101,9 @@ void jc_hardware_follow_arch(void)
     device.reservedSharedMemPerBlock = (size_t)jc_arch_reserved_shared(arch);
     device.sharedMemPerBlockOptin =
         device.sharedMemPerMultiprocessor - device.reservedSharedMemPerBlock;
+    device.l2CacheSize = l2_can_persist ? 16 * JC_L2_WAY : 4 << 20;
+    device.persistingL2CacheMaxSize = l2_can_persist ? 10 * JC_L2_WAY : 0;
+    device.accessPolicyMaxWindowSize = l2_can_persist ? 128 << 20 : 0;
 }
 
 static void describe_device(void)

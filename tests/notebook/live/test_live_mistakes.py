@@ -11,6 +11,16 @@ SPIN = """__global__ void spin(volatile float *v) { while (v[0] > -1) {} }
 puts("go");
 spin<<<2, 32>>>(d);
 cudaDeviceSynchronize();"""
+LOOP = """__global__ void idle() {}
+cudaKernelNodeParams kernel = {(void *)idle, 1, 1};
+cudaGraph_t graph;
+cudaGraphNode_t node;
+cudaGraphExec_t exec;
+cudaGraphNodeParams loop = {cudaGraphNodeTypeConditional};
+loop.conditional = {0, cudaGraphCondTypeWhile, 1};
+cudaGraphCreate(&graph, 0);
+cudaGraphConditionalHandleCreate(&loop.conditional.handle, graph, 1, cudaGraphCondAssignDefault);
+cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &loop);"""
 FAULT = "change<<<1, 1>>>(nullptr, 1);"
 DOUBLE_FREE = "void *volatile p = malloc(5000), *q = malloc(5000); free(p); free(p);"
 
@@ -64,6 +74,15 @@ def test_an_endless_kernel_is_interrupted(live):
     live.fails("Timeout", "%%cu --timeout 0.5\n" + SPIN)
     live.ok(change("v[i] = n") + LAUNCH)
     assert elements(live) == all_are(1000)
+
+
+def test_an_endless_loop_in_a_graph_is_interrupted(live_cpu):
+    live_cpu.ok(LOOP)
+    launch = 'puts("go"); cudaGraphInstantiate(&exec, graph); cudaGraphLaunch(exec, 0);'
+    interrupt(live_cpu, launch)
+    add_kernel = "cudaGraphAddKernelNode(&node, loop.conditional.phGraph_out[0], 0, 0, &kernel);"
+    interrupt(live_cpu, f"cudaGraphExecDestroy(exec); {add_kernel} {launch}")
+    assert live_cpu.ok("loop.conditional.size").result == "1"
 
 
 def test_a_fault_is_reported_each_time_and_the_data_stays(live):

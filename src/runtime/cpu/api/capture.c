@@ -128,9 +128,15 @@ static cudaError_t check_unspoilt(const struct jc_capture *capture)
 cudaError_t jc_capture_add(struct CUstream_st *stream, const struct jc_work *work)
 {
     JC_TRY(check_unspoilt(stream->capture));
+    if (work->type == cudaGraphNodeTypeGraph && work->graph->condition_count) {
+        spoil(stream->capture);
+        return jc_call_fail(cudaErrorStreamCaptureUnsupported,
+                            "the launch of a graph with conditional nodes cannot be captured");
+    }
 
     cudaGraphNode_t node =
         jc_graph_add(stream->capture->graph, work, stream->last.items, stream->last.count);
+    node->attributes = stream->attributes;
     jc_nodes_release(&stream->last);
     jc_nodes_add(&stream->last, &node, 1);
     return cudaSuccess;

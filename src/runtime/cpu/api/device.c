@@ -1,5 +1,6 @@
 /* The one device: choosing it, asking about it, its limits and settings, waiting and resetting. */
 #include "cpu/api/capture.h"
+#include "cpu/api/graph_memory.h"
 #include "cpu/api/pool.h"
 #include "cpu/executor/output.h"
 #include "cpu/hardware.h"
@@ -138,6 +139,7 @@ cudaError_t cudaDeviceReset(void)
     jc_arena_free_all();
     jc_allocation_reset_outside_arena();
     jc_pool_reset();
+    jc_graph_memory_reset();
     jc_hardware_reset_limits();
     jc_call_reset();
     settings = (struct settings){0};
@@ -148,6 +150,8 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
     JC_ENTER();
     JC_REQUIRE((unsigned)limit < JC_LIMIT_COUNT, "%d is not a cudaLimit", limit);
+    if (limit == cudaLimitPersistingL2CacheSize)
+        return jc_attributes_set_persisting_limit(value);
     JC_REQUIRE(limit != cudaLimitStackSize || value <= LARGEST_STACK_LIMIT,
                "a thread's stack has at most %d bytes", LARGEST_STACK_LIMIT);
     JC_REQUIRE(limit != cudaLimitMallocHeapSize || !jc_heap_is_in_use(),
@@ -164,6 +168,8 @@ cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
     JC_REQUIRE_GIVEN(value);
     JC_REQUIRE((unsigned)limit < JC_LIMIT_COUNT, "%d is not a cudaLimit", limit);
     *value = jc_hardware_limits[limit];
+    if (limit == cudaLimitPersistingL2CacheSize && !jc_hardware()->persistingL2CacheMaxSize)
+        *value = 0;
     return cudaSuccess;
 }
 
@@ -270,7 +276,8 @@ cudaError_t cudaRuntimeGetVersion(int *version)
     return cudaSuccess;
 }
 
-/* There is no persisting cache and no outside profiler, so these have nothing to act on. */
+/* No line is ever kept in a cache, and there is no outside profiler, so these have nothing to act
+ * on. */
 cudaError_t cudaCtxResetPersistingL2Cache(void)
 {
     return jc_api_enter(__func__);

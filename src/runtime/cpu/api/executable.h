@@ -12,4 +12,7 @@ cudaError_t jc_executable_node(cudaGraphExec_t exec, cudaGraphNode_t original,
 bool jc_executable_can_become(cudaGraph_t old, cudaGraph_t updated,
                               cudaGraphExecUpdateResultInfo *info);
 
+/* Gives `old` the work of `updated`, which it can become. Disabled nodes stay so. */
+void jc_executable_become(cudaGraph_t old, cudaGraph_t updated);
+
 #endif

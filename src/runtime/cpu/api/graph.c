@@ -1,7 +1,10 @@
 /* A graph's nodes and edges, and the calls that make, read and change them. */
 #include "cpu/api/graph.h"
 
+#include "cpu/api/conditional.h"
+#include "cpu/api/graph_memory.h"
 #include "cpu/api/handle.h"
+#include "cpu/executor/fault.h"
 #include "cpu/util.h"
 
 #include <errno.h>
@@ -56,6 +59,14 @@ cudaGraph_t jc_graph_new(void)
     return jc_handle_new(JC_HANDLE_GRAPH, sizeof(struct CUgraph_st));
 }
 
+void jc_graph_set_work(cudaGraphNode_t node, struct jc_work own)
+{
+    jc_work_release(&node->work);
+    node->work = own;
+    for (size_t i = 0; i < jc_work_graph_count(&own); i++)
+        jc_work_graph(&own, i)->owner = node;
+}
+
 cudaGraphNode_t jc_graph_add(cudaGraph_t graph, const struct jc_work *work,
                              const cudaGraphNode_t *dependencies, size_t count)
 {
@@ -63,7 +74,8 @@ cudaGraphNode_t jc_graph_add(cudaGraph_t graph, const struct jc_work *work,
 
     node->graph = graph;
     node->index = graph->nodes.count;
-    node->work = jc_work_clone(work);
+    node->work.type = cudaGraphNodeTypeEmpty;
+    jc_graph_set_work(node, jc_work_clone(work));
     jc_nodes_add(&node->dependencies, dependencies, count);
     append(&graph->nodes, node);
     return node;
@@ -78,6 +90,7 @@ cudaGraph_t jc_graph_clone(cudaGraph_t graph)
                         node = jc_graph_add(clone, &original->work, NULL, 0);
 
         node->original = original;
+        node->attributes = original->attributes;
         node->is_disabled = original->is_disabled;
     }
     for (size_t i = 0; i < clone->nodes.count; i++) {
@@ -87,6 +100,8 @@ cudaGraph_t jc_graph_clone(cudaGraph_t graph)
             append(&clone->nodes.items[i]->dependencies,
                    clone->nodes.items[dependencies->items[k]->index]);
     }
+    jc_conditional_copy_handles(clone, graph);
+    jc_references_replace(&clone->user_objects, &graph->user_objects);
     return clone;
 }
 
@@ -102,15 +117,42 @@ void jc_graph_free(cudaGraph_t graph)
     for (size_t i = 0; i < graph->nodes.count; i++)
         free_node(graph->nodes.items[i]);
     jc_nodes_release(&graph->nodes);
+    jc_references_release(&graph->user_objects);
+    free(graph->conditions);
     jc_handle_free(JC_HANDLE_GRAPH, graph);
+}
+
+cudaGraph_t jc_graph_outermost(cudaGraph_t graph)
+{
+    while (graph->owner)
+        graph = graph->owner->graph;
+    return graph;
+}
+
+cudaGraphNode_t jc_graph_search(cudaGraph_t graph,
+                                bool (*matches)(cudaGraphNode_t node, const void *wanted),
+                                const void *wanted)
+{
+    cudaGraphNode_t found = NULL;
+
+    for (size_t i = 0; !found && i < graph->nodes.count; i++) {
+        cudaGraphNode_t node = graph->nodes.items[i];
+
+        found = matches(node, wanted) ? node : NULL;
+        for (size_t k = 0; !found && k < jc_work_graph_count(&node->work); k++)
+            found = jc_graph_search(jc_work_graph(&node->work, k), matches, wanted);
+    }
+    return found;
+}
+
+static bool came_from(cudaGraphNode_t node, const void *original)
+{
+    return node->original == original;
 }
 
 cudaGraphNode_t jc_graph_find_clone(cudaGraph_t clone, cudaGraphNode_t original)
 {
-    for (size_t i = 0; original && i < clone->nodes.count; i++)
-        if (clone->nodes.items[i]->original == original)
-            return clone->nodes.items[i];
-    return NULL;
+    return original ? jc_graph_search(clone, came_from, original) : NULL;
 }
 
 cudaError_t jc_graph_check(cudaGraph_t graph)
@@ -138,6 +180,22 @@ cudaError_t jc_graph_check_nodes(cudaGraph_t graph, const cudaGraphNode_t *nodes
     return cudaSuccess;
 }
 
+cudaError_t jc_graph_check_type(cudaGraphNode_t node, enum cudaGraphNodeType type)
+{
+    JC_TRY(jc_graph_check_node(node));
+    JC_REQUIRE(node->work.type == type, "the node is of another type");
+    return cudaSuccess;
+}
+
+cudaError_t jc_graph_check_copyable(cudaGraph_t graph)
+{
+    JC_TRY(jc_graph_check(graph));
+    JC_REQUIRE_OR(cudaErrorNotSupported, !jc_graph_outermost(graph)->condition_count,
+                  "a graph with conditional nodes or handles, or a part of one, can be neither "
+                  "cloned nor made a child");
+    return cudaSuccess;
+}
+
 static bool can_run(cudaGraphNode_t node, const bool *is_done)
 {
     for (size_t i = 0; i < node->dependencies.count; i++)
@@ -146,9 +204,23 @@ static bool can_run(cudaGraphNode_t node, const bool *is_done)
     return !is_done[node->index];
 }
 
-/* Returns whether every node was reached. Nodes are mostly added in order, so one sweep is usual.
- */
-static bool sweep(cudaGraph_t graph, const struct jc_track *run_on)
+static void run_node(cudaGraphNode_t node, struct jc_track track)
+{
+    enum cudaGraphNodeType type = node->work.type;
+
+    if (jc_work_is_launch(&node->work))
+        node->work.launch->graph = node->graph;
+    if (type == cudaGraphNodeTypeConditional)
+        jc_conditional_run(node, track);
+    else if (type == cudaGraphNodeTypeMemAlloc || type == cudaGraphNodeTypeMemFree)
+        jc_graph_memory_run(node);
+    else
+        jc_work_run(&node->work, track);
+}
+
+/* Returns a node that was not reached, or NULL. Nodes are mostly added in order, so one sweep is
+ * usual. */
+static cudaGraphNode_t sweep(cudaGraph_t graph, const struct jc_track *run_on)
 {
     bool *is_done = jc_calloc(graph->nodes.count, sizeof *is_done);
     size_t done = 0, before;
@@ -160,30 +232,37 @@ static bool sweep(cudaGraph_t graph, const struct jc_track *run_on)
 
             if (!can_run(node, is_done))
                 continue;
-            if (run_on && !node->is_disabled)
-                jc_work_run(&node->work, *run_on);
+            if (run_on && !node->is_disabled && jc_fault_code() == cudaSuccess)
+                run_node(node, *run_on);
             is_done[i] = true;
             done++;
         }
     } while (done > before && done < graph->nodes.count);
+
+    cudaGraphNode_t unreached = NULL;
+    for (size_t i = 0; !unreached && i < graph->nodes.count; i++)
+        unreached = is_done[i] ? NULL : graph->nodes.items[i];
     free(is_done);
-    return done == graph->nodes.count;
+    return unreached;
 }
 
-bool jc_graph_has_cycle(cudaGraph_t graph)
+cudaGraphNode_t jc_graph_find_cycle(cudaGraph_t graph)
 {
+    cudaGraphNode_t found = sweep(graph, NULL);
+
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const struct jc_work *work = &graph->nodes.items[i]->work;
 
-        if (work->type == cudaGraphNodeTypeGraph && jc_graph_has_cycle(work->graph))
-            return true;
+        for (size_t k = 0; !found && k < jc_work_graph_count(work); k++)
+            found = jc_graph_find_cycle(jc_work_graph(work, k));
     }
-    return !sweep(graph, NULL);
+    return found;
 }
 
 void jc_graph_run(cudaGraph_t graph, struct jc_track track)
 {
     jc_pending_follow(track, &graph->last_run);
+    jc_conditional_reset_handles(graph);
     sweep(graph, &track);
     jc_pending_mark(track, &graph->last_run);
 }
@@ -222,7 +301,7 @@ cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph)
 {
     JC_ENTER();
     JC_REQUIRE_GIVEN(clone);
-    JC_TRY(jc_graph_check(graph));
+    JC_TRY(jc_graph_check_copyable(graph));
     *clone = jc_graph_clone(graph);
     return cudaSuccess;
 }
@@ -231,6 +310,7 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph)
 {
     JC_ENTER();
     JC_TRY(jc_graph_check(graph));
+    JC_REQUIRE(!graph->owner, "the graph belongs to a node, and is destroyed with that");
     jc_graph_free(graph);
     return cudaSuccess;
 }
@@ -394,15 +474,15 @@ cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *found, cudaGraphNode_t ori
 static const char *label_of(const struct jc_work *work)
 {
     static const char *const labels[] = {
-        [cudaGraphNodeTypeKernel] = "library",    [cudaGraphNodeTypeMemcpy] = "memcpy",
-        [cudaGraphNodeTypeMemset] = "memset",     [cudaGraphNodeTypeHost] = "host function",
-        [cudaGraphNodeTypeGraph] = "child graph", [cudaGraphNodeTypeEmpty] = "empty",
-        [cudaGraphNodeTypeWaitEvent] = "wait",    [cudaGraphNodeTypeEventRecord] = "record",
-        [cudaGraphNodeTypeMemAlloc] = "allocate", [cudaGraphNodeTypeMemFree] = "free",
+        [cudaGraphNodeTypeKernel] = "library",          [cudaGraphNodeTypeMemcpy] = "memcpy",
+        [cudaGraphNodeTypeMemset] = "memset",           [cudaGraphNodeTypeHost] = "host function",
+        [cudaGraphNodeTypeGraph] = "child graph",       [cudaGraphNodeTypeEmpty] = "empty",
+        [cudaGraphNodeTypeWaitEvent] = "wait",          [cudaGraphNodeTypeEventRecord] = "record",
+        [cudaGraphNodeTypeMemAlloc] = "allocate",       [cudaGraphNodeTypeMemFree] = "free",
+        [cudaGraphNodeTypeConditional] = "conditional",
     };
 
-    return work->type == cudaGraphNodeTypeKernel && !work->is_library_work ? work->launch->code.name
-                                                                           : labels[work->type];
+    return jc_work_is_launch(work) ? work->launch->code.name : labels[work->type];
 }
 
 cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned flags)

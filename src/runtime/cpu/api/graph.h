@@ -2,6 +2,8 @@
 #ifndef JC_CPU_API_GRAPH_H
 #define JC_CPU_API_GRAPH_H
 
+#include "cpu/api/attributes.h"
+#include "cpu/api/user_object.h"
 #include "cpu/api/work.h"
 #include "cpu/check/pending.h"
 
@@ -15,13 +17,28 @@ struct CUgraphNode_st {
     cudaGraph_t graph;
     size_t index; /* in the graph's nodes */
     struct jc_work work;
+    struct jc_attributes attributes; /* of a kernel */
     struct jc_nodes dependencies;
     cudaGraphNode_t original; /* that it was cloned from, which may be gone; or NULL */
     bool is_disabled;
 };
 
+/* What a conditional handle stands for. */
+struct jc_condition {
+    _Atomic unsigned value;
+    unsigned initial;
+    bool is_reset_by_launch;
+};
+
 struct CUgraph_st {
     struct jc_nodes nodes;
+    cudaGraphNode_t owner; /* whose child graph or body it is, or NULL */
+    bool was_moved;        /* into its owner, and not cloned */
+    /* Only an outermost graph has these. As on a GPU, their handles count from 1. */
+    struct jc_condition *conditions;
+    size_t condition_count;
+    cudaGraphExec_t executable; /* the latest, which may be gone */
+    struct jc_references user_objects;
     struct jc_mark last_run; /* its runs wait for one another, in whichever stream */
 };
 
@@ -36,6 +53,16 @@ void jc_graph_free(cudaGraph_t graph);
 cudaGraphNode_t jc_graph_add(cudaGraph_t graph, const struct jc_work *work,
                              const cudaGraphNode_t *dependencies, size_t count);
 
+/* Replaces the node's work by `own`, a clone, which it takes over. */
+void jc_graph_set_work(cudaGraphNode_t node, struct jc_work own);
+
+cudaGraph_t jc_graph_outermost(cudaGraph_t graph);
+
+/* The first node that matches, in the graph or in those inside its nodes; or NULL. */
+cudaGraphNode_t jc_graph_search(cudaGraph_t graph,
+                                bool (*matches)(cudaGraphNode_t node, const void *wanted),
+                                const void *wanted);
+
 /* NULL if the clone has no node that came from `original`. */
 cudaGraphNode_t jc_graph_find_clone(cudaGraph_t clone, cudaGraphNode_t original);
 
@@ -43,8 +70,12 @@ cudaGraphNode_t jc_graph_find_clone(cudaGraph_t clone, cudaGraphNode_t original)
 cudaError_t jc_graph_check(cudaGraph_t graph);
 cudaError_t jc_graph_check_node(cudaGraphNode_t node);
 cudaError_t jc_graph_check_nodes(cudaGraph_t graph, const cudaGraphNode_t *nodes, size_t count);
+cudaError_t jc_graph_check_type(cudaGraphNode_t node, enum cudaGraphNodeType type);
+/* Fails the call unless the graph exists, and can be cloned or become a child. */
+cudaError_t jc_graph_check_copyable(cudaGraph_t graph);
 
-bool jc_graph_has_cycle(cudaGraph_t graph);
+/* A node that can never run since it waits for a cycle, or NULL. */
+cudaGraphNode_t jc_graph_find_cycle(cudaGraph_t graph);
 /* Whether each of `nodes` is one of `ends`, or comes before one. */
 bool jc_graph_all_lead_to(cudaGraph_t graph, const struct jc_nodes *nodes,
                           const struct jc_nodes *ends);

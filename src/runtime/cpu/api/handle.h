@@ -12,6 +12,7 @@ enum jc_handle_kind {
     JC_HANDLE_GRAPH,
     JC_HANDLE_NODE,
     JC_HANDLE_EXECUTABLE,
+    JC_HANDLE_USER_OBJECT,
     JC_HANDLE_KINDS
 };
 

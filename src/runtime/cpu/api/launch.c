@@ -85,7 +85,7 @@ size_t jc_launching_dynamic_limit(const struct jc_kernel_entry *kernel)
                                         : jc_hardware()->sharedMemPerBlock - kernel->static_shared;
 }
 
-static cudaError_t check_limits(const struct jc_launch *launch)
+cudaError_t jc_launching_check_limits(const struct jc_launch *launch)
 {
     const struct cudaDeviceProp *device = jc_hardware();
     const struct jc_shape *asked = &launch->shape;
@@ -137,7 +137,7 @@ void jc_kernel_launch(const struct jc_kernel_code *code, const void *const *argu
     launch->is_from_host = !jc_self;
     pending->is_used = true;
     jc_call_is_launch(code->name, &pending->stack);
-    if (jc_call_check_sticky() == cudaSuccess && check_limits(launch) == cudaSuccess)
+    if (jc_call_check_sticky() == cudaSuccess && jc_launching_check_limits(launch) == cudaSuccess)
         enqueue(launch, pending->stream);
     free(launch);
 }
@@ -196,7 +196,7 @@ cudaError_t jc_launching_prepare(const void *function, const struct jc_shape *sh
     jc_capture_stack(&(*launch)->stack);
     (*launch)->is_from_host = true;
 
-    cudaError_t status = check_limits(*launch);
+    cudaError_t status = jc_launching_check_limits(*launch);
     if (status != cudaSuccess)
         free(*launch);
     return status;
@@ -236,15 +236,24 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ke
     JC_REQUIRE_GIVEN(config);
     JC_REQUIRE(config->attrs || !config->numAttrs, "the list of attributes is a null pointer");
 
+    struct CUstream_st *stream;
+    JC_TRY(jc_stream_find(config->stream, &stream));
+
+    struct jc_attributes attributes = stream->attributes;
     struct jc_shape shape = {config->gridDim, config->blockDim, config->dynamicSmemBytes, false};
     for (unsigned i = 0; i < config->numAttrs; i++) {
         const cudaLaunchAttributeValue *value = &config->attrs[i].val;
 
+        if (jc_attributes_include(config->attrs[i].id))
+            JC_TRY(jc_attributes_set(&attributes, config->attrs[i].id, value));
         if (config->attrs[i].id == cudaLaunchAttributeCooperative)
             shape.is_cooperative = value->cooperative;
         if (config->attrs[i].id == cudaLaunchAttributeClusterDimension &&
             value->clusterDim.x * value->clusterDim.y * value->clusterDim.z > 1)
             jc_unsupported("thread block clusters");
     }
-    return launch_by_address(kernel, shape, args, config->stream);
+    JC_TRY(launch_by_address(kernel, shape, args, config->stream));
+    if (stream->capture && !jc_self)
+        stream->last.items[0]->attributes = attributes;
+    return cudaSuccess;
 }

@@ -12,6 +12,9 @@ cudaError_t jc_launching_describe(const void *function, struct jc_kernel_entry *
 cudaError_t jc_launching_prepare(const void *function, const struct jc_shape *shape,
                                  void **arguments, struct jc_launch **launch);
 
+/* Fails the call unless the device can run a launch of that shape. */
+cudaError_t jc_launching_check_limits(const struct jc_launch *launch);
+
 /* The most dynamic shared memory that a launch of the kernel may ask for. */
 size_t jc_launching_dynamic_limit(const struct jc_kernel_entry *kernel);
 

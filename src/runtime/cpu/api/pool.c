@@ -141,13 +141,6 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t keep)
     return check(pool);
 }
 
-cudaError_t cudaDeviceGraphMemTrim(int device)
-{
-    JC_ENTER();
-    JC_REQUIRE_DEVICE(device);
-    return cudaSuccess;
-}
-
 /* NULL for the attributes that are a yes or no. */
 static uint64_t *number_of(cudaMemPool_t pool, enum cudaMemPoolAttr attribute)
 {

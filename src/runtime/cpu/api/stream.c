@@ -10,8 +10,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
-
 static atomic_ullong last_id = 1;
 static struct CUstream_st legacy_stream = {.id = 1};
 static __thread struct CUstream_st thread_stream;
@@ -117,23 +115,21 @@ static cudaError_t create(cudaStream_t *stream, unsigned flags, int priority)
                "%u is neither cudaStreamDefault nor cudaStreamNonBlocking", flags);
     *stream = jc_handle_new(JC_HANDLE_STREAM, sizeof **stream);
     (*stream)->flags = flags;
-    (*stream)->priority = priority > LEAST_PRIORITY      ? LEAST_PRIORITY
-                          : priority < GREATEST_PRIORITY ? GREATEST_PRIORITY
-                                                         : priority;
     (*stream)->id = ++last_id;
-    return cudaSuccess;
+    return jc_attributes_set(&(*stream)->attributes, cudaLaunchAttributePriority,
+                             &(cudaLaunchAttributeValue){.priority = priority});
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream)
 {
     JC_ENTER();
-    return create(stream, cudaStreamDefault, LEAST_PRIORITY);
+    return create(stream, cudaStreamDefault, JC_LEAST_PRIORITY);
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
 {
     JC_ENTER();
-    return create(stream, flags, LEAST_PRIORITY);
+    return create(stream, flags, JC_LEAST_PRIORITY);
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority)
@@ -190,7 +186,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
     JC_ENTER();
     JC_REQUIRE_GIVEN(priority);
     JC_TRY(jc_stream_find(stream, &stream));
-    *priority = stream->priority;
+    *priority = stream->attributes.priority;
     return cudaSuccess;
 }
 
@@ -215,53 +211,9 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
 {
     JC_ENTER();
     if (least)
-        *least = LEAST_PRIORITY;
+        *least = JC_LEAST_PRIORITY;
     if (greatest)
-        *greatest = GREATEST_PRIORITY;
-    return cudaSuccess;
-}
-
-static cudaError_t check_attribute(cudaStreamAttrID id, const cudaStreamAttrValue *value)
-{
-    JC_REQUIRE_GIVEN(value);
-    JC_REQUIRE(id == cudaStreamAttributeAccessPolicyWindow || id == cudaStreamAttributePriority,
-               "%d is not an attribute of a stream", id);
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id,
-                                   const cudaStreamAttrValue *value)
-{
-    JC_ENTER();
-    JC_TRY(check_attribute(id, value));
-    JC_TRY(jc_stream_find(stream, &stream));
-    if (id == cudaStreamAttributePriority)
-        stream->priority = value->priority;
-    else
-        stream->window = value->accessPolicyWindow;
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID id,
-                                   cudaStreamAttrValue *value)
-{
-    JC_ENTER();
-    JC_TRY(check_attribute(id, value));
-    JC_TRY(jc_stream_find(stream, &stream));
-    if (id == cudaStreamAttributePriority)
-        value->priority = stream->priority;
-    else
-        value->accessPolicyWindow = stream->window;
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src)
-{
-    JC_ENTER();
-    JC_TRY(jc_stream_find(dst, &dst));
-    JC_TRY(jc_stream_find(src, &src));
-    dst->priority = src->priority;
-    dst->window = src->window;
+        *greatest = JC_GREATEST_PRIORITY;
     return cudaSuccess;
 }
 

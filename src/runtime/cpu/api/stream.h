@@ -6,9 +6,8 @@
 
 struct CUstream_st {
     unsigned flags;
-    int priority;
     unsigned long long id;
-    struct cudaAccessPolicyWindow window;
+    struct jc_attributes attributes;
     struct jc_capture *capture; /* NULL unless it is being captured */
     struct jc_nodes last;       /* what the next captured node depends on */
 };

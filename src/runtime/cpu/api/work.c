@@ -9,7 +9,6 @@
 #include "cpu/executor/fault.h"
 #include "cpu/executor/grid.h"
 #include "cpu/executor/output.h"
-#include "cpu/memory/arena.h"
 #include "cpu/profile/activity.h"
 #include "cpu/util.h"
 
@@ -32,9 +31,14 @@ static pthread_mutex_t queue_lock = PTHREAD_MUTEX_INITIALIZER;
 /* Keeps one host thread's grid from being taken for the parent of another's children. */
 static pthread_mutex_t family_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static bool is_launch(const struct jc_work *work)
+bool jc_work_is_launch(const struct jc_work *work)
 {
     return work->type == cudaGraphNodeTypeKernel && !work->is_library_work;
+}
+
+bool jc_work_is_cooperative(const struct jc_work *work)
+{
+    return jc_work_is_launch(work) && work->launch->shape.is_cooperative;
 }
 
 static bool uses_memory(const struct jc_work *work)
@@ -43,27 +47,54 @@ static bool uses_memory(const struct jc_work *work)
            work->type == cudaGraphNodeTypeMemset;
 }
 
+size_t jc_work_graph_count(const struct jc_work *work)
+{
+    return work->type == cudaGraphNodeTypeConditional ? work->conditional.size
+                                                      : work->type == cudaGraphNodeTypeGraph;
+}
+
+cudaGraph_t jc_work_graph(const struct jc_work *work, size_t index)
+{
+    return work->type == cudaGraphNodeTypeConditional ? work->conditional.phGraph_out[index]
+                                                      : work->graph;
+}
+
+/* Where there are none yet, the bodies are new and empty. */
+static cudaGraph_t *clone_bodies(const struct cudaConditionalNodeParams *conditional)
+{
+    cudaGraph_t *bodies = jc_calloc(conditional->size, sizeof(cudaGraph_t));
+
+    for (unsigned i = 0; i < conditional->size; i++)
+        bodies[i] =
+            conditional->phGraph_out ? jc_graph_clone(conditional->phGraph_out[i]) : jc_graph_new();
+    return bodies;
+}
+
 struct jc_work jc_work_clone(const struct jc_work *work)
 {
     struct jc_work clone = *work;
 
-    if (is_launch(work))
+    if (jc_work_is_launch(work))
         clone.launch = jc_launch_clone(work->launch);
     else if (work->is_library_work)
         clone.library.data = jc_duplicate(work->library.data, work->library.size);
     else if (work->type == cudaGraphNodeTypeGraph)
         clone.graph = jc_graph_clone(work->graph);
+    else if (work->type == cudaGraphNodeTypeConditional)
+        clone.conditional.phGraph_out = clone_bodies(&work->conditional);
     return clone;
 }
 
 void jc_work_release(struct jc_work *clone)
 {
-    if (is_launch(clone))
+    for (size_t i = 0; i < jc_work_graph_count(clone); i++)
+        jc_graph_free(jc_work_graph(clone, i));
+    if (jc_work_is_launch(clone))
         free(clone->launch);
     else if (clone->is_library_work)
         free((void *)clone->library.data);
-    else if (clone->type == cudaGraphNodeTypeGraph)
-        jc_graph_free(clone->graph);
+    else if (clone->type == cudaGraphNodeTypeConditional)
+        free(clone->conditional.phGraph_out);
     *clone = (struct jc_work){.type = cudaGraphNodeTypeEmpty};
 }
 
@@ -107,7 +138,7 @@ static void run_family(const struct jc_launch *launch)
     jc_call_note_launch(launch);
     run_grid(launch);
     for (struct deferred *next = take_deferred(NULL), *done; (done = next); free(done)) {
-        if (jc_fault_code() == cudaSuccess && is_launch(&done->work))
+        if (jc_fault_code() == cudaSuccess && jc_work_is_launch(&done->work))
             run_grid(done->work.launch);
         else if (jc_fault_code() == cudaSuccess && uses_memory(&done->work))
             run_on_device_memory(&done->work);
@@ -223,7 +254,7 @@ static void run_as_job(const struct jc_work *work, struct jc_track track)
 {
     struct jc_job job = {.track = track};
 
-    if (is_launch(work)) {
+    if (jc_work_is_launch(work)) {
         job.kernel = work->launch->code.name;
         job.stack = work->launch->stack;
     } else {
@@ -231,7 +262,7 @@ static void run_as_job(const struct jc_work *work, struct jc_track track)
         jc_capture_stack(&job.stack);
     }
     jc_pending_begin(&job);
-    if (is_launch(work))
+    if (jc_work_is_launch(work))
         run_family(work->launch);
     else
         run_on_device_memory(work);
@@ -264,14 +295,6 @@ void jc_work_run(const struct jc_work *work, struct jc_track track)
         break;
     case cudaGraphNodeTypeWaitEvent:
         jc_event_hold(work->event, track);
-        break;
-    case cudaGraphNodeTypeMemAlloc:
-        if (work->allocation->is_freed)
-            jc_arena_revive(work->allocation);
-        break;
-    case cudaGraphNodeTypeMemFree:
-        if (!work->allocation->is_freed)
-            jc_arena_free(work->allocation);
         break;
     default:
         break;

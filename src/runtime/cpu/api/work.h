@@ -43,6 +43,7 @@ struct jc_work {
         struct jc_fill fill;
         struct cudaHostNodeParams host;
         cudaGraph_t graph;
+        struct cudaConditionalNodeParams conditional;
         cudaEvent_t event;
         struct jc_allocation *allocation;
     };
@@ -51,7 +52,18 @@ struct jc_work {
 struct jc_work jc_work_clone(const struct jc_work *work);
 void jc_work_release(struct jc_work *clone);
 
-/* Does nothing once a kernel has faulted. A kernel's own launches run before this returns. */
+/* Whether it is a kernel of the program's, and so has a `launch`. */
+bool jc_work_is_launch(const struct jc_work *work);
+bool jc_work_is_cooperative(const struct jc_work *work);
+
+/* The number of graphs inside it: a child graph, or a conditional node's bodies. */
+size_t jc_work_graph_count(const struct jc_work *work);
+cudaGraph_t jc_work_graph(const struct jc_work *work, size_t index);
+
+/*
+ * Does nothing once a kernel has faulted. A kernel's own launches run before this returns. Memory
+ * nodes and conditional ones depend on their graph, which runs them itself.
+ */
 void jc_work_run(const struct jc_work *work, struct jc_track track);
 
 /* In a kernel: keeps a clone of the work for when the grid has ended. */

@@ -19,6 +19,7 @@ struct jc_launch {
     struct jc_shape shape;
     struct jc_stack stack; /* where the program asked for it */
     bool is_from_host;
+    struct CUgraph_st *graph; /* that runs it, or NULL */
     const void **arguments;
     size_t size; /* of the allocation */
 };

@@ -4,6 +4,7 @@
 #include "common/launch.h"
 #include "cpu/api/call.h"
 #include "cpu/api/capture.h"
+#include "cpu/api/conditional.h"
 #include "cpu/api/launch.h"
 #include "cpu/check/finding.h"
 #include "cpu/check/host_buffers.h"
@@ -59,11 +60,17 @@ static bool find_kept(uintptr_t address, uintptr_t *start, size_t *size)
     return false;
 }
 
+static bool is_cell_stopped(void)
+{
+    return jc_cell_end().was_stopped;
+}
+
 void jc_live_device_start(bool wants_context)
 {
     (void)wants_context;
     jc_python_name_memory = name_memory;
     jc_host_buffers_find_kept = find_kept;
+    jc_conditional_must_stop = is_cell_stopped;
     jc_guard_decide();
 }
 

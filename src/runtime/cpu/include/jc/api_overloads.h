@@ -147,6 +147,53 @@ JC_INLINE cudaError_t cudaGraphAddMemcpyNodeFromSymbol(JC_NEW_NODE, void *dst, c
 }
 
 template <class T>
+JC_INLINE cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const T &symbol,
+                                                           const void *src, size_t bytes,
+                                                           size_t offset, cudaMemcpyKind kind)
+{
+    return cudaGraphMemcpyNodeSetParamsToSymbol(node, (const void *)&symbol, src, bytes, offset,
+                                                kind);
+}
+
+template <class T>
+JC_INLINE cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *dst,
+                                                             const T &symbol, size_t bytes,
+                                                             size_t offset, cudaMemcpyKind kind)
+{
+    return cudaGraphMemcpyNodeSetParamsFromSymbol(node, dst, (const void *)&symbol, bytes, offset,
+                                                  kind);
+}
+
+template <class T>
+JC_INLINE cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec,
+                                                               cudaGraphNode_t node,
+                                                               const T &symbol, const void *src,
+                                                               size_t bytes, size_t offset,
+                                                               cudaMemcpyKind kind)
+{
+    return cudaGraphExecMemcpyNodeSetParamsToSymbol(exec, node, (const void *)&symbol, src, bytes,
+                                                    offset, kind);
+}
+
+template <class T>
+JC_INLINE cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec,
+                                                                 cudaGraphNode_t node, void *dst,
+                                                                 const T &symbol, size_t bytes,
+                                                                 size_t offset, cudaMemcpyKind kind)
+{
+    return cudaGraphExecMemcpyNodeSetParamsFromSymbol(exec, node, dst, (const void *)&symbol, bytes,
+                                                      offset, kind);
+}
+
+template <class T>
+JC_INLINE cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, T *owned, unsigned count,
+                                           unsigned flags)
+{
+    return cudaUserObjectCreate(
+        object, owned, [](void *data) { delete (T *)data; }, count, flags);
+}
+
+template <class T>
 JC_INLINE cudaError_t cudaLaunchKernel(T *kernel, dim3 grid, dim3 block, void **args,
                                        size_t sharedBytes = 0, cudaStream_t stream = 0)
 {
