@@ -11,6 +11,8 @@ src_libkernel_a_SOURCES += \
 	src/run/process_runner.h \
 	src/run/program.c \
 	src/run/program.h \
+	src/run/progress.c \
+	src/run/progress.h \
 	src/run/prompts.c \
 	src/run/prompts.h \
 	src/run/replay.c \

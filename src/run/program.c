@@ -7,6 +7,7 @@
 #include "process/job.h"
 #include "process/offspring.h"
 #include "run/displays.h"
+#include "run/progress.h"
 #include "run/prompts.h"
 
 #include <stdlib.h>
@@ -24,6 +25,7 @@ struct run {
     struct ending *ending;
     struct prompts prompts;
     struct displays displays;
+    struct progress progress;
     struct set notes_shown;
     struct buf ends[STREAM_COUNT]; /* enough to find a line that comes in two reads */
     size_t bytes_out, bytes_before_exit_wait;
@@ -82,6 +84,8 @@ static void on_output(void *context, enum stream stream, const char *bytes, size
     /* A shell command may have sent stderr to stdout. */
     if (stream == STREAM_ERR || run->plan->terminal)
         look_for_unreported_failure(run, stream, bytes, length);
+    if (length)
+        progress_make_way(&run->progress, run->plan->output, bytes[length - 1]);
     run->plan->output->stream(run->plan->output, stream, bytes, length);
 }
 
@@ -105,11 +109,16 @@ static bool act_on(struct program *program, const json_t *event)
         run->prompts.announced = true;
         return true;
     case JC_EVENT_DISPLAY:
+        progress_make_way(&run->progress, run->plan->output, '\n');
         displays_show(&run->displays, run->plan->output, event);
+        return true;
+    case JC_EVENT_PROGRESS:
+        progress_show(&run->progress, run->plan->output, event);
         return true;
     case JC_EVENT_NOTE:
         if (json_object_get(event, "stack"))
             return false;
+        progress_make_way(&run->progress, run->plan->output, '\n');
         show_note(run, json_get_text(event, "text", ""));
         return true;
     case JC_EVENT_EXIT_WAIT:
@@ -177,6 +186,7 @@ static void await_end(struct program *program)
 
         if (slow_pending && ending->seconds >= SLOW_RUN) {
             slow_pending = false;
+            progress_make_way(&run->progress, plan->output, '\n');
             output_note(plan->output, "%s", plan->slow_note);
         }
         if (interactive)
@@ -297,6 +307,7 @@ void program_supervise(struct program *program, const struct run_plan *plan, str
     listener_drain(program->listener);
     read_status(program);
     set_run(program, NULL);
+    progress_hide(&run.progress, plan->output);
     displays_release(&run.displays);
     set_release(&run.notes_shown);
     for (int stream = 0; stream < STREAM_COUNT; stream++)

@@ -31,6 +31,12 @@ static void on_update(struct output *output, json_t *data, const char *id, bool 
         json_decref(data);
 }
 
+static void on_status(struct output *output, const char *text)
+{
+    if (client_of(output))
+        client_of(output)->status(client_of(output), text);
+}
+
 static bool is_congested(struct output *output)
 {
     return client_of(output) && client_of(output)->congested(client_of(output));
@@ -68,7 +74,8 @@ void replay_record(struct replay *replay, struct output *client)
                                          .ask = on_ask,
                                          .answer = on_answer,
                                          .update = client->update ? on_update : NULL,
-                                         .overflow = client->overflow},
+                                         .overflow = client->overflow,
+                                         .status = client->status ? on_status : NULL},
                               .client = client};
 }
 

@@ -117,6 +117,8 @@ runtime_files = \
 	src/runtime/cpu/executor/launch.h \
 	src/runtime/cpu/executor/output.c \
 	src/runtime/cpu/executor/output.h \
+	src/runtime/cpu/executor/progress.c \
+	src/runtime/cpu/executor/progress.h \
 	src/runtime/cpu/executor/schedule.c \
 	src/runtime/cpu/executor/schedule.h \
 	src/runtime/cpu/executor/warp.c \

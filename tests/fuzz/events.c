@@ -10,6 +10,7 @@
 #include "report/profile/profile_table.h"
 #include "report/profile/stalls.h"
 #include "report/profile/timing.h"
+#include "run/progress.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -109,6 +110,30 @@ static void show_profiles(const json_t *events)
     profile_release(&profile);
 }
 
+static void drop_update(struct output *output, json_t *data, const char *id, bool is_first)
+{
+    (void)output, (void)id, (void)is_first;
+    json_decref(data);
+}
+
+static void check_status(struct output *output, const char *text)
+{
+    (void)output;
+    assert(!text || !strpbrk(text, "\n\r\033"));
+}
+
+static void show_progress(const struct event_log *log)
+{
+    json_t *events = event_log_find(log, JC_EVENT_PROGRESS), *event;
+    size_t i;
+
+    json_array_foreach(events, i, event) {
+        progress_show(&(struct progress){0}, &(struct output){.update = drop_update}, event);
+        progress_show(&(struct progress){0}, &(struct output){.status = check_status}, event);
+    }
+    json_decref(events);
+}
+
 /* Changing bytes mostly breaks the JSON, so every other mutation swaps one value for an odd one. */
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
 {
@@ -163,6 +188,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     judge(&(struct ending){.kind = ENDING_SIGNALLED, .value = SIGSEGV, .log = log});
     show_profiles(log.events);
     show_bench(&log);
+    show_progress(&log);
     event_log_release(&log);
     return 0;
 }

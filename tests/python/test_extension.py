@@ -67,6 +67,12 @@ def test_cells_run_and_failures_name_the_python_cell(python):
     assert python.ok(catch).stdout == "UsageError\n"
 
 
+def test_a_long_launch_shows_its_progress(python):
+    top = "#include <unistd.h>\n__global__ void nap() { usleep(4000000); }"
+    cell = python.ok("%%cu\n" + program("nap<<<1, 1>>>();", top))
+    assert cell.progress[0].startswith("nap has run for") and cell.progress[-1] == ""
+
+
 def test_variables_expand_in_the_line_and_not_in_the_code(python):
     python.ok("n, target = 6, 'sm_80'")
     body = 'printf("%d %s $n {n}", N, argv[1]);'

@@ -64,9 +64,9 @@ def is_alive(pid):
         return False
 
 
-def is_status_line(message):
-    """Any build may be slow on a busy machine, so tests see this line apart from the output."""
-    return message["content"].get("transient", {}).get("display_id", "").startswith("status-")
+def is_passing(message, kind):
+    """Any build or launch may be slow on a busy machine, so tests see these apart."""
+    return message["content"].get("transient", {}).get("display_id", "").startswith(f"{kind}-")
 
 
 @dataclass
@@ -77,6 +77,7 @@ class Cell:
     messages: list = field(default_factory=list)
     reply: dict = field(default_factory=dict)
     status: list = field(default_factory=list)
+    progress_messages: list = field(default_factory=list)
     prompts: int = 0
     idle: bool = False
 
@@ -93,6 +94,10 @@ class Cell:
     @property
     def stderr(self):
         return self.stream("stderr")
+
+    @property
+    def progress(self):
+        return [m["content"]["data"]["text/plain"] for m in self.progress_messages]
 
     def _displayed(self, notes):
         texts = [c["data"]["text/plain"] for c in self.contents("display_data")]
@@ -189,8 +194,10 @@ class Kernel:
             cell.prompts += 1
         elif cell and message["msg_type"] == "clear_output":
             cell.status.append("clear_output")
-        elif cell and is_status_line(message):
+        elif cell and is_passing(message, "status"):
             cell.status.append(message["content"]["data"]["text/plain"])
+        elif cell and is_passing(message, "progress"):
+            cell.progress_messages.append(message)
         elif cell:
             cell.messages.append(message)
             cell.idle |= message["content"].get("execution_state") == "idle"

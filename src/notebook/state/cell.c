@@ -56,6 +56,12 @@ static void on_update(struct output *output, json_t *data, const char *id, bool 
         client_of(output)->update(client_of(output), data, id, is_first);
 }
 
+static void on_status(struct output *output, const char *text)
+{
+    relabeler_flush(&((struct cell *)output)->relabeler);
+    client_of(output)->status(client_of(output), text);
+}
+
 static bool is_congested(struct output *output)
 {
     return client_of(output)->congested(client_of(output));
@@ -105,7 +111,8 @@ void cell_begin(struct cell *cell, struct notebook *notebook, const struct execu
 {
     *cell = (struct cell){
         .output = {on_stream, on_display, is_congested, execution->output->input, on_ask, on_answer,
-                   execution->output->update ? on_update : NULL, execution->output->overflow, NULL,
+                   execution->output->update ? on_update : NULL, execution->output->overflow,
+                   execution->output->status ? on_status : NULL,
                    execution->output->relay ? on_relay : NULL},
         .client = execution->output,
         .notebook = notebook,

@@ -189,6 +189,11 @@ bool jc_delivery_is_filing(void)
     return event_file(&unused) >= 0;
 }
 
+bool jc_delivery_is_immediate(void)
+{
+    return kernel.sun_path[0];
+}
+
 static _Atomic long live_cell;
 
 void jc_delivery_begin_cell(void)

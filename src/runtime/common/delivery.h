@@ -17,6 +17,8 @@ enum jc_delivery {
 enum jc_delivery jc_delivery_send(const char *line, size_t length, bool wait);
 
 bool jc_delivery_is_filing(void);
+/* Whether a kernel takes events as they come. */
+bool jc_delivery_is_immediate(void);
 
 /* Who has reported so far, and under which cell of a Python or a live notebook. */
 struct jc_reporter {

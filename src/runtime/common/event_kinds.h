@@ -80,6 +80,9 @@
      *               "bus_bits" and "fp32_per_fp64"; beside it, whether L2 was "flushed"           \
      *   "python"    from bench(), with any "size"; one that is "nameless" is not remembered */    \
     KIND(BENCH, "bench")                                                                           \
+    /* A launch of "kernel" has run for so many "milliseconds", and has "done" so many of its      \
+     * "blocks", unless they all run at once. Without "kernel", that launch has ended. */          \
+    KIND(PROGRESS, "progress")                                                                     \
     /* The program is about to wait for stdin. */                                                  \
     KIND(INPUT, "input")                                                                           \
     /* Before and after the wait for unfinished launches at exit, with the last one's stack. */    \

@@ -12,6 +12,7 @@
 #include "cpu/check/waiting.h"
 #include "cpu/executor/fault.h"
 #include "cpu/executor/output.h"
+#include "cpu/executor/progress.h"
 #include "cpu/hardware.h"
 #include "cpu/profile/sampling.h"
 #include "cpu/profile/statements.h"
@@ -253,6 +254,7 @@ void jc_grid_run(const struct jc_launch *launch)
 {
     pthread_mutex_lock(&pool.turn);
     prepare_grid(launch);
+    jc_progress_begin(launch, &next_up.block, grid.batch);
     start_helpers();
 
     bool has_lent_stack = lend_signal_stack(pool.lent);
@@ -260,6 +262,7 @@ void jc_grid_run(const struct jc_launch *launch)
     if (has_lent_stack)
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     wait_for_helpers();
+    jc_progress_end();
     jc_output_cut();
     jc_finding_send_counts();
     pthread_mutex_unlock(&pool.turn);
