@@ -24,7 +24,7 @@ def test_with_every_check(name):
     assert_prints_its_record(name, "--check")
 
 
-@pytest.mark.parametrize("name", ["handoffs", "lanes", "launches"])
+@pytest.mark.parametrize("name", ["handoffs", "lanes", "launches", "ptx_memory"])
 def test_without_checks(name):
     assert_prints_its_record(name, "--no-check")
 

@@ -12,6 +12,7 @@
  *
  *     T, u32, pred   a value of a labelled or a named type; 2T is twice as wide as T
  *     T*N, b32*4     a vector, as one integer with its first element lowest
+ *     f64[4]         a longer one, as a list of initializers; as a result, an array
  *     T*             a value that may be written as a list of its parts
  *     []             an address in the state space, as a char *
  *     =T, =T|pred    the result, and a second one that may be left out

@@ -37,20 +37,21 @@ static unsigned vector_length(const struct writer *writer)
     return meaning ? (unsigned)(*meaning - '0') : 1;
 }
 
-/* slot = [ "2" ] ( LABEL | type ) [ "*" [ "N" | digit ] ] */
+/* slot = [ "2" ] ( LABEL | type ) [ "*" [ "N" | digit ] | "[" digit "]" ] */
 static struct ptx_slot read_slot(const struct writer *writer, const char *word)
 {
     bool is_doubled = *word == '2';
-    const char *name = word + is_doubled, *end = name + strcspn(name, "*|? ");
+    const char *name = word + is_doubled, *end = name + strcspn(name, "*[|? ");
     struct ptx_slot slot = {isupper((unsigned char)*name)
                                 ? *labelled_type(writer, *name)
                                 : *ptx_type_named(name, (size_t)(end - name)),
                             .count = 1};
 
     slot.type.bits <<= is_doubled;
+    slot.is_array = end[0] == '[';
     if (end[0] == '*' && end[1] == 'N')
         slot.count = vector_length(writer);
-    else if (end[0] == '*' && isdigit((unsigned char)end[1]))
+    else if (slot.is_array || (end[0] == '*' && isdigit((unsigned char)end[1])))
         slot.count = (unsigned)(end[1] - '0');
     else
         slot.may_be_split = end[0] == '*';
@@ -167,7 +168,9 @@ static bool write_form(struct writer *writer, const struct ptx_instruction *inst
     buf_adds(out, "{ ");
     if (writer->has_second_result)
         buf_adds(out, "bool jc_second __attribute__((unused)) = false; ");
-    if (writer->has_result)
+    if (writer->result.is_array)
+        buf_addf(out, "jc_uint64 jc_result[%u] = {}; ", writer->result.count);
+    else if (writer->has_result)
         buf_addf(out, "%s jc_result __attribute__((unused)) = %s",
                  writer->result.type.bits * writer->result.count > 64 ? "jc_uint128" : "jc_uint64",
                  is_value ? "" : "0; ");

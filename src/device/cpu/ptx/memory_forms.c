@@ -20,7 +20,7 @@
 
 #define ATOMIC                                                                                     \
     "M:relaxed(0),acquire(1),release(2),acq_rel(3)? " SCOPE "? S:global," SHARED "? "              \
-                                                                                 "L2::cache_hint?"
+    "L2::cache_hint?"
 #define ORDERED(code) "if ($M & 2) jc_ptx_fence($Y); " code " if ($M & 1) jc_fence();"
 #define UPDATE(address, value) "jc_atomic$w(" address ", " value ", JC_ATOMIC_$O)"
 #define UPDATES(modifiers)                                                                         \
@@ -92,6 +92,8 @@ const struct ptx_form ptx_memory_forms[] = {
      COPIED("$3")},
     {COPY, "[] [] u32 pred b64?", COPIED("$3 ? 0 : $2")},
     {COPY, "[] [] u32 b64", COPIED("$2")},
+    /* Last, since a constant would pass for a predicate. */
+    {COPY, "[] [] u32 pred b64?", COPIED("$3 ? 0 : $2")},
     {"cp async commit_group", "", "jc_ptx_commit_copies();"},
     {"cp async wait_group", "u32", "jc_ptx_await_copies($0);"},
     {"cp async wait_all", "", "jc_ptx_commit_copies(); jc_ptx_await_copies(0);"},

@@ -98,8 +98,21 @@ static bool fit(const struct ptx_operand *operand, struct ptx_slot *slot)
         slot->type.bits /= slot->count;
     }
     return (operand->shape == PTX_SCALAR || operand->shape == PTX_LIST) &&
-           operand->count == slot->count && slot->type.bits * slot->count <= 128 &&
+           operand->count == slot->count &&
+           (slot->is_array || slot->type.bits * slot->count <= 128) &&
            (slot->type.bits >= 8 || (slot->type.bits == 1 && slot->count == 1));
+}
+
+static bool read_array(struct ptx_variables *variables, const struct ptx_operand *operand,
+                       struct ptx_type type, struct buf *out)
+{
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < operand->count; i++) {
+        buf_adds(out, i ? ", " : "");
+        ok = add_value(variables, &operand->values[i], type, out);
+    }
+    return ok;
 }
 
 bool ptx_operands_read(struct ptx_variables *variables, const struct ptx_operand *operand,
@@ -108,6 +121,8 @@ bool ptx_operands_read(struct ptx_variables *variables, const struct ptx_operand
     bool ok = fit(operand, &slot);
     unsigned bits = slot.type.bits * slot.count;
 
+    if (slot.is_array)
+        return ok && read_array(variables, operand, slot.type, out);
     slot.type.is_signed &= slot.count == 1;
     buf_addc(out, '(');
     for (unsigned i = 0; ok && i < slot.count; i++) {
@@ -152,8 +167,9 @@ bool ptx_operands_write(struct ptx_variables *variables, const struct ptx_operan
         if (!use || value->is_negated)
             return false;
         ptx_operands_note_write(variables, use);
-        buf_addf(out, " = (%s)(%s >> %u); ", ptx_type_spelling(slot.type.bits, slot.type.is_signed),
-                 source, i * slot.type.bits);
+        buf_addf(out, slot.is_array ? " = (%s)%s[%u]; " : " = (%s)(%s >> %u); ",
+                 ptx_type_spelling(slot.type.bits, slot.type.is_signed), source,
+                 slot.is_array ? i : i * slot.type.bits);
     }
     return true;
 }

@@ -24,6 +24,7 @@ struct ptx_variables {
 struct ptx_slot {
     struct ptx_type type;
     unsigned count;
+    bool is_array;     /* and not packed: a list of initializers, or an array of results */
     bool may_be_split; /* into a list of any length */
 };
 

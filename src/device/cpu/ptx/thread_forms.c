@@ -16,6 +16,12 @@
 #define M16K(k) "K:m16n8k" #k "(16," #k ")"
 #define HALVES "T:f16 U:f16 V:f16 W:f16"
 #define FLOATS(from) "T:f32 U:" from " V:" from " W:f32"
+#define DOUBLES(k, operands)                                                                       \
+    {                                                                                              \
+        "mma sync aligned row col m16n8k" #k " rn? T:f64 U:f64 V:f64 W:f64", operands,             \
+            "const jc_uint64 jc_a[] = {$1}, jc_b[] = {$2}, jc_c[] = {$3};"                         \
+            "jc_ptx_multiply_doubles(" #k ", $0, jc_a, jc_b, jc_c);"                               \
+    }
 #define BYTES "C:satfinite(1)? T:s32 U:s8,u8 V:s8,u8 W:s32"
 
 const struct ptx_form ptx_thread_forms[] = {
@@ -73,6 +79,9 @@ const struct ptx_form ptx_thread_forms[] = {
     MMA(M16K(4), FLOATS("tf32"), "=f32*4 b32*2 b32*1 f32*4"),
     MMA(M16K(8), FLOATS("tf32"), "=f32*4 b32*4 b32*2 f32*4"),
     MMA("K:m8n8k4(8,4) rn?", "T:f64 U:f64 V:f64 W:f64", "=f64*2 f64*1 f64*1 f64*2"),
+    DOUBLES(4, "=f64[4] f64[2] f64[1] f64[4]"),
+    DOUBLES(8, "=f64[4] f64[4] f64[2] f64[4]"),
+    DOUBLES(16, "=f64[4] f64[8] f64[4] f64[4]"),
     MMA("K:m8n8k16(8,16)", BYTES, "=s32*2 b32*1 b32*1 s32*2"),
     MMA(M16K(16), BYTES, "=s32*4 b32*2 b32*1 s32*4"),
     MMA(M16K(32), BYTES, "=s32*4 b32*4 b32*2 s32*4"),

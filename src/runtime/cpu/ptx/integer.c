@@ -68,10 +68,10 @@ static uint64_t low_bits(uint32_t count)
     return count < 64 ? (1ULL << count) - 1 : ~0ULL;
 }
 
-/* Only the low byte of a field's start or length counts. */
+/* On 32 bits, only the low byte of a field's start or length counts. */
 static uint32_t field_limit(unsigned bits, uint32_t value)
 {
-    value &= 0xff;
+    value &= bits == 32 ? 0xff : ~0U;
     return value < bits ? value : bits;
 }
 

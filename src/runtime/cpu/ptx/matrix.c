@@ -81,19 +81,34 @@ static const struct {
     [JC_PTX_tf32] = {CUDA_R_32F, 1},  [JC_PTX_f64] = {CUDA_R_64F, 1},
 };
 
+static void multiply(int m, int k, const enum jc_ptx_type types[JC_MMA_OPERANDS],
+                     const void *const registers[JC_MMA_OPERANDS], bool saturates)
+{
+    int run = elements[types[JC_MMA_A]].per_register, stacked = m / SIDE;
+    const struct jc_fragment_shape shapes[] = {
+        [JC_MMA_A] = {elements[types[JC_MMA_A]].type, m, k, run, stacked, false},
+        [JC_MMA_B] = {elements[types[JC_MMA_B]].type, SIDE, k, run, 1, true},
+        [JC_MMA_C] = {elements[types[JC_MMA_C]].type, m, SIDE, 2, stacked, false},
+        [JC_MMA_D] = {elements[types[JC_MMA_D]].type, m, SIDE, 2, stacked, false},
+    };
+
+    jc_fragment_multiply(shapes, registers, saturates);
+}
+
 jc_uint128 jc_ptx_multiply(int m, int k, enum jc_ptx_type d_type, enum jc_ptx_type a_type,
                            enum jc_ptx_type b_type, enum jc_ptx_type c_type, bool saturates,
                            jc_uint128 a, jc_uint128 b, jc_uint128 c)
 {
-    int run = elements[a_type].per_register, stacked = m / SIDE;
     jc_uint128 d = 0;
-    const struct jc_fragment_shape shapes[] = {
-        [JC_MMA_A] = {elements[a_type].type, m, k, run, stacked},
-        [JC_MMA_B] = {elements[b_type].type, SIDE, k, run, 1, .by_columns = true},
-        [JC_MMA_C] = {elements[c_type].type, m, SIDE, 2, stacked},
-        [JC_MMA_D] = {elements[d_type].type, m, SIDE, 2, stacked},
-    };
 
-    jc_fragment_multiply(shapes, (const void *[]){&a, &b, &c, &d}, saturates);
+    multiply(m, k, (enum jc_ptx_type[]){a_type, b_type, c_type, d_type},
+             (const void *[]){&a, &b, &c, &d}, saturates);
     return d;
+}
+
+void jc_ptx_multiply_doubles(int k, uint64_t *d, const uint64_t *a, const uint64_t *b,
+                             const uint64_t *c)
+{
+    multiply(2 * SIDE, k, (enum jc_ptx_type[]){JC_PTX_f64, JC_PTX_f64, JC_PTX_f64, JC_PTX_f64},
+             (const void *[]){a, b, c, d}, false);
 }

@@ -165,9 +165,17 @@ uint64_t jc_ptx_real(enum jc_ptx_operation operation, enum jc_ptx_type type, uns
         return jc_ptx_real(operation, half, flags, a >> bits, b >> bits, c >> bits) << bits |
                jc_ptx_real(operation, half, flags, a, b, c);
     }
-    return finish(type, flags,
-                  calculate(operation, type, flags, decode(type, flags, a), decode(type, flags, b),
-                            decode(type, flags, c)));
+
+    double x = decode(type, flags, a), y = decode(type, flags, b), z = decode(type, flags, c);
+    uint64_t result = calculate(operation, type, flags, x, y, z);
+    bool scales = operation == JC_PTX_mul || operation == JC_PTX_div || operation == JC_PTX_fma;
+
+    /* A GPU flushes what is too small when rounded with all its digits, as twice the result is. */
+    if (flags & JC_PTX_ftz && scales && magnitude_of(type, result) == smallest_normal(type) &&
+        magnitude_of(type, calculate(operation, type, flags, 2 * x, y, 2 * z)) <
+            2 * smallest_normal(type))
+        result &= sign_of(type);
+    return finish(type, flags, result);
 }
 
 unsigned jc_ptx_order(enum jc_ptx_type type, unsigned flags, uint64_t a, uint64_t b)

@@ -165,6 +165,9 @@ uint32_t jc_ptx_transpose(uint32_t pair);
 jc_uint128 jc_ptx_multiply(int m, int k, enum jc_ptx_type d_type, enum jc_ptx_type a_type,
                            enum jc_ptx_type b_type, enum jc_ptx_type c_type, bool saturates,
                            jc_uint128 a, jc_uint128 b, jc_uint128 c);
+/* The same for 16 rows of doubles, of which a lane holds too many for one integer. */
+void jc_ptx_multiply_doubles(int k, uint64_t *d, const uint64_t *a, const uint64_t *b,
+                             const uint64_t *c);
 
 JC_END_C
 

@@ -114,12 +114,13 @@ static void prepare(struct tile *tile, cudaDataType type)
     }
 }
 
+/* A GPU's only NaN has every bit set but the sign. */
 static double truncate_to_float(double value)
 {
     short exponent = exponent_of(value, -126);
 
     if (exponent == SPECIAL_EXPONENT)
-        return value;
+        return isnan(value) ? __builtin_nanf("0x3fffff") : value;
     return (double)(int)(value * jc_power_of_two(23 - exponent)) * jc_power_of_two(exponent - 23);
 }
 
