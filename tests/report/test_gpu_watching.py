@@ -90,12 +90,12 @@ def test_guards_show_neither_in_a_profile_nor_to_a_sanitizer_in_the_shell(nvcc_k
 
 @pytest.mark.gpu
 def test_check_says_what_it_could_not_check_and_falls_back_on_initcheck(nvcc_kernel):
-    top = """__global__ void k(int *a) { int lane; asm("mov.u32 %0, %%clock_hi;" : "=r"(lane));
+    top = """__global__ void k(int *a) { int lane; asm("mov.u32 %0, %%pm0;" : "=r"(lane));
     a[1] = a[0] + lane; } // BUG"""
     code = "%%cu --check\n" + program("int *a; cudaMalloc(&a, 8); k<<<1, 1>>>(a);", top)
     cell = nvcc_kernel.fails("CheckError", code)
     assert f"{cell.label}:{line_of(code, 'BUG')}: read of uninitialized" in cell.traceback
-    assert "could not look for missing waits" in cell.notes and "inline PTX" in cell.notes
+    assert "could not look for missing waits" in cell.notes and "PTX instruction" in cell.notes
 
 
 @pytest.mark.gpu

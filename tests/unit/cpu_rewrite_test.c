@@ -179,7 +179,7 @@ static void every_kind_of_function_has_its_body_found(void **state)
         char *source = xasprintf("%s { __shared__ int s; asm(\"trap;\"); }", cases[i][0]);
 
         assert_variables(source, cases[i][1]);
-        assert_becomes(source, CPU_PASS_DEVICE, "jc_inline_ptx()");
+        assert_becomes(source, CPU_PASS_DEVICE, "jc_trap();");
         free(source);
     }
 }

@@ -31,6 +31,10 @@ static const char *cure_for_race(const json_t *event)
     bool has_atomic =
         finding_says(event, "action", "atomic") || finding_says(other, "action", "atomic");
 
+    if (finding_says(event, "pattern", "async_copy"))
+        return "An asynchronous copy may write at any time until its thread has waited for it. "
+               "Wait, "
+               "as with cp.async.wait_group, and then call __syncthreads().";
     if (finding_says(event, "pattern", "update") && !has_atomic)
         return "Threads load the same old value, so updates are lost. To update one value from "
                "many threads, use an atomic such as atomicAdd or atomicMax.\n    If each element "

@@ -38,7 +38,7 @@
      *   "allocation"  "made_by", "size", the access's "offset", "name", a stack, and "freed"      \
      *   "other"       the second thread's "action", "thread", "block" and stack; or the earlier   \
      *                 work's, with its "kernel" or "call", and its kind of "stream"               \
-     *   "pattern"     of a race: update, overwrite, in_place or steps; or default_stream          \
+     *   "pattern"     of a race: update, overwrite, in_place, steps, async_copy; or default_stream\
      *   "filled"      the "call" or "kernel" that "covered" less than was "wanted", in bytes or   \
      *                 in threads along an "axis", and its stack                                   \
      *   "index", "type", "column"    of a subscript, to which the kernel may add the "array"      \

@@ -158,7 +158,6 @@ KERNEL = "__global__ void k(int *p) {{ {} }}\nint main() {{ k<<<1, 1>>>(0); }}"
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        (KERNEL.format('asm volatile("mov.u32 %0, %%laneid;" : "=r"(*p));'), "inline PTX"),
         ("#include <cub/cub.cuh>\nint main() {}", "CUB"),
         ("#include <cufftw.h>\nint main() {}", "this part of cuFFT"),
         ("#include <cudnn.h>\nint main() {}", "cuDNN"),
@@ -225,7 +224,7 @@ int main() {
 
 
 def test_ptx_that_no_kernel_reaches_is_harmless(cpu_kernel):
-    top = '__device__ int lane() { int v; asm("mov.u32 %0, %%laneid;" : "=r"(v)); return v; }'
+    top = '__device__ void fence() { asm("wgmma.fence.sync.aligned;"); }'
     assert cpu_kernel.ok(program('puts("ran");', top)).stdout == "ran\n"
 
 

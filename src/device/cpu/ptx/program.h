@@ -21,8 +21,8 @@ struct ptx_statement {
     const char *text;
     struct ptx_binding *bindings;
     size_t binding_count;
-    bool clobbers_memory;
-    size_t number; /* unique in its function */
+    bool stays_in_place; /* it is volatile or clobbers memory, so no access may move across it */
+    size_t number;       /* unique in its function */
 };
 
 struct ptx_register {

@@ -195,7 +195,7 @@ static bool write_statement(const struct ptx_statement *statement,
             bind(&statement->bindings[i], i, variables.bindings[i], out, &body);
         declare_registers(&variables, scope, out, &body);
         buf_addf(out, "%s%s} while (0)",
-                 statement->clobbers_memory ? "__asm__ volatile(\"\" ::: \"memory\"); " : "",
+                 statement->stays_in_place ? "__asm__ volatile(\"\" ::: \"memory\"); " : "",
                  buf_text(&body));
     }
     buf_release(&body);

@@ -95,7 +95,7 @@ static bool read_parts(const struct rewriter *rewriter, size_t index, size_t end
             section += *token->text == ':' ? token->length : 0;
             index++;
         } else if (section == CLOBBERS && token->kind == TOKEN_STRING) {
-            parts->statement.clobbers_memory |=
+            parts->statement.stays_in_place |=
                 text_equal(read_strings(rewriter, &index, parts), "memory");
         } else if ((section != OUTPUTS && section != INPUTS) ||
                    !read_operand(rewriter, &index, end, section == OUTPUTS, parts)) {
@@ -137,6 +137,16 @@ static void translate(struct rewriter *rewriter, size_t keyword,
         (struct cpu_refusal){buf_detach(&refused), is_system};
 }
 
+/* The operands are mentioned, so that the compiler does not warn of unused variables. */
+static void write_stand_in(const struct ptx_statement *statement, struct buf *out)
+{
+    buf_adds(out, "(" CPU_UNTRANSLATED "()");
+    for (size_t i = 0; i < statement->binding_count; i++)
+        if (statement->bindings[i].expression)
+            buf_addf(out, ", (void)(%s)", statement->bindings[i].expression);
+    buf_addc(out, ')');
+}
+
 /* asm = "asm" { "volatile" } "(" parts ")" */
 size_t inline_ptx_rewrite(struct rewriter *rewriter, size_t keyword)
 {
@@ -155,16 +165,17 @@ size_t inline_ptx_rewrite(struct rewriter *rewriter, size_t keyword)
         syntax_has(rewriter->syntax, rewriter->function.start, rewriter->function.body, "__host__"))
         return open;
 
-    struct parts parts = {.statement.number = keyword};
+    struct parts parts = {.statement = {.stays_in_place = open > keyword + 1, .number = keyword}};
     struct buf code = BUF_INIT;
     bool is_whole = read_parts(rewriter, open + 1, close, &parts);
     bool stays = is_for_any_compiler(&parts.statement);
 
     if (!stays && rewriter->pass == CPU_PASS_DEVICE)
         translate(rewriter, keyword, &parts.statement, is_whole, &code);
+    else if (!stays)
+        write_stand_in(&parts.statement, &code);
     if (!stays)
-        token_editor_replace(&rewriter->text, keyword, close,
-                             code.length ? code.data : CPU_UNTRANSLATED "()");
+        token_editor_replace(&rewriter->text, keyword, close, code.data);
     buf_release(&code);
     free(parts.statement.bindings);
     strv_release(&parts.texts);

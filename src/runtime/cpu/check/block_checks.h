@@ -30,7 +30,7 @@ struct jc_cell {
 /* From JC_BYTE_TAINTED on, shared bytes that have one of the block's taints. */
 enum jc_byte_use { JC_BYTE_GAP, JC_BYTE_UNCHECKED, JC_BYTE_SHARED, JC_BYTE_TAINTED };
 
-enum { JC_TAINT_LIMIT = 8, JC_RECENT_READS = 4 };
+enum { JC_TAINT_LIMIT = 8, JC_RECENT_READS = 4, JC_COPY_SITES = 61 };
 
 /* A read of shared memory that had never been written. */
 struct jc_taint {
@@ -104,8 +104,9 @@ struct jc_block_checks {
     unsigned taint_count;
     struct jc_taint taints[JC_TAINT_LIMIT];
 
-    struct jc_allocation *recent[2]; /* outside the arena */
-    uintptr_t constants_start;       /* the run of the program's constants that was last read */
+    const void *copy_sites[JC_COPY_SITES]; /* of cp.async, each at its remainder */
+    struct jc_allocation *recent[2];       /* outside the arena */
+    uintptr_t constants_start; /* the run of the program's constants that was last read */
     size_t constants_size;
     struct jc_region dynamic;
     struct jc_region *regions; /* of every module */

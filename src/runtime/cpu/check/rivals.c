@@ -13,6 +13,16 @@ static const char *action_of(const struct jc_visit *visit, bool is_write)
     return visit->manner >= JC_MANNER_COUNTING ? "atomic" : is_write ? "write" : "read";
 }
 
+void jc_rivals_note_copy(struct jc_block *block, const void *site)
+{
+    block->checks.copy_sites[(uintptr_t)site % JC_COPY_SITES] = site;
+}
+
+static bool is_copy(const struct jc_block *block, uintptr_t site)
+{
+    return (uintptr_t)block->checks.copy_sites[site % JC_COPY_SITES] == site;
+}
+
 static void report(struct jc_block *block, struct jc_finding finding, const struct jc_visit *other,
                    bool other_wrote)
 {
@@ -20,6 +30,9 @@ static void report(struct jc_block *block, struct jc_finding finding, const stru
         return;
     finding.kind = "race";
     finding.is_shared = !finding.allocation;
+    if (finding.is_shared &&
+        (is_copy(block, (uintptr_t)finding.site) || is_copy(block, other->site)))
+        finding.pattern = "async_copy";
     finding.warns = !finding.is_shared;
     finding.blocks = jc_launch_blocks(block->launch);
     finding.other = (struct jc_other){
@@ -100,7 +113,11 @@ bool jc_rivals_suspect(struct jc_block *block, struct jc_cell *cell, const struc
     memcpy(suspect->before, address, suspect->size);
     if (other) {
         suspect->other = *other;
-        jc_capture_stack(&suspect->stack);
+        /* A copy's data arrives long after its statement has run. */
+        if (is_copy(block, mine->site))
+            suspect->stack = (struct jc_stack){1, {(void *)access->site}};
+        else
+            jc_capture_stack(&suspect->stack);
     }
     suspect->address = address;
     return true;

@@ -21,4 +21,8 @@ bool jc_rivals_suspect(struct jc_block *block, struct jc_cell *cell, const struc
  */
 void jc_rivals_settle(struct jc_block *block, const void *next_write);
 
+/* Says that the writes from `site` are those of an asynchronous copy, whose races have a cure of
+ * their own. */
+void jc_rivals_note_copy(struct jc_block *block, const void *site);
+
 #endif

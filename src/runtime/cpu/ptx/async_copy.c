@@ -4,6 +4,7 @@
  */
 #include "cpu/check/access.h"
 #include "cpu/check/quick.h"
+#include "cpu/check/rivals.h"
 #include "cpu/check/shared.h"
 #include "cpu/ptx/thread.h"
 
@@ -57,6 +58,7 @@ void jc_ptx_copy_async(char *to, char *from, uint32_t size, uint32_t source_size
             jc_access_check(from, source_size, false, JC_MANNER_PLAIN, copy.site))
             memcpy(copy.data, from, source_size);
     }
+    jc_rivals_note_copy(jc_self, copy.site);
     if (check_destination(&copy))
         add(copy);
 }

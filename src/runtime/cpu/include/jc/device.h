@@ -91,7 +91,7 @@ void jc_trap(void) __attribute__((noreturn));
 void jc_host_variable(int argument, const void *start, size_t size, const char *name);
 
 /* Stands for PTX that was not translated, in code that no kernel of its file can reach. */
-void jc_inline_ptx(void);
+void jc_inline_ptx(void) __attribute__((noreturn));
 
 JC_END_C
 
