@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "process/tool.h"
+#include "source/cxx/type_name.h"
 
 #include <string.h>
 
@@ -17,6 +18,17 @@ static const char *symbol_of(const json_t *object, const char *key)
     if (text_starts(text, "__nv_static_") && strstr(text, "__Z"))
         text = strstr(text, "__Z") + 1;
     return text_starts(text, "_Z") && !strchr(text, '\n') ? text : NULL;
+}
+
+static json_t *plain_name(const char *name)
+{
+    struct buf plain = BUF_INIT;
+
+    type_name_add_plain(&plain, name, strlen(name));
+
+    json_t *text = json_text(buf_text(&plain));
+    buf_release(&plain);
+    return text;
 }
 
 void demangle_members(struct loop *loop, json_t *objects, const char *key)
@@ -39,7 +51,7 @@ void demangle_members(struct loop *loop, json_t *objects, const char *key)
         if (json_array_size(asked) && tool_run(loop, &tool) == TOOL_OK)
             strv_split(&names, buf_text(&tool.output), "\n");
         for (size_t i = 0; names.count == json_array_size(asked) && i < names.count; i++)
-            json_object_set_new(json_array_get(asked, i), key, json_text(names.items[i]));
+            json_object_set_new(json_array_get(asked, i), key, plain_name(names.items[i]));
         json_decref(asked);
         strv_release(&names);
         tool_release(&tool);

@@ -106,6 +106,8 @@ src_libkernel_a_SOURCES += \
 	src/source/cxx/substitution.h \
 	src/source/cxx/syntax.c \
 	src/source/cxx/syntax.h \
+	src/source/cxx/type_name.c \
+	src/source/cxx/type_name.h \
 	src/source/live/binding.c \
 	src/source/live/binding.h \
 	src/source/live/cell_aliases.c \

@@ -7,6 +7,8 @@
 #include "notebook/state/frames.h"
 #include "source/cxx/lines.h"
 
+#include <string.h>
+
 /* Each has the text read anew, and only so many are ever shown. */
 enum { MOST_EVENTS = 256 };
 
@@ -40,6 +42,20 @@ static void find_array(json_t *event, const struct syntax *syntax, int line)
         json_object_set_new(event, "intended", json_true());
 }
 
+/* CUB's sorts and scans read past their data in shared memory, and then drop the value. */
+static bool is_read_ahead_by_cub(const json_t *event)
+{
+    const json_t *frames = json_object_get(event, "frames"), *place = place_of(event);
+
+    if (!text_equal(json_get_text(event, "kind", ""), "never_written") ||
+        !text_equal(json_get_text(event, "space", ""), "shared"))
+        return false;
+    for (size_t i = 0; i < json_array_size(frames) && json_array_get(frames, i) != place; i++)
+        if (strstr(json_get_text(json_array_get(frames, i), "file", ""), "/cub/"))
+            return true;
+    return false;
+}
+
 static fact_finder *finder_for(const json_t *event)
 {
     const char *kind = event_is(event, JC_EVENT_CHECK) ? json_get_text(event, "kind", "") : "";
@@ -59,6 +75,8 @@ void code_facts_add(const struct notebook *notebook, struct event_log *log)
         const json_t *place = find ? place_of(event) : NULL;
         struct buf text = BUF_INIT;
 
+        if (is_read_ahead_by_cub(event))
+            json_object_set_new(event, "intended", json_true());
         if (place && frames_read_text(notebook, place, &text)) {
             struct syntax syntax = syntax_of(tokens_read(buf_text(&text), text.length));
 

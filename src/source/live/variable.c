@@ -4,38 +4,18 @@
 #include "base/alloc.h"
 #include "base/buf.h"
 #include "base/text.h"
+#include "source/cxx/type_name.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* An inline namespace: ours, or one that holds a library's version or the arch it was built for. */
-static bool is_inline_namespace(const char *word, size_t length)
-{
-    return text_among(word, length, "__cxx11 _V2 __unnamed") ||
-           (text_starts(word, "__") && isdigit((unsigned char)word[2])) ||
-           text_starts(word, "__version_bump_") ||
-           ((text_starts(word, "THRUST_") || text_starts(word, "CUB_") ||
-             text_starts(word, "_V_")) &&
-            (text_starts(word + length - 3, "_NS") || *word == '_'));
-}
 
 void variable_set_type(struct variable *variable, const char *pretty_function)
 {
     const char *at = strstr(pretty_function, " = "), *end = strrchr(pretty_function, ']');
     struct buf type = BUF_INIT;
 
-    for (at = at && end ? at + strlen(" = ") : end; at < end;) {
-        size_t length = 0;
-
-        while (text_is_name_byte(at[length]))
-            length++;
-        if (length && text_starts(at + length, "::") && is_inline_namespace(at, length))
-            length += strlen("::");
-        else
-            buf_add(&type, at, length += !length);
-        at += length;
-    }
+    if (at && end > at + strlen(" = "))
+        type_name_add_plain(&type, at + strlen(" = "), (size_t)(end - at) - strlen(" = "));
     /* An event has no room for the longest of names. */
     buf_adds(&type, type.length ? "" : "<unnamed>");
     buf_replace(&type, "{anonymous}::", "");

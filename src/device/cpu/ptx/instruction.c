@@ -60,10 +60,10 @@ static struct ptx_slot read_slot(const struct writer *writer, const char *word)
 
 static bool read_operands(struct writer *writer, const struct ptx_instruction *instruction)
 {
-    /* Only the first address is in the state space: cp.async's second is global. */
+    /* A copy's source, which is its second address, is global. */
     const char *space = choice_of(writer, 'S')->word.text;
     bool is_shared = space && text_starts(space, "shared");
-    size_t count = 0;
+    size_t count = 0, addresses = 0;
 
     for (const char *word = writer->match->form->operands, *end; *word;
          word = end + (*end == ' '), count++) {
@@ -79,9 +79,9 @@ static bool read_operands(struct writer *writer, const struct ptx_instruction *i
             writer->has_second_result = memchr(word, '|', (size_t)(end - word)) != NULL;
             buf_adds(text, "jc_result");
         } else if (*word == '[') {
-            if (!ptx_operands_address(writer->variables, operand, is_shared, text))
+            if (!ptx_operands_address(writer->variables, operand, is_shared && ++addresses != 2,
+                                      text))
                 return false;
-            is_shared = false;
         } else if (!ptx_operands_read(writer->variables, operand, read_slot(writer, word), text)) {
             return false;
         }

@@ -90,7 +90,6 @@ const struct ptx_form ptx_memory_forms[] = {
     {COPY, "[] [] u32 u32 b64", COPIED("$3")},
     {"cp async ca,cg S:shared,shared::cta global L2::64B,L2::128B,L2::256B?", "[] [] u32 u32",
      COPIED("$3")},
-    {COPY, "[] [] u32 pred b64?", COPIED("$3 ? 0 : $2")},
     {COPY, "[] [] u32 b64", COPIED("$2")},
     /* Last, since a constant would pass for a predicate. */
     {COPY, "[] [] u32 pred b64?", COPIED("$3 ? 0 : $2")},
@@ -99,5 +98,8 @@ const struct ptx_form ptx_memory_forms[] = {
     {"cp async wait_all", "", "jc_ptx_commit_copies(); jc_ptx_await_copies(0);"},
     {"cp async mbarrier arrive C:noinc(1)? S:shared,shared::cta? b64", "[]",
      "jc_ptx_finish_copies(); jc_ptx_mbarrier_arrive($0, $C, 0);"},
+    /* For CCCL alone, which from sm_90 on has no other way to make some copies. */
+    {"cp async bulk S:shared::cta,shared::cluster global mbarrier::complete_tx::bytes",
+     "[] [] u32 []", "jc_ptx_copy_bulk($0, $1, $2, $3);"},
     {0},
 };

@@ -119,6 +119,8 @@ static void translate(struct rewriter *rewriter, size_t keyword,
 {
     struct cpu_rewrite *result = rewriter->result;
     bool is_system = token_editor_is_system(&rewriter->text, keyword);
+    /* The tables have only the part of TMA that CCCL cannot do without. */
+    const char *bulk = is_system ? NULL : strstr(statement->text, "cp.async.bulk");
     struct buf refused = BUF_INIT;
 
     if (rewriter->ptx_function != rewriter->function.body)
@@ -130,6 +132,8 @@ static void translate(struct rewriter *rewriter, size_t keyword,
         result->shows_convergence = true;
     if (!is_whole)
         buf_adds(&refused, "this form of asm statement");
+    else if (bulk)
+        buf_addf(&refused, "the PTX instruction %.*s", (int)strcspn(bulk, " \t\n;"), bulk);
     else if (ptx_translate(statement, &rewriter->ptx_scope, out, &refused))
         return;
     buf_addf(out, "::" CPU_REFUSAL "<%zu>()", result->refusal_count);

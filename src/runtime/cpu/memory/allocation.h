@@ -6,7 +6,8 @@
 #include "cpu/include/driver_types.h"
 #include "cpu/module.h"
 
-enum { JC_ORIGIN_DEPTH = 10 };
+/* A Thrust vector's constructor is some 15 calls from cudaMalloc. */
+enum { JC_ORIGIN_DEPTH = 20 };
 
 /* The innermost part of a stack. */
 struct jc_origin {

@@ -69,6 +69,14 @@ void jc_ptx_mbarrier_expect(char *address, int32_t bytes)
     end_phase_if_complete(barrier);
 }
 
+void jc_ptx_copy_bulk(char *to, char *from, uint32_t size, char *barrier)
+{
+    jc_device_memcpy(jc_ptx_aligned(to, 16), jc_ptx_aligned(from, 16), size);
+    if (jc_program.checks != JC_CHECKS_OFF)
+        jc_race_release(jc_self);
+    jc_ptx_mbarrier_expect(barrier, -(int32_t)size);
+}
+
 uint64_t jc_ptx_mbarrier_arrive(char *address, uint32_t count, unsigned flags)
 {
     union mbarrier *barrier = use(address, true, JC_CALLER), before = *barrier;

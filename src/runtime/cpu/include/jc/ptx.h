@@ -145,6 +145,8 @@ void jc_ptx_commit_copies(void);
 void jc_ptx_await_copies(uint32_t groups_left);
 /* All of the thread's copies arrive, committed or not. */
 void jc_ptx_finish_copies(void);
+/* The data arrives at once, and counts towards the bytes that the mbarrier expects. */
+void jc_ptx_copy_bulk(char *to, char *from, uint32_t size, char *barrier);
 
 /* `threads` is 0 for the whole block. */
 unsigned jc_ptx_barrier(uint32_t name, uint32_t threads, bool vote, enum jc_barrier_result result);
