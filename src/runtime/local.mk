@@ -64,6 +64,7 @@ runtime_files = \
 	src/runtime/cpu/cccl/jc/cccl_builtins.h \
 	src/runtime/cpu/cccl/thrust/detail/config.h \
 	src/runtime/cpu/cccl/thrust/detail/vector_base.h \
+	src/runtime/cpu/cccl/thrust/system/cuda/detail/sort.h \
 	src/runtime/cpu/check/access.c \
 	src/runtime/cpu/check/access.h \
 	src/runtime/cpu/check/arithmetic.c \
@@ -183,6 +184,7 @@ runtime_files = \
 	src/runtime/cpu/include/jc/qualifiers.h \
 	src/runtime/cpu/include/jc/random.h \
 	src/runtime/cpu/include/jc/sobol.h \
+	src/runtime/cpu/include/jc/sort.h \
 	src/runtime/cpu/include/jc/texture.h \
 	src/runtime/cpu/include/jc/texture_access.h \
 	src/runtime/cpu/include/jc/warp.h \
@@ -224,6 +226,7 @@ runtime_files = \
 	src/runtime/cpu/libs/random/random.c \
 	src/runtime/cpu/libs/random/sobol.c \
 	src/runtime/cpu/libs/random/sobol.h \
+	src/runtime/cpu/libs/sort.c \
 	src/runtime/cpu/libs/texture/array.c \
 	src/runtime/cpu/libs/texture/array.h \
 	src/runtime/cpu/libs/texture/array_copy.c \

@@ -321,6 +321,16 @@ static void update_idleness(struct worker *worker, int64_t now)
     worker->block.has_progressed = false;
 }
 
+/* Otherwise the wait may be for a running block, as in a scan, and more would only queue up. */
+static bool are_all_idle(void)
+{
+    for (const struct worker *worker = pool.workers; worker; worker = worker->next)
+        if (worker->is_active && (!worker->idle_since ||
+                                  __atomic_load_n(&worker->block.has_progressed, __ATOMIC_RELAXED)))
+            return false;
+    return true;
+}
+
 static bool is_hopeless(int64_t now)
 {
     uint64_t idle = 0, active = 0;
@@ -360,7 +370,7 @@ void jc_grid_note_waiting(struct jc_block *block)
     }
     if (next < grid.block_count && !pool.invitations &&
         pool.active_helpers + 1 < jc_hardware_resident_blocks(block->launch) &&
-        now - grid.seen_at > (worker->idle_since ? IDLE_WAIT_BEFORE_HELP : BUSY_WAIT_BEFORE_HELP))
+        now - grid.seen_at > (are_all_idle() ? IDLE_WAIT_BEFORE_HELP : BUSY_WAIT_BEFORE_HELP))
         invite(1);
     bool gives_up =
         worker->idle_since && now - worker->idle_since > WAIT_BEFORE_GIVING_UP && is_hopeless(now);
