@@ -44,7 +44,7 @@ static bool check_destination(const struct jc_async_copy *copy)
 
 void jc_ptx_copy_async(char *to, char *from, uint32_t size, uint32_t source_size)
 {
-    struct jc_async_copy copy = {to, JC_CALLER, size};
+    struct jc_async_copy copy = {to, JC_CALLER, .size = size};
 
     if ((size != 4 && size != 8 && size != 16) || source_size > size)
         jc_kernel_fault(cudaErrorIllegalInstruction,
