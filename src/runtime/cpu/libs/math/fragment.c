@@ -151,6 +151,8 @@ static void accumulate(const struct tile *a, int a_first, const struct tile *b, 
         for (int j = 0; j < STRIP; j++) {
             double product = a->values[a_first + k] * values[j];
             plain[j] += product;
+            /* An infinity or NaN has no integer. */
+            product = scales[j] == 0 ? 0 : product;
             totals[j] = (int)((unsigned)totals[j] + (unsigned)(int)(product * scales[j]));
         }
     }
