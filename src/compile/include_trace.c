@@ -8,6 +8,7 @@
 #include "base/installed.h"
 #include "cache/file_facts.h"
 #include "compile/dependencies.h"
+#include "toolchain/library_header.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -154,17 +155,23 @@ static bool name_as_system_file(struct survey *survey, const char *real)
     return is_system;
 }
 
+static void add_possible_names(struct survey *survey, const char *file)
+{
+    for (const char *name = file; name; name = strchr(name, '/')) {
+        name += *name == '/';
+        set_add(&survey->names, name);
+    }
+}
+
 static bool add_own_file(struct survey *survey, const char *file)
 {
     struct buf text = BUF_INIT;
     bool ok = file_facts_add_contents(survey->facts, file, survey->start) &&
               file_read(file, &text) && !include_trace_text_is_unsteady(buf_text(&text));
 
-    for (const char *name = file; name; name = strchr(name, '/')) {
-        name += *name == '/';
-        set_add(&survey->names, name);
-    }
     char *folder = path_parent(file);
+
+    add_possible_names(survey, file);
     add_own_folder(survey, folder);
     free(folder);
     buf_release(&text);
@@ -185,6 +192,10 @@ static bool add_file(struct survey *survey, const char *file)
     } else if (real && name_as_system_file(survey, real)) {
         ok = file_facts_add_stamp(survey->facts, path_below(file, survey->scratch) ? real : file,
                                   survey->start);
+    } else if (real && library_header_is_at(real)) {
+        /* As CCCL from pip, which is in no system folder but as steady as if it were. */
+        add_possible_names(survey, real);
+        ok = file_facts_add_stamp(survey->facts, real, survey->start);
     } else if (real) {
         ok = add_own_file(survey, file);
     }

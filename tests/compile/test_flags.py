@@ -2,6 +2,7 @@
 
 import pytest
 from client import CPU, DATA, NVCC, program
+from recorded_programs import PROGRAMS
 
 PRINTS_ARCH = program(
     "k<<<1, 1>>>(); cudaDeviceSynchronize();",
@@ -166,9 +167,6 @@ def test_other_removed_names_get_their_replacement(host_kernel):
     cell = host_kernel.fails("CompileError", code)
     assert "Delete the call" in cell.traceback
     assert "cudaCreateTextureObject" in cell.traceback
-
-
-PROGRAMS = sorted(path.stem for path in (DATA / "programs").glob("*.cu"))
 
 
 @pytest.mark.gpu

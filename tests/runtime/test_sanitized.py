@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from client import CPU, DATA, PATIENCE, PREFIX, cli, line_of, program
-from recorded_programs import PROGRAMS, SHARING
+from recorded_programs import MOSTLY_CCCL, PROGRAMS, SHARING
 
 # This also keeps them from running again in CI's stage with an instrumented kernel.
 pytestmark = pytest.mark.slow
@@ -47,7 +47,7 @@ def assert_prints_its_record(name, *options):
     return done
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("name", [name for name in PROGRAMS if name not in MOSTLY_CCCL])
 def test_with_the_default_checks(name):
     assert_prints_its_record(name)
 

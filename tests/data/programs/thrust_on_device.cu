@@ -5,6 +5,7 @@
 #include <thrust/iterator/discard_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
+#include <thrust/sort.h>
 #include <thrust/tabulate.h>
 #include <thrust/universal_vector.h>
 #include <nvtx3/nvtx3.hpp>
@@ -50,6 +51,16 @@ struct Mean {
     __host__ __device__ float operator()(float sum) const { return sum / width; }
 };
 
+// The places show whether equal keys, such as the two zeros, kept their order.
+template <class Key, class Order> void sort(std::initializer_list<Key> list, Order order) {
+    thrust::universal_vector<Key> keys(list);
+    thrust::universal_vector<short> places({0, 1, 2, 3, 4, 5, 6});
+    thrust::stable_sort_by_key(thrust::device, keys.begin(), keys.end(), places.begin(), order);
+    cudaDeviceSynchronize();
+    for (size_t i = 0; i < keys.size(); i++) printf("%g@%d ", (double)keys[i], places[i]);
+    printf("\n");
+}
+
 int main() {
     nvtx3::scoped_range range{"all"};
     int ten = 10;
@@ -76,6 +87,10 @@ int main() {
     thrust::reduce_by_key(thrust::device, rows, rows + now.size(), now.begin(), thrust::make_discard_iterator(),
                           thrust::make_transform_output_iterator(means.begin(), Mean{width}));
     printf("means %g %g %g %g\n", means[0], means[1], means[2], means[height - 1]);
+
+    sort({2.5f, 0.f, -INFINITY, -0.f, -1e-40f, 0.f, -7.f}, cuda::std::less<float>());
+    sort({-0., 1e300, 0., -2., 3., -0., -2.5}, cuda::std::greater<double>());
+    sort<signed char>({5, -128, 127, 0, -1, 5, 1}, cuda::std::less<signed char>());
 
     try {
         thrust::device_vector<char> too_much(1ULL << 50);

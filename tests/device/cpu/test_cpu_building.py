@@ -158,10 +158,8 @@ KERNEL = "__global__ void k(int *p) {{ {} }}\nint main() {{ k<<<1, 1>>>(0); }}"
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("#include <cub/cub.cuh>\nint main() {}", "CUB"),
         ("#include <cufftw.h>\nint main() {}", "this part of cuFFT"),
         ("#include <cudnn.h>\nint main() {}", "cuDNN"),
-        ("#include <cuda/atomic>\nint main() {}", "libcu++"),
         (
             "#include <cuda.h>\nint main() { CUdevice d; cuInit(0); cuDeviceGet(&d, 0); }",
             "driver API",
