@@ -11,6 +11,7 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/assembly/windows.h \
 	src/device/cpu/build.c \
 	src/device/cpu/build.h \
+	src/device/cpu/build_state.h \
 	src/device/cpu/cpu.c \
 	src/device/cpu/cpu.h \
 	src/device/cpu/dialect.c \
@@ -23,6 +24,8 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/header_path.h \
 	src/device/cpu/libraries.c \
 	src/device/cpu/libraries.h \
+	src/device/cpu/link.c \
+	src/device/cpu/link.h \
 	src/device/cpu/messages.c \
 	src/device/cpu/messages.h \
 	src/device/cpu/nvcc_macros.c \

@@ -115,6 +115,9 @@ def test_cpu_profile_and_timeit(cpu):
 @under(COMPILERS)
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_cpu_prints_what_a_gpu_printed(toolchain, name):
+    packages = PACKAGES[Path(toolchain["CONDA_PREFIX"]).name]
+    if "gxx=11.1" in packages and name.split("_")[0] in ("cub", "thrust"):
+        pytest.skip("this g++ refuses CUB's iterators")
     source = DATA / "programs" / f"{name}.cu"
     done = cli("run", "-arch=sm_90", *["--check"] * (name in SHARING), source, env=toolchain | CPU)
     assert done.returncode == 0, done.stderr

@@ -7,16 +7,12 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "compile/include_trace.h"
-#include "compile/live_program.h"
-#include "compile/runtime_library.h"
 #include "device/cpu/assembly/join.h"
 #include "device/cpu/dialect.h"
-#include "device/cpu/fft_engine.h"
-#include "device/cpu/gcc_options.h"
 #include "device/cpu/header_path.h"
 #include "device/cpu/libraries.h"
+#include "device/cpu/link.h"
 #include "device/cpu/messages.h"
-#include "toolchain/linker.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -25,29 +21,6 @@
 #define OLDEST_GCC "11"
 
 enum { LARGE_FRAME = 2048 };
-
-/* One run of the compiler over one source: a pass over a .cu file, or a whole C or C++ file. */
-struct unit {
-    const struct flag *input;
-    enum language language;
-    enum cpu_pass pass;
-    char *stem; /* of its intermediate files */
-    struct cpu_rewrite rewrite;
-};
-
-/* The device pass of a .cu file comes right before its host pass. */
-struct build {
-    const struct workspace *workspace;
-    const struct build_spec *spec; /* its compiler is the one that -ccbin names, if any */
-    /* For the runtime and for merging objects, to which a wrapper must not add its libraries. */
-    const struct host_compiler *plain_compiler;
-    struct buf *messages;
-    struct precompiled *precompiled;
-    struct unit *units;
-    size_t unit_count;
-    struct strv system_path; /* options for CCCL, and to replace the compiler's own search path */
-    bool is_lenient;         /* see dialect.h */
-};
 
 /* Adds the unit's arguments for one step, or returns false if the step is not for it. */
 typedef bool step_function(const struct build *build, const struct unit *unit, struct strv *argv);
@@ -114,12 +87,18 @@ static void add_files(const struct unit *unit, const char *input, const char *ou
     strv_pushf(argv, "%s%s", unit->stem, output);
 }
 
+static void add_search_path(const struct build *build, struct strv *argv)
+{
+    header_path_add_cccl(build->cccl, argv);
+    strv_extend(argv, &build->system_path);
+}
+
 static bool preprocess(const struct build *build, const struct unit *unit, struct strv *argv)
 {
     if (unit->language != LANGUAGE_CUDA)
         return false;
     gcc_options_preprocess(build->spec, unit->pass, argv);
-    strv_extend(argv, &build->system_path);
+    add_search_path(build, argv);
     add_files(unit, NULL, ".ii", argv);
     return true;
 }
@@ -148,7 +127,7 @@ static bool compile(const struct build *build, const struct unit *unit, struct s
         buf_release(&shorter);
     } else {
         gcc_options_plain_source(build->spec, unit->language, argv);
-        strv_extend(argv, &build->system_path);
+        add_search_path(build, argv);
         add_files(unit, NULL, ".o", argv);
     }
     return true;
@@ -330,186 +309,46 @@ static enum tool_result compile_units(const struct build *build)
     return result == TOOL_OK ? run_step(build, assemble) : result;
 }
 
-static enum tool_result add_device_runtime(const struct workspace *workspace,
-                                           const struct build_spec *spec, int gcc_major,
-                                           struct strv *argv, struct buf *messages)
-{
-    struct strv flags = STRV_INIT;
-
-    /* Thread-local state is reached faster from a program than from a library. */
-    if (spec->product != BUILD_SHARED_LIBRARY)
-        strv_push_all(&flags, "-fPIE", "-ftls-model=local-exec", NULL);
-    strv_push_all(&flags, "-fno-semantic-interposition", "-ffp-contract=off", NULL);
-    /* In a file with an optimize attribute, newer compilers then drop other frame pointers too. */
-    if (gcc_major < 13)
-        strv_push(&flags, "-momit-leaf-frame-pointer");
-
-    enum tool_result result = runtime_library_add(
-        workspace, spec, &(struct runtime_recipe){RUNTIME_CPU_DEVICE, .flags = &flags}, argv,
-        messages);
-    strv_release(&flags);
-    return result;
-}
-
-static bool uses_new(const struct build *build)
-{
-    bool uses = false;
-
-    for (size_t i = 0; i < build->unit_count && !uses; i++) {
-        struct buf object = BUF_INIT;
-
-        uses = read_intermediate(build, &build->units[i], ".o", &object) &&
-               gcc_options_object_uses_new(&object);
-        buf_release(&object);
-    }
-    return uses;
-}
-
-static const struct runtime_recipe operators = {.part = RUNTIME_CPU_OPERATORS};
-static const struct runtime_recipe sobol_table = {.part = RUNTIME_CPU_SOBOL};
-
-/* A live module finds all but the FFT library and Sobol's table in the live program. */
-static enum tool_result add_runtime(const struct build *build, struct strv *argv)
-{
-    struct build_spec plain = *build->spec;
-    bool wraps_new = uses_new(build);
-
-    plain.compiler = build->plain_compiler;
-    if (wraps_new)
-        gcc_options_wrap_new(argv);
-
-    enum tool_result result = fft_engine_add(build->workspace, &plain, argv, build->messages);
-    if (result == TOOL_OK && gcc_options_links(&plain, "curand"))
-        result = runtime_library_add(build->workspace, &plain, &sobol_table, argv, build->messages);
-    if (result != TOOL_OK || plain.product == BUILD_LIVE_MODULE)
-        return result;
-    result = add_device_runtime(build->workspace, &plain, build->spec->compiler->major, argv,
-                                build->messages);
-    if (result == TOOL_OK && wraps_new)
-        result = runtime_library_add(build->workspace, &plain, &operators, argv, build->messages);
-    return result == TOOL_OK
-               ? runtime_library_common(build->workspace, &plain, false, argv, build->messages)
-               : result;
-}
-
-enum tool_result cpu_build_live_program(const struct workspace *workspace,
-                                        const struct build_spec *spec, const char *output,
-                                        struct buf *messages)
-{
-    struct strv parts = STRV_INIT;
-    enum tool_result result =
-        add_device_runtime(workspace, spec, spec->compiler->major, &parts, messages);
-
-    if (result == TOOL_OK)
-        result = runtime_library_add(
-            workspace, spec, &(struct runtime_recipe){.part = RUNTIME_LIVE_CPU}, &parts, messages);
-    if (result == TOOL_OK)
-        result = runtime_library_add(workspace, spec, &operators, &parts, messages);
-    gcc_options_wrap_host_calls(&parts);
-    gcc_options_wrap_new(&parts);
-    if (result == TOOL_OK)
-        result = live_program_link(workspace, spec, &parts, output, messages);
-    strv_release(&parts);
-    return result;
-}
-
-static void add_link_inputs(const struct build *build, struct strv *argv)
-{
-    size_t next_unit = 0;
-
-    for (size_t i = 0; i < build->spec->flags.count; i++) {
-        const struct flag *flag = &build->spec->flags.items[i];
-        size_t first_unit = next_unit;
-
-        while (next_unit < build->unit_count && build->units[next_unit].input == flag)
-            strv_pushf(argv, "%s.o", build->units[next_unit++].stem);
-        if (next_unit == first_unit && flag->kind == FLAG_INPUT)
-            gcc_options_linker_input(flag, argv);
-    }
-    /* nvcc puts the libraries last, wherever they were named. */
-    for (size_t i = 0; build->spec->product != BUILD_OBJECT && i < build->spec->flags.count; i++)
-        if (flag_is(&build->spec->flags.items[i], "l"))
-            gcc_options_linker_input(&build->spec->flags.items[i], argv);
-}
-
-static enum tool_result link_output(const struct build *build)
-{
-    const struct build_spec *spec = build->spec;
-    struct tool linker = {0};
-    enum tool_result result = TOOL_OK;
-    const struct host_compiler *driver =
-        spec->product == BUILD_OBJECT ? build->plain_compiler : spec->compiler;
-
-    strv_push_all(&linker.argv, driver->path, "-o", spec->output, NULL);
-    if (spec->product == BUILD_OBJECT) {
-        strv_push_all(&linker.argv, "-r", "-nostdlib", NULL);
-        add_link_inputs(build, &linker.argv);
-    } else {
-        gcc_options_link(spec, &linker.argv);
-        linker_choose(build->workspace, &linker);
-        if (spec->product == BUILD_LIVE_MODULE)
-            live_program_add_module_flags(spec, &linker.argv);
-        result = add_runtime(build, &linker.argv);
-        add_link_inputs(build, &linker.argv);
-        /* -ccbin may name a C compiler. */
-        if (spec->named_compiler)
-            strv_push(&linker.argv, "-lstdc++");
-        strv_push_all(&linker.argv, "-lm", "-ldl", NULL);
-    }
-    if (result == TOOL_OK)
-        result = tool_run(build->workspace->loop, &linker);
-    if (result != TOOL_INTERRUPTED)
-        messages_from_linker(buf_text(&linker.output), spec->folder, build->messages);
-    tool_release(&linker);
-    return result;
-}
-
-/* `build` is a copy, so that each try starts afresh. Without `cccl`, Thrust is the older one. */
-static enum tool_result try_build(struct build build, const char *cccl, bool *uses_thrust)
+/* `build` is a copy, so that each try starts afresh. */
+static enum tool_result try_build(struct build build, bool *uses_thrust)
 {
     list_units(&build);
-    header_path_add_cccl(cccl, &build.system_path);
 
-    enum tool_result result =
-        header_path_replace_system(build.spec, &build.system_path, build.messages)
-            ? compile_units(&build)
-            : TOOL_FAILED;
+    enum tool_result result = compile_units(&build);
     if (result == TOOL_OK)
-        result = link_output(&build);
+        result = cpu_link(&build);
     for (size_t i = 0; i < build.unit_count; i++) {
         *uses_thrust |= build.units[i].rewrite.uses_thrust;
         free(build.units[i].stem);
         cpu_rewrite_release(&build.units[i].rewrite);
     }
     free(build.units);
-    strv_release(&build.system_path);
     return result;
 }
 
 static enum tool_result build_somehow(struct build build)
 {
-    char *cccl = libraries_find(LIBRARY_CCCL);
     struct buf *messages = build.messages, of_old_thrust = BUF_INIT;
     bool uses_thrust = false;
-    enum tool_result result = try_build(build, cccl, &uses_thrust);
+    enum tool_result result = try_build(build, &uses_thrust);
 
     if (result == TOOL_FAILED && dialect_may_forgive(buf_text(messages))) {
         build.is_lenient = true;
         buf_truncate(messages, 0);
-        result = try_build(build, cccl, &uses_thrust);
+        result = try_build(build, &uses_thrust);
     }
     /* CCCL 3 has dropped C++14 and some of Thrust's names, which older programs use. */
-    if (result == TOOL_FAILED && cccl && header_path_has_old_thrust() &&
+    if (result == TOOL_FAILED && build.cccl && header_path_has_old_thrust() &&
         (uses_thrust || strstr(buf_text(messages), "thrust"))) {
         build.messages = &of_old_thrust;
-        result = try_build(build, NULL, &uses_thrust);
+        build.cccl = NULL;
+        result = try_build(build, &uses_thrust);
         if (result == TOOL_OK) {
             buf_truncate(messages, 0);
             buf_adds(messages, buf_text(&of_old_thrust));
         }
     }
     buf_release(&of_old_thrust);
-    free(cccl);
     return result;
 }
 
@@ -539,5 +378,14 @@ enum tool_result cpu_build(const struct workspace *workspace, const struct build
                  spec.compiler->path);
         return TOOL_FAILED;
     }
-    return build_somehow(build);
+
+    char *cccl = libraries_find(LIBRARY_CCCL);
+    build.cccl = cccl;
+
+    enum tool_result result = header_path_replace_system(&spec, &build.system_path, messages)
+                                  ? build_somehow(build)
+                                  : TOOL_FAILED;
+    strv_release(&build.system_path);
+    free(cccl);
+    return result;
 }

@@ -9,10 +9,6 @@
 enum tool_result cpu_build(const struct workspace *workspace, const struct build_spec *given,
                            struct precompiled *precompiled, struct buf *messages);
 
-enum tool_result cpu_build_live_program(const struct workspace *workspace,
-                                        const struct build_spec *spec, const char *output,
-                                        struct buf *messages);
-
 /* NULL if the CPU device can build with it. */
 const char *cpu_build_why_not_compiler(const struct host_compiler *compiler);
 

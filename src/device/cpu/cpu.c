@@ -3,6 +3,7 @@
 
 #include "device/cpu/build.h"
 #include "device/cpu/libraries.h"
+#include "device/cpu/link.h"
 #include "events/demangle.h"
 #include "report/profile/accesses.h"
 #include "report/profile/counted_lines.h"
@@ -43,7 +44,7 @@ static void plan_run(const struct target *target, const struct build_spec *spec,
 static enum tool_result link_live_program(const struct build_job *job, const char *output,
                                           struct buf *messages)
 {
-    return cpu_build_live_program(job->workspace, job->spec, output, messages);
+    return cpu_link_live_program(job->workspace, job->spec, output, messages);
 }
 
 /* Otherwise g++ splits the load of a float4 into four, which a profile would call uncoalesced. */
