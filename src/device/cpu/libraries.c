@@ -78,7 +78,7 @@ char *libraries_find(enum cpu_library which)
     return found;
 }
 
-char *libraries_why_missing(enum cpu_library which)
+static char *why_missing(enum cpu_library which)
 {
     const struct library *library = &libraries[which];
 
@@ -91,10 +91,25 @@ char *libraries_why_missing(enum cpu_library which)
                          : "");
 }
 
+char *libraries_explain_header(const char *header)
+{
+    const char *name = text_starts(header, "thrust/")                               ? "Thrust"
+                       : text_starts(header, "cub/")                                ? "CUB"
+                       : text_starts(header, "cuda/") || text_starts(header, "nv/") ? "libcu++"
+                                                                                    : NULL;
+    char *folder = libraries_find(LIBRARY_CCCL), *why = why_missing(LIBRARY_CCCL);
+    char *text =
+        name && !folder ? xasprintf("the CPU device has no %s, because %s", name, why) : NULL;
+
+    free(why);
+    free(folder);
+    return text;
+}
+
 void libraries_describe(struct buf *out)
 {
     for (enum cpu_library which = 0; which < COUNT_OF(libraries); which++) {
-        char *folder = libraries_find(which), *why = folder ? NULL : libraries_why_missing(which);
+        char *folder = libraries_find(which), *why = folder ? NULL : why_missing(which);
 
         buf_addf(out, "%-10s %s on the CPU device: %s\n",
                  which ? "" : "Libraries:", libraries[which].serves, folder ? folder : why);

@@ -9,8 +9,8 @@ enum cpu_library { LIBRARY_CCCL, LIBRARY_EIGEN };
 /* The folder to search for its headers, or NULL. It is never a toolkit's. The caller frees it. */
 char *libraries_find(enum cpu_library library);
 
-/* For one that was not found: the cause and its cure. The caller frees it. */
-char *libraries_why_missing(enum cpu_library library);
+/* If the header is one of CCCL's and that is missing: the cause and its cure, to be freed. */
+char *libraries_explain_header(const char *header);
 
 /* Appends a line for each, as `doctor` shows it. */
 void libraries_describe(struct buf *out);

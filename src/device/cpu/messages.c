@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/installed.h"
 #include "device/cpu/assembly/join.h"
+#include "device/cpu/libraries.h"
 #include "device/cpu/unsupported.h"
 #include "toolchain/library_header.h"
 
@@ -115,14 +116,16 @@ static char *refusal_of_header(const struct diagnostic *diagnostic)
     /* The older Thrust's package brings these with it, where they are found and then do not
      * compile. */
     if (comes_through(diagnostic, "/usr/include/cub/"))
-        return unsupported_header("cub/cub.cuh");
+        return libraries_explain_header("cub/");
     if (comes_through(diagnostic, "/usr/include/cuda/") && !comes_through(diagnostic, "thrust"))
-        return unsupported_header("cuda/...");
+        return libraries_explain_header("cuda/");
     if (!header || !strstr(header, ": No such file"))
         return NULL;
 
     char *name = xstrndup(header, strcspn(header, ":"));
     char *refusal = unsupported_header(name);
+    if (!refusal)
+        refusal = libraries_explain_header(name);
     free(name);
     return refusal;
 }

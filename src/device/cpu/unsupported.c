@@ -3,7 +3,6 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
-#include "device/cpu/libraries.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,12 +36,6 @@ static const struct part parts_by_header[] = {
     {"the driver API", "cudaTypedefs.h cudaProfiler.h"},
     {"the occupancy calculator", "cuda_occupancy.h"},
     {"this part of cuRAND", "curand_"},
-};
-
-static const struct part parts_of_cccl[] = {
-    {"Thrust", "thrust/"},
-    {"CUB", "cub/"},
-    {"libcu++", "cuda/ nv/target"},
 };
 
 static const struct part parts_by_name[] = {
@@ -104,22 +97,8 @@ static char *message(const char *what, const char *name)
     return xasprintf("the CPU device does not support %s (%s); this needs a GPU", what, name);
 }
 
-/* Where CCCL is there, a header that it lacks is a plain mistake. */
-static char *unless_cccl_is_there(const char *what)
-{
-    char *folder = libraries_find(LIBRARY_CCCL), *why = libraries_why_missing(LIBRARY_CCCL);
-    char *text = folder ? NULL : xasprintf("the CPU device has no %s, because %s", what, why);
-
-    free(why);
-    free(folder);
-    return text;
-}
-
 char *unsupported_header(const char *header)
 {
-    for (size_t i = 0; i < COUNT_OF(parts_of_cccl); i++)
-        if (has_prefix_among(header, parts_of_cccl[i].prefixes))
-            return unless_cccl_is_there(parts_of_cccl[i].what);
     for (size_t i = 0; i < COUNT_OF(parts_by_header); i++)
         if (has_prefix_among(header, parts_by_header[i].prefixes))
             return message(parts_by_header[i].what, header);
