@@ -7,6 +7,8 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/assembly/join.h \
 	src/device/cpu/assembly/module.c \
 	src/device/cpu/assembly/module.h \
+	src/device/cpu/assembly/returns.c \
+	src/device/cpu/assembly/returns.h \
 	src/device/cpu/assembly/windows.c \
 	src/device/cpu/assembly/windows.h \
 	src/device/cpu/build.c \

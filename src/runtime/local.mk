@@ -108,6 +108,8 @@ runtime_files = \
 	src/runtime/cpu/executor/atomic.h \
 	src/runtime/cpu/executor/block.c \
 	src/runtime/cpu/executor/block.h \
+	src/runtime/cpu/executor/errand.c \
+	src/runtime/cpu/executor/errand.h \
 	src/runtime/cpu/executor/fault.c \
 	src/runtime/cpu/executor/fault.h \
 	src/runtime/cpu/executor/fiber.c \
@@ -120,6 +122,8 @@ runtime_files = \
 	src/runtime/cpu/executor/output.h \
 	src/runtime/cpu/executor/progress.c \
 	src/runtime/cpu/executor/progress.h \
+	src/runtime/cpu/executor/relay.c \
+	src/runtime/cpu/executor/relay.h \
 	src/runtime/cpu/executor/schedule.c \
 	src/runtime/cpu/executor/schedule.h \
 	src/runtime/cpu/executor/warp.c \
@@ -183,6 +187,7 @@ runtime_files = \
 	src/runtime/cpu/include/jc/ptx.h \
 	src/runtime/cpu/include/jc/qualifiers.h \
 	src/runtime/cpu/include/jc/random.h \
+	src/runtime/cpu/include/jc/relay.h \
 	src/runtime/cpu/include/jc/sobol.h \
 	src/runtime/cpu/include/jc/sort.h \
 	src/runtime/cpu/include/jc/texture.h \

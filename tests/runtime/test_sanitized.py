@@ -153,10 +153,12 @@ static __attribute__((noinline)) void plant(const char *fault, int one)
     free((void *)heap);
 }
 
-void jc_barrier(int line)
+int jc_barrier_vote(int line, int predicate, enum jc_barrier_result result)
 {
-    sound_barrier(line);
-    plant(getenv("PLANTED"), line > 0);
+    int vote = sound_vote(line, predicate, result);
+
+    plant(getenv("PLANTED"), vote);
+    return vote;
 }
 """
 REPORTS = {
@@ -173,11 +175,11 @@ def test_faults_planted_in_a_copy_of_the_runtime_are_reported(tmp_path):
         shutil.copytree(PREFIX / part, tmp_path / part)
     runtime = tmp_path / "lib/jupyter-cuda/runtime"
     block = runtime / "cpu/executor/block.c"
-    block.write_text(block.read_text().replace("void jc_barrier(", "void sound_barrier(") + PLANTED)
+    block.write_text(block.read_text().replace("int jc_barrier_vote(", "int sound_vote(") + PLANTED)
     # The libraries are much of the build, and this program calls none.
     for library in ("blas", "math", "random"):
         shutil.rmtree(runtime / "cpu/libs" / library)
-    kernel = "__global__ void k() { __syncthreads(); }"
+    kernel = "__global__ void k() { __syncthreads_or(1); }"
     (tmp_path / "a.cu").write_text(program("k<<<1, 2>>>(); cudaDeviceSynchronize();", kernel))
 
     def run(fault):

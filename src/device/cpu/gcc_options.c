@@ -235,12 +235,40 @@ static void add_instrumentation(const struct build_spec *spec, struct strv *argv
                   "-fno-builtin-memmove", "-fno-builtin-memset", NULL);
 }
 
+static void add_tuning(struct strv *argv)
+{
+    /* Otherwise a sum that lives across a barrier stays in memory through the loop between. */
+    strv_push_all(argv, "-fpeel-loops", "-fira-region=all", NULL);
+#if defined(__x86_64__)
+    /* An index that is computed ahead of a barrier only has to be loaded from the stack after it;
+       and __shared__ memory is reached sooner from a register than through %fs. */
+    strv_push_all(argv, "-fira-loop-pressure", "-mno-tls-direct-seg-refs", NULL);
+#endif
+}
+
+/* For runtime/cpu/include/jc/relay.h, whose jumps stand for calls. */
+static void add_relay_options(struct strv *argv)
+{
+#if defined(__x86_64__)
+    /* The second would overlook that other threads write to memory during a jump. */
+    strv_push_all(argv, "-mno-red-zone", "-fno-ipa-reference", NULL);
+    /* A pragma of the program's may turn AVX-512 on. */
+    for (int i = 0; i < 16; i++)
+        strv_pushf(argv, "-ffixed-xmm%d", 16 + i);
+    for (int i = 0; i < 8; i++)
+        strv_pushf(argv, "-ffixed-k%d", i);
+#else
+    (void)argv;
+#endif
+}
+
 static void add_device_code_options(const struct build_spec *spec,
                                     const struct cpu_rewrite *rewrite, struct strv *argv)
 {
     add_compiler_options(spec, CPU_PASS_DEVICE, argv);
     add_trace_options(argv);
     add_arithmetic_options(spec, argv);
+    add_relay_options(argv);
     /* Host functions are dropped unseen, and host variables are not mistaken for constants. */
     strv_push_all(argv, "-O2", "-fwhole-program", "-fno-ipa-reference-addressable", NULL);
     /* Mistakes that a GPU forgives must not become licence to drop code. Checking for the
@@ -256,8 +284,8 @@ static void add_device_code_options(const struct build_spec *spec,
         add_source_order(spec, argv);
     if (spec->checks != CHECKS_OFF || rewrite->uses_volatile)
         add_instrumentation(spec, argv);
-    else /* Otherwise a sum that lives across a barrier stays in memory through the loop between. */
-        strv_push_all(argv, "-fpeel-loops", "-fira-region=all", NULL);
+    else
+        add_tuning(argv);
 }
 
 void gcc_options_compile(const struct build_spec *spec, enum cpu_pass pass,

@@ -20,6 +20,7 @@ struct symbol {
     char *name;
     bool is_defined, is_global, is_protected, is_kernel;
     bool names_group; /* a COMDAT group goes by this name */
+    bool may_wait;    /* see returns.h */
     enum storage storage;
     size_t size; /* of a variable */
     struct source_line where;

@@ -2,6 +2,7 @@
 #include "device/cpu/assembly/join.h"
 
 #include "base/text.h"
+#include "device/cpu/assembly/returns.h"
 #include "device/cpu/assembly/windows.h"
 
 #include <stdlib.h>
@@ -174,6 +175,8 @@ static void write_device_line(const struct join *join, const struct assembly_lin
     /* Unchecked code is instrumented only for the sake of its volatile accesses. */
     if (join->checks == CHECKS_OFF && is_plain_access_check(line))
         return;
+    if (returns_write_jump(line, out))
+        return;
     if (line->kind == LINE_LABEL && line->subject)
         progress->has_windows =
             (join->product == BUILD_PROGRAM || join->product == BUILD_LIVE_MODULE) &&
@@ -228,6 +231,7 @@ static void write_device(const struct join *join, struct buf *out)
     const struct module *module = join->module;
     struct progress progress = {0};
 
+    returns_find_waits(join->device);
     for (size_t i = 0; i < join->device->line_count; i++)
         write_device_line(join, &join->device->lines[i], &progress, out);
     write_shared_memory(join, out);

@@ -125,8 +125,8 @@ static bool check_global(struct jc_block *block, const struct jc_access *access)
         jc_sampling_add(access, false, (uintptr_t)access->address - allocation->start);
     check_written(allocation, access, NULL);
     if (!access->is_write)
-        block->thread->taint.is_latest = false;
-    else if (block->thread->taint.use)
+        jc_block_held_taint(block)->is_latest = false;
+    else if (jc_block_held_taint(block)->use)
         jc_taint_let_out(block);
     if (access->manner != JC_MANNER_PLAIN && block->checks.ranges.footprint)
         note_signals(block->checks.ranges.footprint, access);

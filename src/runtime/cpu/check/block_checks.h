@@ -71,7 +71,6 @@ struct jc_warp_order {
     uint32_t synchronized;       /* among all its lanes */
     uint32_t released, acquired; /* with other warps, by fences and atomics */
     bool has_pairs;
-    uint32_t pairs[32][32]; /* [lane][other lane], after meetings of only some lanes */
 };
 
 /* A write that races unless it turns out to store what was already there. */
@@ -113,6 +112,7 @@ struct jc_block_checks {
     size_t region_count;
     const struct jc_module *newest_module;
     struct jc_warp_order warps[32];
+    uint32_t pairs[32][32][32]; /* [warp][lane][other lane], after meetings of only some lanes */
 };
 
 #endif

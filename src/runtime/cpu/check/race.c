@@ -59,8 +59,7 @@ void jc_race_begin_block(struct jc_block *block)
     checks->barrier_stamp = checks->stamp = (first_serial + block->number) << CLOCK_BITS;
     checks->has_acquired = checks->has_recorded_global = false;
     checks->just_fenced = checks->reads.thread = NULL;
-    for (unsigned i = 0; i < block->warp_count; i++)
-        memset(&checks->warps[i], 0, offsetof(struct jc_warp_order, pairs));
+    memset(checks->warps, 0, block->warp_count * sizeof *checks->warps);
 }
 
 void jc_race_order_block(struct jc_block *block)
@@ -81,6 +80,7 @@ void jc_race_order_warps(struct jc_block *block, unsigned first, unsigned end)
 void jc_race_order_lanes(struct jc_block *block, unsigned warp, unsigned lanes)
 {
     struct jc_warp_order *order = &block->checks.warps[warp];
+    uint32_t(*pairs)[JC_WARP_SIZE] = block->checks.pairs[warp];
     uint32_t now = tick(block), known[JC_WARP_SIZE] = {0};
 
     if (!(block->warps[warp].live & ~lanes)) {
@@ -88,17 +88,17 @@ void jc_race_order_lanes(struct jc_block *block, unsigned warp, unsigned lanes)
         return;
     }
     if (!order->has_pairs)
-        memset(order->pairs, 0, sizeof order->pairs);
+        memset(pairs, 0, sizeof block->checks.pairs[warp]);
     order->has_pairs = true;
     for (unsigned rest = lanes; rest; rest &= rest - 1) {
-        const uint32_t *row = order->pairs[__builtin_ctz(rest)];
+        const uint32_t *row = pairs[__builtin_ctz(rest)];
 
         for (unsigned other = 0; other < JC_WARP_SIZE; other++)
             known[other] = row[other] > known[other] ? row[other] : known[other];
         known[__builtin_ctz(rest)] = now;
     }
     for (unsigned rest = lanes; rest; rest &= rest - 1)
-        memcpy(order->pairs[__builtin_ctz(rest)], known, sizeof known);
+        memcpy(pairs[__builtin_ctz(rest)], known, sizeof known);
 }
 
 static struct jc_warp_order *running_warp(struct jc_block *block)
@@ -136,7 +136,8 @@ static bool is_ordered_in_block(struct jc_block *block, const struct jc_visit *e
         return true;
     if (other / JC_WARP_SIZE == me / JC_WARP_SIZE &&
         (then < mine->synchronized ||
-         (mine->has_pairs && then < mine->pairs[me % JC_WARP_SIZE][other % JC_WARP_SIZE])))
+         (mine->has_pairs &&
+          then < block->checks.pairs[me / JC_WARP_SIZE][me % JC_WARP_SIZE][other % JC_WARP_SIZE])))
         return true;
     return then < block->checks.warps[other / JC_WARP_SIZE].released && then < mine->acquired;
 }

@@ -61,7 +61,8 @@ static inline bool jc_race_pass_quickly(struct jc_block *block, struct jc_cell *
         return false;
     if (!is_write && cell->write.stamp < checks->unwritten_before)
         return false;
-    if (is_write && (checks->suspect.address || checks->just_fenced || block->thread->taint.use))
+    if (is_write &&
+        (checks->suspect.address || checks->just_fenced || jc_block_held_taint(block)->use))
         return false;
     *(is_write ? &cell->write : &cell->read) =
         (struct jc_visit){checks->stamp, (uintptr_t)site, me, 0xf, JC_MANNER_PLAIN};

@@ -23,7 +23,7 @@ static void forget_taints(struct jc_block *block)
         forget_in(&checks->regions[i]);
     forget_in(&checks->dynamic);
     for (unsigned i = 0; i < JC_BLOCK_THREADS; i++)
-        block->threads[i].taint.use = 0;
+        block->held_taints[i].use = 0;
     checks->taint_count = 0;
 }
 
@@ -92,18 +92,21 @@ void jc_taint_end_block(struct jc_block *block)
 
 static void pick_up(struct jc_block *block, unsigned char use)
 {
-    block->thread->taint = (struct jc_held_taint){use, true, false, block->checks.barrier_stamp};
+    *jc_block_held_taint(block) =
+        (struct jc_held_taint){use, true, false, block->checks.barrier_stamp};
 }
 
 static bool is_fresh(const struct jc_block *block, const struct jc_thread *thread)
 {
-    return thread->taint.use && thread->taint.phase == block->checks.barrier_stamp;
+    const struct jc_held_taint *held = &block->held_taints[thread->number];
+
+    return held->use && held->phase == block->checks.barrier_stamp;
 }
 
 void jc_taint_pass_on(struct jc_block *block, const struct jc_thread *from)
 {
     if (is_fresh(block, from))
-        pick_up(block, from->taint.use);
+        pick_up(block, block->held_taints[from->number].use);
 }
 
 /* Each place that reads unwritten memory is a taint of its own, as long as there is room. */
@@ -143,9 +146,10 @@ void jc_taint_access(struct jc_block *block, const struct jc_region *region,
     /* What an atomic returns is seldom used, and its word stays tainted for those who read it. */
     if (!access->is_write && uses[0] >= JC_BYTE_TAINTED)
         pick_up(block, uses[0]);
-    if (access->is_write && is_fresh(block, block->thread) && block->thread->taint.is_latest) {
-        memset(uses, block->thread->taint.use, access->size);
-        block->thread->taint.is_passed_on = true;
+    if (access->is_write && is_fresh(block, block->thread) &&
+        jc_block_held_taint(block)->is_latest) {
+        memset(uses, jc_block_held_taint(block)->use, access->size);
+        jc_block_held_taint(block)->is_passed_on = true;
     } else if (access->is_write && !(is_atomic && reads)) {
         memset(uses, JC_BYTE_SHARED, access->size);
     }
@@ -154,12 +158,12 @@ void jc_taint_access(struct jc_block *block, const struct jc_region *region,
 void jc_taint_let_out(struct jc_block *block)
 {
     const struct jc_taint *taint =
-        &block->checks.taints[block->thread->taint.use - JC_BYTE_TAINTED];
+        &block->checks.taints[jc_block_held_taint(block)->use - JC_BYTE_TAINTED];
 
     /* A sum outlasts a barrier, but only the very first thread is sure not to be at a ragged edge.
      */
     if (!is_fresh(block, block->thread) &&
-        (block->number || block->thread->number || block->thread->taint.is_passed_on))
+        (block->number || block->thread->number || jc_block_held_taint(block)->is_passed_on))
         return;
     jc_finding_report(&(struct jc_finding){.kind = "never_written",
                                            .warns = true,
@@ -170,5 +174,5 @@ void jc_taint_let_out(struct jc_block *block)
                                            .address = taint->address,
                                            .size = taint->size,
                                            .is_shared = true});
-    block->thread->taint.use = 0;
+    jc_block_held_taint(block)->use = 0;
 }

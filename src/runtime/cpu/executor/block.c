@@ -6,8 +6,10 @@
 #include "cpu/check/scrutiny.h"
 #include "cpu/check/taint.h"
 #include "cpu/check/waiting.h"
+#include "cpu/executor/errand.h"
 #include "cpu/executor/fault.h"
 #include "cpu/executor/grid.h"
+#include "cpu/executor/relay.h"
 #include "cpu/executor/schedule.h"
 #include "cpu/util.h"
 
@@ -24,18 +26,11 @@ __thread struct jc_block *jc_self;
 __thread bool jc_one_thread;
 __thread uint3 jc_thread_index, jc_block_index;
 __thread dim3 jc_block_size, jc_grid_size;
+__thread uint64_t jc_values_alone[JC_WARP_SIZE];
 
 static unsigned lane_bit(const struct jc_thread *thread)
 {
     return 1U << thread->number % JC_WARP_SIZE;
-}
-
-/* The lanes of the warp that starts at thread `first` whose numbers are below `end`. */
-static unsigned lanes_below(unsigned first, unsigned end)
-{
-    if (end <= first)
-        return 0;
-    return end - first >= JC_WARP_SIZE ? ~0U : (1U << (end - first)) - 1;
 }
 
 /* The threads before the running one have already ended. */
@@ -52,15 +47,15 @@ __attribute__((noinline)) void jc_block_become_fibers(struct jc_block *block)
     }
     for (unsigned i = 0, first = 0; i < block->warp_count; i++, first += JC_WARP_SIZE) {
         struct jc_warp *warp = &block->warps[i];
-        unsigned present = lanes_below(first, block->thread_count);
+        unsigned present = jc_lanes_below(first, block->thread_count);
 
         memset(warp, 0, offsetof(struct jc_warp, threads));
         warp->threads = &block->threads[first];
-        warp->live = present & ~lanes_below(first, running);
-        warp->ready = present & ~lanes_below(first, running + 1);
+        warp->live = present & ~jc_lanes_below(first, running);
+        warp->ready = present & ~jc_lanes_below(first, running + 1);
     }
     block->thread = &block->threads[running];
-    block->thread->stack_top = block->first_stack;
+    block->thread->context.stack = block->thread->stack_top = block->first_stack;
     block->warp = &block->warps[running / JC_WARP_SIZE];
     block->barrier_line = 0;
     block->votes = 0;
@@ -84,23 +79,31 @@ static inline struct jc_thread *take_next(struct jc_block *block)
     return next;
 }
 
+static inline void close_relay(struct jc_block *block)
+{
+    if (block->relay.first)
+        jc_relay_close(block);
+}
+
 /* Returns the thread to run next, or NULL. */
 static inline struct jc_thread *retire(struct jc_block *block)
 {
     if (JC_UNLIKELY(block->at_thread_end))
         block->at_thread_end();
+    close_relay(block);
+    jc_thread_fetch_stack(block->thread + JC_LOOK_AHEAD);
     block->warp->live &= ~lane_bit(block->thread);
-    block->thread->context = NULL;
+    block->thread->context.stack = NULL;
     block->has_progressed = true;
     return take_next(block);
 }
 
 /* A thread that ends hands its stack to the next, if that has not started. */
-static void run_threads(void)
+void jc_fiber_main(void)
 {
     struct jc_block *block = jc_self;
     char *stack = jc_block_stack_top(block);
-    void *resume = block->home, *unused;
+    const struct jc_context *resume = &block->home;
 
     for (;;) {
         block->launch->code.run(block->launch->arguments);
@@ -108,43 +111,60 @@ static void run_threads(void)
             break;
 
         struct jc_thread *next = retire(block);
-        if (!next || next->context) {
-            resume = next ? next->context : resume;
+        if (!next || next->context.stack) {
+            resume = next ? &next->context : resume;
             break;
         }
-        next->stack_top = stack;
+        next->context.stack = next->stack_top = stack;
     }
     jc_stacks_give(&block->stacks, stack);
-    jc_fiber_jump(&unused, resume);
+    jc_fiber_resume(resume);
 }
 
-static __attribute__((noinline)) void give_fiber(struct jc_block *block, struct jc_thread *thread)
+static __attribute__((noinline)) void give_fibers(struct jc_block *block, struct jc_thread *thread,
+                                                  const struct jc_thread *last)
 {
-    thread->stack_top = jc_stacks_take(&block->stacks);
-    thread->context = jc_fiber_prepare(&block->stacks, thread->stack_top, run_threads);
+    for (; thread <= last; thread++) {
+        if (thread->context.stack)
+            continue;
+        thread->stack_top = jc_stacks_take(&block->stacks);
+        jc_fiber_prepare(&thread->context, &block->stacks, thread->stack_top);
+    }
+}
+
+/* Runs the thread that take_next() has chosen. A relay may go on from there as far as `last`. */
+static inline __attribute__((always_inline)) void
+hand_over(struct jc_block *block, struct jc_thread *waiting, const struct jc_thread *last,
+          void (*change)(struct jc_context *, const struct jc_context *))
+{
+    struct jc_thread *next = block->thread;
+
+    /* Threads start in order, so if the last has a fiber, all have. */
+    if (JC_UNLIKELY(!last->context.stack))
+        give_fibers(block, next, last);
+    change(&waiting->context, &next->context);
 }
 
 /* Runs other threads until the running one, which is in some set of waiting lanes, is ready. */
-static inline __attribute__((always_inline)) void wait_turn(struct jc_block *block,
-                                                            void (*change)(void **, void *))
+static inline __attribute__((always_inline)) void
+wait_turn(struct jc_block *block, void (*change)(struct jc_context *, const struct jc_context *))
 {
-    struct jc_thread *waiting = block->thread, *next = take_next(block);
+    struct jc_thread *waiting = block->thread;
 
-    if (JC_UNLIKELY(next == waiting || !next))
-        return;
-    if (JC_UNLIKELY(!next->context))
-        give_fiber(block, next);
-    change(&waiting->context, next->context);
+    take_next(block);
+    if (JC_LIKELY(block->thread != waiting))
+        hand_over(block, waiting, block->thread, change);
 }
 
 static inline struct jc_thread *prepare_to_wait(struct jc_block *block, const void *site)
 {
     jc_block_know_thread(block);
+    close_relay(block);
     block->thread->site = site;
     return block->thread;
 }
 
-void jc_block_enter(struct jc_block *block, const struct jc_launch *launch, size_t stack_bytes)
+void jc_block_enter(struct jc_block *block, const struct jc_launch *launch)
 {
     long checks = jc_module_of(launch->kernel)->checks;
 
@@ -153,7 +173,6 @@ void jc_block_enter(struct jc_block *block, const struct jc_launch *launch, size
     block->lacks_loop = block->is_checked_code && !(checks & JC_MODULE_IS_CURRENT);
     block->thread_count = jc_launch_block_threads(launch);
     block->warp_count = (block->thread_count + JC_WARP_SIZE - 1) / JC_WARP_SIZE;
-    jc_stacks_reset(&block->stacks, stack_bytes);
     jc_block_size = launch->shape.block;
     jc_grid_size = launch->shape.grid;
     jc_self = block;
@@ -177,6 +196,8 @@ static void begin_checks(struct jc_block *block)
 
 void jc_block_run(struct jc_block *block, uint64_t number)
 {
+    struct jc_context first;
+
     block->number = number;
     block->at_thread_end = NULL;
     block->first_stack = jc_stacks_take(&block->stacks);
@@ -185,8 +206,10 @@ void jc_block_run(struct jc_block *block, uint64_t number)
     jc_one_thread = false;
     if (block->is_checked_code)
         begin_checks(block);
-    jc_fiber_switch(&block->home,
-                    jc_fiber_prepare(&block->stacks, block->first_stack, run_threads));
+    jc_fiber_prepare(&first, &block->stacks, block->first_stack);
+    jc_fiber_switch(&block->home, &first);
+    while (block->errand.run)
+        jc_errand_run(block);
     if (block->is_checked_code) {
         jc_open_ranges_flush(&block->checks.ranges);
         jc_taint_end_block(block);
@@ -198,25 +221,22 @@ void jc_block_end_thread(void)
     struct jc_block *block = jc_self;
     char *stack = prepare_to_wait(block, NULL)->stack_top;
     struct jc_thread *next = retire(block);
-    void *unused;
 
-    if (next && !next->context)
-        give_fiber(block, next);
+    if (next)
+        give_fibers(block, next, next);
     jc_stacks_give(&block->stacks, stack);
-    jc_fiber_jump(&unused, next ? next->context : block->home);
-    __builtin_unreachable();
+    jc_fiber_resume(next ? &next->context : &block->home);
 }
 
 void jc_block_abandon(void)
 {
     struct jc_block *block = jc_self;
-    void *unused;
 
     for (unsigned i = 0; i < block->thread_count; i++)
-        block->threads[i].context = NULL;
+        block->threads[i].context.stack = NULL;
+    block->relay = (struct jc_relay){0};
     block->checks.suspect.address = NULL;
-    jc_fiber_switch(&unused, block->home);
-    __builtin_unreachable();
+    jc_fiber_resume(&block->home);
 }
 
 char *jc_block_stack_top(const struct jc_block *block)
@@ -243,21 +263,25 @@ static __attribute__((noinline)) void note_barrier_line(struct jc_block *block, 
     block->barrier_line = line;
 }
 
-static inline __attribute__((always_inline)) void wait_at_barrier(struct jc_block *block, int line,
-                                                                  const void *site)
+static inline __attribute__((always_inline)) struct jc_thread *
+come_to_barrier(struct jc_block *block, int line, const void *site)
 {
-    const struct jc_thread *thread = prepare_to_wait(block, site);
+    struct jc_thread *thread = prepare_to_wait(block, site);
 
     if (JC_UNLIKELY(line != block->barrier_line))
         note_barrier_line(block, line);
     block->warp->at_barrier |= lane_bit(thread);
-    wait_turn(block, jc_fiber_jump);
+    return thread;
 }
 
 void jc_barrier(int line)
 {
-    if (JC_LIKELY(jc_self))
-        wait_at_barrier(jc_self, line, JC_CALLER);
+    struct jc_block *block = jc_self;
+
+    if (JC_UNLIKELY(!block))
+        return;
+    come_to_barrier(block, line, JC_CALLER);
+    wait_turn(block, jc_fiber_jump);
 }
 
 int jc_barrier_vote(int line, int predicate, enum jc_barrier_result result)
@@ -268,7 +292,8 @@ int jc_barrier_vote(int line, int predicate, enum jc_barrier_result result)
         return predicate != 0;
     prepare_to_wait(block, JC_CALLER);
     block->votes += predicate != 0;
-    wait_at_barrier(block, line, JC_CALLER);
+    come_to_barrier(block, line, JC_CALLER);
+    wait_turn(block, jc_fiber_jump);
     if (result == JC_BARRIER_COUNT)
         return (int)block->last_votes;
     return result == JC_BARRIER_AND ? block->last_votes == block->last_voters
@@ -280,17 +305,42 @@ bool jc_grid_is_cooperative(void)
     return jc_self && jc_self->launch->shape.is_cooperative;
 }
 
-void jc_grid_barrier(void)
+static void ask_for_grid(struct jc_block *block)
 {
-    enum { ANY_LINE = -1 };
-    struct jc_block *block = jc_self;
-
     if (!jc_grid_is_cooperative())
         jc_kernel_fault(cudaErrorLaunchFailure, "a grid can be synchronised only in a kernel that "
                                                 "cudaLaunchCooperativeKernel has launched");
-    prepare_to_wait(block, JC_CALLER);
+    jc_block_know_thread(block);
     block->waits_for_grid = true;
-    wait_at_barrier(block, ANY_LINE, JC_CALLER);
+}
+
+void jc_grid_barrier(void)
+{
+    struct jc_block *block = jc_self;
+
+    ask_for_grid(block);
+    come_to_barrier(block, JC_GRID_BARRIER_LINE, JC_CALLER);
+    wait_turn(block, jc_fiber_jump);
+}
+
+void jc_block_relay_barrier(int line, uint64_t unused, const void *site)
+{
+    struct jc_block *block = jc_self;
+
+    (void)unused;
+    if (line == JC_GRID_BARRIER_LINE)
+        ask_for_grid(block);
+    if (JC_UNLIKELY(!block))
+        return;
+
+    struct jc_thread *waiting = come_to_barrier(block, line, site);
+    take_next(block);
+    /* With no line, the barrier has ended; the first to come to the next has to be noted. */
+    if (block->thread != waiting)
+        hand_over(block, waiting,
+                  jc_relay_is_useful(block) && block->barrier_line ? jc_relay_open_to_barrier(block)
+                                                                   : block->thread,
+                  jc_fiber_switch);
 }
 
 void jc_warps_barrier(unsigned count)
@@ -304,27 +354,47 @@ void jc_warps_barrier(unsigned count)
     wait_turn(block, jc_fiber_switch);
 }
 
-unsigned jc_block_meet(unsigned mask, uint64_t offer, const void *site, const uint64_t **values)
+static inline struct jc_thread *come_to_meeting(struct jc_block *block, unsigned mask,
+                                                uint64_t offer, const void *site)
 {
-    static __thread uint64_t alone[JC_WARP_SIZE];
-    struct jc_block *block = jc_self;
-
-    if (JC_UNLIKELY(!block)) {
-        alone[0] = offer;
-        *values = alone;
-        return 1;
-    }
-
     struct jc_thread *thread = prepare_to_wait(block, site);
-    struct jc_warp *warp = block->warp;
+
     if (JC_UNLIKELY(!(mask & lane_bit(thread))) && jc_program.checks != JC_CHECKS_OFF)
         jc_waiting_report_own_lane_missing(mask, site);
     thread->awaited = mask | lane_bit(thread);
-    warp->offered[thread->number % JC_WARP_SIZE] = offer;
-    warp->meeting |= lane_bit(thread);
-    *values = warp->values;
-    wait_turn(block, jc_fiber_switch);
-    return thread->awaited;
+    block->warp->offered[thread->number % JC_WARP_SIZE] = offer;
+    jc_warp_add_to_meeting(block->warp, lane_bit(thread), thread->awaited);
+    return thread;
+}
+
+unsigned jc_block_meet(unsigned mask, uint64_t offer, const void *site, const uint64_t **values)
+{
+    struct jc_block *block = jc_self;
+
+    if (JC_LIKELY(block)) {
+        come_to_meeting(block, mask, offer, site);
+        wait_turn(block, jc_fiber_switch);
+    } else {
+        jc_values_alone[0] = offer;
+    }
+    return jc_block_met(values);
+}
+
+void jc_block_relay_meeting(unsigned mask, uint64_t offer, const void *site)
+{
+    struct jc_block *block = jc_self;
+
+    if (JC_UNLIKELY(!block)) {
+        jc_values_alone[0] = offer;
+        return;
+    }
+
+    struct jc_thread *waiting = come_to_meeting(block, mask, offer, site);
+    take_next(block);
+    if (block->thread != waiting)
+        hand_over(block, waiting,
+                  jc_relay_is_useful(block) ? jc_relay_open_to_meeting(block, mask) : block->thread,
+                  jc_fiber_switch);
 }
 
 unsigned jc_block_converge(const void *site)
@@ -343,12 +413,12 @@ unsigned jc_block_converge(const void *site)
 /* Only a thread that keeps coming back to the same addresses is waiting. */
 static void count_poll(struct jc_block *block, const void *address, bool has_changed)
 {
-    struct jc_thread *thread = block->thread;
-    bool is_repeat = thread->polled[0] == address || thread->polled[1] == address;
+    const void **polled = block->polled[block->thread->number];
+    bool is_repeat = polled[0] == address || polled[1] == address;
 
-    if (thread->polled[0] != address && address) {
-        thread->polled[1] = thread->polled[0];
-        thread->polled[0] = address;
+    if (polled[0] != address && address) {
+        polled[1] = polled[0];
+        polled[0] = address;
     }
     if (has_changed || (!is_repeat && address))
         block->has_progressed = true;

@@ -18,65 +18,86 @@ enum {
     /* Tops differ by this within a page, so that they do not all compete for one cache set. */
     STAGGER = 192,
     STAGGER_RANGE = 4096,
+    /* Puts a kernel's first variables, after the frames' fixed words, in one cache line. */
+    SKEW = 32,
     /* Unused, above each top, for the overrun of a thread's own array to land in. */
     HEADROOM = 16384,
 };
-
-/* swapcontext() would cost fifty times as much, since it also switches the signal mask. */
-#if defined(__x86_64__)
-enum { SAVED_WORDS = 8, ENTRY_WORD = 6 };
-#define SWITCH                                                                                     \
-    "push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"                           \
-    "mov %rsp, (%rdi); mov %rsi, %rsp\n"                                                           \
-    "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
-#define RETURN "ret\n"
-#define JUMP "pop %rcx; jmp *%rcx\n"
-#elif defined(__aarch64__)
-enum { SAVED_WORDS = 20, ENTRY_WORD = 1 };
-#define SWITCH                                                                                     \
-    "stp x29, x30, [sp, -160]!; stp x19, x20, [sp, 16]; stp x21, x22, [sp, 32]\n"                  \
-    "stp x23, x24, [sp, 48]; stp x25, x26, [sp, 64]; stp x27, x28, [sp, 80]\n"                     \
-    "stp d8, d9, [sp, 96]; stp d10, d11, [sp, 112]\n"                                              \
-    "stp d12, d13, [sp, 128]; stp d14, d15, [sp, 144]\n"                                           \
-    "mov x2, sp; str x2, [x0]; mov sp, x1\n"                                                       \
-    "ldp d12, d13, [sp, 128]; ldp d14, d15, [sp, 144]\n"                                           \
-    "ldp d8, d9, [sp, 96]; ldp d10, d11, [sp, 112]\n"                                              \
-    "ldp x23, x24, [sp, 48]; ldp x25, x26, [sp, 64]; ldp x27, x28, [sp, 80]\n"                     \
-    "ldp x19, x20, [sp, 16]; ldp x21, x22, [sp, 32]; ldp x29, x30, [sp], 160\n"
-#define RETURN "ret\n"
-/* Branch protection allows no indirect jump to the place after a call. */
-#define JUMP RETURN
-#else
-#error "jupyter-cuda runs on x86-64 and arm64"
-#endif
 
 #define FUNCTION(name, code)                                                                       \
     ".pushsection .text\n.balign 64\n.globl " name "\n.hidden " name "\n.type " name               \
     ", %function\n" name ":\n" code ".size " name ", . - " name "\n.popsection\n"
 
-static void *prepare_registers(void *top, void (*entry)(void))
+#ifdef __SANITIZE_ADDRESS__
+#define ENTRY jc_fiber_main_with_asan
+__attribute__((visibility("hidden"))) void ENTRY(void);
+#else
+#define ENTRY jc_fiber_main
+#endif
+
+#define TEXT(name) TEXT_OF_EXPANDED(name)
+#define TEXT_OF_EXPANDED(name) #name
+
+/* swapcontext() would cost fifty times as much, since it also switches the signal mask. */
+#if defined(__x86_64__)
+#define SAVE                                                                                       \
+    "push %rbx; push %r12; push %r13; push %r14; push %r15\n"                                      \
+    "lea 1f(%rip), %rax; mov %rsp, (%rdi); mov %rbp, 8(%rdi); mov %rax, 16(%rdi)\n"                \
+    "mov %rsi, %rdi\n"
+#define RESUME "mov (%rdi), %rsp; mov 8(%rdi), %rbp; jmp *16(%rdi)\n"
+#define SWITCH SAVE RESUME "1: pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx\n"
+#define RETURN "ret\n"
+#define JUMP "pop %rcx; jmp *%rcx\n"
+
+/* A zero frame pointer and return address end every walk of the stack. */
+__asm__(FUNCTION("jc_fiber_begin", "xor %ebp, %ebp; push %rbp; jmp " TEXT(ENTRY) "\n"));
+__attribute__((visibility("hidden"))) void jc_fiber_begin(void);
+
+/* Leaves the stack untouched, and `frame` where a relay can tell what to fetch. */
+static void prepare_registers(struct jc_context *context, void *top)
+{
+    *context = (struct jc_context){top, top, (void *)jc_fiber_begin};
+}
+#elif defined(__aarch64__)
+enum { SAVED_WORDS = 20, ENTRY_WORD = 1 };
+#define SAVE                                                                                       \
+    "stp x29, x30, [sp, -160]!; stp x19, x20, [sp, 16]; stp x21, x22, [sp, 32]\n"                  \
+    "stp x23, x24, [sp, 48]; stp x25, x26, [sp, 64]; stp x27, x28, [sp, 80]\n"                     \
+    "stp d8, d9, [sp, 96]; stp d10, d11, [sp, 112]\n"                                              \
+    "stp d12, d13, [sp, 128]; stp d14, d15, [sp, 144]\n"                                           \
+    "mov x2, sp; str x2, [x0]; mov x0, x1\n"
+#define RESUME                                                                                     \
+    "ldr x2, [x0]; mov sp, x2\n"                                                                   \
+    "ldp d12, d13, [sp, 128]; ldp d14, d15, [sp, 144]\n"                                           \
+    "ldp d8, d9, [sp, 96]; ldp d10, d11, [sp, 112]\n"                                              \
+    "ldp x23, x24, [sp, 48]; ldp x25, x26, [sp, 64]; ldp x27, x28, [sp, 80]\n"                     \
+    "ldp x19, x20, [sp, 16]; ldp x21, x22, [sp, 32]; ldp x29, x30, [sp], 160\n"                    \
+    "ret\n"
+#define SWITCH SAVE RESUME
+/* RESUME has returned: branch protection allows no indirect jump to the place after a call. */
+#define RETURN
+#define JUMP
+
+/* A zero frame pointer ends every walk of the stack. */
+static void prepare_registers(struct jc_context *context, void *top)
 {
     void **saved = (void **)top - SAVED_WORDS;
 
-    /* A zero frame pointer and return address end every walk of the stack. */
     memset(saved, 0, SAVED_WORDS * sizeof *saved);
-    saved[ENTRY_WORD] = (void *)entry;
-    return saved;
+    saved[ENTRY_WORD] = (void *)ENTRY;
+    *context = (struct jc_context){.stack = saved};
 }
+#else
+#error "jupyter-cuda runs on x86-64 and arm64"
+#endif
 
 #ifdef __SANITIZE_ADDRESS__
 /* ASan must be told of each change of stack, so here a context also says where its stack is. */
-struct context {
-    _Alignas(16) void *registers;
-    const void *bottom;
-    size_t size;
-    void (*entry)(void);
-};
-
-static __thread struct context *left, *entered;
+static __thread struct jc_context *left;
 
 __asm__(FUNCTION("jc_fiber_switch_registers", SWITCH RETURN));
-__attribute__((visibility("hidden"))) void jc_fiber_switch_registers(void **from, void *to);
+__attribute__((visibility("hidden"))) void jc_fiber_switch_registers(struct jc_context *from,
+                                                                     const struct jc_context *to);
 
 /* Frames that never returned have left their red zones behind. */
 static void forget_frames(const void *bottom, size_t size)
@@ -84,42 +105,48 @@ static void forget_frames(const void *bottom, size_t size)
     __asan_unpoison_memory_region(bottom, size);
 }
 
-static void begin(void)
+void ENTRY(void)
 {
     __sanitizer_finish_switch_fiber(NULL, &left->bottom, &left->size);
-    entered->entry();
+    jc_fiber_main();
 }
 
-void *jc_fiber_prepare(const struct jc_stacks *stacks, char *top, void (*entry)(void))
+void jc_fiber_prepare(struct jc_context *context, const struct jc_stacks *stacks, char *top)
 {
     size_t page = (size_t)getpagesize();
     char *bottom = (char *)jc_round_up((uintptr_t)top + HEADROOM, page) - stacks->size + page;
-    struct context *context = (struct context *)top - 1;
 
     forget_frames(bottom, (size_t)(top - bottom));
-    *context =
-        (struct context){prepare_registers(context, begin), bottom, (size_t)(top - bottom), entry};
-    return context;
+    prepare_registers(context, top);
+    context->bottom = bottom;
+    context->size = (size_t)(top - bottom);
 }
 
-void jc_fiber_switch(void **from, void *to)
+void jc_fiber_switch(struct jc_context *from, const struct jc_context *to)
 {
-    struct context own;
     void *fake_stack;
 
-    *from = left = &own;
-    entered = to;
-    __sanitizer_start_switch_fiber(&fake_stack, entered->bottom, entered->size);
-    jc_fiber_switch_registers(&own.registers, entered->registers);
+    left = from;
+    __sanitizer_start_switch_fiber(&fake_stack, to->bottom, to->size);
+    jc_fiber_switch_registers(from, to);
     __sanitizer_finish_switch_fiber(fake_stack, &left->bottom, &left->size);
 }
 
-void jc_fiber_jump(void **from, void *to)
+void jc_fiber_jump(struct jc_context *from, const struct jc_context *to)
 {
     jc_fiber_switch(from, to);
 }
+
+void jc_fiber_resume(const struct jc_context *to)
+{
+    static __thread struct jc_context unused;
+
+    jc_fiber_switch(&unused, to);
+    __builtin_unreachable();
+}
 #else
-__asm__(FUNCTION("jc_fiber_switch", SWITCH RETURN) FUNCTION("jc_fiber_jump", SWITCH JUMP));
+__asm__(FUNCTION("jc_fiber_switch", SWITCH RETURN) FUNCTION("jc_fiber_jump", SWITCH JUMP)
+            FUNCTION("jc_fiber_resume", RESUME));
 
 static void forget_frames(const void *bottom, size_t size)
 {
@@ -127,63 +154,76 @@ static void forget_frames(const void *bottom, size_t size)
     (void)size;
 }
 
-void *jc_fiber_prepare(const struct jc_stacks *stacks, char *top, void (*entry)(void))
+void jc_fiber_prepare(struct jc_context *context, const struct jc_stacks *stacks, char *top)
 {
     (void)stacks;
-    return prepare_registers(top, entry);
+    prepare_registers(context, top);
 }
 #endif
 
-static void free_chunk_stacks(struct jc_stacks *stacks, unsigned chunk)
+size_t jc_fiber_copy_stack(const struct jc_context *context, const char *top, char *saved,
+                           bool is_saving)
 {
-    for (unsigned i = JC_STACKS_PER_CHUNK; i-- > 0;) {
-        size_t stagger = (size_t)(chunk * JC_STACKS_PER_CHUNK + i) * STAGGER % STAGGER_RANGE;
+    size_t size = (size_t)(top - (char *)context->stack);
 
-        jc_stacks_give(stacks, stacks->chunks[chunk] + (i + 1) * stacks->size - HEADROOM - stagger);
-    }
+    forget_frames(context->stack, size);
+    memcpy(is_saving ? saved : context->stack, is_saving ? context->stack : saved, size);
+    return size;
 }
 
-void jc_stacks_reset(struct jc_stacks *stacks, size_t size)
+void jc_stacks_reset(struct jc_stacks *stacks, struct jc_stack_store *store, size_t size)
 {
     size += HEADROOM;
-    if (size <= stacks->size && stacks->free_count == stacks->chunk_count * JC_STACKS_PER_CHUNK)
-        return;
-    if (size > stacks->size) {
+    if (size > store->size) {
         size_t page = (size_t)getpagesize();
 
-        while (stacks->chunk_count) {
-            char *chunk = stacks->chunks[--stacks->chunk_count];
+        while (store->chunk_count) {
+            char *chunk = store->chunks[--store->chunk_count];
 
-            forget_frames(chunk, stacks->size * JC_STACKS_PER_CHUNK);
-            munmap(chunk, stacks->size * JC_STACKS_PER_CHUNK);
+            forget_frames(chunk, store->size * JC_STACKS_PER_CHUNK);
+            munmap(chunk, store->size * JC_STACKS_PER_CHUNK);
         }
         /* An odd number of pages spreads the tops over the sets of the TLB. */
-        stacks->size = ((jc_round_up(size, page) / page + 1) | 1) * page;
+        store->size = ((jc_round_up(size, page) / page + 1) | 1) * page;
     }
-    stacks->free_count = 0;
-    for (unsigned chunk = stacks->chunk_count; chunk-- > 0;)
-        free_chunk_stacks(stacks, chunk);
+    stacks->store = store;
+    stacks->size = store->size;
+    stacks->chunks_used = stacks->free_count = 0;
+}
+
+static void add_chunk(struct jc_stack_store *store)
+{
+    static atomic_int guard_pages;
+    char *chunk = jc_map(store->size * JC_STACKS_PER_CHUNK);
+
+    if (!chunk)
+        jc_die("ran out of memory for the stacks of a block's threads");
+    madvise(chunk, store->size * JC_STACKS_PER_CHUNK, MADV_NOHUGEPAGE);
+    if (atomic_fetch_add(&guard_pages, JC_STACKS_PER_CHUNK) < GUARD_PAGE_LIMIT)
+        for (unsigned i = 0; i < JC_STACKS_PER_CHUNK; i++)
+            mprotect(chunk + i * store->size, (size_t)getpagesize(), PROT_NONE);
+    store->chunks[store->chunk_count++] = chunk;
 }
 
 void jc_stacks_refill(struct jc_stacks *stacks)
 {
-    static atomic_int guard_pages;
-    char *chunk = jc_map(stacks->size * JC_STACKS_PER_CHUNK);
+    unsigned chunk = stacks->chunks_used++;
 
-    if (!chunk)
-        jc_die("ran out of memory for the stacks of a block's threads");
-    madvise(chunk, stacks->size * JC_STACKS_PER_CHUNK, MADV_NOHUGEPAGE);
-    if (atomic_fetch_add(&guard_pages, JC_STACKS_PER_CHUNK) < GUARD_PAGE_LIMIT)
-        for (unsigned i = 0; i < JC_STACKS_PER_CHUNK; i++)
-            mprotect(chunk + i * stacks->size, (size_t)getpagesize(), PROT_NONE);
-    stacks->chunks[stacks->chunk_count] = chunk;
-    free_chunk_stacks(stacks, stacks->chunk_count++);
+    if (chunk == stacks->store->chunk_count)
+        add_chunk(stacks->store);
+    for (unsigned i = JC_STACKS_PER_CHUNK; i-- > 0;) {
+        size_t stagger = (size_t)(chunk * JC_STACKS_PER_CHUNK + i) * STAGGER % STAGGER_RANGE;
+
+        jc_stacks_give(stacks, stacks->store->chunks[chunk] + (i + 1) * stacks->size - HEADROOM -
+                                   stagger - SKEW);
+    }
 }
 
 bool jc_stacks_hold(const struct jc_stacks *stacks, const void *address)
 {
-    for (unsigned i = 0; i < stacks->chunk_count; i++)
-        if ((uintptr_t)address - (uintptr_t)stacks->chunks[i] < stacks->size * JC_STACKS_PER_CHUNK)
+    for (unsigned i = 0; i < stacks->chunks_used; i++)
+        if ((uintptr_t)address - (uintptr_t)stacks->store->chunks[i] <
+            stacks->size * JC_STACKS_PER_CHUNK)
             return true;
     return false;
 }

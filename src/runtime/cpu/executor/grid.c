@@ -10,6 +10,7 @@
 #include "cpu/check/shared.h"
 #include "cpu/check/short_fill.h"
 #include "cpu/check/waiting.h"
+#include "cpu/executor/errand.h"
 #include "cpu/executor/fault.h"
 #include "cpu/executor/output.h"
 #include "cpu/executor/progress.h"
@@ -34,12 +35,27 @@ enum {
     SIGNAL_STACK_BYTES = 128 * 1024,
     BLOCKS_TAKEN_SINGLY = 2048,
     LARGEST_BATCH = 64,
+    /* Outside these, a stack for every thread is quicker than copying the stacks at each turn. */
+    FEWEST_SHARING_THREADS_A_CORE = 4096,
+    MOST_COPIED_BYTES_A_THREAD = 400,
+    SECONDS_BEFORE_OWN_STACKS = 1,
 };
 
 /* In nanoseconds. */
 static const int64_t PAUSE = 1000;
 static const int64_t IDLE_WAIT_BEFORE_HELP = 200000, BUSY_WAIT_BEFORE_HELP = 20000000;
 static const int64_t LONGEST_ROUND_OF_POLLS = 2000000, WAIT_BEFORE_GIVING_UP = 5000000000;
+static const int64_t LONGEST_TURN = 20000000;
+
+/*
+ * A cooperative launch has a worker for each block, and a stack for each thread of them all would
+ * be far more pages than the caches and the TLB hold. So they take turns on a set for each core.
+ */
+struct common_stacks {
+    pthread_mutex_t turn;
+    struct jc_stack_store store;
+    unsigned users; /* that have joined in this launch */
+};
 
 struct worker {
     struct jc_block block; /* first, so that a block leads to its worker */
@@ -48,6 +64,9 @@ struct worker {
     _Atomic int64_t idle_since; /* 0 unless its threads do nothing but poll */
     _Atomic int64_t polled_at;
     int64_t cpu_time;
+    struct common_stacks *common; /* NULL if no other uses its stacks */
+    int64_t turn_began_at;
+    struct jc_stack_store own_stacks;
     char signal_stack[SIGNAL_STACK_BYTES];
 };
 
@@ -57,6 +76,7 @@ static struct {
     pthread_cond_t has_work, has_ended, has_gathered;
     struct worker *workers; /* the last is lent to whichever thread launches */
     struct worker *lent;
+    struct common_stacks *common; /* for each core */
     unsigned helper_count, invitations, active_helpers;
 } pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
           PTHREAD_COND_INITIALIZER, .has_gathered = PTHREAD_COND_INITIALIZER};
@@ -67,6 +87,8 @@ static struct {
     size_t stack_bytes;
     struct jc_footprint *footprint;
     atomic_bool is_stopped;
+    atomic_bool shares_stacks; /* for workers that have yet to start */
+    atomic_uint sharers;
     /* These are guarded by the pool's lock. */
     uint64_t gathered, departed, gatherings;
     uint64_t seen_next;
@@ -82,16 +104,77 @@ static _Alignas(128) struct {
 /* Under --check one worker runs at a time, since all of them use the records of global memory. */
 static pthread_mutex_t baton = PTHREAD_MUTEX_INITIALIZER;
 
-static void take_baton(void)
+static void take_turn(struct worker *worker)
 {
     if (jc_program.checks == JC_CHECKS_ALL)
         pthread_mutex_lock(&baton);
+    if (worker->common) {
+        pthread_mutex_lock(&worker->common->turn);
+        worker->turn_began_at = jc_nanoseconds();
+    }
 }
 
-static void give_baton(void)
+static void end_turn(struct worker *worker)
 {
     if (jc_program.checks == JC_CHECKS_ALL)
         pthread_mutex_unlock(&baton);
+    if (worker->common)
+        pthread_mutex_unlock(&worker->common->turn);
+}
+
+/* NULL where the worker is to use its own stacks. */
+static struct common_stacks *take_common_stacks(void)
+{
+    struct common_stacks *common = &pool.common[grid.sharers++ % jc_hardware_cores()];
+    struct timespec limit;
+
+    /* Whoever has them may be spinning on this worker's block without ever calling the runtime. */
+    clock_gettime(CLOCK_REALTIME, &limit);
+    limit.tv_sec += SECONDS_BEFORE_OWN_STACKS;
+    if (pthread_mutex_timedlock(&common->turn, &limit) != 0)
+        return NULL;
+    if (grid.shares_stacks) {
+        common->users++;
+        return common;
+    }
+    pthread_mutex_unlock(&common->turn);
+    return NULL;
+}
+
+static void take_first_turn(struct worker *worker)
+{
+    if (jc_program.checks == JC_CHECKS_ALL)
+        pthread_mutex_lock(&baton);
+    worker->common = grid.shares_stacks ? take_common_stacks() : NULL;
+    if (worker->common)
+        worker->turn_began_at = jc_nanoseconds();
+    jc_stacks_reset(&worker->block.stacks,
+                    worker->common ? &worker->common->store : &worker->own_stacks,
+                    grid.stack_bytes);
+}
+
+/* Ends the turn of a worker whose block is not over. Large frames end the sharing of stacks. */
+static void interrupt_turn(struct jc_block *block)
+{
+    struct worker *worker = (struct worker *)block;
+
+    if (worker->common &&
+        block->errand.saved_bytes > (size_t)block->thread_count * MOST_COPIED_BYTES_A_THREAD)
+        grid.shares_stacks = false;
+
+    bool keeps_stacks = worker->common && !grid.shares_stacks && worker->common->users == 1;
+    end_turn(worker);
+    if (keeps_stacks)
+        worker->common = NULL;
+}
+
+/* `wait` interrupts the worker's turn and takes another. */
+static void wait_aside(struct jc_block *block, void (*wait)(struct jc_block *))
+{
+    if (((struct worker *)block)->common)
+        jc_errand_ask(block, wait);
+    else
+        wait(block);
 }
 
 static void note_departure(void)
@@ -108,9 +191,9 @@ static void run_blocks(struct worker *worker)
         jc_sampling_is_on() ? jc_sampling_run_block : jc_block_run;
     bool counts_statements = jc_sampling_wants_lines();
 
-    take_baton();
+    take_first_turn(worker);
     jc_device_access_begin();
-    jc_block_enter(&worker->block, grid.launch, grid.stack_bytes);
+    jc_block_enter(&worker->block, grid.launch);
     jc_shared_enter(&worker->block);
     worker->block.checks.ranges.footprint = grid.footprint;
     if (counts_statements)
@@ -130,7 +213,7 @@ static void run_blocks(struct worker *worker)
         jc_statements_end();
     jc_block_leave();
     jc_device_access_end();
-    give_baton();
+    end_turn(worker);
 }
 
 static void *help(void *argument)
@@ -188,6 +271,20 @@ static bool invite(uint64_t count)
     return true;
 }
 
+static void prepare_common_stacks(const struct jc_launch *launch)
+{
+    uint64_t cores = jc_hardware_cores();
+
+    grid.shares_stacks =
+        launch->shape.is_cooperative && jc_program.checks != JC_CHECKS_ALL &&
+        grid.block_count * jc_launch_block_threads(launch) >= cores * FEWEST_SHARING_THREADS_A_CORE;
+    if (grid.shares_stacks && !pool.common)
+        pool.common = jc_calloc(cores, sizeof *pool.common);
+    for (uint64_t i = 0; grid.shares_stacks && i < cores; i++)
+        pool.common[i].users = 0;
+    grid.sharers = 0;
+}
+
 static void prepare_grid(const struct jc_launch *launch)
 {
     uint64_t cores = jc_hardware_cores();
@@ -199,6 +296,7 @@ static void prepare_grid(const struct jc_launch *launch)
     grid.batch = grid.batch < LARGEST_BATCH ? grid.batch : LARGEST_BATCH;
     grid.stack_bytes = BASE_STACK_BYTES + jc_program.frame_bytes +
                        STACK_LIMIT_FACTOR * jc_hardware_limits[cudaLimitStackSize];
+    prepare_common_stacks(launch);
     grid.is_stopped = false;
     next_up.block = grid.gathered = grid.departed = grid.seen_next = 0;
     grid.footprint = jc_pending_footprint();
@@ -276,9 +374,9 @@ void jc_grid_stop(void)
     pthread_mutex_unlock(&pool.lock);
 }
 
-void jc_grid_wait(struct jc_block *block)
+static void gather(struct jc_block *block)
 {
-    give_baton();
+    interrupt_turn(block);
     pthread_mutex_lock(&pool.lock);
     uint64_t gathering = grid.gatherings;
 
@@ -295,7 +393,12 @@ void jc_grid_wait(struct jc_block *block)
         pthread_cond_broadcast(&pool.has_gathered);
     }
     pthread_mutex_unlock(&pool.lock);
-    take_baton();
+    take_turn((struct worker *)block);
+}
+
+void jc_grid_wait(struct jc_block *block)
+{
+    wait_aside(block, gather);
     if (grid.is_stopped)
         jc_block_abandon();
 }
@@ -344,13 +447,26 @@ static bool is_hopeless(int64_t now)
     return idle + grid.gathered >= active;
 }
 
+static void pause_briefly(struct jc_block *block)
+{
+    interrupt_turn(block);
+    nanosleep(&(struct timespec){.tv_nsec = PAUSE}, NULL);
+    take_turn((struct worker *)block);
+}
+
 static void give_way(struct jc_block *block)
 {
     if (block->checks.suspect.address)
         jc_rivals_settle(block, NULL);
-    give_baton();
-    nanosleep(&(struct timespec){.tv_nsec = PAUSE}, NULL);
-    take_baton();
+    wait_aside(block, pause_briefly);
+}
+
+void jc_grid_note_running(struct jc_block *block)
+{
+    const struct worker *worker = (struct worker *)block;
+
+    if (worker->common && jc_nanoseconds() - worker->turn_began_at > LONGEST_TURN)
+        give_way(block);
 }
 
 void jc_grid_note_waiting(struct jc_block *block)

@@ -21,4 +21,8 @@ void jc_grid_wait(struct jc_block *block);
 /* Call now and then while the block's threads are polling. */
 void jc_grid_note_waiting(struct jc_block *block);
 
+/* Call now and then in any case: a block may be waiting for another in a way that we cannot tell.
+ */
+void jc_grid_note_running(struct jc_block *block);
+
 #endif

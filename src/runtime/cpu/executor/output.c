@@ -95,7 +95,7 @@ int jc_device_printf(const char *format, ...)
     if (!format)
         return -1;
     jc_block_converge(JC_CALLER);
-    if (jc_self && jc_self->thread->taint.use && strchr(format, '%'))
+    if (jc_self && jc_block_held_taint(jc_self)->use && strchr(format, '%'))
         jc_taint_let_out(jc_self);
     /* A bad string may fault, and so is read before the lock is taken. */
     va_start(arguments, format);

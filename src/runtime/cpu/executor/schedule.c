@@ -5,10 +5,13 @@
 #include "cpu/check/waiting.h"
 #include "cpu/executor/grid.h"
 
+#include <string.h>
+
 enum {
     /* Lanes that step together may be waiting for another warp, or for lanes that lie ahead. */
     STEPS_PER_TURN = 32,
     STEPS_BEFORE_OVERTAKING = 1024,
+    SCHEDULINGS_BETWEEN_REPORTS = 1024,
 };
 
 /* Runs its statement with `lane` set to each lane of the mask. */
@@ -18,11 +21,16 @@ enum {
 
 static void end_meeting(struct jc_block *block, struct jc_warp *warp, unsigned lanes)
 {
-    FOR_EACH_LANE(lanes)
-    {
-        warp->values[lane] = warp->offered[lane];
-        warp->threads[lane].awaited = lanes;
+    if (lanes == ~0U && warp->common_mask == lanes) {
+        memcpy(warp->values, warp->offered, sizeof warp->values);
+    } else {
+        FOR_EACH_LANE(lanes)
+        {
+            warp->values[lane] = warp->offered[lane];
+            warp->threads[lane].awaited = lanes;
+        }
     }
+    warp->voters = 0;
     warp->meeting &= ~lanes;
     warp->ready |= lanes;
     if (jc_program.checks != JC_CHECKS_OFF)
@@ -34,6 +42,8 @@ static unsigned same_meeting(const struct jc_warp *warp, unsigned lanes)
 {
     unsigned mask = warp->threads[__builtin_ctz(lanes)].awaited, same = 0;
 
+    if (warp->common_mask)
+        return lanes;
     FOR_EACH_LANE(lanes)
     same |= (unsigned)(warp->threads[lane].awaited == mask) << lane;
     return same;
@@ -178,6 +188,8 @@ bool jc_schedule(struct jc_block *block)
 {
     unsigned live = 0, elsewhere = 0;
 
+    if (++block->schedulings % SCHEDULINGS_BETWEEN_REPORTS == 0)
+        jc_grid_note_running(block);
     if (advance_warp(block, block->warp) || find_ready_warp(block, block->warp + 1))
         return true;
     for (unsigned i = 0; i < block->warp_count; i++) {

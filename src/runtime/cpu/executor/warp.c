@@ -27,12 +27,29 @@ static unsigned lanes_with(unsigned lanes, const uint64_t *values, uint64_t valu
     return found & lanes;
 }
 
+/* The first lane of a meeting counts for all. */
+unsigned jc_met_ballot(void)
+{
+    const uint64_t *values;
+    unsigned lanes = jc_block_met(&values);
+
+    if (!jc_self)
+        return lanes_with(lanes, values, 1);
+
+    struct jc_warp *warp = jc_block_warp(jc_self);
+    if (warp->voters != lanes) {
+        warp->voters = lanes;
+        warp->votes = lanes_with(lanes, values, 1);
+    }
+    return warp->votes;
+}
+
 unsigned jc_ballot(unsigned mask, int predicate)
 {
     const uint64_t *values;
-    unsigned lanes = jc_block_meet(mask, predicate != 0, JC_CALLER, &values);
 
-    return lanes_with(lanes, values, 1);
+    jc_block_meet(mask, predicate != 0, JC_CALLER, &values);
+    return jc_met_ballot();
 }
 
 unsigned jc_match_any(unsigned mask, uint64_t value)
@@ -72,16 +89,29 @@ static unsigned source_lane(unsigned lane, enum jc_shuffle_mode mode, unsigned o
     }
 }
 
+uint64_t jc_met_shuffle(enum jc_shuffle_mode mode, int operand, int width)
+{
+    struct jc_block *block = jc_self;
+    const uint64_t *values;
+    unsigned lanes = jc_block_met(&values), lane = block ? block->thread->number % JC_WARP_SIZE : 0;
+    unsigned source = source_lane(lane, mode, (unsigned)operand, (unsigned)width);
+
+    if (!(lanes >> source & 1))
+        return 0;
+
+    uint64_t value = values[source];
+    if (block && JC_UNLIKELY(block->checks.taint_count))
+        jc_taint_pass_on(block, &jc_block_warp(block)->threads[source]);
+    return value;
+}
+
 uint64_t jc_shuffle(unsigned mask, uint64_t value, enum jc_shuffle_mode mode, int operand,
                     int width)
 {
     const uint64_t *values;
-    unsigned source = source_lane(jc_lane(), mode, (unsigned)operand, (unsigned)width);
-    unsigned lanes = jc_block_meet(mask, value, JC_CALLER, &values);
 
-    if (jc_self && jc_self->checks.taint_count && lanes >> source & 1)
-        jc_taint_pass_on(jc_self, &jc_self->warp->threads[source]);
-    return lanes >> source & 1 ? values[source] : 0;
+    jc_block_meet(mask, value, JC_CALLER, &values);
+    return jc_met_shuffle(mode, operand, width);
 }
 
 uint32_t jc_warp_reduce(unsigned mask, uint32_t value, enum jc_atomic_operation operation)
@@ -124,7 +154,7 @@ void jc_warps_gather(unsigned count, const void *mine, size_t size, void *all)
 
     unsigned number = block->thread->number, threads = count * JC_WARP_SIZE;
     unsigned first = number / threads * threads;
-    block->warp->offered[number % JC_WARP_SIZE] = (uintptr_t)mine;
+    jc_block_warp(block)->offered[number % JC_WARP_SIZE] = (uintptr_t)mine;
     jc_warps_barrier(count);
     for (unsigned i = first; i < first + threads && i < block->thread_count; i++) {
         const struct jc_warp *warp = &block->warps[i / JC_WARP_SIZE];

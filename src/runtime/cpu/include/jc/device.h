@@ -20,6 +20,9 @@ struct jc_kernel_code {
     unsigned max_threads; /* from __launch_bounds__, or 0 */
 };
 
+/* The line that every barrier of a grid counts as having. */
+enum { JC_GRID_BARRIER_LINE = -1 };
+
 enum jc_barrier_result { JC_BARRIER_COUNT, JC_BARRIER_AND, JC_BARRIER_OR };
 enum jc_shuffle_mode { JC_SHUFFLE_INDEX, JC_SHUFFLE_UP, JC_SHUFFLE_DOWN, JC_SHUFFLE_XOR };
 enum jc_space { JC_SPACE_GLOBAL, JC_SPACE_SHARED, JC_SPACE_CONSTANT, JC_SPACE_LOCAL };
@@ -71,6 +74,10 @@ uint64_t jc_shuffle(unsigned mask, uint64_t value, enum jc_shuffle_mode mode, in
 unsigned jc_match_any(unsigned mask, uint64_t value);
 unsigned jc_match_all(unsigned mask, uint64_t value, int *all);
 uint32_t jc_warp_reduce(unsigned mask, uint32_t value, enum jc_atomic_operation operation);
+
+/* What a ballot or a shuffle gives, once the lanes have met. */
+unsigned jc_met_ballot(void);
+uint64_t jc_met_shuffle(enum jc_shuffle_mode mode, int operand, int width);
 
 /* Each returns the old value. */
 uint32_t jc_atomic32(void *address, uint32_t value, enum jc_atomic_operation operation);

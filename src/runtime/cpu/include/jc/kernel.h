@@ -3,6 +3,7 @@
 #define JC_KERNEL_H
 
 #include "device.h"
+#include "relay.h"
 
 /* The runtime is in the executable, so a live cell can reach these as quickly as a program does. */
 #ifdef JC_LIVE
