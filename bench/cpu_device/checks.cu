@@ -1,4 +1,4 @@
-// Runs the workload that argv[1] names, and prints its milliseconds and the peak of memory in KiB.
+// Runs the workload that argv[1] names, and prints that, its milliseconds and the peak of memory in KiB.
 #include <chrono>
 #include <cstdio>
 #include <cstring>
@@ -104,5 +104,5 @@ int main(int, char **argv) {
         if (strcmp(workload.name, argv[1]) == 0) workload.run();
     cudaDeviceSynchronize();
     getrusage(RUSAGE_SELF, &usage);
-    printf("%f %ld\n", std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(), usage.ru_maxrss);
+    printf("%s %f %ld\n", argv[1], std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(), usage.ru_maxrss);
 }

@@ -1,6 +1,8 @@
-// Times each kernel beside its scalar twin, and prints "NAME KERNEL_MS SCALAR_MS", the best of argv[1] runs.
+// Times each kernel beside its scalar twin, and with -DWITH_POCL beside its twin in kernels.cl. Prints
+// "NAME KERNEL_MS SCALAR_MS POCL_MS", the best of argv[1] runs; inf for what did not run.
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <vector>
 
@@ -8,9 +10,11 @@ extern "C" {
 void scalar_add(const float *a, const float *b, float *c, int n);
 void scalar_naive(const float *a, const float *b, float *c, int n);
 void scalar_tiled(const float *a, const float *b, float *c, int n);
+void scalar_tree(const float *a, const float *b, float *c, int n);
+#include "pocl.h"
 }
 
-const int LENGTH = 1 << 24, SIDE = 496, TILE = 16;
+const int LENGTH = 1 << 24, SIDE = 496, TILE = 16, TERMS = 1 << 21, BLOCK = 256;
 
 __global__ void add(const float *a, const float *b, float *c, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -39,37 +43,93 @@ __global__ void tiled(const float *a, const float *b, float *c, int n) {
     c[row * n + column] = sum;
 }
 
-typedef void Routine(const float *, const float *, float *, int);
-
-template <class Work> double milliseconds(Work work) {
-    auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+// Each block of these two sums its part of a dot product.
+__global__ void tree(const float *a, const float *b, float *c, int n) {
+    __shared__ float sums[BLOCK];
+    int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+    sums[t] = i < n ? a[i] * b[i] : 0;
+    __syncthreads();
+    for (int step = BLOCK / 2; step > 0; step /= 2) {
+        if (t < step) sums[t] += sums[t + step];
+        __syncthreads();
+    }
+    if (t == 0) c[blockIdx.x] = sums[0];
 }
 
-// Small whole numbers keep every sum exact, so that the two results must be equal.
-void compare(const char *name, Routine *kernel, Routine *scalar, dim3 grid, dim3 block, int n, size_t count, int runs) {
-    std::vector<float> a(count), b(count), expected(count), got(count);
-    float *device[3];
-    double best[2] = {1e9, 1e9};
-    for (size_t i = 0; i < count; i++) { a[i] = i % 7; b[i] = i % 5; }
-    for (float *&each : device) cudaMalloc(&each, count * sizeof(float));
-    cudaMemcpy(device[0], a.data(), count * sizeof(float), cudaMemcpyHostToDevice);
-    cudaMemcpy(device[1], b.data(), count * sizeof(float), cudaMemcpyHostToDevice);
-    for (int run = 0; run < runs; run++) {
-        best[0] = std::min(best[0], milliseconds([&] { kernel<<<grid, block>>>(device[0], device[1], device[2], n); cudaDeviceSynchronize(); }));
-        best[1] = std::min(best[1], milliseconds([&] { scalar(a.data(), b.data(), expected.data(), n); }));
+__device__ float warp_sum(float sum) {
+    for (int step = 16; step > 0; step /= 2) sum += __shfl_xor_sync(~0u, sum, step);
+    return sum;
+}
+
+__global__ void shuffle(const float *a, const float *b, float *c, int n) {
+    __shared__ float sums[BLOCK / 32];
+    int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+    float sum = warp_sum(i < n ? a[i] * b[i] : 0);
+    if (t % 32 == 0) sums[t / 32] = sum;
+    __syncthreads();
+    if (t < 32) sum = warp_sum(t < BLOCK / 32 ? sums[t] : 0);
+    if (t == 0) c[blockIdx.x] = sum;
+}
+
+typedef void Routine(const float *, const float *, float *, int);
+
+struct Case {
+    const char *name;
+    Routine *kernel, *scalar;
+    dim3 grid, block;
+    int n;
+    size_t count, result_count;
+};
+
+template <class Work> double best_milliseconds(int runs, Work work) {
+    double best = INFINITY;
+    while (runs--) {
+        auto start = std::chrono::steady_clock::now();
+        work();
+        best = std::min(best, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
     }
-    cudaMemcpy(got.data(), device[2], count * sizeof(float), cudaMemcpyDeviceToHost);
+    return best;
+}
+
+// Small whole numbers keep every sum exact, so that the results must be equal.
+void compare(const Case &c, int runs) {
+    std::vector<float> a(c.count), b(c.count), expected(c.result_count), got(c.result_count);
+    auto check = [&](const char *who) {
+        if (got != expected) { fprintf(stderr, "%s gave a wrong result for %s\n", who, c.name); exit(1); }
+        got.assign(got.size(), 0);
+    };
+    for (size_t i = 0; i < c.count; i++) { a[i] = i % 7; b[i] = i % 5; }
+    double scalar = best_milliseconds(runs, [&] { c.scalar(a.data(), b.data(), expected.data(), c.n); });
+
+    float *device[3];
+    for (float *&each : device) cudaMalloc(&each, c.count * sizeof(float));
+    cudaMemcpy(device[0], a.data(), c.count * sizeof(float), cudaMemcpyHostToDevice);
+    cudaMemcpy(device[1], b.data(), c.count * sizeof(float), cudaMemcpyHostToDevice);
+    double kernel = best_milliseconds(runs, [&] { c.kernel<<<c.grid, c.block>>>(device[0], device[1], device[2], c.n); cudaDeviceSynchronize(); });
+    cudaMemcpy(got.data(), device[2], c.result_count * sizeof(float), cudaMemcpyDeviceToHost);
     for (float *each : device) cudaFree(each);
-    if (got != expected) { fprintf(stderr, "%s gave a wrong result\n", name); exit(1); }
-    printf("%s %f %f\n", name, best[0], best[1]);
+    check("The CPU device");
+
+    double pocl = INFINITY;
+#ifdef WITH_POCL
+    if (pocl_prepare(c.name, a.data(), b.data(), c.count, c.n)) {
+        size_t block[] = {c.block.x, c.block.y}, threads[] = {c.grid.x * block[0], c.grid.y * block[1]};
+        pocl = best_milliseconds(runs, [&] { pocl_launch(threads, block); });
+        pocl_finish(got.data(), c.result_count);
+        check("PoCL");
+    }
+#endif
+    printf("%s %f %f %f\n", c.name, kernel, scalar, pocl);
 }
 
 int main(int, char **argv) {
-    int runs = atoi(argv[1]);
     dim3 tiles(SIDE / TILE, SIDE / TILE), tile(TILE, TILE);
-    compare("add", add, scalar_add, LENGTH / 256, 256, LENGTH, LENGTH, runs);
-    compare("naive", naive, scalar_naive, tiles, tile, SIDE, SIDE * SIDE, runs);
-    compare("tiled", tiled, scalar_tiled, tiles, tile, SIDE, SIDE * SIDE, runs);
+    Case cases[] = {
+        {"add", add, scalar_add, LENGTH / BLOCK, BLOCK, LENGTH, LENGTH, LENGTH},
+        {"naive", naive, scalar_naive, tiles, tile, SIDE, SIDE * SIDE, SIDE * SIDE},
+        {"tiled", tiled, scalar_tiled, tiles, tile, SIDE, SIDE * SIDE, SIDE * SIDE},
+        {"tree", tree, scalar_tree, TERMS / BLOCK, BLOCK, TERMS, TERMS, TERMS / BLOCK},
+        {"shuffle", shuffle, scalar_tree, TERMS / BLOCK, BLOCK, TERMS, TERMS, TERMS / BLOCK},
+    };
+    for (const Case &each : cases) compare(each, atoi(argv[1]));
 }

@@ -52,3 +52,20 @@ void scalar_tiled(const float *a, const float *b, float *c, int n)
         for (int column = 0; column < n; column += TILE)
             multiply_tile(a + (ptrdiff_t)row * n, b + column, c + (ptrdiff_t)row * n + column, n);
 }
+
+enum { BLOCK = 256 };
+
+/* For both reductions. `n` is a multiple of BLOCK. */
+void scalar_tree(const float *a, const float *b, float *c, int n)
+{
+    for (int first = 0; first < n; first += BLOCK) {
+        float sums[BLOCK];
+
+        for (int t = 0; t < BLOCK; t++)
+            sums[t] = a[first + t] * b[first + t];
+        for (int step = BLOCK / 2; step > 0; step /= 2)
+            for (int t = 0; t < step; t++)
+                sums[t] += sums[t + step];
+        c[first / BLOCK] = sums[0];
+    }
+}
