@@ -93,14 +93,6 @@ static char *place_in_context(const struct diagnostic *diagnostic)
     return NULL;
 }
 
-static char *place_of(const struct diagnostic *diagnostic)
-{
-    char *place = is_in_library(diagnostic->line) ? place_in_context(diagnostic) : NULL;
-
-    return place ? place
-                 : xstrndup(diagnostic->line, (size_t)(diagnostic->verdict - diagnostic->line));
-}
-
 static bool comes_through(const struct diagnostic *diagnostic, const char *text)
 {
     for (size_t i = 0; i < diagnostic->context_count; i++)
@@ -141,6 +133,8 @@ static char *unknown_name(const char *verdict)
     };
     const char *name = strchr(verdict, '\'');
 
+    if (name && text_starts(name, "'::"))
+        name += strlen("::");
     for (size_t i = 0; name && i < COUNT_OF(wordings); i++)
         if (strstr(verdict, wordings[i]))
             return xstrndup(name + 1, strcspn(name + 1, "'"));
@@ -169,21 +163,29 @@ static char *refusal_of(const struct diagnostic *diagnostic, const char *source)
 
 static bool add_refusal(const struct strv *lines, const char *source, struct buf *out)
 {
-    for (size_t next = 0; next < lines->count;) {
+    char *refusal = NULL, *way_in = NULL;
+
+    for (size_t next = 0; next < lines->count && !refusal;) {
         struct diagnostic diagnostic = read_diagnostic(lines, &next);
-        char *refusal =
-            diagnostic.line && is_error(&diagnostic) ? refusal_of(&diagnostic, source) : NULL;
+        char *place = place_in_context(&diagnostic);
 
-        if (refusal) {
-            char *place = place_of(&diagnostic);
-
-            buf_addf(out, "%s: error: %s\n", place, refusal);
-            free(place);
-            free(refusal);
-            return true;
-        }
+        /* g++ says how it came into a header only with the first message there. */
+        if (place)
+            xreplace(&way_in, place);
+        free(place);
+        refusal = diagnostic.line && is_error(&diagnostic) ? refusal_of(&diagnostic, source) : NULL;
+        if (refusal && way_in && is_in_library(diagnostic.line))
+            buf_adds(out, way_in);
+        else if (refusal)
+            buf_add(out, diagnostic.line, (size_t)(diagnostic.verdict - diagnostic.line));
     }
-    return false;
+
+    bool found = refusal != NULL;
+    if (found)
+        buf_addf(out, ": error: %s\n", refusal);
+    free(refusal);
+    free(way_in);
+    return found;
 }
 
 static bool is_noise(const char *line, const char *runtime)

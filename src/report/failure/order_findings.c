@@ -33,8 +33,8 @@ static const char *cure_for_race(const json_t *event)
 
     if (finding_says(event, "pattern", "async_copy"))
         return "An asynchronous copy may write at any time until its thread has waited for it. "
-               "Wait, "
-               "as with cp.async.wait_group, and then call __syncthreads().";
+               "Wait, as with cp.async.wait_group, and then call __syncthreads().\n    Call that "
+               "also before the next copy into a buffer that has been read.";
     if (finding_says(event, "pattern", "update") && !has_atomic)
         return "Threads load the same old value, so updates are lost. To update one value from "
                "many threads, use an atomic such as atomicAdd or atomicMax.\n    If each element "
@@ -189,10 +189,9 @@ static void describe_endless_wait(struct buf *out, const json_t *event)
         buf_adds(out, "    Some blocks cannot start until others end, so blocks must not wait for "
                       "later ones.\n");
     else
-        buf_adds(
-            out,
-            "    Look for a lock that is never given back. Waiting for the host, or for another "
-            "kernel, works only where they run at the same time, which needs a GPU.\n");
+        buf_adds(out, "    Look for a lock that is never given back, or a cuda::barrier that "
+                      "counts more threads than arrive.\n    Waiting for the host, or for another "
+                      "kernel, works only where they run at the same time, which needs a GPU.\n");
 }
 
 const struct wording order_findings[] = {

@@ -9,7 +9,7 @@
 /* An inline namespace: ours, or one that holds a library's version or the arch it was built for. */
 static bool is_inline_namespace(const char *word, size_t length)
 {
-    return text_among(word, length, "__cxx11 _V2 __unnamed") ||
+    return text_among(word, length, "__cxx11 _V2 __unnamed __v1") ||
            (text_starts(word, "__") && isdigit((unsigned char)word[2])) ||
            text_starts(word, "__version_bump_") ||
            ((text_starts(word, "THRUST_") || text_starts(word, "CUB_") ||

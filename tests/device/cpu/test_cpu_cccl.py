@@ -12,6 +12,7 @@ MISTAKES = """#include <cub/block/block_reduce.cuh>
 #include <cuda/barrier>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
+#include <cooperative_groups.h>
 #pragma nv_diag_suppress static_var_with_dynamic_init
 __global__ void twice(int *out) {
     using Reduce = cub::BlockReduce<int, 64>;
@@ -30,6 +31,16 @@ __global__ void impatient(int *out) {
     out[threadIdx.x] = tile[63 - threadIdx.x];
     gate.wait(std::move(token));
 }
+__global__ void tallies(int *bins) {
+    using Counter = cuda::atomic_ref<int, cuda::thread_scope_device>;
+    Counter(bins[threadIdx.x % 4]).fetch_add(1);
+    if (threadIdx.x < 4) Counter(bins[8]).fetch_add(bins[threadIdx.x]);
+}
+__global__ void lonely() {
+    __shared__ cuda::barrier<cuda::thread_scope_block> pair;
+    init(&pair, 2);
+    pair.arrive_and_wait();
+}
 __global__ void sorts(int *out) {
     using Sort = cub::WarpMergeSort<int, 4, 16>;
     __shared__ Sort::TempStorage room;
@@ -47,6 +58,8 @@ int main(int, char **words) {
     case 'c': thrust::for_each_n(thrust::counting_iterator<int>(0), 64, shift); break;
     case 'd': thrust::fill(thrust::device, on_host, on_host + 8, 1); break;
     case 'e': return *raw;
+    case 'f': tallies<<<1, 64>>>(raw); break;
+    case 'g': lonely<<<1, 1>>>(); break;
     default: sorts<<<1, 16>>>(raw);
     }
     printf("%d", (int)values[15]);
@@ -61,7 +74,7 @@ def test_mistakes_are_named_at_the_users_lines(tmp_path):
     (tmp_path / "mistakes.cu").write_text(MISTAKES)
 
     def run(case):
-        words = ["run", "--check", "-arch=sm_80", "mistakes.cu", "--", case]
+        words = ["run", "--check", "--extended-lambda", "-arch=sm_80", "mistakes.cu", "--", case]
         return cli(*words, env=CPU, cwd=tmp_path)
 
     for case, *expected in [
@@ -70,12 +83,14 @@ def test_mistakes_are_named_at_the_users_lines(tmp_path):
         ("c", at("auto shift") + ": out-of-bounds write", "allocated at " + at("values(64)")),
         ("d", at("thrust::fill") + ": host pointer used on the device"),
         ("e", at("return *raw") + ": device pointer used on the host"),
+        ("f", "race in global memory", at("fetch_add(1)"), at("fetch_add(bins")),
+        ("g", at("pair.arrive") + ": deadlock", "cuda::barrier"),
     ]:
         done = run(case)
         assert done.returncode and all(text in done.stderr for text in expected), done.stderr
 
     # CUB's merge reads past its keys on purpose.
-    done = run("f")
+    done = run("z")
     assert (done.returncode, done.stdout) == (0, "3"), done.stderr
 
 
@@ -88,6 +103,12 @@ def test_an_error_deep_in_a_library_is_short_and_has_the_users_line(cpu_kernel):
     traceback = cpu_kernel.fails("CompileError", code).traceback
     assert "In[1]:3" in traceback and "no match for call" in traceback
     assert "In instantiation" not in traceback and "included from" not in traceback
+
+
+@pytest.mark.slow
+def test_what_is_built_on_the_driver_is_refused_as_such(cpu_kernel):
+    cell = cpu_kernel.fails("CompileError", program("", "#include <cuda/launch>"))
+    assert "In[1]:2" in cell.traceback and "does not support the driver API" in cell.traceback
 
 
 @pytest.mark.slow

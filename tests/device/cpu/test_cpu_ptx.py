@@ -127,12 +127,40 @@ __global__ void copy(int *a) {
     __syncthreads();
     a[64 + t] = s[63 - t]; //uncopied
 }
+__global__ void refill(int *a) {
+    __shared__ int s[64];
+    int t = threadIdx.x;
+    s[t] = -1;
+    __syncthreads();
+    a[64 + t] = s[63 - t]; //reader
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(at(s + t)), "l"(a + t)); //refill
+    __syncthreads();
+    asm volatile("cp.async.wait_all;");
+}
+__global__ void stale(int *a) {
+    __shared__ int s;
+    s = -1;
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(at(&s)), "l"(a)); //own
+    asm volatile("cp.async.wait_group 0;" ::: "memory");
+    a[1] = s; //uncommitted
+}
+__global__ void twins(int *a) {
+    __shared__ int s;
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(at(&s)), "l"(a));
+    __syncthreads();
+    asm volatile("cp.async.wait_all;");
+    __syncthreads();
+    a[64 + threadIdx.x] = s;
+}
 int main() {
     int *a;
     cudaMalloc(&a, 512);
     plain<<<1, 64>>>(a);
     mbarrier<<<1, 64>>>(a);
     copy<<<1, 64>>>(a);
+    refill<<<1, 64>>>(a);
+    stale<<<1, 1>>>(a);
+    twins<<<1, 64>>>(a);
     cudaDeviceSynchronize();
 }"""
     )
@@ -140,6 +168,8 @@ int main() {
         "early": ["race in shared memory", "{store}"],
         "unawaited": ["race in shared memory", "{box}"],
         "uncopied": ["race in shared memory", "{copy}", "cp.async.wait_group"],
+        "reader": ["race in shared memory", "{refill}"],
+        "uncommitted": ["race in shared memory", "{own}"],
     }
     assert_findings(cpu_kernel.fails("CheckError", code), code, expected)
 

@@ -192,3 +192,26 @@ def two_cores():
 @pytest.mark.parametrize("options", [[], ["--no-check"]], ids=["checked", "unchecked"])
 def test_resident_blocks_keep_their_state_and_can_wait_for_each_other(tmp_path, options):
     assert output_of(RESIDENT, tmp_path, *options) == "ok\n"
+
+
+IN_TURN = r"""#include <cstdio>
+#include <dirent.h>
+__device__ volatile unsigned turn;
+__global__ void chain() {
+    while (turn != blockIdx.x) {}
+    for (long long end = clock64() + 250000; clock64() < end;) {}
+    turn = blockIdx.x + 1;
+}
+int main() {
+    chain<<<2100, 1>>>();
+    cudaDeviceSynchronize();
+    int entries = 0;
+    for (DIR *threads = opendir("/proc/self/task"); readdir(threads);) entries++;
+    printf("%d", entries - 2);
+}"""
+
+
+@pytest.mark.usefixtures("two_cores")
+def test_blocks_that_wait_for_earlier_ones_get_no_workers_of_their_own(tmp_path):
+    """One for each core, and the one that watches a launch's progress."""
+    assert int(output_of(IN_TURN, tmp_path)) <= 3

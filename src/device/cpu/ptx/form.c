@@ -42,9 +42,9 @@ static const struct {
     {"%clock", "(unsigned)jc_clock()"},
     {"%clock_hi", "jc_clock() >> 32"},
     {"%clock64", "jc_clock()"},
-    {"%globaltimer_lo", "(unsigned)jc_clock()"},
-    {"%globaltimer_hi", "jc_clock() >> 32"},
-    {"%globaltimer", "jc_clock()"},
+    {"%globaltimer_lo", "(unsigned)jc_ptx_timer()"},
+    {"%globaltimer_hi", "jc_ptx_timer() >> 32"},
+    {"%globaltimer", "jc_ptx_timer()"},
 };
 
 const char *ptx_form_special_register(const char *name)

@@ -21,8 +21,11 @@
 #define ATOMIC                                                                                     \
     "M:relaxed(0),acquire(1),release(2),acq_rel(3)? " SCOPE "? S:global," SHARED "? "              \
     "L2::cache_hint?"
-#define ORDERED(code) "if ($M & 2) jc_ptx_fence($Y); " code " if ($M & 1) jc_fence();"
-#define UPDATE(address, value) "jc_atomic$w(" address ", " value ", JC_ATOMIC_$O)"
+/* To the race check, each atomic whose result is used acquires. */
+#define ORDERED(code) "if ($M & 2) jc_ptx_fence($Y, false); " code
+#define UPDATE(address, value)                                                                     \
+    "jc_atomic$w(" address ", " value ", (jc_atomic_operation)(JC_ATOMIC_$O | "                    \
+    "JC_ATOMIC_BY_RESULT))"
 #define UPDATES(modifiers)                                                                         \
     {"atom " modifiers " " ATOMIC, "=T [] T b64?",                                                 \
      ORDERED("$0 = jc_atomic_result(" UPDATE("$1", "$2") ");")},                                   \
@@ -50,7 +53,7 @@ const struct ptx_form ptx_memory_forms[] = {
      "jc_ptx_load($1, sizeof($t))"},
     {"st weak? wb,cg,cs,wt?" ACCESS, "[] T*N b64?", PLAIN("$0") " = $1;"},
     {"st M:volatile(0),relaxed(0),release(2) mmio? " SCOPE "?" ACCESS, "[] T*N b64?",
-     "if ($M) jc_ptx_fence($Y); jc_ptx_store($0, sizeof($t), $1);"},
+     "if ($M) jc_ptx_fence($Y, false); jc_ptx_store($0, sizeof($t), $1);"},
 
     UPDATES("O:add(ADD),min(MIN),max(MAX) T:u32,u64"),
     UPDATES("O:add(ADD),min(MIN_SIGNED),max(MAX_SIGNED) T:s32,s64"),
@@ -64,10 +67,11 @@ const struct ptx_form ptx_memory_forms[] = {
     {"atom cas T:b128 " ATOMIC, "=T [] T T", ORDERED("$0 = jc_ptx_swap128($1, true, $2, $3);")},
     {"atom exch T:b128 " ATOMIC, "=T [] T b64?", ORDERED("$0 = jc_ptx_swap128($1, false, 0, $2);")},
 
-    {"membar Y:cta(0),gl(0),sys(1)", "", "jc_ptx_fence($Y);"},
-    {"fence sc,acq_rel,acquire,release? mbarrier_init? "
+    {"membar Y:cta(0),gl(0),sys(1)", "", "jc_ptx_fence($Y, true);"},
+    /* libcu++ puts fence.sc before each atomic, which would otherwise hide every race around it. */
+    {"fence O:sc(1),release(1),acq_rel(0),acquire(0)? mbarrier_init? "
      "sync_restrict::shared::cta,sync_restrict::shared::cluster? " SCOPE,
-     "", "jc_ptx_fence($Y);"},
+     "", "jc_ptx_fence($Y, !$O);"},
     /* There is one way to memory here, so there are no proxies to put in order. */
     {"fence,membar proxy alias,async global," SHARED "?", "", ";"},
 

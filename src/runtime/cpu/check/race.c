@@ -119,10 +119,11 @@ void jc_race_acquire(struct jc_block *block)
     block->checks.has_acquired = true;
 }
 
-void jc_race_fence(struct jc_block *block)
+void jc_race_fence(struct jc_block *block, bool acquires)
 {
     jc_race_release(block);
-    jc_race_acquire(block);
+    if (acquires)
+        jc_race_acquire(block);
     block->checks.just_fenced = block->thread;
 }
 
@@ -132,6 +133,8 @@ static bool is_ordered_in_block(struct jc_block *block, const struct jc_visit *e
     const struct jc_warp_order *mine = running_warp(block);
     uint32_t then = clock_of(earlier->stamp);
 
+    if (jc_race_is_pending(block, earlier))
+        return false;
     if (other == me || earlier->stamp < block->checks.barrier_stamp)
         return true;
     if (other / JC_WARP_SIZE == me / JC_WARP_SIZE &&

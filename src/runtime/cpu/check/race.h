@@ -26,7 +26,7 @@ void jc_race_order_warps(struct jc_block *block, unsigned first, unsigned end);
 void jc_race_order_lanes(struct jc_block *block, unsigned warp, unsigned lanes);
 void jc_race_release(struct jc_block *block);
 void jc_race_acquire(struct jc_block *block);
-void jc_race_fence(struct jc_block *block);
+void jc_race_fence(struct jc_block *block, bool acquires);
 
 struct jc_access {
     const void *address;
@@ -42,6 +42,17 @@ struct jc_access {
 /* Call before the access is made. In shared memory, `cells` is that of its first word. */
 void jc_race_check(struct jc_block *block, struct jc_cell *cells, const struct jc_access *request);
 
+/* Makes the last write to a word of shared memory one that nothing comes after, until forgotten. */
+static inline void jc_race_keep_pending(struct jc_cell *cell)
+{
+    cell->write.stamp |= UINT32_MAX;
+}
+
+static inline bool jc_race_is_pending(const struct jc_block *block, const struct jc_visit *visit)
+{
+    return visit->stamp == (block->checks.stamp | UINT32_MAX);
+}
+
 /* Whether a further read of this word of shared memory would change nothing. */
 static inline bool jc_race_was_just_read(const struct jc_block *block, const struct jc_cell *cell)
 {
@@ -56,7 +67,8 @@ static inline bool jc_race_pass_quickly(struct jc_block *block, struct jc_cell *
     const struct jc_block_checks *checks = &block->checks;
     unsigned me = block->thread->number;
 
-    if ((cell->write.stamp >= checks->barrier_stamp && cell->write.thread != me) ||
+    if ((cell->write.stamp >= checks->barrier_stamp &&
+         (cell->write.thread != me || jc_race_is_pending(block, &cell->write))) ||
         (cell->read.stamp >= checks->barrier_stamp && cell->read.thread != me))
         return false;
     if (!is_write && cell->write.stamp < checks->unwritten_before)

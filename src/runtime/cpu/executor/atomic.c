@@ -71,9 +71,11 @@ static inline void before_atomic(void *address, size_t size, enum jc_atomic_oper
                                  const void *site)
 {
     struct jc_block *block = jc_self;
+    bool acquires = !(operation & JC_ATOMIC_BY_RESULT);
 
     if (!block)
         return;
+    operation &= ~JC_ATOMIC_BY_RESULT;
     jc_output_keep_order();
     if (jc_program.checks == JC_CHECKS_OFF)
         return;
@@ -89,7 +91,8 @@ static inline void before_atomic(void *address, size_t size, enum jc_atomic_oper
             address, size, operation <= JC_ATOMIC_DECREMENT ? JC_MANNER_COUNTING : JC_MANNER_ATOMIC,
             site);
     }
-    jc_race_acquire(block);
+    if (acquires)
+        jc_race_acquire(block);
 }
 
 void jc_atomic_prepare(void *address, size_t size, enum jc_atomic_operation operation,
@@ -104,6 +107,7 @@ void jc_atomic_prepare(void *address, size_t size, enum jc_atomic_operation oper
         Type old, new;                                                                             \
                                                                                                    \
         before_atomic(address, sizeof old, operation, JC_CALLER);                                  \
+        operation &= ~JC_ATOMIC_BY_RESULT;                                                         \
         old = __atomic_load_n((Type *)address, ORDER);                                             \
         do                                                                                         \
             new = (Type)combine(old, value, operation, sizeof old);                                \
@@ -120,6 +124,8 @@ uint64_t jc_atomic_result(uint64_t old)
 {
     if (jc_self && jc_self->checks.peek)
         jc_harmless_add_peek(jc_self->checks.peek);
+    if (jc_self && jc_one_thread && jc_program.checks != JC_CHECKS_OFF)
+        jc_race_acquire(jc_self);
     return old;
 }
 
@@ -138,7 +144,7 @@ uint64_t jc_atomic_swap_if(void *address, uint64_t expected, uint64_t value, siz
     return old;
 }
 
-void jc_fence(void)
+void jc_atomic_fence(bool acquires, const void *site)
 {
     __atomic_thread_fence(ORDER);
     if (!jc_self)
@@ -146,11 +152,16 @@ void jc_fence(void)
     jc_output_keep_order();
     if (jc_program.checks != JC_CHECKS_OFF) {
         jc_block_know_thread(jc_self);
-        jc_race_fence(jc_self);
+        jc_race_fence(jc_self, acquires);
     }
     if (jc_self->checks.ranges.footprint && !jc_self->checks.ranges.footprint->signals)
         jc_self->checks.ranges.footprint->signals = true;
-    jc_block_poll(NULL, false, JC_CALLER);
+    jc_block_poll(NULL, false, site);
+}
+
+void jc_fence(void)
+{
+    jc_atomic_fence(true, JC_CALLER);
 }
 
 void jc_signal_host(void)

@@ -11,4 +11,7 @@ uint32_t jc_atomic_combine32(uint32_t old, uint32_t value, enum jc_atomic_operat
 void jc_atomic_prepare(void *address, size_t size, enum jc_atomic_operation operation,
                        const void *site);
 
+/* As jc_fence(), or only the half of it that publishes what the thread has done. */
+void jc_atomic_fence(bool acquires, const void *site);
+
 #endif

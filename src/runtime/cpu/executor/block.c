@@ -420,6 +420,7 @@ static void count_poll(struct jc_block *block, const void *address, bool has_cha
         polled[1] = polled[0];
         polled[0] = address;
     }
+    block->has_polled_again |= is_repeat && address;
     if (has_changed || (!is_repeat && address))
         block->has_progressed = true;
     else if (++block->polls % POLLS_BETWEEN_REPORTS == 0)

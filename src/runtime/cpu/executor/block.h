@@ -76,7 +76,7 @@ struct jc_block {
 
     unsigned polls, polls_in_a_row;
     unsigned last_poller;
-    bool has_progressed; /* since the grid last asked */
+    bool has_progressed, has_read_timer, has_polled_again; /* since the grid last asked */
 
     struct jc_ptx_block *ptx;    /* NULL until the worker has run PTX that needs it */
     void (*at_thread_end)(void); /* NULL at the start of a block */

@@ -62,7 +62,7 @@ struct worker {
     struct worker *next;
     bool is_active;
     _Atomic int64_t idle_since; /* 0 unless its threads do nothing but poll */
-    _Atomic int64_t polled_at;
+    _Atomic int64_t polled_at, polled_before;
     int64_t cpu_time;
     struct common_stacks *common; /* NULL if no other uses its stacks */
     int64_t turn_began_at;
@@ -83,7 +83,8 @@ static struct {
 
 static struct {
     const struct jc_launch *launch;
-    uint64_t block_count, batch;
+    uint64_t block_count;
+    _Atomic uint64_t batch;
     size_t stack_bytes;
     struct jc_footprint *footprint;
     atomic_bool is_stopped;
@@ -93,6 +94,7 @@ static struct {
     uint64_t gathered, departed, gatherings;
     uint64_t seen_next;
     int64_t seen_at;
+    int64_t progressed_at; /* when a block was last seen to start or to get on */
 } grid;
 
 /* The next block to start. All workers write it, so it keeps out of the grid's cache lines. */
@@ -198,10 +200,12 @@ static void run_blocks(struct worker *worker)
     worker->block.checks.ranges.footprint = grid.footprint;
     if (counts_statements)
         jc_statements_begin(grid.launch);
-    for (uint64_t first;
-         !grid.is_stopped &&
-         (first = atomic_fetch_add(&next_up.block, grid.batch)) < grid.block_count;) {
-        for (uint64_t i = first; i < first + grid.batch && i < grid.block_count && !grid.is_stopped;
+    while (!grid.is_stopped) {
+        uint64_t batch = grid.batch, first = atomic_fetch_add(&next_up.block, batch);
+
+        if (first >= grid.block_count)
+            break;
+        for (uint64_t i = first; i < first + batch && i < grid.block_count && !grid.is_stopped;
              i++) {
             atomic_store_explicit(&worker->idle_since, 0, memory_order_relaxed);
             run_block(&worker->block, i);
@@ -292,8 +296,9 @@ static void prepare_grid(const struct jc_launch *launch)
     grid.launch = launch;
     grid.block_count = jc_launch_blocks(launch);
     /* A block may wait for a later one only in a grid that is small enough to be all resident. */
-    grid.batch = grid.block_count <= BLOCKS_TAKEN_SINGLY ? 1 : 1 + grid.block_count / (cores * 512);
-    grid.batch = grid.batch < LARGEST_BATCH ? grid.batch : LARGEST_BATCH;
+    uint64_t batch =
+        grid.block_count <= BLOCKS_TAKEN_SINGLY ? 1 : 1 + grid.block_count / (cores * 512);
+    grid.batch = batch < LARGEST_BATCH ? batch : LARGEST_BATCH;
     grid.stack_bytes = BASE_STACK_BYTES + jc_program.frame_bytes +
                        STACK_LIMIT_FACTOR * jc_hardware_limits[cudaLimitStackSize];
     prepare_common_stacks(launch);
@@ -404,34 +409,46 @@ void jc_grid_wait(struct jc_block *block)
 }
 
 /* A worker is idle while its polls come thick and fast and nothing else happens in its block. */
-static void update_idleness(struct worker *worker, int64_t now)
+static void update_idleness(struct worker *worker, bool has_progressed, int64_t now)
 {
     struct timespec used;
 
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
 
     int64_t cpu_time = used.tv_sec * 1000000000LL + used.tv_nsec;
-    bool is_idle =
-        !worker->block.has_progressed && cpu_time - worker->cpu_time < LONGEST_ROUND_OF_POLLS;
-    if (worker->block.has_progressed)
+    bool is_idle = !has_progressed && cpu_time - worker->cpu_time < LONGEST_ROUND_OF_POLLS;
+    if (has_progressed)
         worker->idle_since = 0;
     else if (is_idle && !worker->idle_since)
         worker->idle_since = now;
     else if (!is_idle && worker->idle_since)
         worker->idle_since += cpu_time - worker->cpu_time;
+    worker->polled_before = worker->polled_at;
     worker->polled_at = now;
     worker->cpu_time = cpu_time;
-    worker->block.has_progressed = false;
 }
 
-/* Otherwise the wait may be for a running block, as in a scan, and more would only queue up. */
-static bool are_all_idle(void)
+/* Whether each has polled in vain for a whole round, and so waits for a block that is to come. */
+static bool are_all_stuck(void)
 {
     for (const struct worker *worker = pool.workers; worker; worker = worker->next)
-        if (worker->is_active && (!worker->idle_since ||
-                                  __atomic_load_n(&worker->block.has_progressed, __ATOMIC_RELAXED)))
+        if (worker->is_active &&
+            (!worker->idle_since || worker->polled_before < grid.progressed_at))
             return false;
     return true;
+}
+
+/* Where a wait is for a running block, as in a scan, more workers would only queue up behind it. */
+static uint64_t helpers_wanted(const struct jc_block *block, int64_t now)
+{
+    uint64_t active = pool.active_helpers + 1,
+             resident = jc_hardware_resident_blocks(block->launch);
+
+    if (grid.seen_next >= grid.block_count || pool.invitations || active >= resident)
+        return 0;
+    if (now - grid.seen_at > IDLE_WAIT_BEFORE_HELP && are_all_stuck())
+        return active < resident - active ? active : resident - active;
+    return grid.block_count <= BLOCKS_TAKEN_SINGLY && now - grid.seen_at > BUSY_WAIT_BEFORE_HELP;
 }
 
 static bool is_hopeless(int64_t now)
@@ -444,7 +461,7 @@ static bool is_hopeless(int64_t now)
                 now - worker->idle_since > WAIT_BEFORE_GIVING_UP &&
                 now - worker->polled_at < WAIT_BEFORE_GIVING_UP / 2;
     }
-    return idle + grid.gathered >= active;
+    return idle + grid.gathered >= active && now - grid.progressed_at > WAIT_BEFORE_GIVING_UP;
 }
 
 static void pause_briefly(struct jc_block *block)
@@ -474,20 +491,26 @@ void jc_grid_note_waiting(struct jc_block *block)
     struct worker *worker = (struct worker *)block;
     int64_t now = jc_nanoseconds();
     uint64_t next = next_up.block;
+    /* A loop that watches only the time will end; libcu++ also reads it in waits that do not. */
+    bool has_progressed =
+        block->has_progressed || (block->has_read_timer && !block->has_polled_again);
 
     if (grid.is_stopped)
         jc_block_abandon();
-    update_idleness(worker, now);
+    block->has_progressed = block->has_read_timer = block->has_polled_again = false;
+    update_idleness(worker, has_progressed, now);
+    /* A block that waits for the one before it would wait for that one's whole batch. */
+    if (worker->idle_since)
+        grid.batch = 1;
 
     pthread_mutex_lock(&pool.lock);
+    if (next != grid.seen_next || has_progressed)
+        grid.progressed_at = now;
     if (next != grid.seen_next) {
         grid.seen_next = next;
         grid.seen_at = now;
     }
-    if (next < grid.block_count && !pool.invitations &&
-        pool.active_helpers + 1 < jc_hardware_resident_blocks(block->launch) &&
-        now - grid.seen_at > (are_all_idle() ? IDLE_WAIT_BEFORE_HELP : BUSY_WAIT_BEFORE_HELP))
-        invite(1);
+    invite(helpers_wanted(block, now));
     bool gives_up =
         worker->idle_since && now - worker->idle_since > WAIT_BEFORE_GIVING_UP && is_hopeless(now);
     pthread_mutex_unlock(&pool.lock);

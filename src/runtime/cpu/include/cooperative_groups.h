@@ -8,6 +8,9 @@
 namespace cooperative_groups
 {
 
+namespace __v1
+{
+
 class thread_block : public thread_group
 {
 public:
@@ -32,6 +35,8 @@ public:
         jc_barrier(line);
     }
 };
+
+} // namespace __v1
 
 class grid_group : public thread_group
 {

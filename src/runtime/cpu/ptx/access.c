@@ -112,9 +112,15 @@ jc_uint128 jc_ptx_update_reals(enum jc_ptx_operation operation, enum jc_ptx_type
     return olds;
 }
 
-void jc_ptx_fence(bool reaches_host)
+void jc_ptx_fence(bool reaches_host, bool acquires)
 {
     if (reaches_host)
         jc_signal_host();
-    jc_fence();
+    jc_atomic_fence(acquires, JC_CALLER);
+}
+
+long long jc_ptx_timer(void)
+{
+    jc_self->has_read_timer = true;
+    return jc_nanoseconds();
 }

@@ -1,9 +1,10 @@
 /*
  * cp.async. The source is read at once, and the data arrives as late as it may: at the wait that
- * covers it, or at the thread's end. A program that forgets to wait then does not seem to work.
+ * covers it, or at the thread's end. Until then, any other access to its place is a race.
  */
 #include "cpu/check/access.h"
 #include "cpu/check/quick.h"
+#include "cpu/check/race.h"
 #include "cpu/check/rivals.h"
 #include "cpu/check/shared.h"
 #include "cpu/ptx/thread.h"
@@ -31,15 +32,46 @@ static void add(struct jc_async_copy copy)
     copies->items[copies->count++] = copy;
 }
 
-/* An overrun is reported at the copy's own line, rather than at the wait's. */
-static bool check_destination(const struct jc_async_copy *copy)
+/* The race check's records of the destination; NULL if it has none, or is out of bounds. */
+static struct jc_cell *cells_of(const struct jc_async_copy *copy)
 {
-    if (jc_program.checks == JC_CHECKS_OFF)
-        return true;
+    const struct jc_region *region =
+        jc_program.checks == JC_CHECKS_OFF ? NULL : jc_shared_region(jc_self, copy->to);
 
-    const struct jc_region *region = jc_shared_region(jc_self, copy->to);
-    return (region && jc_shared_holds(region, copy->to, copy->size)) ||
-           jc_access_check(copy->to, copy->size, true, JC_MANNER_PLAIN, copy->site);
+    if (!region || !jc_shared_holds(region, copy->to, copy->size))
+        return NULL;
+
+    size_t offset = (uintptr_t)copy->to - region->base;
+    return region->uses[offset] == JC_BYTE_UNCHECKED ? NULL : region->cells + offset / 4;
+}
+
+/* The data may also arrive at once. The race check judges a write by its effect, so it is tried. */
+static void claim(const struct jc_async_copy *copy, struct jc_cell *cells)
+{
+    char before[sizeof copy->data];
+
+    if (jc_race_is_pending(jc_self, &cells->write) || memcmp(copy->to, copy->data, copy->size) == 0)
+        return;
+    jc_race_check(jc_self, cells,
+                  &(struct jc_access){copy->to, copy->size, true, .site = copy->site});
+    memcpy(before, copy->to, copy->size);
+    memcpy(copy->to, copy->data, copy->size);
+    if (jc_self->checks.suspect.address)
+        jc_rivals_settle(jc_self, NULL);
+    memcpy(copy->to, before, copy->size);
+    for (size_t word = 0; word < copy->size / 4; word++)
+        jc_race_keep_pending(&cells[word]);
+}
+
+static void arrive(const struct jc_async_copy *copy)
+{
+    struct jc_cell *cells = cells_of(copy);
+
+    for (size_t word = 0; cells && word < copy->size / 4; word++)
+        if (jc_race_is_pending(jc_self, &cells[word].write))
+            cells[word].write = (struct jc_visit){0};
+    if (jc_access_check(copy->to, copy->size, true, JC_MANNER_PLAIN, copy->site))
+        memcpy(copy->to, copy->data, copy->size);
 }
 
 void jc_ptx_copy_async(char *to, char *from, uint32_t size, uint32_t source_size)
@@ -59,7 +91,13 @@ void jc_ptx_copy_async(char *to, char *from, uint32_t size, uint32_t source_size
             memcpy(copy.data, from, source_size);
     }
     jc_rivals_note_copy(jc_self, copy.site);
-    if (check_destination(&copy))
+    jc_block_know_thread(jc_self);
+
+    struct jc_cell *cells = cells_of(&copy);
+    if (cells)
+        claim(&copy, cells);
+    /* An overrun is reported at the copy's own line, rather than at the wait's. */
+    if (cells || jc_access_check(to, size, true, JC_MANNER_PLAIN, copy.site))
         add(copy);
 }
 
@@ -73,8 +111,8 @@ static void deliver(struct jc_async_copies *copies, size_t count)
     if (!count)
         return;
     for (const struct jc_async_copy *copy = copies->items; copy < copies->items + count; copy++)
-        if (copy->to && jc_access_check(copy->to, copy->size, true, JC_MANNER_PLAIN, copy->site))
-            memcpy(copy->to, copy->data, copy->size);
+        if (copy->to)
+            arrive(copy);
     copies->count -= count;
     memmove(copies->items, copies->items + count, copies->count * sizeof *copies->items);
 }

@@ -7,6 +7,11 @@ namespace jc_cccl
 {
 }
 
+/* Here a lambda is an ordinary one, whatever its qualifiers. */
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+
 enum { __NV_ATOMIC_RELAXED };
 enum { __NV_THREAD_SCOPE_DEVICE };
 

@@ -39,7 +39,9 @@ enum jc_atomic_operation {
     JC_ATOMIC_AND,
     JC_ATOMIC_OR,
     JC_ATOMIC_XOR,
-    JC_ATOMIC_EXCHANGE
+    JC_ATOMIC_EXCHANGE,
+    /* Added to one of those: it tells the thread of others' work only by jc_atomic_result(). */
+    JC_ATOMIC_BY_RESULT = 0x100
 };
 
 JC_BEGIN_C

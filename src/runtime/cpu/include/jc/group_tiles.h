@@ -210,6 +210,10 @@ public:
     }
 };
 
+/* libcu++ declares blocks and tiles in this namespace. */
+namespace __v1
+{
+
 template <unsigned Size, class Parent = void> class thread_block_tile;
 
 template <unsigned Size>
@@ -245,6 +249,10 @@ public:
     {
     }
 };
+
+} // namespace __v1
+
+using namespace __v1;
 
 } // namespace cooperative_groups
 

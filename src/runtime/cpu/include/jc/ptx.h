@@ -138,7 +138,8 @@ void jc_ptx_store(char *address, size_t size, jc_uint128 value);
 jc_uint128 jc_ptx_swap128(char *address, bool compares, jc_uint128 expected, jc_uint128 value);
 jc_uint128 jc_ptx_update_reals(enum jc_ptx_operation operation, enum jc_ptx_type type, size_t size,
                                size_t count, char *address, jc_uint128 values);
-void jc_ptx_fence(bool reaches_host);
+void jc_ptx_fence(bool reaches_host, bool acquires);
+long long jc_ptx_timer(void);
 
 void jc_ptx_copy_async(char *to, char *from, uint32_t size, uint32_t source_size);
 void jc_ptx_commit_copies(void);

@@ -12,6 +12,8 @@
 #include <cuda_runtime_api.h>
 #include <stdexcept>
 
+#define CUDA_CB
+
 typedef int CUdevice;
 typedef struct CUctx_st *CUcontext;
 typedef cudaDeviceAttr CUdevice_attribute;
