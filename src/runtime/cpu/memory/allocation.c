@@ -23,21 +23,29 @@ enum {
 static struct jc_allocation *_Atomic outside_arena;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* Of a long stack both ends are kept: a Thrust vector is made some 15 calls from cudaMalloc. */
+static void keep_ends(struct jc_origin *origin, void *const *addresses, int depth)
+{
+    enum { INNER = 4 };
+    int dropped = depth > JC_ORIGIN_DEPTH ? depth - JC_ORIGIN_DEPTH : 0;
+
+    origin->depth = depth - dropped;
+    for (int i = 0; i < origin->depth; i++)
+        origin->addresses[i] = addresses[i < INNER ? i : i + dropped];
+}
+
 __attribute__((noinline)) void jc_origin_capture(struct jc_origin *origin)
 {
     struct jc_stack stack;
 
     jc_capture_stack(&stack);
-    origin->depth = stack.depth < JC_ORIGIN_DEPTH + 2 ? stack.depth : JC_ORIGIN_DEPTH + 2;
     /* The first two frames are certain to be the runtime's. */
-    origin->depth = origin->depth > 2 ? origin->depth - 2 : 0;
-    memcpy(origin->addresses, stack.addresses + 2, (size_t)origin->depth * sizeof(void *));
+    keep_ends(origin, stack.addresses + 2, stack.depth > 2 ? stack.depth - 2 : 0);
 }
 
 void jc_origin_from_stack(struct jc_origin *origin, const struct jc_stack *stack)
 {
-    origin->depth = stack->depth < JC_ORIGIN_DEPTH ? stack->depth : JC_ORIGIN_DEPTH;
-    memcpy(origin->addresses, stack->addresses, sizeof origin->addresses);
+    keep_ends(origin, stack->addresses, stack->depth);
 }
 
 void jc_origin_to_stack(const struct jc_origin *origin, struct jc_stack *stack)

@@ -6,8 +6,7 @@
 #include "cpu/include/driver_types.h"
 #include "cpu/module.h"
 
-/* A Thrust vector's constructor is some 15 calls from cudaMalloc. */
-enum { JC_ORIGIN_DEPTH = 20 };
+enum { JC_ORIGIN_DEPTH = 12 };
 
 /* The innermost part of a stack. */
 struct jc_origin {
