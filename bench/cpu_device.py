@@ -171,16 +171,19 @@ def compare_launches(programs: Sequence[str], rounds: int) -> str:
 
 def compare_textures(programs: Sequence[str], rounds: int) -> str:
     rows: dict[str, list[str]] = {}
-    for options in MODES.values():
-        ours, theirs = (Run(each, [*options, "textures.cu", "--", "3"]) for each in programs)
+    # The checks sample the first four launches of a loop, so a best of six is one that is not.
+    for options, launches in [(["--no-check"], "3"), ([], "6"), ([], "3")]:
+        ours, theirs = (Run(each, [*options, "textures.cu", "--", launches]) for each in programs)
         take_turns([ours, theirs], rounds)
         for name, (time, total) in ours.best.items():
             other_time, other_total = theirs.best[name]
             if total != other_total:
                 sys.exit(f"The two builds sample different values in {name}.")
-            gain = ratio(other_time / time, at_least=4)
+            is_sampled = not options and launches == "3"
+            gain = ratio(other_time / time) if is_sampled else ratio(other_time / time, at_least=4)
             rows.setdefault(name, [f"`{name}`"]).extend([figure(time, "ns"), gain])
-    return table(["Texture fetch", "`--no-check`", "Gain", "Checked", "Gain"], rows.values())
+    columns = ["`--no-check`", "Gain", "Checked", "Gain", "In the sample", "Gain"]
+    return table(["Texture fetch", *columns], rows.values())
 
 
 def compare_checks(programs: Sequence[str], rounds: int) -> str:

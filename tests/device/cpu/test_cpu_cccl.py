@@ -107,7 +107,8 @@ def test_an_error_deep_in_a_library_is_short_and_has_the_users_line(cpu_kernel):
 
 @pytest.mark.slow
 def test_what_is_built_on_the_driver_is_refused_as_such(cpu_kernel):
-    cell = cpu_kernel.fails("CompileError", program("", "#include <cuda/launch>"))
+    code = "%%cu -arch=sm_80\n#include <cuda/launch>\nint main() {}"
+    cell = cpu_kernel.fails("CompileError", code)
     assert "In[1]:2" in cell.traceback and "does not support the driver API" in cell.traceback
 
 
