@@ -35,6 +35,9 @@ static struct cudaDeviceProp device = {
     .memPitch = 2147483647,
     .sharedMemPerBlock = 48 * KIB,
     .memoryBusWidth = 64,
+    .l2CacheSize = 16 * JC_L2_WAY,
+    .persistingL2CacheMaxSize = 10 * JC_L2_WAY,
+    .accessPolicyMaxWindowSize = 128 << 20,
     .textureAlignment = 512,
     .texturePitchAlignment = 32,
     .surfaceAlignment = 512,
@@ -91,7 +94,6 @@ static const struct jc_arch *nearest_arch(int number)
 void jc_hardware_follow_arch(void)
 {
     const struct jc_arch *arch = nearest_arch(jc_program.arch);
-    bool l2_can_persist = arch->number >= 80;
 
     device.major = jc_program.arch / 10;
     device.minor = jc_program.arch % 10;
@@ -101,9 +103,6 @@ void jc_hardware_follow_arch(void)
     device.reservedSharedMemPerBlock = (size_t)jc_arch_reserved_shared(arch);
     device.sharedMemPerBlockOptin =
         device.sharedMemPerMultiprocessor - device.reservedSharedMemPerBlock;
-    device.l2CacheSize = l2_can_persist ? 16 * JC_L2_WAY : 4 << 20;
-    device.persistingL2CacheMaxSize = l2_can_persist ? 10 * JC_L2_WAY : 0;
-    device.accessPolicyMaxWindowSize = l2_can_persist ? 128 << 20 : 0;
 }
 
 static void describe_device(void)

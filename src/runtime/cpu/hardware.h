@@ -6,7 +6,7 @@
 #include "cpu/executor/launch.h"
 
 enum { JC_LIMIT_COUNT = cudaLimitPersistingL2CacheSize + 1, JC_REGISTERS_PER_THREAD = 32 };
-/* From sm_80 on, the L2 cache is an H100's: 16 ways of this size, of which 10 can persist. */
+/* For every arch, the L2 cache is an H100's: 16 ways of this size, of which 10 can persist. */
 enum { JC_L2_WAY = 3200 * 1024 };
 
 /* What cudaDeviceSetLimit sets, by enum cudaLimit. */

@@ -1,25 +1,15 @@
 /* The hints that streams, launches and kernel nodes carry, and the limit of the persisting L2. */
 #include "cpu/api/attributes.h"
 
-#include "common/event.h"
 #include "cpu/api/launch.h"
 #include "cpu/api/stream.h"
 #include "cpu/hardware.h"
 #include "cpu/util.h"
 
-#include <stdatomic.h>
-
-/* The default arch has none. A program that was written for a newer GPU still runs. */
 static cudaError_t check_persisting_size(const char *what, size_t bytes, int most)
 {
-    static atomic_flag has_told = ATOMIC_FLAG_INIT;
-
-    if (!most && bytes && !atomic_flag_test_and_set(&has_told))
-        jc_event_note("a persisting L2 cache needs -arch=sm_80 or newer, so the CPU device ignores "
-                      "the request for one.",
-                      NULL);
-    JC_REQUIRE(!most || bytes <= (size_t)most, "%zu bytes are more than the device's %s, %d", bytes,
-               what, most);
+    JC_REQUIRE(bytes <= (size_t)most, "%zu bytes are more than the device's %s, %d", bytes, what,
+               most);
     return cudaSuccess;
 }
 

@@ -168,8 +168,6 @@ cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
     JC_REQUIRE_GIVEN(value);
     JC_REQUIRE((unsigned)limit < JC_LIMIT_COUNT, "%d is not a cudaLimit", limit);
     *value = jc_hardware_limits[limit];
-    if (limit == cudaLimitPersistingL2CacheSize && !jc_hardware()->persistingL2CacheMaxSize)
-        *value = 0;
     return cudaSuccess;
 }
 
