@@ -309,40 +309,42 @@ static enum tool_result compile_units(const struct build *build)
     return result == TOOL_OK ? run_step(build, assemble) : result;
 }
 
-/* `build` is a copy, so that each try starts afresh. */
-static enum tool_result try_build(struct build build, bool *uses_thrust)
+static enum tool_result try_build(struct build *build, bool *uses_thrust)
 {
-    list_units(&build);
+    list_units(build);
 
-    enum tool_result result = compile_units(&build);
+    enum tool_result result = compile_units(build);
     if (result == TOOL_OK)
-        result = cpu_link(&build);
-    for (size_t i = 0; i < build.unit_count; i++) {
-        *uses_thrust |= build.units[i].rewrite.uses_thrust;
-        free(build.units[i].stem);
-        cpu_rewrite_release(&build.units[i].rewrite);
+        result = cpu_link(build);
+    for (size_t i = 0; i < build->unit_count; i++) {
+        *uses_thrust |= build->units[i].rewrite.uses_thrust;
+        free(build->units[i].stem);
+        cpu_rewrite_release(&build->units[i].rewrite);
     }
-    free(build.units);
+    free(build->units);
+    build->units = NULL;
+    build->unit_count = 0;
     return result;
 }
 
-static enum tool_result build_somehow(struct build build)
+static enum tool_result try_each_way(struct build *build)
 {
-    struct buf *messages = build.messages, of_old_thrust = BUF_INIT;
+    struct buf *messages = build->messages, of_old_thrust = BUF_INIT;
     bool uses_thrust = false;
     enum tool_result result = try_build(build, &uses_thrust);
 
     if (result == TOOL_FAILED && dialect_may_forgive(buf_text(messages))) {
-        build.is_lenient = true;
+        build->is_lenient = true;
         buf_truncate(messages, 0);
         result = try_build(build, &uses_thrust);
     }
     /* CCCL 3 has dropped C++14 and some of Thrust's names, which older programs use. */
-    if (result == TOOL_FAILED && build.cccl && header_path_has_old_thrust() &&
+    if (result == TOOL_FAILED && build->cccl && header_path_has_old_thrust() &&
         (uses_thrust || strstr(buf_text(messages), "thrust"))) {
-        build.messages = &of_old_thrust;
-        build.cccl = NULL;
+        build->messages = &of_old_thrust;
+        build->cccl = NULL;
         result = try_build(build, &uses_thrust);
+        build->messages = messages;
         if (result == TOOL_OK) {
             buf_truncate(messages, 0);
             buf_adds(messages, buf_text(&of_old_thrust));
@@ -383,7 +385,7 @@ enum tool_result cpu_build(const struct workspace *workspace, const struct build
     build.cccl = cccl;
 
     enum tool_result result = header_path_replace_system(&spec, &build.system_path, messages)
-                                  ? build_somehow(build)
+                                  ? try_each_way(&build)
                                   : TOOL_FAILED;
     strv_release(&build.system_path);
     free(cccl);

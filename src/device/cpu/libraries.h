@@ -7,7 +7,7 @@
 enum cpu_library { LIBRARY_CCCL, LIBRARY_EIGEN };
 
 /* The folder to search for its headers, or NULL. It is never a toolkit's. The caller frees it. */
-char *libraries_find(enum cpu_library library);
+char *libraries_find(enum cpu_library which);
 
 /* If the header is one of CCCL's and that is missing: the cause and its cure, to be freed. */
 char *libraries_explain_header(const char *header);
