@@ -25,15 +25,15 @@ static __thread struct {
     size_t count;
 } windows;
 
-static void add_window(const char *base, size_t size)
+static void add_window(uintptr_t base, size_t size)
 {
     const struct window *last = windows.count ? &windows.items[windows.count - 1] : NULL;
     size_t start =
         last ? jc_round_up(last->number + last->size + SPACE_BETWEEN, KEPT_ALIGNMENT) : 0;
 
     windows.items = jc_grow(windows.items, windows.count, sizeof *windows.items);
-    windows.items[windows.count++] = (struct window){
-        (uintptr_t)base, size, (uint32_t)(start + (uintptr_t)base % KEPT_ALIGNMENT)};
+    windows.items[windows.count++] =
+        (struct window){base, size, (uint32_t)(start + base % KEPT_ALIGNMENT)};
 }
 
 static void find_windows(void)
@@ -47,11 +47,12 @@ static void find_windows(void)
     windows.kernel = kernel;
     windows.newest_module = jc_program.modules;
     windows.count = 0;
-    add_window(jc_dynamic_shared - JC_DYNAMIC_FRONT_GAP, JC_DYNAMIC_FRONT_GAP + JC_DYNAMIC_SPACE);
-    add_window(own->shared_address(), own->shared_size);
+    add_window((uintptr_t)jc_dynamic_shared - JC_DYNAMIC_FRONT_GAP,
+               JC_DYNAMIC_FRONT_GAP + JC_DYNAMIC_SPACE);
+    add_window((uintptr_t)own->shared_address(), own->shared_size);
     for (const struct jc_module *module = windows.newest_module; module; module = module->next)
         if (module != own)
-            add_window(module->shared_address(), module->shared_size);
+            add_window((uintptr_t)module->shared_address(), module->shared_size);
 }
 
 uint32_t jc_ptx_to_shared(const void *address)
