@@ -177,8 +177,8 @@ def test_faults_planted_in_a_copy_of_the_runtime_are_reported(tmp_path):
     block = runtime / "cpu/executor/block.c"
     block.write_text(block.read_text().replace("int jc_barrier_vote(", "int sound_vote(") + PLANTED)
     # The libraries are much of the build, and this program calls none.
-    for library in ("blas", "math", "random"):
-        shutil.rmtree(runtime / "cpu/libs" / library)
+    for library in ("libs/blas", "libs/math", "libs/random", "ptx"):
+        shutil.rmtree(runtime / "cpu" / library)
     kernel = "__global__ void k() { __syncthreads_or(1); }"
     (tmp_path / "a.cu").write_text(program("k<<<1, 2>>>(); cudaDeviceSynchronize();", kernel))
 

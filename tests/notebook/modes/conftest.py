@@ -20,4 +20,5 @@ def stand_in_gpu(start_kernel, tmp_path):
         pytest.skip("needs nvcc without the real tools")
     driver = fake_driver(tmp_path, 99000, arch=90)
     path = f"{tmp_path}:{os.environ['PATH']}"
-    return start_kernel(NVCC | driver | {"PATH": path})
+    # With the older Thrust, there is something that the CPU device cannot check.
+    return start_kernel(NVCC | driver | {"PATH": path, "JUPYTER_CUDA_CCCL": "none"})

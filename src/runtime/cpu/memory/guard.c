@@ -121,8 +121,9 @@ void jc_device_access_always(void)
 {
     /* With a stack, however empty, the note waits for the run's end. */
     if (!guard.is_lifted)
-        jc_event_note("Thrust's algorithms ran as host code, unchecked and without __CUDA_ARCH__, "
-                      "because CCCL 3 is missing (see jupyter-cuda doctor) or refuses this code.",
+        jc_event_note("the CPU device ran Thrust's algorithms as host code, without __CUDA_ARCH__, "
+                      "and could not check them or look for missing waits: CCCL 3 is missing (see "
+                      "jupyter-cuda doctor) or refuses this code.",
                       &(struct jc_stack){0});
     pthread_mutex_lock(&guard.lock);
     if (!atomic_exchange(&guard.is_lifted, true) && guard.size && guard.key != NO_KEY)
