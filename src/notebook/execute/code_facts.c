@@ -5,6 +5,7 @@
 #include "events/event.h"
 #include "notebook/execute/array_names.h"
 #include "notebook/state/frames.h"
+#include "report/failure/finding.h"
 #include "source/cxx/lines.h"
 
 #include <string.h>
@@ -47,8 +48,7 @@ static bool is_read_ahead_by_cub(const json_t *event)
 {
     const json_t *frames = json_object_get(event, "frames"), *place = place_of(event);
 
-    if (!text_equal(json_get_text(event, "kind", ""), "never_written") ||
-        !text_equal(json_get_text(event, "space", ""), "shared"))
+    if (!finding_says(event, "kind", "never_written") || !finding_says(event, "space", "shared"))
         return false;
     for (size_t i = 0; i < json_array_size(frames) && json_array_get(frames, i) != place; i++)
         if (strstr(json_get_text(json_array_get(frames, i), "file", ""), "/cub/"))
