@@ -175,9 +175,10 @@ static enum tool_result run_step(const struct build *build, step_function *step)
     }
 
     enum tool_result result = tool_run_all(build->workspace->loop, tools, count);
-    for (size_t i = 0; i < count; i++)
-        if (!dialect_judge(&tools[i].output) && result == TOOL_OK)
-            result = TOOL_FAILED;
+    if (!gcc_options_user_gave(build->spec, "-fpermissive"))
+        for (size_t i = 0; i < count; i++)
+            if (!dialect_judge(&tools[i].output) && result == TOOL_OK)
+                result = TOOL_FAILED;
     if (result != TOOL_INTERRUPTED)
         report_step(build, tools, units, count);
     for (size_t i = 0; i < count; i++)

@@ -1,6 +1,7 @@
 /*
  * nvcc accepts some C++ that g++ takes only with -fpermissive. That option turns many more errors
- * into warnings, so it serves for a second try, and the others are made errors again.
+ * into warnings, so it serves for a second try, and the others are made errors again. Users
+ * who give the option themselves get all of its leniency.
  */
 #ifndef DEVICE_CPU_DIALECT_H
 #define DEVICE_CPU_DIALECT_H

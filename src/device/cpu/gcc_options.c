@@ -91,6 +91,16 @@ static void add_compiler_options(const struct build_spec *spec, enum cpu_pass pa
     strv_release(&options);
 }
 
+bool gcc_options_user_gave(const struct build_spec *spec, const char *option)
+{
+    struct strv options = STRV_INIT;
+
+    add_compiler_options(spec, CPU_PASS_HOST, &options);
+    bool is_given = strv_contains(&options, option);
+    strv_release(&options);
+    return is_given;
+}
+
 static bool is_shared_object(const struct build_spec *spec)
 {
     return spec->product == BUILD_SHARED_LIBRARY || spec->product == BUILD_LIVE_MODULE;

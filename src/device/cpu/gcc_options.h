@@ -29,4 +29,7 @@ bool gcc_options_links(const struct build_spec *spec, const char *library);
 /* Appends what the linker gets for an -l or a file, which for the toolkit's is nothing. */
 void gcc_options_linker_input(const struct flag *flag, struct strv *argv);
 
+/* Whether the user passes that option on to the host compiler, as with -Xcompiler. */
+bool gcc_options_user_gave(const struct build_spec *spec, const char *option);
+
 #endif

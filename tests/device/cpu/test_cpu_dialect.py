@@ -31,3 +31,11 @@ def test_other_mistakes_stay_errors_beside_it(start_kernel):
     cell = start_kernel(CPU).fails("CompileError", program("int *p = malloc(4);", LENIENT))
     assert "error: invalid conversion" in cell.traceback
     assert "changes meaning" not in cell.traceback
+
+
+def test_the_users_own_fpermissive_lets_them_pass(start_kernel):
+    body = 'int *p = malloc(4);\n*p = 3;\nprintf("%d", *p);\nfree(p);'
+    code = program(body, "#include <cstdio>\n#include <cstdlib>")
+    cell = start_kernel(CPU).ok("%%cu -Xcompiler -fpermissive\n" + code)
+    assert cell.stdout == "3"
+    assert "warning: invalid conversion" in cell.stderr
