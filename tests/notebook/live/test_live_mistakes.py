@@ -76,6 +76,13 @@ def test_an_endless_kernel_is_interrupted(live):
     assert elements(live) == all_are(1000)
 
 
+def test_an_endless_loop_of_launches_is_interrupted(live_cpu):
+    live_cpu.ok("__global__ void idle() {}")
+    for _ in range(20):
+        cell = interrupt(live_cpu, 'puts("go"); for (;;) idle<<<1, 1>>>();')
+        assert "started anew" not in cell.shown
+
+
 def test_an_endless_loop_in_a_graph_is_interrupted(live_cpu):
     live_cpu.ok(LOOP)
     launch = 'puts("go"); cudaGraphInstantiate(&exec, graph); cudaGraphLaunch(exec, 0);'

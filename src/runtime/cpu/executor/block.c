@@ -4,6 +4,7 @@
 #include "cpu/check/race.h"
 #include "cpu/check/rivals.h"
 #include "cpu/check/scrutiny.h"
+#include "cpu/check/shared.h"
 #include "cpu/check/taint.h"
 #include "cpu/check/waiting.h"
 #include "cpu/executor/errand.h"
@@ -164,6 +165,17 @@ static inline struct jc_thread *prepare_to_wait(struct jc_block *block, const vo
     return block->thread;
 }
 
+/* This calls the modules' code, where a live cell's interrupt strikes, before there is a fiber. */
+static void find_shared_memory(struct jc_block *block)
+{
+    jmp_buf way_out;
+
+    block->way_out = &way_out;
+    if (_setjmp(way_out) == 0)
+        jc_shared_enter(block);
+    block->way_out = NULL;
+}
+
 void jc_block_enter(struct jc_block *block, const struct jc_launch *launch)
 {
     long checks = jc_module_of(launch->kernel)->checks;
@@ -176,6 +188,7 @@ void jc_block_enter(struct jc_block *block, const struct jc_launch *launch)
     jc_block_size = launch->shape.block;
     jc_grid_size = launch->shape.grid;
     jc_self = block;
+    find_shared_memory(block);
 }
 
 void jc_block_leave(void)
@@ -232,6 +245,8 @@ void jc_block_abandon(void)
 {
     struct jc_block *block = jc_self;
 
+    if (block->way_out)
+        _longjmp(*block->way_out, 1);
     for (unsigned i = 0; i < block->thread_count; i++)
         block->threads[i].context.stack = NULL;
     block->relay = (struct jc_relay){0};

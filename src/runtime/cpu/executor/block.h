@@ -12,6 +12,8 @@
 #include "cpu/executor/fiber.h"
 #include "cpu/executor/launch.h"
 
+#include <setjmp.h>
+
 enum { JC_WARP_SIZE = 32, JC_BLOCK_WARPS = 32, JC_BLOCK_THREADS = JC_WARP_SIZE * JC_BLOCK_WARPS };
 
 /* A block's stacks fit neither the first cache nor its TLB, so they are fetched ahead of use. */
@@ -82,6 +84,7 @@ struct jc_block {
     void (*at_thread_end)(void); /* NULL at the start of a block */
 
     struct jc_context home; /* the worker's own context */
+    jmp_buf *way_out;       /* in its place, while the worker enters a grid */
     struct jc_errand errand;
     char *first_stack;
     unsigned schedulings;

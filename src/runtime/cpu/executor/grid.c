@@ -7,7 +7,6 @@
 #include "cpu/check/rivals.h"
 #include "cpu/check/scrutiny.h"
 #include "cpu/check/shadow.h"
-#include "cpu/check/shared.h"
 #include "cpu/check/short_fill.h"
 #include "cpu/check/waiting.h"
 #include "cpu/executor/errand.h"
@@ -196,7 +195,6 @@ static void run_blocks(struct worker *worker)
     take_first_turn(worker);
     jc_device_access_begin();
     jc_block_enter(&worker->block, grid.launch);
-    jc_shared_enter(&worker->block);
     worker->block.checks.ranges.footprint = grid.footprint;
     if (counts_statements)
         jc_statements_begin(grid.launch);
