@@ -28,6 +28,7 @@ include src/compile/local.mk
 include src/events/local.mk
 include src/report/local.mk
 include src/run/local.mk
+include src/debug/local.mk
 include src/device/local.mk
 include src/notebook/local.mk
 include src/jupyter/local.mk

@@ -9,9 +9,9 @@ export pytest_parallel="-n $((jobs + 1)) --dist worksteal"
 
 build_packages=(build-essential autoconf automake pkg-config libzmq3-dev libjansson-dev libssl-dev
     libpng-dev python3 python3-venv)
-# For the CPU device, the older Thrust, a fast BLAS and an FFT; and JPEG for nb_load. Not every
-# release has them.
-optional_packages=(libthrust-dev libopenblas0-pthread libeigen3-dev libjpeg-dev libexif-dev)
+# For the CPU device, the older Thrust, a fast BLAS and an FFT; JPEG for nb_load; and the debugger.
+# Not every release has them.
+optional_packages=(libthrust-dev libopenblas0-pthread libeigen3-dev libjpeg-dev libexif-dev gdb)
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() {

@@ -7,6 +7,7 @@
 
 #include "compile/source_scan.h"
 #include "compile/spec.h"
+#include "debug/debuggee.h"
 #include "events/place.h"
 #include "report/layout/excerpt.h"
 #include "report/profile/timing.h"
@@ -167,6 +168,11 @@ struct device {
     /* Whether NVIDIA's ncu or nsys can watch a run. `why_not` is set for PROFILER_UNUSABLE. */
     enum profiler_access (*can_use_profiler)(const struct target *target, const char *name,
                                              struct error *why_not);
+
+    /* The debugger. The first returns its path, or NULL with its name and how to get it. */
+    char *(*find_debugger)(const struct machine *machine, struct buf *missing);
+    void (*add_debug_flags)(struct flags *added); /* optional: beyond -g and -G */
+    const struct thread_control *thread_control;
 };
 
 #endif

@@ -16,6 +16,8 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/build_state.h \
 	src/device/cpu/cpu.c \
 	src/device/cpu/cpu.h \
+	src/device/cpu/debugging.c \
+	src/device/cpu/debugging.h \
 	src/device/cpu/dialect.c \
 	src/device/cpu/dialect.h \
 	src/device/cpu/fft_engine.c \
@@ -50,10 +52,15 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/ptx/translate.h \
 	src/device/cpu/ptx/types.c \
 	src/device/cpu/ptx/types.h \
+	src/device/cpu/rewrite/counting_hooks.c \
+	src/device/cpu/rewrite/counting_hooks.h \
+	src/device/cpu/rewrite/hook_writer.h \
 	src/device/cpu/rewrite/host_code.c \
 	src/device/cpu/rewrite/host_code.h \
 	src/device/cpu/rewrite/inline_ptx.c \
 	src/device/cpu/rewrite/inline_ptx.h \
+	src/device/cpu/rewrite/kernel_body.c \
+	src/device/cpu/rewrite/kernel_body.h \
 	src/device/cpu/rewrite/launch_syntax.c \
 	src/device/cpu/rewrite/launch_syntax.h \
 	src/device/cpu/rewrite/rewrite.c \
@@ -63,6 +70,8 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/rewrite/rewritten.h \
 	src/device/cpu/rewrite/statement_hooks.c \
 	src/device/cpu/rewrite/statement_hooks.h \
+	src/device/cpu/rewrite/stepping_hooks.c \
+	src/device/cpu/rewrite/stepping_hooks.h \
 	src/device/cpu/rewrite/token_editor.c \
 	src/device/cpu/rewrite/token_editor.h \
 	src/device/cpu/rewrite/variables.c \
@@ -70,6 +79,10 @@ src_libkernel_a_SOURCES += \
 	src/device/cpu/unsupported.c \
 	src/device/cpu/unsupported.h \
 	src/device/device.h \
+	src/device/gpu/debugging.c \
+	src/device/gpu/debugging.h \
+	src/device/gpu/exceptions.c \
+	src/device/gpu/exceptions.h \
 	src/device/gpu/gpu.c \
 	src/device/gpu/gpu.h \
 	src/device/gpu/hotspots.c \

@@ -3,6 +3,7 @@
 #define FRONTEND_LANGUAGE_H
 
 #include "base/strv.h"
+#include "frontend/debug_call.h"
 #include "frontend/outcome.h"
 #include "frontend/output.h"
 
@@ -37,6 +38,8 @@ struct language {
     void (*complete)(void *context, const char *code, size_t cursor, struct completions *found);
     bool (*inspect)(void *context, const char *code, size_t cursor, struct buf *text);
     enum completeness (*completeness)(const char *code);
+    /* Must not wait. It responds at once, or before the cell that is running ends. */
+    void (*debug)(void *context, struct debug_call *call);
 };
 
 #endif

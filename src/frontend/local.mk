@@ -1,4 +1,5 @@
 src_libkernel_a_SOURCES += \
+	src/frontend/debug_call.h \
 	src/frontend/language.h \
 	src/frontend/outcome.c \
 	src/frontend/outcome.h \

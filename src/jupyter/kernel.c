@@ -17,6 +17,8 @@ static const double RUN_ALL_SPREAD = 0.05;
 static const double PARENT_CHECK_SECONDS = 1;
 
 struct request {
+    struct debug_call call; /* first, so that it leads here */
+    struct kernel *kernel;
     struct request *next;
     struct message *message;
     enum channel channel;
@@ -25,6 +27,7 @@ struct request {
 };
 
 struct kernel {
+    struct debug_client debug_client; /* likewise */
     struct loop *loop;
     const struct language *language;
     struct channels *channels;
@@ -219,6 +222,7 @@ static const struct handler {
     const char *reply_type;
     json_t *(*act)(struct kernel *kernel, const struct request *request);
     json_t *(*ask)(const struct language *language, const json_t *content);
+    /* With neither, it is the debugger's. */
     bool never_waits; /* so it can be answered on control while a cell runs */
 } handlers[] = {
     {"execute_request", "execute_reply", .act = execute},
@@ -230,6 +234,7 @@ static const struct handler {
     {"history_request", "history_reply", .act = tell_history, .never_waits = true},
     {"interrupt_request", "interrupt_reply", .act = interrupt, .never_waits = true},
     {"shutdown_request", "shutdown_reply", .act = shut_down, .never_waits = true},
+    {"debug_request", "debug_reply", .never_waits = true},
     {"comm_open", NULL, .act = refuse_comm, .never_waits = true},
 };
 
@@ -241,25 +246,49 @@ static const struct handler *handler_of(const struct message *message)
     return NULL;
 }
 
-/* The one place where a request ends. An unknown type gets busy and idle, and no reply. */
+/* The one place where a request ends. Takes over the reply, which may be NULL. */
+static void finish(struct request *request, json_t *reply)
+{
+    struct message *message = request->message;
+
+    if (reply)
+        channels_send(request->kernel->channels, request->channel, message,
+                      handler_of(message)->reply_type, reply);
+    publish_status(request->kernel, message, "idle");
+    message_free(message);
+    free(request);
+}
+
+static void respond_to_debug_call(struct debug_call *call, json_t *response)
+{
+    finish((struct request *)call, response);
+}
+
+static void send_debug_event(struct debug_client *client, json_t *event)
+{
+    channels_publish(((struct kernel *)client)->channels, NULL, "debug_event", event);
+}
+
+/* An unknown type gets busy and idle, and no reply. */
 static void serve(struct kernel *kernel, struct request *request)
 {
     const struct message *message = request->message;
     const struct handler *handler = handler_of(message);
-    json_t *reply = NULL;
 
     publish_status(kernel, message, "busy");
-    if (handler && handler->act)
-        reply = handler->act(kernel, request);
-    else if (handler && message->content)
-        reply = handler->ask(kernel->language, message->content);
-    else if (handler)
-        reply = usage_error("The request could not be read: ", message->problem);
-    if (reply)
-        channels_send(kernel->channels, request->channel, message, handler->reply_type, reply);
-    publish_status(kernel, message, "idle");
-    message_free(request->message);
-    free(request);
+    if (!handler) {
+        finish(request, NULL);
+    } else if (handler->act) {
+        finish(request, handler->act(kernel, request));
+    } else if (!message->content) {
+        finish(request, usage_error("The request could not be read: ", message->problem));
+    } else if (handler->ask) {
+        finish(request, handler->ask(kernel->language, message->content));
+    } else {
+        request->call = (struct debug_call){message->content, &kernel->debug_client,
+                                            .respond = respond_to_debug_call};
+        kernel->language->debug(kernel->language->context, &request->call);
+    }
 }
 
 static void on_message(void *context, enum channel channel, struct message *message)
@@ -275,7 +304,8 @@ static void on_message(void *context, enum channel channel, struct message *mess
     }
 
     struct request *request = xcalloc(1, sizeof *request);
-    *request = (struct request){.message = message, .channel = channel, .arrived = loop_now()};
+    *request = (struct request){
+        .kernel = kernel, .message = message, .channel = channel, .arrived = loop_now()};
     if (channel == CHANNEL_CONTROL && (!handler || handler->never_waits)) {
         serve(kernel, request);
     } else {
@@ -331,7 +361,8 @@ static void serve_until_quit(struct kernel *kernel)
 bool kernel_serve(struct loop *loop, const char *connection_file, const struct language *language,
                   struct error *err)
 {
-    struct kernel kernel = {.loop = loop, .language = language, .waiting_end = &kernel.waiting};
+    struct kernel kernel = {
+        {send_debug_event}, .loop = loop, .language = language, .waiting_end = &kernel.waiting};
     struct connection connection;
 
     if (connection_read(connection_file, &connection, err))

@@ -14,8 +14,8 @@ json_t *requests_kernel_info(const struct language *language, const json_t *requ
     (void)request;
     json_object_set_new(reply, "status", json_string("ok"));
     json_object_set_new(reply, "protocol_version", json_string(WIRE_PROTOCOL_VERSION));
-    json_object_set_new(reply, "debugger", json_false());
-    json_object_set_new(reply, "supported_features", json_array());
+    json_object_set_new(reply, "debugger", json_true());
+    json_object_set_new(reply, "supported_features", json_pack("[s]", "debugger"));
     return reply;
 }
 

@@ -92,6 +92,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/magics/timeit_magic.h \
 	src/notebook/modes/check.c \
 	src/notebook/modes/check.h \
+	src/notebook/modes/debug.c \
+	src/notebook/modes/debug.h \
 	src/notebook/modes/hotspots.c \
 	src/notebook/modes/hotspots.h \
 	src/notebook/modes/listing.c \

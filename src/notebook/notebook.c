@@ -43,6 +43,7 @@ void notebook_free(struct notebook *notebook)
     worker_close(notebook);
     set_release(&notebook->python.files);
     live_release(&notebook->live);
+    adapter_release(&notebook->debugger);
     standby_free(notebook->standby);
     machine_release(&notebook->machine);
     settings_release(&notebook->settings);
@@ -213,12 +214,19 @@ static json_t *describe(void *context)
                      "pygments_lexer", "cuda");
 }
 
+static void debug(void *context, struct debug_call *call)
+{
+    struct notebook *notebook = context;
+
+    adapter_serve(&notebook->debugger, notebook->workspace.loop, call);
+}
+
 struct language notebook_language(struct notebook *notebook, peer_opener *open_peer)
 {
     notebook->python.open_peer = open_peer;
     notebook->python.serve = run_cell;
     if (!notebook->standby)
         notebook->standby = standby_new(&notebook->workspace);
-    return (struct language){notebook,        describe,     execute,
-                             completion_find, help_inspect, completeness_of};
+    return (struct language){notebook,     describe,        execute, completion_find,
+                             help_inspect, completeness_of, debug};
 }

@@ -23,6 +23,7 @@ struct live_runner {
     int control;
     struct strv words;
     long serial;
+    const struct companion *companion; /* of the latest run */
     json_t *news;
 };
 
@@ -110,7 +111,10 @@ static bool write_request(struct live_runner *self, const struct run_plan *plan,
 
 static void ask_to_stop(void *context)
 {
-    file_write_all(((struct live_runner *)context)->control, "s", 1);
+    const struct live_runner *self = context;
+
+    file_write_all(self->control, self->companion && self->companion->has_lost_device ? "f" : "s",
+                   1);
 }
 
 static void collect_news(struct live_runner *self, const struct event_log *log)
@@ -133,6 +137,7 @@ static void run(struct runner *runner, const struct run_plan *plan, struct endin
         return;
     /* Whoever ran last may still be giving back the GPU's memory, which this one may want. */
     job_await_stragglers(self->loop);
+    self->companion = plan->companion;
     program_set_stopper(self->program, ask_to_stop, self);
     file_write_all(self->control, "r", 1);
     program_supervise(self->program, plan, ending);

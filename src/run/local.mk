@@ -1,4 +1,5 @@
 src_libkernel_a_SOURCES += \
+	src/run/companion.h \
 	src/run/displays.c \
 	src/run/displays.h \
 	src/run/live_runner.c \

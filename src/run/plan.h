@@ -4,6 +4,7 @@
 
 #include "base/strv.h"
 #include "frontend/output.h"
+#include "run/companion.h"
 
 /* It owns its three lists, and borrows the rest. */
 struct run_plan {
@@ -18,6 +19,7 @@ struct run_plan {
     const char *slow_note;
     /* Optional: once a callback on the loop sets it, the program is stopped, as if it had ended. */
     const bool *should_stop;
+    struct companion *companion; /* optional */
 };
 
 struct run_plan run_plan_copy(const struct run_plan *plan);

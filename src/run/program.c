@@ -166,11 +166,26 @@ static bool must_stop(struct run *run)
     } else if (has_overflowed(plan)) {
         ending->kind = ENDING_FLOODED;
         ending->error = *plan->output->overflow;
-    } else if (!plan->should_stop || !*plan->should_stop) {
+    } else if (!(plan->should_stop && *plan->should_stop) &&
+               !(plan->companion && plan->companion->has_lost_device)) {
         return false;
     }
     run->was_stopped = true;
     return true;
+}
+
+static void catch_up(void *context)
+{
+    const struct program *program = context;
+
+    job_drain(program->job);
+    listener_drain(program->listener);
+}
+
+static bool is_over(struct program *program)
+{
+    return job_finished(program->job) || program->run->has_exited ||
+           loop_interrupted(program->loop) || must_stop(program->run);
 }
 
 static void await_end(struct program *program)
@@ -179,11 +194,16 @@ static void await_end(struct program *program)
     const struct run_plan *plan = run->plan;
     struct ending *ending = run->ending;
     bool interactive = plan->output->input == INPUT_ASKED, slow_pending = plan->slow_note != NULL;
+    const struct accompanied_run accompanied = {&ending->log, catch_up, program};
+    struct companion *companion = plan->companion;
 
-    while (!job_finished(program->job) && !run->has_exited && !loop_interrupted(program->loop) &&
-           !must_stop(run)) {
-        double before = loop_now(), wait = -1;
+    while (!is_over(program)) {
+        double due = companion ? companion->serve(companion, &accompanied) : -1;
+        double before = loop_now(), wait = due;
+        bool is_idle = run->prompts.is_asking || (companion && companion->holds_program);
 
+        if (companion && is_over(program))
+            break;
         if (slow_pending && ending->seconds >= SLOW_RUN) {
             slow_pending = false;
             progress_make_way(&run->progress, plan->output, '\n');
@@ -196,8 +216,8 @@ static void await_end(struct program *program)
         if (slow_pending)
             wait = sooner(wait, SLOW_RUN - ending->seconds);
         job_pause_output(program->job, plan->output->congested(plan->output));
-        loop_step(program->loop, run->prompts.is_asking ? -1 : wait);
-        ending->seconds += run->prompts.is_asking ? 0 : loop_now() - before;
+        loop_step(program->loop, is_idle ? due : wait);
+        ending->seconds += is_idle ? 0 : loop_now() - before;
         if (interactive && !job_finished(program->job))
             prompts_serve(&run->prompts, program->job, plan->output);
     }
@@ -299,6 +319,8 @@ void program_supervise(struct program *program, const struct run_plan *plan, str
     prompts_begin(&run.prompts);
     set_run(program, &run);
     await_end(program);
+    if (plan->companion)
+        plan->companion->leave(plan->companion);
     stop_gently(program);
     if (run.has_exited)
         job_drain(program->job);

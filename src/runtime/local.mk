@@ -4,6 +4,9 @@ runtime_files = \
 	src/runtime/common/cpu_identity.h \
 	src/runtime/common/crash.c \
 	src/runtime/common/crash.h \
+	src/runtime/common/debug.c \
+	src/runtime/common/debug.h \
+	src/runtime/common/debug_page.h \
 	src/runtime/common/delivery.c \
 	src/runtime/common/delivery.h \
 	src/runtime/common/event.c \
@@ -104,6 +107,10 @@ runtime_files = \
 	src/runtime/cpu/check/waiting.c \
 	src/runtime/cpu/check/waiting.h \
 	src/runtime/cpu/check/windows.h \
+	src/runtime/cpu/debug/lanes.c \
+	src/runtime/cpu/debug/lanes.h \
+	src/runtime/cpu/debug/stepping.c \
+	src/runtime/cpu/debug/stepping.h \
 	src/runtime/cpu/executor/atomic.c \
 	src/runtime/cpu/executor/atomic.h \
 	src/runtime/cpu/executor/block.c \
@@ -190,6 +197,7 @@ runtime_files = \
 	src/runtime/cpu/include/jc/relay.h \
 	src/runtime/cpu/include/jc/sobol.h \
 	src/runtime/cpu/include/jc/sort.h \
+	src/runtime/cpu/include/jc/stepping.h \
 	src/runtime/cpu/include/jc/texture.h \
 	src/runtime/cpu/include/jc/texture_access.h \
 	src/runtime/cpu/include/jc/warp.h \

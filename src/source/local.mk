@@ -94,6 +94,8 @@ src_libkernel_a_SOURCES += \
 	src/source/cxx/macros.h \
 	src/source/cxx/names.c \
 	src/source/cxx/names.h \
+	src/source/cxx/outline.c \
+	src/source/cxx/outline.h \
 	src/source/cxx/prelude.c \
 	src/source/cxx/prelude.h \
 	src/source/cxx/reader.c \

@@ -246,3 +246,8 @@ void flags_release(struct flags *flags)
     free(flags->items);
     *flags = (struct flags){0};
 }
+
+bool flags_debug_device(const struct flags *flags)
+{
+    return flags_find(flags, "G") && !flags_find(flags, "dopt");
+}

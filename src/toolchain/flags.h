@@ -63,4 +63,7 @@ void flags_list_spellings(struct strv *spellings);
 
 void flags_release(struct flags *flags);
 
+/* Whether device code is to be unoptimised, for a debugger. */
+bool flags_debug_device(const struct flags *flags);
+
 #endif

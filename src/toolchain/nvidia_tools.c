@@ -12,6 +12,7 @@ static const struct {
 } packages[] = {
     {"nvdisasm", "the CUDA toolkit, and in pip's nvidia-cuda-nvdisasm"},
     {"compute-sanitizer", "the CUDA toolkit, and in pip's nvidia-cuda-sanitizer-api"},
+    {"cuda-gdb", "the CUDA toolkit, and in conda-forge's cuda-gdb"},
     {"ncu", "NVIDIA Nsight Compute"},
     {"nsys", "NVIDIA Nsight Systems"},
 };

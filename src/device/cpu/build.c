@@ -278,6 +278,7 @@ static bool join(const struct build *build, const struct unit *device, const str
             .frame_bytes = large_frame_bytes(device),
             .share_variables = host->rewrite.runs_thrust_on_host,
             .host_may_poll = host->rewrite.host_may_poll,
+            .is_for_debugger = flags_debug_device(&build->spec->flags),
             .is_alone = build->spec->product == BUILD_LIVE_MODULE && build->unit_count == 2,
         };
 

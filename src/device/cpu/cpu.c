@@ -2,6 +2,7 @@
 #include "device/cpu/cpu.h"
 
 #include "device/cpu/build.h"
+#include "device/cpu/debugging.h"
 #include "device/cpu/libraries.h"
 #include "device/cpu/link.h"
 #include "events/demangle.h"
@@ -140,4 +141,7 @@ const struct device cpu_device = {
     .prepare_hotspots = prepare_hotspots,
     .report_hotspots = report_hotspots,
     .can_use_profiler = can_use_profiler,
+    .find_debugger = cpu_debugging_find_gdb,
+    .add_debug_flags = cpu_debugging_add_flags,
+    .thread_control = &cpu_debugging_threads,
 };

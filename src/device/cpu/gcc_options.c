@@ -296,6 +296,8 @@ static void add_device_code_options(const struct build_spec *spec,
         add_instrumentation(spec, argv);
     else
         add_tuning(argv);
+    if (flags_debug_device(&spec->flags))
+        strv_push_all(argv, "-O0", "-g", "-ftoplevel-reorder", NULL);
 }
 
 void gcc_options_compile(const struct build_spec *spec, enum cpu_pass pass,

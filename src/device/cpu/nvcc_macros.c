@@ -70,7 +70,7 @@ void nvcc_macros_cuda(const struct build_spec *spec, enum cpu_pass pass, struct 
         strv_push(argv, "-D__CUDACC_RDC__");
     if (flags_find(flags, "ewp"))
         strv_push(argv, "-D__CUDACC_EWP__");
-    if (flags_find(flags, "G") && !flags_find(flags, "dopt"))
+    if (flags_debug_device(flags))
         strv_push(argv, "-D__CUDACC_DEBUG__");
     if (pass == CPU_PASS_DEVICE) {
         strv_push(argv, "-DCUDA_DOUBLE_MATH_FUNCTIONS");

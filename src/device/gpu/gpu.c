@@ -1,6 +1,7 @@
 /* The GPU's table. What runs inside its programs is runtime/gpu. */
 #include "device/gpu/gpu.h"
 
+#include "device/gpu/debugging.h"
 #include "device/gpu/hotspots.h"
 #include "device/gpu/nvcc.h"
 #include "device/gpu/nvrtc.h"
@@ -120,4 +121,6 @@ const struct device gpu_device = {
     .prepare_hotspots = gpu_hotspots_prepare,
     .report_hotspots = gpu_hotspots_report,
     .can_use_profiler = gpu_profiler_can_use,
+    .find_debugger = gpu_debugging_find_gdb,
+    .thread_control = &gpu_debugging_threads,
 };

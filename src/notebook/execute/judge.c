@@ -62,7 +62,7 @@ static void show_measurements(struct cell *cell, const struct event_log *log)
         judge_show_bench(cell, rows);
     else if (text_equal(json_get_text(json_array_get(rows, 0), "untimed", ""), "once"))
         cell_note(cell, "nb_bench did its work once and timed nothing, since this run was being "
-                        "profiled or checked.");
+                        "profiled, checked or debugged.");
     buf_release(&matches);
     json_decref(rows);
 }

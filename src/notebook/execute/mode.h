@@ -19,6 +19,7 @@ struct mode {
     bool (*is_wanted)(const struct cell_build *build);
     bool needs_executable;      /* it cannot work on a program in the loader */
     bool watches_run;           /* so nb_bench does its work only once */
+    bool only_remarks;          /* so it goes with any other */
     bool is_useful_without_run; /* so a program that could only fail here is not run */
 
     bool needs_all_code; /* it looks at the source, so nothing is to be linked from other cells */

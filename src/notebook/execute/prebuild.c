@@ -185,7 +185,7 @@ void prebuild_begin_cell(struct notebook *notebook, const struct execution *exec
     bool unused;
 
     if (!execution->queued || execution->length >= LONGEST_CELL || reuse_is_off() ||
-        path_below(notebook->cache, notebook->scratch.path) ||
+        notebook->debugger.is_on || path_below(notebook->cache, notebook->scratch.path) ||
         !is_only_code(execution->code, &unused))
         return;
     prebuilds->execution = execution;

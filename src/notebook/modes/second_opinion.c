@@ -111,6 +111,8 @@ static enum result attempt(struct cell_run *run, enum check_level checks,
 
     options.device = "cpu";
     options.checks = checks;
+    options.is_aside = true;
+    options.chooses_thread = false;
     if (!cell_build_begin(&build, first->cell, &options))
         return INTERRUPTED;
     flags_release(&build.flags);

@@ -33,7 +33,7 @@ static bool is_wanted(const struct cell_build *build)
 static bool before_build(struct cell_build *build, struct error *err)
 {
     for (const struct mode *const *mode = build->cell->notebook->modes; *mode; mode++)
-        if (*mode != &sweep_mode && (*mode)->is_wanted(build))
+        if (*mode != &sweep_mode && !(*mode)->only_remarks && (*mode)->is_wanted(build))
             return error_set(err, "--sweep goes with no option that checks, profiles, times or "
                                   "lists the code. Choose a variant first, with #define or -D.");
     if (build->options->compile_only)

@@ -2,6 +2,7 @@
 #include "notebook/modes/table.h"
 
 #include "notebook/modes/check.h"
+#include "notebook/modes/debug.h"
 #include "notebook/modes/hotspots.h"
 #include "notebook/modes/listing.h"
 #include "notebook/modes/nsight.h"
@@ -10,6 +11,6 @@
 #include "notebook/modes/timeit.h"
 
 const struct mode *const mode_table[] = {
-    &sweep_mode,   &listing_mode,  &check_mode,  &nsight_mode,
-    &profile_mode, &hotspots_mode, &timeit_mode, NULL,
+    &sweep_mode,  &listing_mode, &debug_mode,    &undebugged_mode, &check_mode,
+    &nsight_mode, &profile_mode, &hotspots_mode, &timeit_mode,     NULL,
 };

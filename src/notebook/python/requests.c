@@ -60,7 +60,7 @@ static bool read_options(struct cell *cell, const json_t *request, const char *t
 static void serve_with_build(struct cell *cell, const json_t *request, const char *text,
                              const char *header_folder)
 {
-    struct options options = {.header_folder = header_folder};
+    struct options options = {.header_folder = header_folder, .is_aside = true};
     struct cell_build build;
 
     if (read_options(cell, request, text, &options) && cell_build_begin(&build, cell, &options)) {

@@ -7,6 +7,8 @@
 #include "source/cell/words.h"
 #include "toolchain/flag_check.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -140,6 +142,37 @@ static bool add_sweep(struct options *options, const char *value, struct error *
     return grid_add_axis(&options->sweep, value, err);
 }
 
+/* index = [ "(" ] number [ "," number [ "," number ] ] [ ")" ] */
+static bool read_index(const char *value, const char *option, unsigned index[3], struct error *err)
+{
+    char *rest = (char *)value + (*value == '(');
+    bool ok = true;
+
+    memset(index, 0, 3 * sizeof *index);
+    for (int axis = 0; ok && axis < 3 && (!axis || *rest == ','); axis++) {
+        rest += strspn(rest + (axis > 0), " ") + (axis > 0);
+        ok = isdigit((unsigned char)*rest);
+
+        unsigned long long number = strtoull(rest, &rest, 10);
+        ok = ok && number <= INT_MAX;
+        index[axis] = (unsigned)number;
+    }
+    return (ok && text_equal(rest, *value == '(' ? ")" : "")) ||
+           error_set(err, "%s takes an index such as 37 or 5,2,0, not %.100s.", option, value);
+}
+
+static bool set_thread(struct options *options, const char *value, struct error *err)
+{
+    options->chooses_thread = true;
+    return read_index(value, "--thread", options->debugged.thread, err);
+}
+
+static bool set_block(struct options *options, const char *value, struct error *err)
+{
+    options->chooses_thread = true;
+    return read_index(value, "--block", options->debugged.block, err);
+}
+
 const struct option_entry option_table[] = {
     {"-arch", "--arch", "ARCH", "the target, such as sm_90, compute_80 or native",
      .apply = set_arch},
@@ -167,6 +200,9 @@ const struct option_entry option_table[] = {
     {"--hotspots", NULL, NULL, "show the cost of each line of the kernels", SWITCH(hotspots)},
     {"--sweep", NULL, "NAME=A,B,C", "build and time the cell with each value of a macro",
      .apply = add_sweep},
+    {"--thread", NULL, "X[,Y[,Z]]", "the thread that the debugger stops in; the first by default",
+     .apply = set_thread},
+    {"--block", NULL, "X[,Y[,Z]]", "the block of that thread", .apply = set_block},
     {"--profiler", "-l", "TOOL", "run under NVIDIA's ncu or nsys", .apply = set_profiler,
      .choices = PROFILERS},
     {"--profiler-args", "-a", "ARGUMENTS", "pass these to ncu or nsys",

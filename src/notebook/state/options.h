@@ -4,6 +4,7 @@
 
 #include "compile/spec.h"
 #include "report/bench/grid.h"
+#include "runtime/common/debug_page.h"
 
 /* Which magic's line it is, where they differ. */
 enum options_dialect {
@@ -32,6 +33,9 @@ struct options {
     struct strv profiler_arguments;
     bool ptx, sass, resources;
     struct sweep_grid sweep;
+    struct jc_debug_index debugged; /* --thread and --block */
+    bool chooses_thread;
+    bool is_aside; /* the build is for Python or for a second opinion, and not for the debugger */
     const char *line;          /* optional: what is being parsed, before it was split; borrowed */
     const char *header_folder; /* also searched for quoted includes; borrowed */
 };

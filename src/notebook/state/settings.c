@@ -117,6 +117,19 @@ static bool describe(const struct settings *settings, const struct machine *mach
     return true;
 }
 
+static void describe_debuggers(const struct machine *machine, struct buf *out)
+{
+    for (const struct device *const *device = device_table; *device; device++) {
+        struct buf missing = BUF_INIT;
+        char *path = (*device)->find_debugger(machine, &missing);
+
+        buf_addf(out, "%-10s on %s: %s%s\n", device == device_table ? "Debugger:" : "",
+                 (*device)->title, path ? "" : "needs ", path ? path : missing.data);
+        buf_release(&missing);
+        free(path);
+    }
+}
+
 int settings_describe_machine(const struct settings *settings, struct machine *machine,
                               const struct workspace *workspace, struct buf *out)
 {
@@ -129,6 +142,7 @@ int settings_describe_machine(const struct settings *settings, struct machine *m
     for (const struct device *const *device = device_table; *device; device++)
         if ((*device)->describe_needs)
             (*device)->describe_needs(out);
+    describe_debuggers(machine, out);
     return problems + !describe(settings, machine, out);
 }
 

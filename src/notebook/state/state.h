@@ -3,6 +3,7 @@
 #define NOTEBOOK_STATE_STATE_H
 
 #include "base/scratch.h"
+#include "debug/adapter.h"
 #include "notebook/state/definitions.h"
 #include "notebook/state/export.h"
 #include "notebook/state/labels.h"
@@ -25,6 +26,7 @@ struct notebook {
     struct definitions definitions;
     struct live live;
     struct python python;
+    struct adapter debugger;
     struct last_program last_program;
     json_t *bench_history;   /* or NULL */
     struct header_index api; /* empty until help is first asked for */

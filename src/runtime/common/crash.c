@@ -1,6 +1,7 @@
 /* Reports a fatal signal with its stack, then lets it end the program. */
 #include "common/crash.h"
 
+#include "common/debug.h"
 #include "common/status.h"
 
 #include <execinfo.h>
@@ -95,6 +96,7 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
     if (!survivor.survive)
         signal(number, SIG_DFL);
     report(number, info, context);
+    jc_debug_stop(&(struct jc_debug_stop){.cause = JC_STOP_CRASH});
     if (survivor.survive)
         survivor.survive(number);
     signal(number, SIG_DFL);

@@ -8,6 +8,8 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -128,6 +130,27 @@ unsigned jc_hardware_cores(void)
 {
     jc_hardware();
     return cores;
+}
+
+static bool is_traced(void)
+{
+    FILE *status = fopen("/proc/self/status", "re");
+    char line[256];
+    bool found = false;
+
+    while (status && fgets(line, sizeof line, status))
+        found |= strncmp(line, "TracerPid:", 10) == 0 && strtol(line + 10, NULL, 10) != 0;
+    if (status)
+        fclose(status);
+    return found;
+}
+
+unsigned jc_hardware_workers(void)
+{
+    /* A debugger's steps would jump between blocks. */
+    if (jc_program.checks == JC_CHECKS_ALL || (jc_program.has_debug_code && is_traced()))
+        return 1;
+    return jc_hardware_cores();
 }
 
 void jc_hardware_reset_limits(void)

@@ -17,6 +17,8 @@ const struct cudaDeviceProp *jc_hardware(void);
 
 /* The cores that this process may use. */
 unsigned jc_hardware_cores(void);
+/* How many blocks run side by side, unless they wait for one another. */
+unsigned jc_hardware_workers(void);
 
 /* How many blocks of that size one multiprocessor holds. `shared` is static and dynamic together.
  */

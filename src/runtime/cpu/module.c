@@ -13,6 +13,7 @@ void jc_module_register(struct jc_module *module, bool per_thread_stream)
     enum jc_checks checks = (enum jc_checks)(module->checks & JC_MODULE_LEVEL);
 
     jc_program.host_may_poll |= (module->checks & JC_MODULE_MAY_POLL) != 0;
+    jc_program.has_debug_code |= (module->checks & JC_MODULE_IS_FOR_DEBUGGER) != 0;
     if (is_first || module->arch > jc_program.arch)
         jc_program.arch = (int)module->arch;
     if (is_first || checks < jc_program.checks)

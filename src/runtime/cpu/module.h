@@ -12,7 +12,12 @@ enum jc_checks { JC_CHECKS_OFF, JC_CHECKS_DEFAULT, JC_CHECKS_ALL };
  * The parts of a module's `checks`. Objects of earlier releases have only the level. In a current
  * one, checked code has the loop over a block, and __managed__ variables have pages of their own.
  */
-enum { JC_MODULE_LEVEL = 0xff, JC_MODULE_IS_CURRENT = 0x100, JC_MODULE_MAY_POLL = 0x200 };
+enum {
+    JC_MODULE_LEVEL = 0xff,
+    JC_MODULE_IS_CURRENT = 0x100,
+    JC_MODULE_MAY_POLL = 0x200,
+    JC_MODULE_IS_FOR_DEBUGGER = 0x400,
+};
 
 enum jc_variable_kind {
     JC_VARIABLE_DEVICE,
@@ -65,6 +70,7 @@ struct jc_program {
     bool per_thread_stream;
     bool host_may_poll; /* its host code has volatile or atomic data */
     bool has_host_vtables;
+    bool has_debug_code; /* built with -G */
 };
 
 extern struct jc_program jc_program;

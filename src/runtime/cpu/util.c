@@ -1,6 +1,8 @@
 /* Small things that all parts of the CPU device's runtime need. */
 #include "cpu/util.h"
 
+#include "common/debug.h"
+
 #include "common/event.h"
 
 #include <link.h>
@@ -96,5 +98,6 @@ int64_t jc_nanoseconds(void)
     struct timespec now;
 
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000LL + now.tv_nsec;
+    return now.tv_sec * 1000000000LL + now.tv_nsec -
+           (jc_debug_page ? jc_debug_page->nanoseconds_stopped : 0);
 }

@@ -27,6 +27,7 @@ bool jc_find_read_only(const void *address, uintptr_t *start, size_t *size);
 /* Says why the program cannot go on, and ends it. */
 void jc_die(const char *reason) __attribute__((noreturn));
 
+/* It stands still while the debugger has stopped the program. */
 int64_t jc_nanoseconds(void);
 
 /* The word that the address lies in. It may reach beyond a variable, but not beyond its page. */

@@ -2,6 +2,7 @@
 #include "gpu/allocations.h"
 
 #include "common/crash.h"
+#include "common/debug.h"
 #include "gpu/cuda.h"
 
 #include <stdio.h>
@@ -33,6 +34,7 @@ static void add(uintptr_t start, size_t size, const char *kind)
 {
     allocations[slot_of(start)] = (struct allocation){start, size, kind, kind == DEVICE, false};
     jc_stack_capture(&made_at[slot_of(start)]);
+    jc_debug_add_allocation(start, size, kind == DEVICE);
 }
 
 static uintptr_t result_of(const struct jc_call *call, int argument)
@@ -81,6 +83,7 @@ void jc_allocations_free(const struct jc_call *call)
 
     if (allocation->start == jc_call_word(call, 0))
         allocation->freed = true;
+    jc_debug_remove_allocation(jc_call_word(call, 0));
 }
 
 void jc_allocations_reset(void)

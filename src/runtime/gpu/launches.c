@@ -1,6 +1,7 @@
 /* Keeps the launches that may still be running, and explains one that was refused or faulted. */
 #include "gpu/launches.h"
 
+#include "common/debug.h"
 #include "gpu/allocations.h"
 #include "gpu/captures.h"
 #include "gpu/cuda.h"
@@ -99,6 +100,8 @@ void jc_launches_approach(const struct jc_call *call)
     struct run *previous = NULL;
 
     jc_stack_capture(&approaching);
+    if (jc_debug_page)
+        jc_debug_page->dynamic_shared = launch.shape.dynamic_shared;
     for (int i = run_count; i-- > 0 && !previous;)
         if (runs[i].stream == launch.stream)
             previous = &runs[i];

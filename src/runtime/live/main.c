@@ -3,8 +3,10 @@
  *
  * Usage: live FOLDER context|none
  * Each byte in the named pipe FOLDER/control is an order: 'r' to serve FOLDER/request, and 's' to
- * stop doing so. A request ends with an "exited" event.
+ * stop doing so; or 'f' to start anew, since a debugger has seen the GPU fault. A request ends with
+ * an "exited" event.
  */
+#include "common/debug.h"
 #include "common/delivery.h"
 #include "common/event.h"
 #include "common/status.h"
@@ -56,6 +58,8 @@ static void *listen_to_kernel(void *pipe)
                 jc_cell_forget_end();
                 is_serving = true;
                 sem_post(&asked);
+            } else if (is_serving && order == 'f') {
+                jc_rescue_restart("fault", jc_cell_end());
             } else if (is_serving) {
                 jc_cell_stop();
             }
@@ -132,6 +136,21 @@ static void run(void (*code)(void))
     jc_device_variables_back_up();
 }
 
+static void tell_debugger_of(const struct jc_block_of_memory *block, void *unused)
+{
+    (void)unused;
+    jc_debug_add_allocation(block->start, block->size, strcmp(block->kind, "device") == 0);
+}
+
+/* Not before the module is active: that writes to code, which may then have breakpoints in it. */
+static void run_activated(void)
+{
+    jc_debug_begin();
+    if (jc_debug_page)
+        jc_live_device_each_block(tell_debugger_of, NULL);
+    run(run_module);
+}
+
 /* Returns why it could not be done, or NULL. */
 static const char *serve(void)
 {
@@ -143,7 +162,7 @@ static const char *serve(void)
         jc_variables_exchange_values();
         jc_live_device_begin();
         if ((module = jc_modules_activate(folder, &why_not)))
-            run(run_module);
+            run_activated();
         else
             jc_live_device_finish(true);
     } else if (strcmp(task, "destroy") == 0) {

@@ -22,6 +22,7 @@ enum {
 enum {
     MODULE_IS_CURRENT = 0x100,
     MODULE_MAY_POLL = 0x200,
+    MODULE_IS_FOR_DEBUGGER = 0x400,
     VARIABLE_HOST_VTABLE = 4,
     VARIABLE_HOST = 5
 };
@@ -156,6 +157,26 @@ static bool uses_shared(const struct join *join, const struct symbol *function)
     return false;
 }
 
+/* gdb would know a built-in variable by its symbol alone. The runtime has both names. */
+static bool write_debug_name(const struct assembly_line *line, struct buf *out)
+{
+    static const struct {
+        const char *symbol, *name;
+    } built_ins[] = {{"jc_thread_index\"", "threadIdx"},
+                     {"jc_block_index\"", "blockIdx"},
+                     {"jc_block_size\"", "blockDim"},
+                     {"jc_grid_size\"", "gridDim"}};
+    const char *string = text_after(line->text, "\t.string\t\"");
+
+    for (size_t i = 0; i < COUNT_OF(built_ins); i++) {
+        if (text_equal(string, built_ins[i].symbol)) {
+            buf_addf(out, "\t.string \"%s\"\n", built_ins[i].name);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* How far the writing of the device's side has come. */
 struct progress {
     bool has_windows; /* in this function */
@@ -175,9 +196,10 @@ static void write_device_line(const struct join *join, const struct assembly_lin
     /* Unchecked code is instrumented only for the sake of its volatile accesses. */
     if (join->checks == CHECKS_OFF && is_plain_access_check(line))
         return;
-    if (returns_write_jump(line, out))
+    if (returns_write_jump(line, out) || (join->is_for_debugger && write_debug_name(line, out)))
         return;
-    if (line->kind == LINE_LABEL && line->subject)
+    /* A debugger could not unwind through a window's call. */
+    if (line->kind == LINE_LABEL && line->subject && !join->is_for_debugger)
         progress->has_windows =
             (join->product == BUILD_PROGRAM || join->product == BUILD_LIVE_MODULE) &&
             !uses_shared(join, line->subject);
@@ -380,7 +402,8 @@ static void write_table(const struct join *join, struct buf *out)
     struct buf host_data = BUF_INIT;
     size_t host_data_count = write_host_data(join, &host_data);
 
-    checks |= MODULE_IS_CURRENT | (join->host_may_poll ? MODULE_MAY_POLL : 0);
+    checks |= MODULE_IS_CURRENT | (join->host_may_poll ? MODULE_MAY_POLL : 0) |
+              (join->is_for_debugger ? MODULE_IS_FOR_DEBUGGER : 0);
     buf_addf(out, "\t.data\n\t.balign 8\njc_module:\n\t.quad 0, %d, %d, %zu\n", join->arch, checks,
              join->frame_bytes);
     write_address(join, assembly_find(join->device, "jc_shared_address"), out);

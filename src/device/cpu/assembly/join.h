@@ -25,6 +25,7 @@ struct join {
     size_t frame_bytes;   /* of stack that the file's large device functions need */
     bool share_variables; /* host code runs device functions, so all variables have one copy */
     bool host_may_poll;
+    bool is_for_debugger;
     bool is_alone; /* no other file's device code will be linked with it */
 };
 

@@ -54,8 +54,7 @@ static void announce_variable(struct rewriter *rewriter, int argument, size_t fi
     free(name);
 }
 
-size_t host_code_rewrite_copy(struct rewriter *rewriter, size_t name,
-                              void (*rewrite_range)(struct rewriter *, size_t first, size_t end))
+size_t host_code_rewrite_copy(struct rewriter *rewriter, size_t name, rewriter_range *rewrite_range)
 {
     const struct token *function = rewriter_at(rewriter, name);
     size_t first = name + 2, close = rewriter->syntax->closers[name + 1];

@@ -15,6 +15,6 @@ bool host_code_is_copy(const struct rewriter *rewriter, size_t name);
  * to `rewrite_range`. Returns the index of the next token to look at.
  */
 size_t host_code_rewrite_copy(struct rewriter *rewriter, size_t name,
-                              void (*rewrite_range)(struct rewriter *, size_t first, size_t end));
+                              rewriter_range *rewrite_range);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "device/cpu/rewrite/host_code.h"
 #include "device/cpu/rewrite/inline_ptx.h"
+#include "device/cpu/rewrite/kernel_body.h"
 #include "device/cpu/rewrite/launch_syntax.h"
 #include "device/cpu/rewrite/rewriter.h"
 #include "device/cpu/rewrite/statement_hooks.h"
@@ -72,90 +73,6 @@ static size_t rewrite_launch(struct rewriter *rewriter, size_t launch)
     return last + 1;
 }
 
-/* A kernel's parameters in the three forms that its new body needs. */
-struct parameter_lists {
-    struct buf types;
-    struct buf declarations;
-    struct buf arguments; /* each after a comma */
-};
-
-static void add_parameter(struct parameter_lists *lists, const char *name, bool is_pack)
-{
-    const char *comma = lists->types.length ? ", " : "", *dots = is_pack ? "..." : "";
-
-    buf_addf(&lists->types, "%sdecltype(%s)%s", comma, name, dots);
-    buf_addf(&lists->declarations, "%s__attribute__((unused)) jc_cpu::Parameter<decltype(%s)>%s %s",
-             comma, name, dots, name);
-    buf_addf(&lists->arguments, ", %s%s", name, dots);
-}
-
-/* Gives a name to each parameter that has none. */
-static void read_parameters(struct rewriter *rewriter, size_t open, struct parameter_lists *lists)
-{
-    size_t close = rewriter->syntax->closers[open];
-
-    if (close == open + 2 && token_is(rewriter_at(rewriter, open + 1), "void"))
-        return;
-    for (size_t first = open + 1, number = 1; first < close; number++) {
-        struct parameter parameter = declaration_parameter(rewriter->syntax, first, close);
-        char *name = parameter.is_named ? token_text(rewriter_at(rewriter, parameter.name))
-                                        : xasprintf(" jc_parameter_%zu", number);
-
-        if (!parameter.is_named)
-            token_editor_insert_before(&rewriter->text, parameter.name, name);
-        add_parameter(lists, name, parameter.is_pack);
-        free(name);
-        first = parameter.end + 1;
-    }
-}
-
-/* The body moves into a lambda, where the names for "this function" would mean the lambda. */
-static void open_device_body(struct rewriter *rewriter, const struct parameter_lists *lists)
-{
-    struct buf *out = &rewriter->text.out;
-
-    buf_addf(out,
-             "static const char *const jc_function __attribute__((unused)) = __func__;"
-             "static const char *const jc_signature __attribute__((unused)) = __PRETTY_FUNCTION__;"
-             "jc_cpu::Kernel<%s>::enter(__func__, ",
-             buf_text(&lists->types));
-    if (rewriter->launch_bounds) {
-        buf_adds(out, "jc_cpu::launch_bound");
-        token_editor_spell(&rewriter->text, rewriter->launch_bounds,
-                           rewriter->syntax->closers[rewriter->launch_bounds] + 1, out);
-    } else {
-        buf_addc(out, '0');
-    }
-    buf_addf(out, ", [](%s) -> void ", buf_text(&lists->declarations));
-}
-
-static void rewrite_kernel_body(struct rewriter *rewriter, const struct declaration *kernel)
-{
-    struct token_editor *text = &rewriter->text;
-    struct parameter_lists lists = {0};
-    size_t end = rewriter->syntax->closers[kernel->body];
-
-    read_parameters(rewriter, kernel->name_end, &lists);
-    token_editor_copy_before(text, kernel->body);
-    buf_adds(&text->out, "{ __asm__ volatile(\"" CPU_KERNEL_MARK "\"); ");
-    if (rewriter->pass == CPU_PASS_HOST) {
-        buf_addf(&text->out, "(void)sizeof jc_cpu::mention(0%s); }", buf_text(&lists.arguments));
-    } else {
-        open_device_body(rewriter, &lists);
-        token_editor_resume_at(text, kernel->body);
-        enter_function(rewriter, kernel);
-        rewriter->in_kernel = true;
-        rewrite_range(rewriter, kernel->body, end);
-        rewriter->in_kernel = false;
-        token_editor_copy_through(text, end);
-        buf_addf(&text->out, "%s); }", buf_text(&lists.arguments));
-    }
-    token_editor_resume_after(text, end);
-    buf_release(&lists.types);
-    buf_release(&lists.declarations);
-    buf_release(&lists.arguments);
-}
-
 static const char *kernel_attributes(const struct rewriter *rewriter,
                                      const struct declaration *kernel)
 {
@@ -185,7 +102,8 @@ static size_t rewrite_kernel(struct rewriter *rewriter, size_t qualifier,
     rewrite_range(rewriter, qualifier + 1, next);
     if (has_whole_body(rewriter, kernel)) {
         rewriter->result->has_device_code = true;
-        rewrite_kernel_body(rewriter, kernel);
+        enter_function(rewriter, kernel);
+        kernel_body_rewrite(rewriter, kernel, rewrite_range);
         next = rewriter->syntax->closers[kernel->body] + 1;
     }
     rewriter->launch_bounds = 0;
@@ -282,6 +200,31 @@ static size_t rewrite_loop(struct rewriter *rewriter, size_t keyword)
     return close;
 }
 
+static bool is_dropped_atomic(const struct rewriter *rewriter, size_t name)
+{
+    const struct syntax *syntax = rewriter->syntax;
+
+    if (!syntax_is(syntax, name,
+                   "atomicAdd atomicSub atomicInc atomicDec atomicMin atomicMax atomicAnd atomicOr "
+                   "atomicXor") ||
+        !syntax_is(syntax, name + 1, "(") || !syntax_is(syntax, syntax->closers[name + 1] + 1, ";"))
+        return false;
+    return syntax_is(syntax, name - 1, "; { } else") ||
+           (syntax_is(syntax, name - 1, ")") &&
+            syntax_is(syntax, syntax_opener(syntax, name - 1) - 1, "if while"));
+}
+
+/* The race check goes by whether an atomic's result is used, which only the optimiser tells it. */
+static size_t rewrite_dropped_atomic(struct rewriter *rewriter, size_t name)
+{
+    size_t semicolon = rewriter->syntax->closers[name + 1] + 1;
+
+    token_editor_insert_before(&rewriter->text, name, "::jc_atomic_drops_result(true), ");
+    rewrite_range(rewriter, name + 1, semicolon);
+    token_editor_insert_before(&rewriter->text, semicolon, ", ::jc_atomic_drops_result(false)");
+    return semicolon;
+}
+
 static size_t rewrite_launch_bounds(struct rewriter *rewriter, size_t keyword)
 {
     size_t close = rewriter->syntax->closers[keyword + 1];
@@ -341,6 +284,9 @@ static size_t rewrite_token(struct rewriter *rewriter, size_t index)
         (token_is(token, "printf") || token_is(token, "__activemask") ||
          token_is(token, "coalesced_threads")))
         rewriter->result->shows_convergence = true;
+    if (rewriter->is_for_debugger && rewriter->pass == CPU_PASS_DEVICE &&
+        rewriter_in_device_function(rewriter, index) && is_dropped_atomic(rewriter, index))
+        return rewrite_dropped_atomic(rewriter, index);
     if (rewriter->pass == CPU_PASS_HOST)
         host_code_note_polling(rewriter, index);
     if (rewriter->pass == CPU_PASS_HOST && host_code_is_copy(rewriter, index))
@@ -357,6 +303,7 @@ static size_t rewrite_token(struct rewriter *rewriter, size_t index)
         return rewrite_main(rewriter, index);
     if (token_is(token, "volatile") && !token_editor_is_system(&rewriter->text, index))
         rewriter->result->uses_volatile = true;
+    rewriter->is_for_debugger |= token_is(token, "jc_named_body");
     if (token_is(token, "namespace"))
         note_namespace(rewriter, token + 1);
     /* g++ refuses `template <> struct ::a::b<T> {`. */
@@ -400,10 +347,11 @@ static void check_nesting(struct rewriter *rewriter)
     }
 }
 
-/* The editor starts again, on the text with the hooks in it. The caller frees that. */
+/* The editor starts again, on the text with the hooks in it. The caller frees that, if any. */
 static char *add_statement_hooks(struct token_editor *text)
 {
-    statement_hooks_insert(text);
+    if (!statement_hooks_insert(text))
+        return NULL;
 
     size_t length = text->out.length;
     char *hooked = buf_detach(&text->out);
@@ -422,7 +370,7 @@ bool cpu_rewrite(const char *source, size_t length, enum cpu_pass pass, struct c
     token_editor_open(&rewriter.text, source, length);
     rewriter.syntax = &rewriter.text.syntax;
     check_nesting(&rewriter);
-    if (pass == CPU_PASS_DEVICE && !rewriter.failed && statement_hooks_are_declared(&rewriter.text))
+    if (pass == CPU_PASS_DEVICE && !rewriter.failed)
         hooked = add_statement_hooks(&rewriter.text);
     rewrite_range(&rewriter, 0, rewriter.syntax->tokens.count);
     token_editor_copy_before(&rewriter.text, rewriter.syntax->tokens.count);

@@ -1,4 +1,4 @@
-/* The state of one pass over the text, which rewrite.c and variables.c share. */
+/* The state of one pass over the text, which the files of this folder share. */
 #ifndef DEVICE_CPU_REWRITE_REWRITER_H
 #define DEVICE_CPU_REWRITE_REWRITER_H
 
@@ -25,6 +25,7 @@ struct rewriter {
     bool failed;
     struct device_function function; /* the latest outermost one that runs on the device */
     bool in_kernel;
+    bool is_for_debugger;         /* as jc/kernel.h shows */
     size_t launch_bounds;         /* the parenthesis after __launch_bounds__, or 0 */
     size_t declared_up_to;        /* the variables before this token are recorded */
     size_t searched_for_volatile; /* stays at the first in `function`, once that is found */
@@ -32,6 +33,9 @@ struct rewriter {
     size_t ptx_function; /* the body that `ptx_scope` belongs to */
     int depth;
 };
+
+/* Rewrites the tokens from `first` up to `end`. */
+typedef void rewriter_range(struct rewriter *rewriter, size_t first, size_t end);
 
 /* `index` may be the count of tokens, and no more. */
 static inline const struct token *rewriter_at(const struct rewriter *rewriter, size_t index)

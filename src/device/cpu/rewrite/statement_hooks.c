@@ -4,6 +4,8 @@
  */
 #include "device/cpu/rewrite/statement_hooks.h"
 
+#include "device/cpu/rewrite/counting_hooks.h"
+#include "device/cpu/rewrite/stepping_hooks.h"
 #include "source/cxx/declaration.h"
 #include "source/cxx/lambdas.h"
 
@@ -16,18 +18,21 @@ enum { NOT_UNDERSTOOD = 0 };
 struct scope {
     struct token_editor *text;
     const struct syntax *syntax;
-    size_t end;     /* the brace that closes the innermost block */
-    unsigned loops; /* within the function */
+    const struct hook_writer *writer;
+    bool hooks_constexpr;
+    struct hooked_function *function;
+    struct hooked_loop loop;
+    size_t end; /* the brace that closes the innermost block */
     int depth;
 };
 
 static size_t statement(struct scope scope, size_t at, bool is_reached);
 static void hook_functions(struct scope scope, size_t first, size_t end, bool is_on_device);
 
-bool statement_hooks_are_declared(const struct token_editor *text)
+static bool is_declared(const struct token_editor *text, const char *name)
 {
-    for (size_t i = 0; i < text->syntax.tokens.count; i++)
-        if (token_is(&text->syntax.tokens.items[i], "jc_count_statement"))
+    for (size_t i = 0; name && i < text->syntax.tokens.count; i++)
+        if (token_is(&text->syntax.tokens.items[i], name))
             return token_editor_is_system(text, i);
     return false;
 }
@@ -39,24 +44,28 @@ static void insert_after(struct token_editor *text, size_t index, const char *in
     token_editor_resume_after(text, index);
 }
 
-static void count_statement(struct scope scope, size_t at)
+/* Releases the call. */
+static void insert_call(struct scope scope, size_t after, struct buf *call)
+{
+    if (call->length)
+        insert_after(scope.text, after, call->data);
+    buf_release(call);
+}
+
+static void begin_statement(struct scope scope, size_t start, size_t last)
 {
     struct buf call = BUF_INIT;
 
-    buf_adds(&call, " ::jc_count::statement(");
-    token_editor_spell_file(scope.text, at, &call);
-    buf_addf(&call, ", %d, %zu, %u);", token_editor_line(scope.text, at), at, scope.loops);
-    insert_after(scope.text, at - 1, call.data);
-    buf_release(&call);
+    scope.writer->statement(scope.function, scope.loop, start, last, &call);
+    insert_call(scope, start - 1, &call);
 }
 
 static void end_turn(struct scope scope, size_t after)
 {
     struct buf call = BUF_INIT;
 
-    buf_addf(&call, " ::jc_count::turn(%u);", scope.loops);
-    insert_after(scope.text, after, call.data);
-    buf_release(&call);
+    scope.writer->turn(scope.function, scope.loop, &call);
+    insert_call(scope, after, &call);
 }
 
 static size_t skip_attributes(const struct syntax *syntax, size_t at)
@@ -107,7 +116,8 @@ static size_t body(struct scope scope, size_t keyword, size_t at)
 
     if (at == NOT_UNDERSTOOD)
         return at;
-    scope.loops += is_loop;
+    if (is_loop)
+        scope.loop = (struct hooked_loop){scope.loop.depth + 1, keyword, at};
     insert_after(scope.text, at - 1, "{");
     at = statement(scope, at, !syntax_is(scope.syntax, keyword, "switch"));
     if (at == NOT_UNDERSTOOD)
@@ -146,11 +156,9 @@ static size_t controlled(struct scope scope, size_t keyword)
     return at;
 }
 
-/* The few lanes that leave at a guard cost nothing, and must not make its line look bad. */
 static bool does_nothing(const struct syntax *syntax, size_t first, size_t semicolon)
 {
     return first == semicolon ||
-           (first + 1 == semicolon && syntax_is(syntax, first, "return break continue")) ||
            syntax_is(syntax, first, "typedef using static_assert constexpr") ||
            syntax_find(syntax, first, semicolon, "__shared__") < semicolon;
 }
@@ -170,7 +178,10 @@ static size_t statement(struct scope scope, size_t at, bool is_reached)
         return block(scope, first, is_reached);
     if (syntax_is(scope.syntax, first, "if switch for while do")) {
         if (is_reached)
-            count_statement(scope, start);
+            begin_statement(scope, start,
+                            syntax_is(scope.syntax, first + 1, "(")
+                                ? syntax_skip(scope.syntax, first + 1) - 1
+                                : first);
         return controlled(scope, first);
     }
 
@@ -178,8 +189,8 @@ static size_t statement(struct scope scope, size_t at, bool is_reached)
     if (semicolon == scope.end)
         return NOT_UNDERSTOOD;
     if (is_reached && !does_nothing(scope.syntax, first, semicolon))
-        count_statement(scope, start);
-    if (syntax_is(scope.syntax, first, "continue"))
+        begin_statement(scope, start, semicolon);
+    if (syntax_is(scope.syntax, first, "continue") && scope.loop.depth)
         end_turn(scope, start - 1);
     hook_functions(scope, first, semicolon, true);
     return semicolon + 1;
@@ -194,14 +205,21 @@ static size_t hook_function(struct scope scope, size_t start, size_t open)
 
     if (after == open + 2 || ++scope.depth > DEEPEST_STATEMENT ||
         token_editor_is_system(text, open) ||
-        syntax_has(scope.syntax, start, open, "constexpr consteval"))
+        syntax_has(scope.syntax, start, open,
+                   scope.hooks_constexpr ? "consteval" : "constexpr consteval"))
         return after;
-    scope.loops = 0;
-    insert_after(text, open,
-                 " auto jc_caller __attribute__((cleanup(jc_count_leave))) = ::jc_count::call();");
+
+    struct buf call = BUF_INIT;
+    scope.function = &(struct hooked_function){.text = text};
+    scope.loop = (struct hooked_loop){0};
+    scope.writer->enter(scope.function, start, &call);
+    insert_call(scope, open, &call);
     if (block(scope, open, true) == NOT_UNDERSTOOD) {
         buf_truncate(&text->out, length);
         text->copied = copied;
+    } else if (scope.writer->leave) {
+        scope.writer->leave(scope.function, after - 1, &call);
+        insert_call(scope, after - 2, &call);
     }
     return after;
 }
@@ -239,10 +257,17 @@ static void hook_functions(struct scope scope, size_t first, size_t end, bool is
     }
 }
 
-void statement_hooks_insert(struct token_editor *text)
+bool statement_hooks_insert(struct token_editor *text)
 {
-    size_t count = text->syntax.tokens.count;
+    static const struct hook_writer *const writers[] = {&counting_hooks, &stepping_hooks};
+    struct scope scope = {text, &text->syntax, .end = text->syntax.tokens.count};
 
-    hook_functions((struct scope){text, &text->syntax, .end = count}, 0, count, false);
-    token_editor_copy_before(text, count);
+    for (size_t i = 0; i < COUNT_OF(writers) && !scope.writer; i++)
+        scope.writer = is_declared(text, writers[i]->declared) ? writers[i] : NULL;
+    if (!scope.writer)
+        return false;
+    scope.hooks_constexpr = is_declared(text, scope.writer->allows_constexpr);
+    hook_functions(scope, 0, scope.end, false);
+    token_editor_copy_before(text, scope.end);
+    return true;
 }

@@ -2,7 +2,7 @@
  * Notes arithmetic that C++ leaves undefined, and where this machine's result is not a GPU's.
  * These are the calls that -fsanitize=float-cast-overflow,shift-exponent,unreachable puts in.
  */
-#include "common/event.h"
+#include "cpu/check/finding.h"
 #include "cpu/executor/block.h"
 
 #include <string.h>
@@ -22,7 +22,7 @@ static void warn_once(struct site *site, const char *text)
         strstr(site->file, "/runtime/cpu/include/"))
         return;
     jc_capture_stack(&stack);
-    jc_event_warn(text, &stack);
+    jc_finding_warn(text, &stack);
 }
 
 void __ubsan_handle_float_cast_overflow(struct site *site)

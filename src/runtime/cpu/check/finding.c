@@ -3,6 +3,7 @@
 
 #include "common/delivery.h"
 #include "cpu/check/shared.h"
+#include "cpu/debug/stepping.h"
 #include "cpu/executor/block.h"
 
 #include <pthread.h>
@@ -208,14 +209,21 @@ void jc_finding_report(const struct jc_finding *finding)
 
     struct entry *entry = entry_for(finding);
 
-    if (entry)
-        entry->count++;
+    bool is_new = entry && entry->count++ == 0;
     /* Blocks run side by side; the report names the first of them, whichever got there first. */
     if (entry && entry->is_from_this_grid && block < entry->block) {
         entry->block = block;
         send_finding(entry, finding);
     }
     pthread_mutex_unlock(&lock);
+    if (is_new)
+        jc_stepping_stop_for(JC_STOP_FINDING, NULL, finding->thread);
+}
+
+void jc_finding_warn(const char *text, const struct jc_stack *stack)
+{
+    jc_event_warn(text, stack);
+    jc_stepping_stop_for(JC_STOP_FINDING, NULL, NULL);
 }
 
 static void send_counts(long long growth)

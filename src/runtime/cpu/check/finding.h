@@ -40,6 +40,8 @@ struct jc_finding {
 };
 
 void jc_finding_report(const struct jc_finding *finding);
+/* One that the runtime words itself. */
+void jc_finding_warn(const char *text, const struct jc_stack *stack);
 
 /* Sends the counts that have grown much. The rest are sent at exit. */
 void jc_finding_send_counts(void);

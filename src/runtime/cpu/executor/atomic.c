@@ -120,8 +120,17 @@ void jc_atomic_prepare(void *address, size_t size, enum jc_atomic_operation oper
 DEFINE_ATOMIC(jc_atomic32, uint32_t)
 DEFINE_ATOMIC(jc_atomic64, uint64_t)
 
+void jc_atomic_drops_result(bool does)
+{
+    if (jc_self)
+        jc_self->positions[jc_block_thread_number()].drops_result = does;
+}
+
 uint64_t jc_atomic_result(uint64_t old)
 {
+    if (jc_self && jc_program.has_debug_code &&
+        jc_self->positions[jc_block_thread_number()].drops_result)
+        return old;
     if (jc_self && jc_self->checks.peek)
         jc_harmless_add_peek(jc_self->checks.peek);
     if (jc_self && jc_one_thread && jc_program.checks != JC_CHECKS_OFF)

@@ -29,6 +29,10 @@ __thread uint3 jc_thread_index, jc_block_index;
 __thread dim3 jc_block_size, jc_grid_size;
 __thread uint64_t jc_values_alone[JC_WARP_SIZE];
 
+/* For gdb, which looks a variable up by the name that a program uses. */
+__asm__(".set threadIdx, jc_thread_index; .set blockIdx, jc_block_index\n"
+        ".set blockDim, jc_block_size; .set gridDim, jc_grid_size");
+
 static unsigned lane_bit(const struct jc_thread *thread)
 {
     return 1U << thread->number % JC_WARP_SIZE;

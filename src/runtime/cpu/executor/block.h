@@ -60,6 +60,13 @@ struct jc_errand {
     size_t saved_bytes, capacity;
 };
 
+/* What a thread is doing, in code that was built for a debugger. */
+struct jc_position {
+    const char *frame; /* of its latest statement */
+    unsigned line, order;
+    bool drops_result; /* of an atomic */
+};
+
 struct jc_block {
     struct jc_thread *thread; /* the running one, once jc_one_thread is set */
     struct jc_warp *warp;     /* for scheduling; all else asks jc_block_warp() */
@@ -94,6 +101,7 @@ struct jc_block {
     const void *polled[JC_BLOCK_THREADS][2]; /* the last addresses that each may have waited on */
     struct jc_held_taint held_taints[JC_BLOCK_THREADS];
     struct jc_stacks stacks;
+    struct jc_position positions[JC_BLOCK_THREADS];
 };
 
 /* The block that the calling thread is running; NULL in host code. */

@@ -5,6 +5,7 @@
 #include "common/status.h"
 #include "cpu/check/finding.h"
 #include "cpu/check/pending.h"
+#include "cpu/debug/stepping.h"
 #include "cpu/executor/grid.h"
 #include "cpu/executor/output.h"
 #include "cpu/memory/allocation.h"
@@ -57,6 +58,8 @@ static __attribute__((noreturn)) void stop_kernel(cudaError_t code, const char *
         fault.block = jc_block_index;
         fault.stack = *stack;
         fault.launch = jc_self->launch->stack;
+        if (cause)
+            jc_stepping_stop_for(JC_STOP_FAULT, cause, NULL);
     }
     jc_grid_stop();
     jc_block_abandon();
@@ -202,9 +205,9 @@ static bool skip_division(ucontext_t *context, const struct jc_stack *stack)
     context->uc_mcontext.gregs[REG_RDX] = context->uc_mcontext.gregs[REG_RAX];
     context->uc_mcontext.gregs[REG_RAX] = -1;
     if (!atomic_flag_test_and_set(&has_told_of_division))
-        jc_event_warn("A kernel divided an integer by zero. As on a GPU it goes on, with a "
-                      "meaningless result.",
-                      stack);
+        jc_finding_warn("A kernel divided an integer by zero. As on a GPU it goes on, with a "
+                        "meaningless result.",
+                        stack);
     return true;
 #else
     (void)context;

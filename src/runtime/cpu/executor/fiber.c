@@ -161,6 +161,23 @@ void jc_fiber_prepare(struct jc_context *context, const struct jc_stacks *stacks
 }
 #endif
 
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+/* To an unwinder it is jc_fiber_switch, whose return address lies above five saved registers. */
+__asm__(
+    FUNCTION("jc_fiber_call_within",
+             ".cfi_startproc; push %rbp; push %rbx; push %r12; mov %rsp, %rbx\n"
+             "mov (%rdi), %r12; mov 8(%rdi), %rbp; .cfi_def_cfa %r12, 48\n"
+             "mov %r12, %rsp; and $-16, %rsp; mov %rdx, %rdi; call *%rsi\n"
+             "mov %rbx, %rsp; pop %r12; pop %rbx; pop %rbp; mov $1, %eax; ret; .cfi_endproc\n"));
+#else
+bool jc_fiber_call_within(const struct jc_context *context, void (*function)(void *),
+                          void *argument)
+{
+    (void)context, (void)function, (void)argument;
+    return false;
+}
+#endif
+
 size_t jc_fiber_copy_stack(const struct jc_context *context, const char *top, char *saved,
                            bool is_saving)
 {

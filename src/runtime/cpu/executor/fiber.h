@@ -70,6 +70,13 @@ __attribute__((visibility("hidden"))) void jc_fiber_jump(struct jc_context *from
 /* Gives up the running context. */
 __attribute__((visibility("hidden"), noreturn)) void jc_fiber_resume(const struct jc_context *to);
 
+/*
+ * Calls the function below a suspended fiber's frames, which a debugger then shows as its callers.
+ * False where the processor or ASan does not allow that.
+ */
+bool jc_fiber_call_within(const struct jc_context *context, void (*function)(void *),
+                          void *argument);
+
 /* Copies a suspended fiber's frames to `saved`, or back from there. Returns their size. */
 size_t jc_fiber_copy_stack(const struct jc_context *context, const char *top, char *saved,
                            bool is_saving);

@@ -9,6 +9,7 @@
 #include "cpu/check/shadow.h"
 #include "cpu/check/short_fill.h"
 #include "cpu/check/waiting.h"
+#include "cpu/debug/stepping.h"
 #include "cpu/executor/errand.h"
 #include "cpu/executor/fault.h"
 #include "cpu/executor/output.h"
@@ -329,7 +330,7 @@ static bool lend_signal_stack(struct worker *worker)
 static void start_helpers(void)
 {
     bool is_cooperative = grid.launch->shape.is_cooperative;
-    uint64_t cores = jc_program.checks == JC_CHECKS_ALL ? 1 : jc_hardware_cores();
+    uint64_t cores = jc_hardware_workers();
 
     pthread_mutex_lock(&pool.lock);
     if (!pool.lent)
@@ -356,6 +357,8 @@ void jc_grid_run(const struct jc_launch *launch)
     pthread_mutex_lock(&pool.turn);
     prepare_grid(launch);
     jc_progress_begin(launch, &next_up.block, grid.batch);
+    if (jc_debug_is_attached())
+        jc_stepping_begin_launch(launch);
     start_helpers();
 
     bool has_lent_stack = lend_signal_stack(pool.lent);
@@ -363,6 +366,8 @@ void jc_grid_run(const struct jc_launch *launch)
     if (has_lent_stack)
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     wait_for_helpers();
+    if (jc_debug_is_attached())
+        jc_stepping_end_launch();
     jc_progress_end();
     jc_output_cut();
     jc_finding_send_counts();

@@ -27,7 +27,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void report(long long milliseconds)
 {
     uint64_t blocks = jc_launch_blocks(watched.launch), taken = *watched.taken;
-    uint64_t workers = jc_program.checks == JC_CHECKS_ALL ? 1 : jc_hardware_cores();
+    uint64_t workers = jc_hardware_workers();
     uint64_t running = workers * watched.batch, done = taken > running ? taken - running : 0;
     struct jc_event event;
 

@@ -41,6 +41,8 @@
 #include "jc/warp.h"
 #if defined(JC_COUNT_STATEMENTS) && defined(__CUDA_ARCH__)
 #include "jc/counting.h"
+#elif defined(JC_STEP_STATEMENTS) && defined(__CUDA_ARCH__)
+#include "jc/stepping.h"
 #endif
 #endif
 

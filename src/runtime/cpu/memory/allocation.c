@@ -1,6 +1,7 @@
 /* The record of each piece of memory that a kernel may use, and finding it by address. */
 #include "cpu/memory/allocation.h"
 
+#include "common/debug.h"
 #include "cpu/check/shadow.h"
 #include "cpu/check/unwritten.h"
 #include "cpu/executor/block.h"
@@ -81,6 +82,8 @@ void jc_allocation_open(struct jc_allocation *allocation, const char *call)
                                             .prefetched_to = cudaInvalidDeviceId};
     jc_origin_capture(&allocation->made);
     jc_unwritten_attach(allocation);
+    jc_debug_add_allocation(allocation->start, allocation->size,
+                            allocation->type == cudaMemoryTypeDevice);
     jc_allocation_watch(allocation);
 }
 
@@ -89,6 +92,7 @@ void jc_allocation_close(struct jc_allocation *allocation)
     allocation->is_freed = true;
     allocation->unwatched = allocation->plain_size = 0;
     jc_origin_capture(&allocation->freed);
+    jc_debug_remove_allocation(allocation->start);
     jc_unwritten_detach(allocation);
     jc_shadow_detach(allocation);
 }

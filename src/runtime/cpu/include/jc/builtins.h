@@ -4,10 +4,15 @@
 
 #include "ptx.h"
 
+#ifdef __CUDACC_DEBUG__
+/* A line with nothing but inlined code cannot have a breakpoint. */
+extern "C" void __syncthreads(int line = __builtin_LINE()) __asm__("jc_barrier");
+#else
 JC_INLINE void __syncthreads(int line = __builtin_LINE())
 {
     jc_barrier(line);
 }
+#endif
 
 JC_INLINE int __syncthreads_count(int predicate, int line = __builtin_LINE())
 {

@@ -87,6 +87,9 @@ uint64_t jc_atomic64(void *address, uint64_t value, enum jc_atomic_operation ope
 uint64_t jc_atomic_swap_if(void *address, uint64_t expected, uint64_t value, size_t size);
 /* Returns `old`. Since it is const, the call remains only where an atomic's result is used. */
 uint64_t jc_atomic_result(uint64_t old) __attribute__((const, nothrow));
+/* Unoptimised code keeps that call, so the rewriter puts this around an atomic that is a statement.
+ */
+void jc_atomic_drops_result(bool does);
 
 void jc_fence(void);
 /* The kernel has a way to tell the host that data is ready. */

@@ -158,6 +158,16 @@ public:
     }
 };
 
+#ifdef __CUDACC_DEBUG__
+/* Where this is declared, a kernel's body becomes a function of its name, which gdb then knows. */
+template <class Holder> struct jc_named_body {
+    template <class... T> JC_UNCHECKED JC_MEMBER void operator()(T &&...arguments) const
+    {
+        Holder::jc_entry()(static_cast<T &&>(arguments)...);
+    }
+};
+#endif
+
 /* Binds to `extern __shared__ T name[]`, whatever T is. */
 struct DynamicShared {
     template <class T> JC_MEMBER operator T &() const { return *(T *)jc_dynamic_shared; }
@@ -186,6 +196,13 @@ static char *jc_shared_address()
 {
     return &jc_shared_base;
 }
+#ifdef __CUDACC_DEBUG__
+/* A debugger is told only of the variables that are used. */
+__attribute__((used)) static unsigned jc_mention_built_ins()
+{
+    return threadIdx.x + blockIdx.x + blockDim.x + gridDim.x;
+}
+#endif
 #else
 extern "C" struct jc_module jc_module __attribute__((visibility("hidden")));
 extern "C" void jc_module_register(struct jc_module *module, bool per_thread_stream);

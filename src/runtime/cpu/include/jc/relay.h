@@ -8,7 +8,9 @@
 
 #include "device.h"
 
-#if defined(__CUDA_ARCH__) && defined(__x86_64__) && !defined(__APX_F__)
+/* A debugger's step stays in its thread only across a call. */
+#if defined(__CUDA_ARCH__) && defined(__x86_64__) && !defined(__APX_F__) &&                        \
+    !defined(__CUDACC_DEBUG__)
 
 /* The way back is in %rdx. device/cpu/gcc_options.c keeps the compiler from the red zone, and from
    the registers that cannot be named here. */

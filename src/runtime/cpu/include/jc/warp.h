@@ -30,10 +30,15 @@ JC_INLINE T shuffle(unsigned mask, T value, jc_shuffle_mode mode, int operand, i
 
 } // namespace jc_cpu
 
+#ifdef __CUDACC_DEBUG__
+/* As for __syncthreads. */
+extern "C" void __syncwarp(unsigned mask = 0xffffffff) __asm__("jc_warp_sync");
+#else
 JC_INLINE void __syncwarp(unsigned mask = 0xffffffff)
 {
     jc_warp_sync(mask);
 }
+#endif
 JC_INLINE unsigned __activemask()
 {
     return jc_active_mask();

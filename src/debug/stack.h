@@ -1,0 +1,35 @@
+/* The stack of the thread that gdb has selected, and the user's part of it. */
+#ifndef DEBUG_STACK_H
+#define DEBUG_STACK_H
+
+#include "debug/debuggee.h"
+
+/* Replaces the stop's `stack` and `frames`. Its `is_on_device` must be set. */
+void stack_read(struct debuggee *debuggee);
+/* Likewise, for a thread of the host that has frames of the user's, which it then selects. */
+void stack_read_own_thread(struct debuggee *debuggee);
+
+/* 0 if it is too deep to tell. */
+int stack_depth(const struct stop *stop);
+bool stack_has(const struct stop *stop, const char *function);
+/* The user's innermost frame if no other lies within it, or NULL. */
+json_t *stack_own_top(const struct stop *stop);
+
+/* Where the innermost frame is the host's stand-in for a kernel: a new object with "file" and the
+ * kernel's first "line". Otherwise NULL. */
+json_t *stack_entered_kernel(struct debuggee *debuggee);
+
+/* As the user has named it. */
+const char *stack_function_of(const json_t *frame);
+
+/* Appends the whole text of a frame's or a breakpoint's "file". */
+void stack_read_text(const struct debuggee *debuggee, const json_t *frame, struct buf *text);
+
+/* Reads the three numbers in text such as "(1,0,0)". */
+void stack_read_triple(const char *text, unsigned triple[3]);
+/* Adds the members "thread" and "block", as events have them, and returns the object. */
+json_t *stack_add_index(json_t *object, const struct jc_debug_index *index);
+
+void stack_release(struct stop *stop);
+
+#endif
