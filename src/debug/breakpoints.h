@@ -13,7 +13,7 @@ void breakpoints_add_for_step(struct debuggee *debuggee, json_t *place);
 struct jc_debug_breakpoint *breakpoints_find(const struct debuggee *debuggee, long long number);
 /* The protocol's reason for a stop there. */
 const char *breakpoints_reason(const struct debuggee *debuggee, long long number);
-/* False where gdb has moved it out of a function for which the host has no code. */
+/* False where gdb has moved it out of a function that has no code on this side. */
 bool breakpoints_cover(const struct debuggee *debuggee, long long number, const json_t *frame);
 
 /* gdb's number for one at the frame's "addr", or 0. `location` may be NULL, or gets N or N.M. */

@@ -105,15 +105,15 @@ static void open_locals(struct values *values, json_t *variables)
     struct strv sized = STRV_INIT, dynamic = STRV_INIT;
     struct set names = {0};
 
-    if (debuggee->stop.is_on_device) {
-        set_add(&names, "blockDim");
-        set_add(&names, "gridDim");
-    }
     list_locals(values, &names);
     list_shared(values, &sized, &dynamic);
     strv_extend(&sized, &dynamic);
     for (size_t i = 0; i < sized.count; i++)
         set_add(&names, sized.items[i]);
+    if (debuggee->stop.is_on_device) {
+        set_add(&names, "blockDim");
+        set_add(&names, "gridDim");
+    }
     SET_FOREACH(&names, name) {
         long long bytes = strv_contains(&dynamic, name)
                               ? (long long)(uint32_t)debuggee->page->dynamic_shared

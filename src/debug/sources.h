@@ -5,8 +5,11 @@
 #include "base/buf.h"
 #include "base/json.h"
 
-/* A cell's path is the prefix, a hash of its text, and the suffix. No such file exists. */
-#define SOURCES_PREFIX "/jupyter-cuda/cell-"
+/*
+ * A cell's path is the prefix, a hash of its text, and the suffix. No such file exists. JupyterLab
+ * shows "Cell [3]" in place of a path only if that has "ipykernel_" in it.
+ */
+#define SOURCES_PREFIX "/jupyter-cuda/ipykernel_cells/"
 #define SOURCES_SUFFIX ".cu"
 #define SOURCES_HASH "Murmur2"
 enum { SOURCES_SEED = 0x6a637564 };

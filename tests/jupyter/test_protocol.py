@@ -31,7 +31,7 @@ def test_kernel_info_on_shell_and_control(cpu_kernel):
     for channel in ("shell", "control"):
         info = cpu_kernel.ask("kernel_info_request", channel)
         assert info["protocol_version"] == "5.5"
-        assert info["supported_features"] == []
+        assert info["supported_features"] == ["debugger"]
         assert info["language_info"]["codemirror_mode"] == "text/x-c++src"
         assert info["language_info"]["file_extension"] == ".cu"
 

@@ -153,6 +153,7 @@ class Kernel:
             self.manager = manager or KernelManager(kernel_name="cuda-c")
             self.start(env)
         self.cells = {}
+        self.debug_events = []
 
     def start(self, env):
         self.manager.start_kernel(cwd=str(self.folder), env=os.environ | (env or {}))
@@ -188,7 +189,9 @@ class Kernel:
         except queue.Empty:
             return False
         cell = self.cells.get(message["parent_header"].get("msg_id"))
-        if cell and message["msg_type"] == "execute_reply":
+        if message["msg_type"] == "debug_event":
+            self.debug_events.append(message["content"])
+        elif cell and message["msg_type"] == "execute_reply":
             cell.reply = message["content"]
         elif cell and message["msg_type"] == "input_request":
             cell.prompts += 1

@@ -8,6 +8,7 @@ check_PROGRAMS = \
 	tests/unit/kernel_names_test \
 	tests/unit/lines_test \
 	tests/unit/log_test \
+	tests/unit/mi_test \
 	tests/unit/nvcc_test \
 	tests/unit/old_code_test \
 	tests/unit/program_test \

@@ -86,8 +86,10 @@ static long long breakpoint_of_focus(struct debuggee *debuggee)
     json_array_foreach(lanes, index, lane)
         has_stopped |= text_equal(json_get_text(lane, "current", ""), "*") && is_active(lane);
     json_decref(lanes);
-    return has_stopped ? breakpoints_at(debuggee, json_array_get(debuggee->stop.stack, 0), NULL)
-                       : 0;
+
+    long long number =
+        has_stopped ? breakpoints_at(debuggee, json_array_get(debuggee->stop.stack, 0), NULL) : 0;
+    return breakpoints_cover(debuggee, number, stack_own_top(&debuggee->stop)) ? number : 0;
 }
 
 static enum sighting show_breakpoint(struct debuggee *debuggee, long long number)
