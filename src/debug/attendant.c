@@ -100,11 +100,13 @@ static json_t *describe_frame(struct attendant *attendant, const json_t *frame, 
     const char *text = json_get_text(json_object_get(debuggee->run.cells, file), "text", NULL);
     char *path = text ? sources_path_of_cell(debuggee->sources, text)
                       : xstrdup(json_get_text(frame, "path", file));
-    json_t *described = json_pack(
-        "{sIsssIsis{ssso}}", "id", (json_int_t)index + 1, "name", stack_function_of(frame), "line",
-        (json_int_t)json_get_integer(frame, "line", 0), "column", 1, "source", "name",
-        label_of(attendant, frame), "path", json_text(path));
+    char *name = stack_function_of(frame);
+    json_t *described =
+        json_pack("{sIsssIsis{ssso}}", "id", (json_int_t)index + 1, "name", name, "line",
+                  (json_int_t)json_get_integer(frame, "line", 0), "column", 1, "source", "name",
+                  label_of(attendant, frame), "path", json_text(path));
 
+    free(name);
     free(path);
     return described;
 }

@@ -20,31 +20,41 @@ static size_t free_index(const struct debuggee *debuggee)
     return index;
 }
 
-/* gdb knows a file by the path that the compiler was given, which may lead through a link. */
-static void insert(struct debuggee *debuggee, json_t *breakpoint)
+/* `made` is gdb's answer. */
+static void add(struct debuggee *debuggee, json_t *breakpoint, const json_t *made)
 {
-    const char *file = path_name(json_get_text(breakpoint, "file", ""));
-    int line = (int)json_get_integer(breakpoint, "line", 0);
     size_t index = free_index(debuggee);
-    struct buf text = BUF_INIT;
-    char command[64];
+    struct jc_debug_breakpoint *entry = &debuggee->page->breakpoints[index];
 
     if (index >= JC_DEBUG_BREAKPOINTS)
         return;
-    snprintf(command, sizeof command, "-break-insert -f --line %d --source", line);
+    json_object_set_new(breakpoint, "number",
+                        json_integer(mi_number(json_object_get(made, "bkpt"), "number")));
+    if (json_array_set(debuggee->breakpoints, index, breakpoint) != 0)
+        json_array_append(debuggee->breakpoints, breakpoint);
+    *entry =
+        (struct jc_debug_breakpoint){.line = (unsigned)json_get_integer(breakpoint, "line", 0)};
+    snprintf(entry->file, sizeof entry->file, "%s",
+             path_name(json_get_text(breakpoint, "file", "")));
+    debuggee->page->breakpoint_count = (unsigned)json_array_size(debuggee->breakpoints);
+}
 
-    const json_t *made = json_object_get(gdb_ask_about(debuggee->gdb, command, "%s", file), "bkpt");
-    json_object_set_new(breakpoint, "number", json_integer(mi_number(made, "number")));
+/* gdb knows a file by the path that the compiler was given, which may lead through a link. */
+static void insert(struct debuggee *debuggee, json_t *breakpoint)
+{
+    int line = (int)json_get_integer(breakpoint, "line", 0);
+    char *command = xasprintf("-break-insert -f --line %d --source", line);
+    struct buf text = BUF_INIT;
+
     stack_read_text(debuggee, breakpoint, &text);
     json_object_set_new(
         breakpoint, "last_line",
         json_integer(outline_function_around(buf_text(&text), line, NULL).last_line));
+    add(debuggee, breakpoint,
+        gdb_ask_about(debuggee->gdb, command, "%s",
+                      path_name(json_get_text(breakpoint, "file", ""))));
     buf_release(&text);
-    if (json_array_set(debuggee->breakpoints, index, breakpoint) != 0)
-        json_array_append(debuggee->breakpoints, breakpoint);
-    debuggee->page->breakpoints[index] = (struct jc_debug_breakpoint){.line = (unsigned)line};
-    snprintf(debuggee->page->breakpoints[index].file, JC_DEBUG_NAME_SIZE, "%s", file);
-    debuggee->page->breakpoint_count = (unsigned)json_array_size(debuggee->breakpoints);
+    free(command);
 }
 
 static bool is_among(const json_t *breakpoint, const json_t *list)
@@ -76,11 +86,12 @@ void breakpoints_update(struct debuggee *debuggee)
     json_decref(wanted);
 }
 
-void breakpoints_add_for_step(struct debuggee *debuggee, json_t *place)
+void breakpoints_add_for_step(struct debuggee *debuggee, const char *function)
 {
-    json_object_set_new(place, "for_step", json_true());
-    insert(debuggee, place);
-    json_decref(place);
+    json_t *breakpoint = json_pack("{sb}", "for_step", true);
+
+    add(debuggee, breakpoint, gdb_ask_about(debuggee->gdb, "-break-insert -f", "%s", function));
+    json_decref(breakpoint);
 }
 
 static size_t index_of(const struct debuggee *debuggee, long long number)
@@ -181,7 +192,7 @@ static void note_missed(const struct debuggee *debuggee, const json_t *breakpoin
 {
     struct buf words = BUF_INIT;
 
-    place_add_prefix(&words, breakpoint);
+    place_add_prefix(&words, json_object_get(breakpoint, "file") ? breakpoint : NULL);
     if (lies_within(&debuggee->run.chosen, &entry->sizes)) {
         buf_adds(&words, "the debugger did not stop here, because it follows ");
         add_thread(&words, &debuggee->run.chosen);

@@ -6,8 +6,8 @@
 
 /* Makes them those of the sources. gdb must have stopped the program. */
 void breakpoints_update(struct debuggee *debuggee);
-/* Adds one at a "file" and "line" that lasts until the next update. Takes over the object. */
-void breakpoints_add_for_step(struct debuggee *debuggee, json_t *place);
+/* Adds one at the start of a function, which lasts until the next update. */
+void breakpoints_add_for_step(struct debuggee *debuggee, const char *function);
 
 /* The page's entry for the one that gdb has given that number, or NULL. */
 struct jc_debug_breakpoint *breakpoints_find(const struct debuggee *debuggee, long long number);

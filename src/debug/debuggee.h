@@ -2,6 +2,7 @@
 #ifndef DEBUG_DEBUGGEE_H
 #define DEBUG_DEBUGGEE_H
 
+#include "base/set.h"
 #include "debug/gdb.h"
 #include "debug/sources.h"
 #include "events/log.h"
@@ -29,13 +30,14 @@ struct lane {
 /* How a device's threads are told apart. */
 struct thread_control {
     enum sighting (*examine)(struct debuggee *debuggee, const json_t *record);
-    /* Optional: takes care of a step, and returns whether gdb is then only to continue. */
-    bool (*begin_step)(struct debuggee *debuggee, enum jc_debug_step step);
+    /* Does its part of a step, and returns the step that is left for gdb. */
+    enum jc_debug_step (*begin_step)(struct debuggee *debuggee, enum jc_debug_step step);
     /* Fills in zeroed lanes with a local of the selected frame, and leaves that selected. */
     void (*read_lanes)(struct debuggee *debuggee, const json_t *frame, const char *name,
                        struct lane lanes[JC_DEBUG_LANES]);
     /* Optional: the qualifier without which host code would read device memory as zeros. */
     const char *device_memory;
+    const char *const *settings; /* optional: further commands for gdb, up to a NULL */
 };
 
 /* One run as the notebook describes it. All of it is borrowed. */
@@ -66,6 +68,7 @@ struct stop {
     bool is_on_device;
     struct jc_debug_index index;
     bool has_lanes;
+    bool ends_line; /* a step has come round to the start of its line again */
     enum { STOP_GOES_ON, STOP_ENDS_PROGRAM, STOP_ENDS_DEVICE } sequel;
 };
 
@@ -90,6 +93,8 @@ struct debuggee {
     struct stepping step;
     long host_thread, launch; /* gdb's numbers for those that have stopped */
     bool is_pausing;
+    bool knows_macros;   /* for expressions.c */
+    struct set findings; /* for problems.c */
     json_t *places;      /* for stack.c */
     json_t *breakpoints; /* for breakpoints.c */
 };

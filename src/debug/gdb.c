@@ -14,7 +14,7 @@ static const double PATIENCE = 120, INTERRUPTED_PATIENCE = 5;
 struct gdb {
     struct loop *loop;
     struct job *job;
-    struct buf unread, complaints;
+    struct buf unread, console, complaints;
     long token;
     json_t *result; /* of the latest command, once it has come */
     bool has_failed, is_given_up;
@@ -30,6 +30,11 @@ static void take_line(struct gdb *gdb, const char *line, size_t length)
         gdb->has_failed = text_equal(record.class, "error");
     } else if (record.kind == '*' && text_equal(record.class, "stopped")) {
         json_array_append(gdb->stops, record.results);
+    } else if (record.kind == '=' && text_equal(record.class, "thread-group-exited")) {
+        /* cuda-gdb 13.0 often fails before it has written the stop that should follow. */
+        json_array_append_new(gdb->stops, json_pack("{ss}", "reason", "exited"));
+    } else if (record.kind == '~' && !gdb->result) {
+        buf_adds(&gdb->console, json_get_text(record.results, "text", ""));
     } else if (gdb->token == 1 && record.kind == '&') {
         buf_adds(&gdb->complaints, json_get_text(record.results, "text", ""));
     } else if (gdb->token == 1 && !record.kind && !text_starts(line, "(gdb)")) {
@@ -88,6 +93,7 @@ static json_t *send_command(struct gdb *gdb, struct buf *command)
 
     json_decref(gdb->result);
     gdb->result = NULL;
+    buf_release(&gdb->console);
     if (!gdb_is_gone(gdb))
         job_send_input(gdb->job, line, strlen(line));
     free(line);
@@ -138,6 +144,11 @@ const char *gdb_evaluate(struct gdb *gdb, const char *format, ...)
     return json_get_text(result, "value", NULL);
 }
 
+const char *gdb_console(const struct gdb *gdb)
+{
+    return buf_text(&gdb->console);
+}
+
 const char *gdb_error(const struct gdb *gdb)
 {
     return json_get_text(gdb->result, "msg", "The debugger does not answer.");
@@ -174,6 +185,8 @@ struct gdb *gdb_attach(struct loop *loop, const char *program, pid_t process, st
     struct strv argv = STRV_INIT, env = STRV_INIT;
 
     strv_push_all(&argv, program, "-nx", "-q", "-i=mi3", "-iex", "set mi-async on", NULL);
+    /* A name that the user's code lacks would otherwise be found among the statics of libm. */
+    strv_push_all(&argv, "-iex", "set debug-file-directory /dev/null", NULL);
     /* With -target-attach instead, cuda-gdb 13.0 crashes on a process that already uses the GPU. */
     strv_push(&argv, "-p");
     strv_pushf(&argv, "%d", process);
@@ -200,6 +213,7 @@ void gdb_free(struct gdb *gdb)
         return;
     job_abandon(gdb->job);
     buf_release(&gdb->unread);
+    buf_release(&gdb->console);
     buf_release(&gdb->complaints);
     json_decref(gdb->result);
     json_decref(gdb->stops);

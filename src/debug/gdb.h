@@ -22,6 +22,8 @@ void gdb_free(struct gdb *gdb);
 json_t *gdb_ask(struct gdb *gdb, const char *format, ...) PRINTF_LIKE(2);
 json_t *gdb_ask_about(struct gdb *gdb, const char *command, const char *format, ...) PRINTF_LIKE(3);
 const char *gdb_evaluate(struct gdb *gdb, const char *format, ...) PRINTF_LIKE(2);
+/* What the last command has written to the console. */
+const char *gdb_console(const struct gdb *gdb);
 /* Why the last command failed. */
 const char *gdb_error(const struct gdb *gdb);
 

@@ -6,6 +6,8 @@ src_libkernel_a_SOURCES += \
 	src/debug/breakpoints.c \
 	src/debug/breakpoints.h \
 	src/debug/debuggee.h \
+	src/debug/expressions.c \
+	src/debug/expressions.h \
 	src/debug/gdb.c \
 	src/debug/gdb.h \
 	src/debug/messages.c \

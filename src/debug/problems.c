@@ -77,14 +77,28 @@ static void move_to(struct debuggee *debuggee, const json_t *event)
     stop->index = index;
 }
 
+/* One mistake may show in several ways. */
+static bool is_at_new_line(struct debuggee *debuggee, const json_t *event)
+{
+    struct buf place = BUF_INIT;
+
+    place_add(&place, place_of(event));
+
+    bool is_new = set_add(&debuggee->findings, place.data);
+    buf_release(&place);
+    return is_new;
+}
+
 bool problems_describe(struct debuggee *debuggee, enum jc_event_kind kind)
 {
     const struct debug_run *run = &debuggee->run;
     const json_t *newest = find_newest(debuggee->log, kind);
     json_t *event = newest ? run->word_event(run->context, newest, &debuggee->stop.problem) : NULL;
-    bool is_told = event != NULL;
+    bool is_told = event && (kind == JC_EVENT_CRASH || is_at_new_line(debuggee, event));
 
-    if (event && kind != JC_EVENT_CRASH)
+    if (!is_told)
+        buf_release(&debuggee->stop.problem);
+    else if (kind != JC_EVENT_CRASH)
         move_to(debuggee, event);
     json_decref(event);
     return is_told;

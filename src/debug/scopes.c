@@ -3,13 +3,12 @@
 
 #include "base/set.h"
 #include "base/text.h"
+#include "debug/expressions.h"
 #include "debug/stack.h"
 #include "source/cxx/outline.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { LONGEST_EXPRESSION = 4096 };
 
 static const json_t *frame_of(const struct values *values)
 {
@@ -56,19 +55,25 @@ static bool is_users(const char *name)
     return *name && !text_starts(name, "__") && !text_starts(name, "jc_") && !strpbrk(name, "#.");
 }
 
+static void list_out_of_scope(const struct values *values, long long line, struct set *names)
+{
+    struct buf text = BUF_INIT;
+
+    stack_read_text(values->debuggee, frame_of(values), &text);
+    outline_list_out_of_scope(buf_text(&text), (int)line, names);
+    buf_release(&text);
+}
+
 /* Parameters first. gdb also lists those that have yet to be declared, with whatever they hold. */
 static void list_locals(struct values *values, struct set *names)
 {
     json_t *listed = json_object_get(
         gdb_ask(values->debuggee->gdb, "-stack-list-variables --no-values"), "variables");
     struct set undeclared = {0};
-    struct buf text = BUF_INIT;
     json_t *each;
     size_t index;
 
-    stack_read_text(values->debuggee, frame_of(values), &text);
-    outline_list_undeclared(buf_text(&text), (int)json_get_integer(frame_of(values), "line", 0),
-                            &undeclared);
+    list_out_of_scope(values, json_get_integer(frame_of(values), "line", 0), &undeclared);
     json_array_foreach(listed, index, each)
         if (json_object_get(each, "arg") && is_users(json_get_text(each, "name", "")))
             set_add(names, json_get_text(each, "name", ""));
@@ -77,7 +82,6 @@ static void list_locals(struct values *values, struct set *names)
             !set_has(&undeclared, json_get_text(each, "name", "")))
             set_add(names, json_get_text(each, "name", ""));
     set_release(&undeclared);
-    buf_release(&text);
 }
 
 static void list_shared(const struct values *values, struct strv *sized, struct strv *dynamic)
@@ -131,15 +135,24 @@ static void open_locals(struct values *values, json_t *variables)
     strv_release(&dynamic);
 }
 
-static void add_lane(struct buf *text, const struct lane *lane)
+static void add_lane(struct values *values, const char *name, const struct lane *lane,
+                     struct buf *text)
 {
+    struct set hidden = {0};
+
     if (lane->state == JC_LANE_ENDED || lane->state == JC_LANE_UNSTARTED) {
         buf_adds(text, lane->state == JC_LANE_ENDED ? "has ended" : "has not started");
         return;
     }
-    buf_adds(text, lane->value ? lane->value : "?");
+    if (lane->state == JC_LANE_ELSEWHERE)
+        list_out_of_scope(values, lane->line, &hidden);
+    if (lane->value && !set_has(&hidden, name))
+        values_add_text(values, name, lane->value, text);
+    else
+        buf_adds(text, "none");
     if (lane->state == JC_LANE_ELSEWHERE)
         buf_addf(text, " (waits at line %d)", lane->line);
+    set_release(&hidden);
 }
 
 static void open_lanes(struct values *values, const char *name, json_t *variables)
@@ -151,7 +164,7 @@ static void open_lanes(struct values *values, const char *name, json_t *variable
         struct buf text = BUF_INIT;
         char *label = xasprintf("lane %d", i);
 
-        add_lane(&text, &lanes[i]);
+        add_lane(values, name, &lanes[i], &text);
         if (lanes[i].state != JC_LANE_ABSENT)
             json_array_append_new(variables, values_plain(label, text.data, 0));
         buf_release(&text);
@@ -209,36 +222,19 @@ json_t *scopes_open(struct values *values, long long reference, struct error *er
     return json_pack("{so}", "variables", variables);
 }
 
-static void add_tidied(const char *expression, struct buf *out)
-{
-    for (; *expression; expression++)
-        buf_addc(out, (char)(strchr("\t\r\n", *expression) ? ' ' : *expression));
-    for (buf_trim_end(out); text_ends(buf_text(out), ";"); buf_trim_end(out))
-        buf_truncate(out, out->length - 1);
-}
-
 json_t *scopes_evaluate(struct values *values, size_t frame, const char *expression,
                         struct error *err)
 {
-    struct gdb *gdb = values->debuggee->gdb;
-    struct buf tidied = BUF_INIT, translated = BUF_INIT;
+    struct set locals = {0};
+    struct buf result = BUF_INIT;
+    json_t *body = NULL;
 
-    if (strnlen(expression, LONGEST_EXPRESSION + 1) > LONGEST_EXPRESSION) {
-        error_set(err, "An expression may have at most %d bytes.", LONGEST_EXPRESSION);
-        return NULL;
-    }
     if (!select_frame(values, frame, err))
         return NULL;
-    add_tidied(expression, &tidied);
-    values_translate(values, buf_text(&tidied), &translated);
-
-    const char *result = tidied.length ? values_evaluate(values, translated.data) : "";
-    if (!result)
-        error_set(err, "%s",
-                  strstr(gdb_error(gdb), "may-call-functions")
-                      ? "Functions cannot be called while the program is stopped."
-                      : gdb_error(gdb));
-    buf_release(&tidied);
-    buf_release(&translated);
-    return result ? json_pack("{sssi}", "result", result, "variablesReference", 0) : NULL;
+    list_locals(values, &locals);
+    if (expressions_evaluate(values, expression, &locals, &result, err))
+        body = json_pack("{sosi}", "result", json_text(buf_text(&result)), "variablesReference", 0);
+    buf_release(&result);
+    set_release(&locals);
+    return body;
 }

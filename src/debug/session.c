@@ -66,14 +66,19 @@ static void let_go(struct session *session)
     session->state = SESSION_OVER;
 }
 
+static void update_breakpoints(struct session *session)
+{
+    if (!session->has_stale_breakpoints)
+        return;
+    session->has_stale_breakpoints = false;
+    breakpoints_update(&session->debuggee);
+}
+
 static void run_on(struct session *session, const char *command)
 {
     struct debuggee *debuggee = &session->debuggee;
 
-    if (session->has_stale_breakpoints) {
-        session->has_stale_breakpoints = false;
-        breakpoints_update(debuggee);
-    }
+    update_breakpoints(session);
     stack_release(&debuggee->stop);
     session->state = SESSION_RUNNING;
     /* As when there is no function to step out to. */
@@ -117,6 +122,9 @@ static void attach(struct session *session)
     }
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         gdb_ask(debuggee->gdb, "%s", settings[i]);
+    for (const char *const *setting = debuggee->run.control->settings; setting && *setting;
+         setting++)
+        gdb_ask(debuggee->gdb, "%s", *setting);
     debuggee->page->state = JC_DEBUG_ATTACHED;
     session->has_stale_breakpoints = true;
     run_on(session, "-exec-continue");
@@ -258,7 +266,6 @@ static void count_time_stopped(struct session *session)
 void session_resume(struct session *session, enum jc_debug_step step)
 {
     struct debuggee *debuggee = &session->debuggee;
-    const struct thread_control *control = debuggee->run.control;
     const char *command = NULL;
 
     /* A live process may start itself anew after a crash, which is none of gdb's business. */
@@ -268,8 +275,10 @@ void session_resume(struct session *session, enum jc_debug_step step)
         return;
     }
     count_time_stopped(session);
-    if (step && !debuggee->stop.sequel &&
-        !(control->begin_step && control->begin_step(debuggee, step))) {
+    update_breakpoints(session);
+    step = step && !debuggee->stop.sequel ? debuggee->run.control->begin_step(debuggee, step)
+                                          : JC_STEP_NONE;
+    if (step) {
         gdb_ask(debuggee->gdb, "-stack-select-frame 0");
         steps_begin(debuggee, step);
         command = steps_next_command(debuggee);
@@ -344,6 +353,7 @@ void session_release(struct session *session)
     breakpoints_note_missed(debuggee, true);
     steps_end(debuggee);
     stack_release(&debuggee->stop);
+    set_release(&debuggee->findings);
     json_decref(debuggee->places);
     json_decref(debuggee->breakpoints);
     munmap(debuggee->page, sizeof *debuggee->page);

@@ -38,7 +38,7 @@ static json_t *describe_place(const struct debuggee *debuggee, const json_t *lis
     struct outlined_function around =
         outline_function_around(buf_text(&text), (int)mi_number(listed, "line"), function);
     if (around.is_kernel && (around.has_name || strstr(function, "__device_stub")))
-        json_object_set_new(place, "kernel_line", json_integer(around.first_line));
+        json_object_set_new(place, "is_kernel", json_true());
     buf_release(&text);
     return place;
 }
@@ -70,8 +70,9 @@ void stack_read(struct debuggee *debuggee)
     for (size_t level = 0; level < json_array_size(stop->stack); level++) {
         json_t *place = place_of_listed(debuggee, json_array_get(stop->stack, level));
 
+        /* On the host, a kernel's lines are those of the stub that launches it. */
         if (!json_get_bool(place, "own", false) ||
-            (!stop->is_on_device && json_object_get(place, "kernel_line")))
+            (!stop->is_on_device && json_object_get(place, "is_kernel")))
             continue;
 
         json_t *frame = json_copy(place);
@@ -116,25 +117,15 @@ json_t *stack_own_top(const struct stop *stop)
     return json_get_integer(top, "level", -1) == 0 ? top : NULL;
 }
 
-json_t *stack_entered_kernel(struct debuggee *debuggee)
-{
-    const json_t *top = json_array_get(debuggee->stop.stack, 0);
-    const json_t *place = top ? place_of_listed(debuggee, top) : NULL;
-    json_int_t line = json_get_integer(place, "kernel_line", 0);
-
-    if (debuggee->stop.is_on_device || !line)
-        return NULL;
-    return json_pack("{sssI}", "file",
-                     json_get_text(place, "path", json_get_text(place, "file", "")), "line", line);
-}
-
-const char *stack_function_of(const json_t *frame)
+char *stack_function_of(const json_t *frame)
 {
     const char *name = json_get_text(frame, "function", "??"), *holder = strstr(name, "jc_body::");
 
-    return strstr(name, "operator()") == name ? "lambda"
-           : holder                           ? holder + strlen("jc_body::")
-                                              : name;
+    name = holder ? holder + strlen("jc_body::") : name;
+    if (text_starts(name, "operator()"))
+        return xstrdup("lambda");
+    return xstrndup(name,
+                    strstr(name, "operator") || *name == '(' ? strlen(name) : strcspn(name, "("));
 }
 
 void stack_read_triple(const char *text, unsigned triple[3])

@@ -15,12 +15,8 @@ bool stack_has(const struct stop *stop, const char *function);
 /* The user's innermost frame if no other lies within it, or NULL. */
 json_t *stack_own_top(const struct stop *stop);
 
-/* Where the innermost frame is the host's stand-in for a kernel: a new object with "file" and the
- * kernel's first "line". Otherwise NULL. */
-json_t *stack_entered_kernel(struct debuggee *debuggee);
-
-/* As the user has named it. */
-const char *stack_function_of(const json_t *frame);
+/* As the user has named it. The caller frees it. */
+char *stack_function_of(const json_t *frame);
 
 /* Appends the whole text of a frame's or a breakpoint's "file". */
 void stack_read_text(const struct debuggee *debuggee, const json_t *frame, struct buf *text);

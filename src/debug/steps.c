@@ -1,7 +1,6 @@
 /* Judges by the stack alone, so that whatever has stopped gdb in between makes no difference. */
 #include "debug/steps.h"
 
-#include "debug/breakpoints.h"
 #include "debug/stack.h"
 
 static const char CONTINUE[] = "-exec-continue", FINISH[] = "-exec-finish", NEXT[] = "-exec-next";
@@ -31,11 +30,8 @@ void steps_end(struct debuggee *debuggee)
 static const char *leave_other_code(struct debuggee *debuggee, int depth)
 {
     const struct stepping *step = &debuggee->step;
-    json_t *kernel = step->kind == JC_STEP_IN ? stack_entered_kernel(debuggee) : NULL;
 
-    if (kernel)
-        breakpoints_add_for_step(debuggee, kernel);
-    if (kernel || !step->from || (depth < step->depth && !json_array_size(debuggee->stop.frames))) {
+    if (!step->from || (depth < step->depth && !json_array_size(debuggee->stop.frames))) {
         steps_end(debuggee);
         return CONTINUE;
     }
@@ -56,7 +52,7 @@ const char *steps_next_command(struct debuggee *debuggee)
                                                                                           : NULL;
     if (step->kind == JC_STEP_OUT)
         return depth || place_equal(top, step->from) ? FINISH : NULL;
-    if (!place_equal(top, step->from))
+    if (!place_equal(top, step->from) || debuggee->stop.ends_line)
         return NULL;
     return step->kind == JC_STEP_IN ? "-exec-step" : NEXT;
 }

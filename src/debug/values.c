@@ -1,10 +1,10 @@
 /* gdb's variable objects tell what shape a value has. Its text comes from evaluating it. */
 #include "debug/values.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "debug/mi.h"
-#include "source/cxx/lexer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,13 +50,39 @@ static json_t *make_object(struct values *values, const char *expression)
     return json_incref(object);
 }
 
-const char *values_evaluate(struct values *values, const char *expression)
+/* gdb shows a half or a bfloat16 as a structure that holds its bits. */
+void values_add_text(struct values *values, const char *expression, const char *text,
+                     struct buf *out)
+{
+    static const char BITS[] = "{__x = ";
+    char *copy = xstrdup(text), *rest = copy;
+    /* Asking for its type evaluates it again. */
+    bool may_store =
+        strchr(expression, '=') || strstr(expression, "++") || strstr(expression, "--");
+    json_t *object = strstr(copy, BITS) && !may_store ? make_object(values, expression) : NULL;
+    const char *type = json_get_text(object, "type", "");
+    char kind = (char)(strstr(type, "bfloat16") ? 'b' : strstr(type, "half") ? 'f' : 0);
+
+    for (char *bits; kind && (bits = strstr(rest, BITS)); rest += *rest == '}') {
+        buf_add(out, rest, (size_t)(bits - rest));
+
+        uint16_t value = (uint16_t)strtoul(bits + strlen(BITS), &rest, 10);
+        buf_addf(out, "%.5g", numbers_at(&(struct numbers){kind, sizeof value, 1, &value}, 0));
+    }
+    buf_adds(out, rest);
+    json_decref(object);
+    free(copy);
+}
+
+bool values_evaluate(struct values *values, const char *expression, struct buf *out)
 {
     const char *text = gdb_evaluate(values->debuggee->gdb, "%s", expression);
 
-    return text && text_starts(text, "@0x")
-               ? gdb_evaluate(values->debuggee->gdb, "*&(%s)", expression)
-               : text;
+    if (text && text_starts(text, "@0x"))
+        text = gdb_evaluate(values->debuggee->gdb, "*&(%s)", expression);
+    if (text)
+        values_add_text(values, expression, text, out);
+    return text != NULL;
 }
 
 /* A new reference to the description of a pointer's or an array's first element, or NULL. */
@@ -69,64 +95,63 @@ static json_t *make_element(struct values *values, const char *expression)
     return element;
 }
 
-static void add_preview(struct buf *text, const char *preview)
+static long long size_of_element(struct values *values, const char *expression)
 {
-    size_t length = utf8_offset(preview, strlen(preview), LONGEST_PREVIEW);
+    const char *size = gdb_evaluate(values->debuggee->gdb, "sizeof((%s)[0])", expression);
 
-    buf_add(text, preview, length);
-    buf_adds(text, preview[length] ? "…" : "");
+    return size ? strtoll(size, NULL, 10) : 0;
+}
+
+/* Returns false if gdb cannot read it. */
+static bool add_preview(struct values *values, const char *expression, struct buf *text)
+{
+    size_t start = text->length;
+    bool ok = values_evaluate(values, expression, text);
+    size_t end = start + utf8_offset(buf_text(text) + start, text->length - start, LONGEST_PREVIEW);
+
+    if (end < text->length) {
+        buf_truncate(text, end);
+        buf_adds(text, "…");
+    }
+    return ok;
 }
 
 /* gdb writes any array of bytes as a string, and of those only plain chars are text. */
-static void add_first_bytes(struct values *values, const char *expression, long long count,
-                            struct buf *text)
+static void add_first_elements(struct values *values, const char *expression, long long count,
+                               struct buf *out)
 {
-    struct gdb *gdb = values->debuggee->gdb;
-    json_t *element = make_element(values, expression);
+    json_t *element =
+        size_of_element(values, expression) == 1 ? make_element(values, expression) : NULL;
     const char *type = json_get_text(element, "type", "");
-    struct buf shown = BUF_INIT;
+    bool is_text = text_has_word(type, "char") && !strstr(type, "signed");
+    long long most = is_text ? LONGEST_PREVIEW : PREVIEWED;
 
-    if (text_has_word(type, "char") && !strstr(type, "signed")) {
-        buf_addf(&shown, "(%s)[0]@%lld", expression,
-                 count < LONGEST_PREVIEW ? count : LONGEST_PREVIEW);
-    } else {
-        for (long long i = 0; i < count && i < PREVIEWED; i++)
-            buf_addf(&shown, "%s(int)(%s)[%lld]", i ? ", " : "{", expression, i);
-        buf_addc(&shown, '}');
-    }
-
-    const char *preview = gdb_evaluate(gdb, "%s", shown.data);
-    add_preview(text, preview ? preview : "");
-    buf_release(&shown);
+    count = count < most ? count : most;
+    if (is_text || !strchr(json_get_text(element, "value", ""), '\''))
+        buf_addf(out, "(%s)[0]@%lld", expression, count);
+    else
+        for (long long i = 0; i < count; i++)
+            buf_addf(out, "%s(int)(%s)[%lld]%s", i ? ", " : "{", expression, i,
+                     i == count - 1 ? "}" : "");
     json_decref(element);
 }
 
 static long long describe_elements(struct values *values, const char *expression, long long count,
                                    struct buf *text)
 {
+    struct buf first = BUF_INIT;
+
     buf_addf(text, "[%lld] ", count);
     if (count <= 0)
         return 0;
-
-    const char *preview = gdb_evaluate(values->debuggee->gdb, "(%s)[0]@%lld", expression,
-                                       count < PREVIEWED ? count : PREVIEWED);
-    if (preview && preview[0] == '"')
-        add_first_bytes(values, expression, count, text);
-    else if (preview)
-        add_preview(text, preview);
-    if (count > PREVIEWED && text_ends(text->data, "}")) {
+    add_first_elements(values, expression, count, &first);
+    if (add_preview(values, first.data, text) && count > PREVIEWED && text_ends(text->data, "}")) {
         buf_truncate(text, text->length - 1);
         buf_adds(text, ", …}");
     }
+    buf_release(&first);
     return values_add_node(
         values, (struct node){NODE_ELEMENTS, .expression = (char *)expression, .count = count});
-}
-
-static long long size_of_element(struct values *values, const char *expression)
-{
-    const char *size = gdb_evaluate(values->debuggee->gdb, "sizeof((%s)[0])", expression);
-
-    return size ? strtoll(size, NULL, 10) : 0;
 }
 
 /* Its size is 0 if there is none. */
@@ -194,9 +219,8 @@ static long long describe_pointer(struct values *values, const char *expression,
 static long long describe_members(struct values *values, const char *expression,
                                   const json_t *object, struct buf *text)
 {
-    const char *preview = expression ? values_evaluate(values, expression) : NULL;
-
-    add_preview(text, preview ? preview : json_get_text(object, "value", ""));
+    if (!expression || !add_preview(values, expression, text))
+        buf_adds(text, json_get_text(object, "value", ""));
     return values_add_node(values,
                            (struct node){NODE_MEMBERS, .expression = (char *)expression,
                                          .object = (char *)json_get_text(object, "name", "")});
@@ -365,32 +389,13 @@ void values_open(struct values *values, struct node node, json_t *variables)
         open_elements(values, node, variables);
 }
 
-/* Finds the pointers that are written as a name, or as a name and its members. */
-void values_translate(struct values *values, const char *expression, struct buf *out)
+void values_add_reachable(struct values *values, const char *expression, struct buf *out)
 {
-    struct tokens tokens = tokens_read(expression, strlen(expression));
-    const char *copied = expression;
+    json_t *object =
+        values->debuggee->run.control->device_memory ? make_object(values, expression) : NULL;
 
-    for (const struct token *first = tokens.items, *last;
-         values->debuggee->run.control->device_memory && first->kind != TOKEN_END;
-         first = last + 1) {
-        for (last = first; last->kind == TOKEN_NAME && token_among(last + 1, ". -> ::") &&
-                           last[2].kind == TOKEN_NAME;)
-            last += 2;
-        if (first->kind != TOKEN_NAME || (first > tokens.items && token_among(first - 1, ". ->")))
-            continue;
-
-        char *pointer = xstrndup(first->text, (size_t)(last->text + last->length - first->text));
-        json_t *object = make_object(values, pointer);
-
-        buf_add(out, copied, (size_t)(first->text - copied));
-        add_reachable(values, pointer, address_in(object), out);
-        copied = last->text + last->length;
-        json_decref(object);
-        free(pointer);
-    }
-    buf_adds(out, copied);
-    tokens_release(&tokens);
+    add_reachable(values, expression, address_in(object), out);
+    json_decref(object);
 }
 
 void values_forget(struct values *values)

@@ -36,10 +36,14 @@ json_t *values_describe(struct values *values, const char *name, const char *exp
 /* Appends what lies in a NODE_MEMBERS or a NODE_ELEMENTS. */
 void values_open(struct values *values, struct node node, json_t *variables);
 
-/* As gdb_evaluate(), but a reference gives what it refers to. */
-const char *values_evaluate(struct values *values, const char *expression);
-/* Appends the user's expression in a form in which its pointers reach the device's memory. */
-void values_translate(struct values *values, const char *expression, struct buf *out);
+/* Appends gdb's text for an expression's value, in a form for people. */
+void values_add_text(struct values *values, const char *expression, const char *text,
+                     struct buf *out);
+/* The same, after asking gdb for it. */
+bool values_evaluate(struct values *values, const char *expression, struct buf *out);
+/* Appends the expression, with a cast if it is a pointer that would not reach the device's memory.
+ */
+void values_add_reachable(struct values *values, const char *expression, struct buf *out);
 
 /* Before the program goes on; or with no gdb, once it has. */
 void values_forget(struct values *values);

@@ -122,3 +122,9 @@ def test_mistakes_get_their_usual_report(cpu_debugger, name):
         cpu_debugger.ask("continue")
     cpu_debugger.ask("disconnect")
     assert report_of(cpu_debugger.cell) == report_of(cpu_debugger.kernel.run(code))
+
+
+def test_one_mistake_stops_once(cpu_debugger):
+    code = "__global__ void k(int *n) {\n    n[1] += 1;\n}\nint *n; cudaMalloc(&n, 4); k<<<2, 64>>>(n);"
+    assert cpu_debugger.run_to(code).line == 2
+    assert cpu_debugger.finish().ename == "CheckError"

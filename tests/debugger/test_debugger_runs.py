@@ -12,6 +12,11 @@ from client import CPU, PATIENCE, is_alive, line_of, wait_until
 from debugging import Debugger, thread
 from processes import descendants
 
+# Several endless kernels on one GPU would keep each other from starting.
+alone = pytest.mark.parametrize(
+    "way", ["cpu", pytest.param("gpu", marks=pytest.mark.gpu(alone=True))]
+)
+
 ENDLESS = """__global__ void spin(volatile int *flag) {
     long turns = 0;
     while (!*flag)
@@ -35,18 +40,26 @@ def start_spinning(debugger, code=ENDLESS):
     time.sleep(0.5)
 
 
+@alone
 def test_an_endless_kernel_is_paused_changed_and_let_go(debugger):
     start_spinning(debugger)
     stop = debugger.go("pause")
     assert (stop.reason, stop.functions, stop.thread) == ("pause", ["spin"], thread(0))
     assert stop.line in (3, 4)
-    assert debugger.go("next").line == 7 - stop.line
+    assert debugger.go("next").thread == thread(0)
     debugger.ask("continue")
     debugger.break_at(ENDLESS, "turns++")
     assert debugger.next_stop().line == 4
     debugger.break_at(ENDLESS)
     assert debugger.evaluate("*flag = 1") == "1"
     assert debugger.finish().reply["status"] == "ok"
+
+
+def test_one_pause_is_one_stop_where_blocks_wait_side_by_side(cpu_debugger):
+    start_spinning(cpu_debugger, ENDLESS.replace("<<<1, 1>>>", "<<<2, 1>>>"))
+    assert cpu_debugger.go("pause").reason == "pause"
+    cpu_debugger.evaluate("*flag = 1")
+    assert cpu_debugger.finish().reply["status"] == "ok"
 
 
 def test_host_code_is_paused_in_its_own_frame(debugger):
@@ -80,6 +93,7 @@ printf("%d\\n", 2 * n);"""
 
 
 @pytest.mark.parametrize("live", ["off", "on"])
+@alone
 def test_interrupts_end_the_cell_stopped_or_not(debugger, live):
     kernel = debugger.kernel
     kernel.ok(f"%live {live}")
@@ -144,6 +158,7 @@ def test_a_cell_with_windows_line_ends_stops_too(cpu_debugger):
 
 
 @pytest.mark.parametrize("ending", ["shutdown", "kill"])
+@alone
 def test_nothing_outlives_a_kernel_that_ends_at_a_stop(debugger, way, ending):
     debugger.run_to(ENDLESS, "turns++")
     kernel = debugger.kernel

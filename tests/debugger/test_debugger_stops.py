@@ -252,7 +252,7 @@ struct Base { int base = 1; };
 struct Node : Base { char name[12] = "größe"; Node *next = this; private: int hidden = 4; };
 Node node, &same = node;
 std::vector<int> many(130, 7); std::map<int, int> pairs{{5, 6}};
-unsigned char *bytes; cudaMalloc(&bytes, 3); cudaMemset(bytes, 65, 3);
+unsigned char *bytes; cudaMalloc(&bytes, 3); cudaMemset(bytes, 200, 3);
 float grid[2][2] = {{1, 2}, {3, 4}}; int *none = nullptr;
 many[0]++;
 int later = 0;"""
@@ -260,7 +260,7 @@ int later = 0;"""
     shown = cpu_debugger.find("Locals")
     assert list(shown) == ["node", "same", "many", "pairs", "bytes", "grid", "none"]
     assert shown["same"] == shown["node"] == cpu_debugger.evaluate("same")
-    assert shown["bytes"].endswith(" → [3] {65, 65, 65}")
+    assert shown["bytes"].endswith(" → [3] {200, 200, 200}")
     assert (shown["grid"], shown["none"]) == ("[2] {{1, 2}, {3, 4}}", "0x0")
     members = cpu_debugger.find("Locals", "same", "next", "[0]")
     assert members == {"base": "1", "name": '[12] "größe"', "next": members["next"], "hidden": "4"}
@@ -287,3 +287,80 @@ int *out; cudaMalloc(&out, 16); k<<<1, 4>>>(out);"""
     assert (lanes[0], lanes[2:]) == ("8", ["11", "16"])
     # A GPU may keep a lane that has returned waiting at the kernel's end.
     assert lanes[1] == "has ended" or "(waits at line" in lanes[1]
+
+
+def test_a_live_kernel_from_before_stops_and_so_does_a_first_line(debugger):
+    kernel = "__global__ void k(int *d) {\n    *d = 1;\n}"
+    debugger.ask("disconnect")
+    for code in ("%live on", kernel, "int n = 3; int *d; cudaMalloc(&d, 4);"):
+        debugger.kernel.ok(code)
+    debugger.turn_on()
+    debugger.break_at(kernel, "*d = 1")
+    assert debugger.run_to("k<<<1, 1>>>(d);", "k<<<").functions == ["main"]
+    assert debugger.go().functions == ["k"]
+    assert debugger.finish().reply["status"] == "ok"
+
+
+@pytest.mark.parametrize("live", ["off", "on"])
+def test_device_variables_and_macros_are_evaluated(cpu_debugger, live):
+    kernel = (
+        "#define N 2\n#define AT(i) table[(i) % N]\n__device__ int total = 4;\n__constant__ float table[N];\n"
+        "__global__ void k() {\n    total += AT(1);\n}"
+    )
+    launch = (
+        'float host[] = {7, 8}; cudaMemcpyToSymbol(table, host, 8);\nk<<<1, 1>>>();\nputs("done");'
+    )
+    for code in (f"%live {live}", kernel):
+        cpu_debugger.kernel.ok(code)
+    cpu_debugger.break_at(kernel, "total +=")
+    for before in (4, 12 if live == "on" else 4):
+        cpu_debugger.run_to(launch, "puts")
+        assert (cpu_debugger.evaluate("total"), cpu_debugger.evaluate("AT(N + 1)")) == (
+            str(before),
+            "8",
+        )
+        assert cpu_debugger.go().thread == "host code"
+        assert (cpu_debugger.evaluate("total"), cpu_debugger.evaluate("table")) == (
+            str(before + 8),
+            "{7, 8}",
+        )
+        assert 'No symbol "big"' in cpu_debugger.refusal("evaluate", expression="big")
+        cpu_debugger.finish()
+
+
+def test_halves_are_numbers_and_a_branchs_local_is_its_own(cpu_debugger):
+    code = """#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+template <int N> __global__ void k(half *out) {
+    half h = __float2half(1.5f + threadIdx.x);
+    __nv_bfloat16 b = __float2bfloat16(-3);
+    out[threadIdx.x] = h;
+    if (threadIdx.x == 0) {
+        int own = 5;
+        out[0] = h;
+    }
+}
+half *out; cudaMalloc(&out, 4); k<2><<<1, 2>>>(out);"""
+    assert cpu_debugger.run_to(code, "out[0]").functions == ["k"]
+    shown = cpu_debugger.find("Locals")
+    assert (shown["h"], shown["b"], cpu_debugger.evaluate("out[1]")) == ("1.5", "-3", "2.5")
+    assert shown["out"].endswith("[2] {1.5, 2.5}")
+    assert list(cpu_debugger.find("Warp", "h").values()) == ["1.5", "2.5 (waits at line 11)"]
+    assert list(cpu_debugger.find("Warp", "own").values()) == ["5", "none (waits at line 11)"]
+
+
+def test_a_step_into_a_launch_without_the_thread_comes_back(debugger):
+    code = (
+        '%%cu --thread 5\n__global__ void k() {\n    int i = 0;\n}\nk<<<1, 2>>>();\nputs("after");'
+    )
+    debugger.run_to(code, "k<<<")
+    stop = debugger.go("stepIn")
+    assert (stop.thread, stop.line) == ("host code", 6)
+
+
+def test_a_constructor_that_runs_before_main_stops(debugger):
+    code = (
+        "struct Early {\n    Early() {\n        n = 1;\n    }\n    int n;\n} early;\nint main() {}"
+    )
+    stop = debugger.run_to(code, "n = 1")
+    assert (stop.line, stop.functions[0]) == (3, "Early::Early")

@@ -96,16 +96,17 @@ static enum sighting examine(struct debuggee *debuggee, const json_t *record)
     return SIGHTING_SHOW;
 }
 
-static bool begin_step(struct debuggee *debuggee, enum jc_debug_step step)
+static enum jc_debug_step begin_step(struct debuggee *debuggee, enum jc_debug_step step)
 {
     const struct stop *stop = &debuggee->stop;
 
-    /* From the host, a step in may lead into a launch. */
     if (stop->is_on_device || step == JC_STEP_IN)
         debuggee->page->step = step;
+    /* From the host, a step in may lead into a launch, where gdb loses it. */
+    debuggee->page->wants_launch_end = !stop->is_on_device && step == JC_STEP_IN;
     /* The runtime knows nothing of a thread that gdb has paused, in a library's code. */
     debuggee->page->wants_pause = stop->is_on_device && !stack_has(stop, JC_DEBUG_STOP_FUNCTION);
-    return stop->is_on_device;
+    return stop->is_on_device ? JC_STEP_NONE : step;
 }
 
 static unsigned long long evaluate_address(struct gdb *gdb, const char *expression)

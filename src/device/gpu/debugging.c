@@ -9,6 +9,7 @@
 #include "debug/stack.h"
 #include "debug/steps.h"
 #include "device/gpu/exceptions.h"
+#include "source/cxx/outline.h"
 #include "toolchain/nvidia_tools.h"
 
 #include <stdio.h>
@@ -154,6 +155,7 @@ static enum sighting examine(struct debuggee *debuggee, const json_t *record)
 {
     const json_t *focus = json_object_get(record, "CudaFocus");
     long launch = (long)mi_number(focus, "kernel");
+    struct jc_debug_index stopped = index_of(focus);
     bool is_hit = mi_number(record, "bkptno") != 0;
 
     if (!focus) {
@@ -164,7 +166,7 @@ static enum sighting examine(struct debuggee *debuggee, const json_t *record)
         return SIGHTING_STEP;
     }
     debuggee->launch = launch;
-    debuggee->stop.index = index_of(focus);
+    debuggee->stop.index = stopped;
     if (gpu_exceptions_include(record)) {
         read_stop(debuggee);
         gpu_exceptions_report(debuggee, record);
@@ -179,10 +181,32 @@ static enum sighting examine(struct debuggee *debuggee, const json_t *record)
         return show(debuggee, "pause");
 
     long long number = is_there && is_hit ? breakpoint_of_focus(debuggee) : 0;
+    debuggee->stop.ends_line =
+        is_stepping && text_equal(json_get_text(record, "reason", ""), "end-stepping-range") &&
+        memcmp(&stopped, &debuggee->step.index, sizeof stopped) == 0;
     if (number &&
         !(is_stepping && place_equal(stack_own_top(&debuggee->stop), debuggee->step.from)))
         return show_breakpoint(debuggee, number);
     return is_stepping ? SIGHTING_STEP : pass(debuggee, record);
+}
+
+/* cuda-gdb's own step into a launch runs on to the program's end. */
+static enum jc_debug_step begin_step(struct debuggee *debuggee, enum jc_debug_step step)
+{
+    const json_t *top = stack_own_top(&debuggee->stop);
+    struct strv kernels = STRV_INIT;
+    struct buf text = BUF_INIT;
+
+    if (top && step == JC_STEP_IN && !debuggee->stop.is_on_device) {
+        stack_read_text(debuggee, top, &text);
+        outline_list_launched(buf_text(&text), (int)json_get_integer(top, "line", 0), &kernels);
+    }
+    for (size_t i = 0; i < kernels.count; i++)
+        breakpoints_add_for_step(debuggee, kernels.items[i]);
+    step = kernels.count ? JC_STEP_OVER : step;
+    strv_release(&kernels);
+    buf_release(&text);
+    return step;
 }
 
 /* A lane that has diverged may be in other calls, so the frame is counted from the kernel's. */
@@ -228,5 +252,9 @@ static void read_lanes(struct debuggee *debuggee, const json_t *frame, const cha
     gdb_ask(debuggee->gdb, "-stack-select-frame %lld", json_get_integer(frame, "level", 0));
 }
 
-const struct thread_control gpu_debugging_threads = {examine, .read_lanes = read_lanes,
-                                                     .device_memory = "@global"};
+/* For each failed call, cuda-gdb would stop the host, and with it lose a warp's breakpoint. */
+static const char *const settings[] = {"-gdb-set cuda api_failures hide",
+                                       "-gdb-set cuda driver_logs off", NULL};
+
+const struct thread_control gpu_debugging_threads = {examine, begin_step, read_lanes, "@global",
+                                                     settings};

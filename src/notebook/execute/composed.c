@@ -38,6 +38,8 @@ static char *describe_circumstances(const struct cell_build *build)
     for (size_t i = 0; i < build->flags.count; i++)
         strv_pushf(&words, "%s %s", build->flags.items[i].name ? build->flags.items[i].name : "",
                    build->flags.items[i].value ? build->flags.items[i].value : "");
+    if (flags_debug_device(&build->own_flags))
+        strv_push(&words, "for the debugger");
     for (size_t axis = 0; axis < sweep->count; axis++)
         for (size_t i = 0; i < sweep->axes[axis].values.count; i++)
             strv_pushf(&words, "D %s=%s", sweep->axes[axis].name,

@@ -4,7 +4,9 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -20,7 +22,7 @@ static void forget_page(void)
 }
 
 /* An earlier cell's page stays mapped, since one of its threads may still be looking at it. */
-__attribute__((constructor(101))) void jc_debug_begin(void)
+void jc_debug_begin(void)
 {
     static bool forgets_at_fork;
     const char *path = getenv(JC_DEBUG_VARIABLE);
@@ -48,6 +50,12 @@ __attribute__((constructor(101))) void jc_debug_begin(void)
     jc_debug_page = page;
 }
 
+/* gcc ignores the priority of a function that a header has declared without it. */
+__attribute__((constructor(101))) static void begin_before_constructors(void)
+{
+    jc_debug_begin();
+}
+
 static void stop_here(void) __asm__(JC_DEBUG_STOP_FUNCTION);
 static __attribute__((noinline)) void stop_here(void)
 {
@@ -67,33 +75,43 @@ void jc_debug_stop(const struct jc_debug_stop *stop)
     atomic_flag_clear(&is_taken);
 }
 
-static void remove_overlaps(struct jc_debug_page *page, uintptr_t start, size_t size)
+static bool gives_way(const struct jc_debug_allocation *old, const struct jc_debug_allocation *new)
 {
+    return (old->start < new->start + new->size &&new->start < old->start + old->size) ||
+           (new->name[0] && strcmp(old->name, new->name) == 0);
+}
+
+static void replace(struct jc_debug_allocation new, bool adds)
+{
+    struct jc_debug_page *page = jc_debug_page;
+
+    pthread_mutex_lock(&allocations_lock);
     for (unsigned i = page->allocation_count; i-- > 0;)
-        if (page->allocations[i].start < start + size &&
-            start < page->allocations[i].start + page->allocations[i].size)
+        if (gives_way(&page->allocations[i], &new))
             page->allocations[i] = page->allocations[--page->allocation_count];
+    if (adds && page->allocation_count < JC_DEBUG_ALLOCATIONS)
+        page->allocations[page->allocation_count++] = new;
+    pthread_mutex_unlock(&allocations_lock);
 }
 
 void jc_debug_add_allocation(uintptr_t start, size_t size, bool is_device_only)
 {
-    struct jc_debug_page *page = jc_debug_page;
+    if (jc_debug_page && size)
+        replace((struct jc_debug_allocation){start, size, .is_device_only = is_device_only}, true);
+}
 
-    if (!page || !size)
+void jc_debug_add_variable(const char *name, uintptr_t start, size_t size)
+{
+    if (!jc_debug_page)
         return;
-    pthread_mutex_lock(&allocations_lock);
-    remove_overlaps(page, start, size);
-    if (page->allocation_count < JC_DEBUG_ALLOCATIONS)
-        page->allocations[page->allocation_count++] =
-            (struct jc_debug_allocation){start, size, is_device_only};
-    pthread_mutex_unlock(&allocations_lock);
+
+    struct jc_debug_allocation variable = {start, size, .is_device_only = true};
+    snprintf(variable.name, sizeof variable.name, "%s", name);
+    replace(variable, true);
 }
 
 void jc_debug_remove_allocation(uintptr_t start)
 {
-    if (!jc_debug_page)
-        return;
-    pthread_mutex_lock(&allocations_lock);
-    remove_overlaps(jc_debug_page, start, 1);
-    pthread_mutex_unlock(&allocations_lock);
+    if (jc_debug_page)
+        replace((struct jc_debug_allocation){start, .size = 1}, false);
 }

@@ -22,6 +22,8 @@ void jc_debug_stop(const struct jc_debug_stop *stop);
 
 /* So that the debugger knows how many elements lie behind a pointer. */
 void jc_debug_add_allocation(uintptr_t start, size_t size, bool is_device_only);
+/* Host code has a copy of its own of such a variable, and in a live notebook so has each module. */
+void jc_debug_add_variable(const char *name, uintptr_t start, size_t size);
 void jc_debug_remove_allocation(uintptr_t start);
 
 #endif

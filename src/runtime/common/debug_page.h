@@ -76,6 +76,7 @@ struct jc_debug_stop {
 struct jc_debug_allocation {
     uint64_t start, size;
     bool is_device_only;
+    char name[JC_DEBUG_NAME_SIZE / 2]; /* of a __device__ variable or its kin, or "" */
 };
 
 struct jc_debug_page {

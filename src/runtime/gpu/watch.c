@@ -1,6 +1,7 @@
 /* Makes each watched call, and hands what it did to the modules that keep track. */
 #include "gpu/watch.h"
 
+#include "common/debug.h"
 #include "common/status.h"
 #include "gpu/allocations.h"
 #include "gpu/captures.h"
@@ -231,6 +232,21 @@ static bool stand_in(const struct jc_call *call, const struct jc_role *role, int
             (is_padded && jc_overruns_refuse(call, overruns_padded, code)));
 }
 
+static bool starts_kernels(const struct jc_role *role)
+{
+    return role->kind == LAUNCHES || role->succeeded == jc_launches_add_graph;
+}
+
+/*
+ * When cuda-gdb stops the host for reasons of its own, such as a call that fails or a module that
+ * is loaded, it takes any warps that have come to a breakpoint past it, unseen.
+ */
+static void keep_host_still(void)
+{
+    if (jc_debug_is_attached() && !jc_captures_any())
+        __real_cudaDeviceSynchronize();
+}
+
 int jc_watch(struct jc_call *call)
 {
     const struct jc_role *role = role_of(call->function);
@@ -249,11 +265,13 @@ int jc_watch(struct jc_call *call)
 
     int saved = errno;
 
+    if (code == 0 && starts_kernels(role))
+        keep_host_still();
     if (code != 0)
         failed(call, role, code);
     else
         run_locked(role->succeeded, call);
-    if (code == 0 && (role->kind == LAUNCHES || role->succeeded == jc_launches_add_graph))
+    if (code == 0 && starts_kernels(role))
         jc_launch_finish_at_exit(is_unfinished, wait_for_fault);
     errno = saved;
     return code;

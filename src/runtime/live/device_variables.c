@@ -1,6 +1,7 @@
 /* Carries the contents of device variables from module to module, and into a new process. */
 #include "live/device_variables.h"
 
+#include "common/debug.h"
 #include "common/event.h"
 #include "live/device.h"
 #include "live/request.h"
@@ -71,6 +72,9 @@ void jc_device_variables_activate(const void *module)
     for (const struct copy *copy = copies; copy; copy = copy->next)
         if (copy->module == module)
             move_to(copy);
+    for (const struct variable *variable = variables; variable; variable = variable->next)
+        if (variable->holder)
+            jc_debug_add_variable(variable->symbol, (uintptr_t)variable->holder, variable->size);
 }
 
 static struct variable *variable_for(const char *symbol, const char *stamp, size_t size)

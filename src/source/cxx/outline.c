@@ -78,9 +78,17 @@ struct outlined_function outline_function_around(const char *text, int line, con
     return found;
 }
 
-static void add_declared(const struct syntax *syntax, size_t start, int line, struct set *later,
-                         struct set *earlier)
+struct scoping {
+    const struct syntax *syntax;
+    int line;
+    struct set *hidden, visible;
+};
+
+static void add_declared(struct scoping *scoping, size_t start, size_t block_end)
 {
+    const struct syntax *syntax = scoping->syntax;
+    bool is_visible =
+        line_of(syntax, start) <= scoping->line && scoping->line <= line_of(syntax, block_end);
     struct declaration declaration;
 
     if (!declaration_read(syntax, start, &declaration))
@@ -88,28 +96,84 @@ static void add_declared(const struct syntax *syntax, size_t start, int line, st
     for (size_t i = 0; i < declaration.variable_count; i++) {
         const struct token *name = syntax_at(syntax, declaration.variables[i].name);
 
-        set_add_bytes(line_of(syntax, start) > line ? later : earlier, name->text, name->length);
+        set_add_bytes(is_visible ? &scoping->visible : scoping->hidden, name->text, name->length);
     }
     declaration_release(&declaration);
 }
 
-void outline_list_undeclared(const char *text, int line, struct set *names)
+void outline_list_out_of_scope(const char *text, int line, struct set *names)
 {
     struct syntax syntax = syntax_of(tokens_read(text, strlen(text)));
     struct extent around = function_from(&syntax, line);
-    struct set earlier = {0};
+    struct scoping scoping = {&syntax, line, .hidden = names};
+    size_t *block_ends = xcalloc(syntax.tokens.count + 1, sizeof *block_ends), depth = 0;
 
     /* A snippet's statements are all one function. */
     if (!holds(&syntax, around, line) ||
         syntax_is(&syntax, around.start, "for while if else switch"))
         around = (struct extent){.close = syntax.tokens.count};
-    for (size_t at = around.open; at < around.close; at++)
-        if (!at || syntax_is(&syntax, at - 1, "; { }") ||
-            (syntax_is(&syntax, at - 1, "(") && syntax_is(&syntax, at - 2, "for")))
-            add_declared(&syntax, at, line, names, &earlier);
-    set_remove_all(names, &earlier);
-    set_release(&earlier);
+    block_ends[0] = around.close;
+    for (size_t at = around.open; at < around.close; at++) {
+        bool opens_loop = syntax_is(&syntax, at - 1, "(") && syntax_is(&syntax, at - 2, "for");
+
+        if (!at || opens_loop || syntax_is(&syntax, at - 1, "; { }"))
+            add_declared(&scoping, at, block_ends[depth]);
+        depth -= depth && at == block_ends[depth];
+        if (syntax_is(&syntax, at, "{"))
+            block_ends[++depth] = syntax.closers[at];
+    }
+    set_remove_all(names, &scoping.visible);
+    set_release(&scoping.visible);
+    free(block_ends);
     syntax_release(&syntax);
+}
+
+void outline_list_launched(const char *text, int line, struct strv *names)
+{
+    struct syntax syntax = syntax_of(tokens_read(text, strlen(text)));
+
+    for (size_t at = 1; at < syntax.tokens.count && line_of(&syntax, at) <= line; at++) {
+        if (line_of(&syntax, at) < line || !token_opens_launch(syntax_at(&syntax, at)))
+            continue;
+
+        size_t name = (syntax_is(&syntax, at - 1, ">") ? syntax_opener(&syntax, at - 1) : at) - 1;
+        if (syntax_at(&syntax, name)->kind == TOKEN_NAME)
+            strv_take(names, token_text(syntax_at(&syntax, name)));
+    }
+    syntax_release(&syntax);
+}
+
+static void add_macro(const struct token *directive, json_t *macros)
+{
+    struct tokens words = tokens_of_directive(directive);
+
+    if (words.count >= 2 && token_among(words.items, "define undef")) {
+        char *name = token_text(&words.items[1]);
+        struct buf text = BUF_INIT;
+
+        for (const struct token *word = &words.items[1]; word->kind != TOKEN_END; word++)
+            buf_addf(&text, "%.*s%s", (int)word->length, word->text,
+                     token_touches_next(word) ? "" : " ");
+
+        json_t *definition = json_text(text.data), *known = json_object_get(macros, name);
+        bool is_plain =
+            token_is(words.items, "define") && (!known || json_equal(known, definition));
+        json_object_set(macros, name, is_plain ? definition : json_null());
+        json_decref(definition);
+        buf_release(&text);
+        free(name);
+    }
+    tokens_release(&words);
+}
+
+void outline_add_macros(const char *text, json_t *macros)
+{
+    struct tokens tokens = tokens_read(text, strlen(text));
+
+    for (size_t i = 0; i < tokens.count; i++)
+        if (tokens.items[i].kind == TOKEN_DIRECTIVE)
+            add_macro(&tokens.items[i], macros);
+    tokens_release(&tokens);
 }
 
 static void add_shared(const struct syntax *syntax, size_t qualifier, struct strv *sized,

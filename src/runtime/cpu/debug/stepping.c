@@ -6,6 +6,7 @@
 #include "cpu/debug/lanes.h"
 #include "cpu/include/jc/stepping.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -237,7 +238,7 @@ bool jc_step_point(const char *file, unsigned first, unsigned line, unsigned las
     block->positions[number] = (struct jc_position){point.frame, line, .order = order};
     if (goes_in_step)
         jc_block_converge(site_of(block, point.frame, 2 * (uint64_t)order));
-    if (jc_debug_page->wants_pause) {
+    if (jc_debug_page->wants_pause && atomic_exchange(&jc_debug_page->wants_pause, false)) {
         follow(me);
         comes_to_new_line(&point);
         stop_in_kernel(&(struct jc_debug_stop){JC_STOP_PAUSE, .line = line}, NULL);

@@ -136,6 +136,9 @@ void jc_allocation_add_variable(const struct jc_variable *variable, bool has_own
     if (variable->size <= LARGEST_SAVED_VALUE)
         record.initial_value = jc_duplicate((const void *)variable->address, variable->size);
     add_outside_arena(record, VARIABLE_GAP, qualifiers[variable->kind]);
+    /* One with no copy on the host is a function's own, whose name means nothing elsewhere. */
+    if (variable->host)
+        jc_debug_add_variable(variable->name, variable->address, variable->size);
 }
 
 struct jc_allocation *jc_allocation_add_host_range(void *start, size_t size)
