@@ -83,8 +83,9 @@ def main() -> None:
                 steps += more
             stop, whole = statistics.median(firsts), statistics.median(plain)
             print(
-                f"{name}: first stop {stop:.2f} s, {stop / whole:.1f}x the {whole:.2f} s of a whole",
-                f"plain run; step {statistics.median(steps):.3f} s, at most {max(steps):.3f} s",
+                f"{name}: first stop {stop:.2f} s, {stop / whole:.1f}x the {whole:.2f} s of a",
+                f"whole plain run; step {statistics.median(steps):.3f} s,",
+                f"at most {max(steps):.3f} s",
                 flush=True,
             )
 

@@ -204,7 +204,7 @@ static void serve_call(struct attendant *attendant, struct debug_call *call)
     const struct request_kind *kind = kind_of(call);
     struct error err;
 
-    if (!kind->works_unstopped && !attendant_is_stopped(attendant)) {
+    if (!(kind->answer && kind->works_unstopped) && !attendant_is_stopped(attendant)) {
         messages_respond(call, NULL, NOT_STOPPED);
     } else if (kind->answer) {
         messages_respond(call, kind->answer(attendant, messages_arguments(call), &err),

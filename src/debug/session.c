@@ -68,10 +68,11 @@ static void let_go(struct session *session)
 
 static void update_breakpoints(struct session *session)
 {
-    if (!session->has_stale_breakpoints)
-        return;
-    session->has_stale_breakpoints = false;
-    breakpoints_update(&session->debuggee);
+    /* The client may change them again meanwhile. */
+    while (session->has_stale_breakpoints) {
+        session->has_stale_breakpoints = false;
+        breakpoints_update(&session->debuggee);
+    }
 }
 
 static void run_on(struct session *session, const char *command)
@@ -214,7 +215,9 @@ static void show(struct session *session)
         debuggee->stop.reason = "step";
     steps_end(debuggee);
     debuggee->page->step = JC_STEP_NONE;
-    debuggee->is_pausing = debuggee->page->wants_pause = debuggee->page->wants_launch_end = false;
+    debuggee->is_pausing = false;
+    debuggee->page->wants_pause = false;
+    debuggee->page->wants_launch_end = false;
     breakpoints_note_missed(debuggee, false);
     session->has_stale_breakpoints = true;
     session->interrupts_at = 0;
@@ -290,7 +293,8 @@ void session_pause(struct session *session)
 {
     if (session->state == SESSION_STOPPED)
         return;
-    session->debuggee.is_pausing = session->debuggee.page->wants_pause = true;
+    session->debuggee.is_pausing = true;
+    session->debuggee.page->wants_pause = true;
     session->interrupts_at = loop_now() + PAUSE_PATIENCE;
 }
 

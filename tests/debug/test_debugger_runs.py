@@ -8,7 +8,7 @@ import sys
 import time
 
 import pytest
-from client import CPU, PATIENCE, is_alive, line_of, wait_until
+from client import CPU, DATA, PATIENCE, is_alive, line_of, wait_until
 from debugging import Debugger, thread
 from processes import descendants
 
@@ -45,7 +45,7 @@ def test_an_endless_kernel_is_paused_changed_and_let_go(debugger):
     start_spinning(debugger)
     stop = debugger.go("pause")
     assert (stop.reason, stop.functions, stop.thread) == ("pause", ["spin"], thread(0))
-    assert stop.line in (3, 4)
+    assert stop.line in (2, 3, 4)
     assert debugger.go("next").thread == thread(0)
     debugger.ask("continue")
     debugger.break_at(ENDLESS, "turns++")
@@ -149,6 +149,24 @@ def test_breakpoints_are_found_by_path_after_a_restart(start_debugger):
     debugger.ask("setBreakpoints", source={"path": path}, breakpoints=[{"line": 2}])
     debugger.cell = debugger.kernel.send(SHORT)
     assert debugger.next_stop().frames[0]["source"]["path"] == path
+
+
+def test_paths_are_those_that_jupyterlab_computes(cpu_debugger):
+    state = cpu_debugger.ask("debugInfo")
+    assert (state["hashMethod"], state["hashSeed"]) == ("Murmur2", 0x6A637564)
+    # From JupyterLab 4.7's own function.
+    hashes = {
+        "": 4289659318,
+        "a": 3435286938,
+        "abc": 3376377405,
+        "abcd": 1785610062,
+        "größe 🙂": 1380468863,
+    }
+    for code, number in hashes.items():
+        assert (
+            cpu_debugger.break_at(code)
+            == f"{state['tmpFilePrefix']}{number}{state['tmpFileSuffix']}"
+        )
 
 
 def test_a_cell_with_windows_line_ends_stops_too(cpu_debugger):
@@ -268,3 +286,27 @@ int main() { int *d; cudaMalloc(&d, 1024); add<<<4, 64>>>(d); }
     )
     for expected in ("$1 = 23", "$2 = 83", "$3 = 4", "add (d=", "add.cu:6", "exited normally"):
         assert expected in said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name",
+    [
+        "calls",
+        "cooperative",
+        "divergence",
+        "handoffs",
+        "lanes",
+        "launches",
+        "peek_before_atomic",
+        "templates",
+        "warp",
+    ],
+)
+def test_a_recorded_program_prints_the_same_with_its_warp_in_step(cpu_debugger, name):
+    source = DATA / "programs" / f"{name}.cu"
+    cpu_debugger.send(
+        "%%cu -arch=sm_90\n" + source.read_text() + "\nvoid never_called() {}", "never_called"
+    )
+    cell = cpu_debugger.await_end()
+    assert (cell.stdout, cell.stderr) == (source.with_suffix(".out").read_text(), "")

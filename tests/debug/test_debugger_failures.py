@@ -54,7 +54,8 @@ def test_a_crash_of_the_host_stops_at_its_line(debugger, live):
 def test_live_variables_outlast_a_fault(debugger):
     debugger.kernel.ok("%live on")
     debugger.kernel.ok(
-        "int *kept, seven = 7; cudaMalloc(&kept, 4); cudaMemcpy(kept, &seven, 4, cudaMemcpyDefault);"
+        "int *kept, seven = 7; cudaMalloc(&kept, 4); cudaMemcpy(kept, &seven, 4, "
+        "cudaMemcpyDefault);"
     )
     assert debugger.run_to(FAILING.format("*none = 1")).line == 6
     cell = debugger.finish()
@@ -97,7 +98,8 @@ def test_a_finding_stops_in_the_guilty_thread(cpu_debugger, body, line, guilty, 
 
 def test_a_step_from_a_finding_follows_that_thread(cpu_debugger):
     code = (
-        "__global__ void k(int *d) {\n    d[threadIdx.x] = 1;\n    __syncthreads();\n    int after = 1;\n}\n"
+        "__global__ void k(int *d) {\n    d[threadIdx.x] = 1;\n    __syncthreads();\n"
+        "    int after = 1;\n}\n"
         "int *d; cudaMalloc(&d, 160); k<<<1, 64>>>(d);"
     )
     assert cpu_debugger.run_to(code).thread == thread(40)
@@ -125,6 +127,9 @@ def test_mistakes_get_their_usual_report(cpu_debugger, name):
 
 
 def test_one_mistake_stops_once(cpu_debugger):
-    code = "__global__ void k(int *n) {\n    n[1] += 1;\n}\nint *n; cudaMalloc(&n, 4); k<<<2, 64>>>(n);"
+    code = (
+        "__global__ void k(int *n) {\n    n[1] += 1;\n}\n"
+        "int *n; cudaMalloc(&n, 4); k<<<2, 64>>>(n);"
+    )
     assert cpu_debugger.run_to(code).line == 2
     assert cpu_debugger.finish().ename == "CheckError"

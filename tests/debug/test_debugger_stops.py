@@ -157,7 +157,8 @@ def test_a_breakpoint_that_only_others_reach_gets_a_note(debugger):
 
     debugger.send(PROGRAM.format("--thread 5,1 --block 4"), "float v =")
     assert (
-        "mirror has no thread (5,1,0) of block (4,0,0) to stop in: it was launched with a grid of 4 "
+        "mirror has no thread (5,1,0) of block (4,0,0) to stop in: it was launched with a "
+        "grid of 4 "
         "and blocks of 64." in debugger.await_end().notes
     )
 
@@ -188,8 +189,14 @@ def test_snippets_stop_in_remembered_cells(debugger, live):
 
 
 def test_a_live_notebook_is_debugged_with_the_data_that_it_has(debugger):
-    kernel = "__device__ int calls;\n__global__ void fill(int *d) {\n    d[threadIdx.x] += 7;\n    atomicAdd(&calls, 1);\n}"
-    read = "int n; cudaMemcpyFromSymbol(&n, calls, 4);\ncudaMemcpy(&last, d, 4, cudaMemcpyDefault);\nn * 100 + last"
+    kernel = (
+        "__device__ int calls;\n__global__ void fill(int *d) {\n    d[threadIdx.x] += 7;\n"
+        "    atomicAdd(&calls, 1);\n}"
+    )
+    read = (
+        "int n; cudaMemcpyFromSymbol(&n, calls, 4);\n"
+        "cudaMemcpy(&last, d, 4, cudaMemcpyDefault);\nn * 100 + last"
+    )
     debugger.ask("disconnect")
     for code in ("%live on", kernel):
         debugger.kernel.ok(code)
@@ -235,7 +242,10 @@ total<4><<<dim3(2, 3), dim3(2, 2)>>>(out);"""
 
 
 def test_a_breakpoint_in_a_cell_that_writes_a_header(debugger):
-    header = '%%writefile kernels.cuh\n__global__ void k() {\n    int seven = 7;\n    printf("%d\\n", seven);\n}'
+    header = (
+        "%%writefile kernels.cuh\n__global__ void k() {\n    int seven = 7;\n"
+        '    printf("%d\\n", seven);\n}'
+    )
     debugger.kernel.ok(header)
     debugger.break_at(header, "printf")
     stop = debugger.run_to('#include <cstdio>\n#include "kernels.cuh"\nk<<<1, 1>>>();')
@@ -304,7 +314,8 @@ def test_a_live_kernel_from_before_stops_and_so_does_a_first_line(debugger):
 @pytest.mark.parametrize("live", ["off", "on"])
 def test_device_variables_and_macros_are_evaluated(cpu_debugger, live):
     kernel = (
-        "#define N 2\n#define AT(i) table[(i) % N]\n__device__ int total = 4;\n__constant__ float table[N];\n"
+        "#define N 2\n#define AT(i) table[(i) % N]\n__device__ int total = 4;\n"
+        "__constant__ float table[N];\n"
         "__global__ void k() {\n    total += AT(1);\n}"
     )
     launch = (
