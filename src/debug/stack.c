@@ -39,6 +39,11 @@ static json_t *describe_place(const struct debuggee *debuggee, const json_t *lis
         outline_function_around(buf_text(&text), (int)mi_number(listed, "line"), function);
     if (around.is_kernel && (around.has_name || strstr(function, "__device_stub")))
         json_object_set_new(place, "is_kernel", json_true());
+    /* The compiler gives the code that constructs globals the file's last line, which is often
+     * main's. */
+    if (around.last_line &&
+        (text_starts(function, "_GLOBAL__sub_") || text_starts(function, "__static_init")))
+        json_object_set_new(place, "own", json_false());
     buf_release(&text);
     return place;
 }

@@ -22,7 +22,9 @@ def variable(lab, name):
 
 
 def press(lab, command):
-    lab.page.locator(f"#jp-debugger-sidebar [data-command='debugger:{command}']").click()
+    """Playwright cannot tell that one of JupyterLab's own buttons is disabled."""
+    button = f"#jp-debugger-sidebar [data-command='debugger:{command}']:not(.disabled)"
+    lab.page.locator(button).click()
 
 
 def expect_stop(lab, text):

@@ -310,3 +310,13 @@ def test_a_recorded_program_prints_the_same_with_its_warp_in_step(cpu_debugger, 
     )
     cell = cpu_debugger.await_end()
     assert (cell.stdout, cell.stderr) == (source.with_suffix(".out").read_text(), "")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", sorted(path.stem for path in (DATA / "correct").glob("*.cu")))
+def test_a_warp_in_step_gets_no_false_findings(cpu_debugger, name):
+    cpu_debugger.send(
+        (DATA / "correct" / f"{name}.cu").read_text() + "void never_called() {}", "never_called"
+    )
+    cell = cpu_debugger.await_end()
+    assert (cell.ename, cell.stderr) == (None, "")

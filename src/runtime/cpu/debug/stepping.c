@@ -208,12 +208,17 @@ static bool is_in_followed_warp(struct jc_debug_index me, unsigned number)
                number / JC_WARP_SIZE;
 }
 
-/* The site that lanes wait at: after any real address, deeper calls first, and then by `order`. */
-static const void *site_of(const struct jc_block *block, const char *frame, uint64_t order)
+/* Lanes go on after any that wait at a real address: deeper calls first, and then by `order`. */
+static void wait_for_lanes(struct jc_block *block, const char *frame, uint64_t order)
 {
     uint64_t depth = (uint64_t)(jc_block_stack_top(block) - frame);
+    /* The checks keep these for the running thread alone, and judge its next statement by them. */
+    struct jc_recent_reads reads = block->checks.reads;
+    const struct jc_thread *just_fenced = block->checks.just_fenced;
 
-    return (const void *)(uintptr_t)(~depth << 32 | order);
+    jc_block_converge((const void *)(uintptr_t)(~depth << 32 | order));
+    block->checks.reads = reads;
+    block->checks.just_fenced = just_fenced;
 }
 
 /* The followed thread's warp goes in step, so that a stop finds each lane where a GPU has it. */
@@ -237,7 +242,7 @@ bool jc_step_point(const char *file, unsigned first, unsigned line, unsigned las
 
     block->positions[number] = (struct jc_position){point.frame, line, .order = order};
     if (goes_in_step)
-        jc_block_converge(site_of(block, point.frame, 2 * (uint64_t)order));
+        wait_for_lanes(block, point.frame, 2 * (uint64_t)order);
     if (jc_debug_page->wants_pause && atomic_exchange(&jc_debug_page->wants_pause, false)) {
         follow(me);
         comes_to_new_line(&point);
@@ -249,6 +254,6 @@ bool jc_step_point(const char *file, unsigned first, unsigned line, unsigned las
     }
     /* Or the lanes before the followed one would have run the statement by the time it stops. */
     if (goes_in_step)
-        jc_block_converge(site_of(block, point.frame, 2 * (uint64_t)order + 1));
+        wait_for_lanes(block, point.frame, 2 * (uint64_t)order + 1);
     return true;
 }
