@@ -1,5 +1,7 @@
 """What goes wrong stops at its line, with no breakpoint, and is then reported as ever."""
 
+import os
+import random
 import re
 
 import pytest
@@ -118,6 +120,10 @@ def report_of(cell):
 @pytest.mark.parametrize("name", sorted(path.stem for path in (DATA / "mistakes").glob("*.cu")))
 def test_mistakes_get_their_usual_report(cpu_debugger, name):
     code = (DATA / "mistakes" / f"{name}.cu").read_text()
+    # On several cores, either thread of a race may be the one that is named first.
+    os.sched_setaffinity(
+        cpu_debugger.kernel.process.pid, {random.choice(list(os.sched_getaffinity(0)))}
+    )
     cpu_debugger.send(code)
     while stop := cpu_debugger.take_stop():
         assert stop["text"] and " at In[1]:" in stop["description"]
