@@ -198,9 +198,10 @@ int main() { k<<<1, 4>>>(); printf("%s\\n", cudaGetErrorName(cudaDeviceSynchroni
     assert_findings(cell, code, {"spin": ["no running thread changes"]})
 
 
+# A small number, stored after the other block has read, would pass for a flag in a default run.
 CARELESS = """__global__ void count(int *p) { *p += 1; } //count
 __global__ void pass(int *p) {
-    if (blockIdx.x == 0) p[1] = 5; //producer
+    if (blockIdx.x == 0) p[1] = 500000; //producer
     else p[2] = p[1]; //consumer
 }
 __global__ void use(int *p, int *fresh) {
