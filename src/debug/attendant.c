@@ -28,13 +28,10 @@ static const struct stop *stop_of(const struct attendant *attendant)
 
 static void add_thread(const struct attendant *attendant, struct buf *out)
 {
-    json_t *holder = stack_add_index(json_object(), &stop_of(attendant)->index);
-
     if (stop_of(attendant)->is_on_device)
-        place_add_thread(out, holder);
+        stack_add_thread(out, &stop_of(attendant)->index);
     else
         buf_adds(out, "host code");
-    json_decref(holder);
 }
 
 static const char *label_of(const struct attendant *attendant, const json_t *frame)

@@ -169,14 +169,6 @@ static bool lies_within(const struct jc_debug_index *index, const struct jc_debu
     return true;
 }
 
-static void add_thread(struct buf *words, const struct jc_debug_index *index)
-{
-    json_t *holder = stack_add_index(json_object(), index);
-
-    place_add_thread(words, holder);
-    json_decref(holder);
-}
-
 /* As it is typed, without the axes at the end that have their usual value. */
 static void add_triple(struct buf *words, const char *before, const unsigned triple[3],
                        unsigned usual, const char *between)
@@ -195,11 +187,11 @@ static void note_missed(const struct debuggee *debuggee, const json_t *breakpoin
     place_add_prefix(&words, json_object_get(breakpoint, "file") ? breakpoint : NULL);
     if (lies_within(&debuggee->run.chosen, &entry->sizes)) {
         buf_adds(&words, "the debugger did not stop here, because it follows ");
-        add_thread(&words, &debuggee->run.chosen);
+        stack_add_thread(&words, &debuggee->run.chosen);
         buf_adds(&words, ", which never came to this line.");
     } else {
         buf_addf(&words, "%.*s has no ", JC_DEBUG_NAME_SIZE, entry->kernel);
-        add_thread(&words, &debuggee->run.chosen);
+        stack_add_thread(&words, &debuggee->run.chosen);
         add_triple(&words, " to stop in: it was launched with a grid of ", entry->sizes.block, 1,
                    " x ");
         add_triple(&words, " and blocks of ", entry->sizes.thread, 1, " x ");

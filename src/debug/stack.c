@@ -152,6 +152,14 @@ json_t *stack_add_index(json_t *object, const struct jc_debug_index *index)
     return object;
 }
 
+void stack_add_thread(struct buf *words, const struct jc_debug_index *index)
+{
+    json_t *holder = stack_add_index(json_object(), index);
+
+    place_add_thread(words, holder);
+    json_decref(holder);
+}
+
 void stack_release(struct stop *stop)
 {
     buf_release(&stop->problem);

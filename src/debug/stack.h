@@ -25,6 +25,8 @@ void stack_read_text(const struct debuggee *debuggee, const json_t *frame, struc
 void stack_read_triple(const char *text, unsigned triple[3]);
 /* Adds the members "thread" and "block", as events have them, and returns the object. */
 json_t *stack_add_index(json_t *object, const struct jc_debug_index *index);
+/* Appends "thread (1,0,0) of block (2,0,0)". */
+void stack_add_thread(struct buf *words, const struct jc_debug_index *index);
 
 void stack_release(struct stop *stop);
 

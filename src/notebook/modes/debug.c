@@ -139,14 +139,21 @@ static bool is_undebugged(const struct cell_build *build)
     return (is_asked_for(build) || build->options->chooses_thread) && !is_wanted(build);
 }
 
-static bool explain(struct cell_build *build)
+static void note_missing_debugger(const struct cell_build *build)
 {
     struct buf missing = BUF_INIT;
 
+    free(build->target.device->find_debugger(build->target.machine, &missing));
+    cell_note(build->cell, "this cell runs without the debugger, which needs %s",
+              buf_text(&missing));
+    buf_release(&missing);
+}
+
+static bool explain(struct cell_build *build)
+{
     if (build->failure || build->options->compile_only ||
         build->compilation.spec.product == BUILD_OBJECT)
         return true;
-    free(build->target.device->find_debugger(build->target.machine, &missing));
     if (!is_asked_for(build))
         cell_note(build->cell,
                   "--thread and --block choose where the debugger stops, and it is off. "
@@ -154,9 +161,7 @@ static bool explain(struct cell_build *build)
     else if (rival_of(build))
         cell_note(build->cell, "this cell runs without the debugger, because %s.", rival_of(build));
     else
-        cell_note(build->cell, "this cell runs without the debugger, which needs %s",
-                  buf_text(&missing));
-    buf_release(&missing);
+        note_missing_debugger(build);
     return true;
 }
 
