@@ -179,7 +179,8 @@ static enum sighting examine_host(struct debuggee *debuggee, const json_t *recor
     long long number = mi_number(record, "bkptno");
 
     stack_read(debuggee);
-    if (stack_has(stop, JC_DEBUG_STOP_FUNCTION) && debuggee->page->stop.cause == JC_STOP_CRASH) {
+    if (stack_has(stop, JC_DEBUG_STOP_FUNCTION) && debuggee->page->stop.cause == JC_STOP_CRASH &&
+        !debuggee->page->stop.was_seen) {
         problems_describe(debuggee, JC_EVENT_CRASH);
         stop->reason = "exception";
         stop->sequel = STOP_ENDS_PROGRAM;
@@ -249,6 +250,7 @@ void session_examine(struct session *session, const json_t *record)
     enum sighting sighting = debuggee->run.control->examine(debuggee, record);
     if (sighting == SIGHTING_HOST)
         sighting = examine_host(debuggee, record);
+    debuggee->page->stop.was_seen |= stack_is_in_stop_function(record);
 
     const char *command = sighting == SIGHTING_STEP   ? steps_next_command(debuggee)
                           : sighting == SIGHTING_PASS ? "-exec-continue"

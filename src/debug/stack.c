@@ -115,6 +115,12 @@ bool stack_has(const struct stop *stop, const char *function)
     return false;
 }
 
+bool stack_is_in_stop_function(const json_t *record)
+{
+    return text_equal(json_get_text(json_object_get(record, "frame"), "func", ""),
+                      JC_DEBUG_STOP_FUNCTION);
+}
+
 json_t *stack_own_top(const struct stop *stop)
 {
     json_t *top = json_array_get(stop->frames, 0);

@@ -12,6 +12,8 @@ void stack_read_own_thread(struct debuggee *debuggee);
 /* 0 if it is too deep to tell. */
 int stack_depth(const struct stop *stop);
 bool stack_has(const struct stop *stop, const char *function);
+/* Whether gdb's stop record is of the function that a program calls in order to stop. */
+bool stack_is_in_stop_function(const json_t *record);
 /* The user's innermost frame if no other lies within it, or NULL. */
 json_t *stack_own_top(const struct stop *stop);
 

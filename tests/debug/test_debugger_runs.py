@@ -40,6 +40,18 @@ def start_spinning(debugger, code=ENDLESS):
     time.sleep(0.5)
 
 
+def test_a_breakpoint_set_just_after_continue_does_not_repeat_the_last_stop(cpu_debugger):
+    start_spinning(cpu_debugger)
+    cpu_debugger.go("pause")
+    # gdb's interrupt only sometimes comes before the thread has left its stop.
+    for _ in range(100):
+        cpu_debugger.break_at(ENDLESS)
+        assert cpu_debugger.go("next").reason != "breakpoint"
+        cpu_debugger.ask("continue")
+        cpu_debugger.break_at(ENDLESS, "turns++")
+        assert cpu_debugger.next_stop().reason == "breakpoint"
+
+
 @alone
 def test_an_endless_kernel_is_paused_changed_and_let_go(debugger):
     start_spinning(debugger)

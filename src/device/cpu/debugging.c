@@ -71,12 +71,12 @@ static enum sighting examine(struct debuggee *debuggee, const json_t *record)
 {
     const struct jc_debug_stop *told = &debuggee->page->stop;
     struct stop *stop = &debuggee->stop;
-    bool is_runtimes = text_equal(json_get_text(json_object_get(record, "frame"), "func", ""),
-                                  JC_DEBUG_STOP_FUNCTION);
+    bool is_in_stop = stack_is_in_stop_function(record),
+         is_runtimes = is_in_stop && !told->was_seen;
 
     stop->is_on_device = true;
     stack_read(debuggee);
-    stop->is_on_device = (is_runtimes && told->is_in_kernel) || stack_has(stop, "jc_fiber_main");
+    stop->is_on_device = (is_in_stop && told->is_in_kernel) || stack_has(stop, "jc_fiber_main");
     if (!stop->is_on_device)
         stack_read(debuggee);
     if (is_runtimes && (told->cause == JC_STOP_CRASH || told->cause == JC_STOP_LAUNCH_END))

@@ -67,6 +67,7 @@ struct jc_debug_stop {
     enum jc_debug_cause cause;
     unsigned line; /* of the statement that is next, for the first three causes */
     bool is_in_kernel;
+    bool was_seen; /* by the kernel, whose next interrupt may find the thread still here */
     struct jc_debug_index index;
     uint64_t stack_bottom, stack_size;
     struct jc_debug_lane lanes[JC_DEBUG_LANES];
