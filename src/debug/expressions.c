@@ -76,22 +76,50 @@ static char *expand_macros(struct debuggee *debuggee, const char *typed)
     return xstrdup(expanded ? expanded : typed);
 }
 
-static void translate(struct values *values, const char *typed, const struct set *locals,
-                      struct buf *out)
+/* On the host, cuda-gdb takes the name of a variable on the GPU for a copy that nothing uses. */
+static bool is_readable(const struct debuggee *debuggee, const struct token *token,
+                        const struct set *locals, struct error *err)
+{
+    if (!debuggee->run.control->device_memory || debuggee->stop.is_on_device)
+        return true;
+
+    struct strv on_device = STRV_INIT;
+    char *name = token_text(token);
+    const char *cell;
+    json_t *each;
+
+    json_object_foreach(debuggee->run.cells, cell, each)
+        outline_list_on_device(json_get_text(each, "text", ""), &on_device);
+
+    bool ok =
+        set_has(locals, name) || !strv_contains(&on_device, name) ||
+        error_set(err, "%s lies on the GPU, and can be read only at a stop in a kernel.", name);
+    strv_release(&on_device);
+    free(name);
+    return ok;
+}
+
+static bool translate(struct values *values, const char *typed, const struct set *locals,
+                      struct buf *out, struct error *err)
 {
     struct tokens tokens = tokens_read(typed, strlen(typed));
+    bool ok = true;
 
     while (tokens.count && token_is(&tokens.items[tokens.count - 1], ";"))
         tokens.count--;
-    for (const struct token *token = tokens.items; token < tokens.items + tokens.count; token++) {
+    for (const struct token *token = tokens.items; ok && token < tokens.items + tokens.count;
+         token++) {
         if (token->kind == TOKEN_NAME &&
-            !(token > tokens.items && token_among(token - 1, ". -> ::")))
+            !(token > tokens.items && token_among(token - 1, ". -> ::"))) {
+            ok = is_readable(values->debuggee, token, locals, err);
             token = translate_path(values, token, locals, out);
-        else
+        } else {
             buf_add(out, token->text, token->length);
+        }
         buf_adds(out, token_touches_next(token) ? "" : " ");
     }
     tokens_release(&tokens);
+    return ok;
 }
 
 bool expressions_evaluate(struct values *values, const char *typed, const struct set *locals,
@@ -104,13 +132,14 @@ bool expressions_evaluate(struct values *values, const char *typed, const struct
         return error_set(err, "An expression may have at most %d bytes.", LONGEST_EXPRESSION);
 
     char *expanded = expand_macros(values->debuggee, typed);
-    translate(values, expanded, locals, &translated);
-    free(expanded);
+    bool ok = translate(values, expanded, locals, &translated, err);
 
-    bool ok = !translated.length || values_evaluate(values, translated.data, result);
+    if (ok && translated.length && !values_evaluate(values, translated.data, result))
+        ok = error_set(err, "%s",
+                       strstr(gdb_error(gdb), "may-call-functions")
+                           ? "Functions cannot be called while the program is stopped."
+                           : gdb_error(gdb));
+    free(expanded);
     buf_release(&translated);
-    return ok || error_set(err, "%s",
-                           strstr(gdb_error(gdb), "may-call-functions")
-                               ? "Functions cannot be called while the program is stopped."
-                               : gdb_error(gdb));
+    return ok;
 }

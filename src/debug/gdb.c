@@ -187,6 +187,9 @@ struct gdb *gdb_attach(struct loop *loop, const char *program, pid_t process, st
     strv_push_all(&argv, program, "-nx", "-q", "-i=mi3", "-iex", "set mi-async on", NULL);
     /* A name that the user's code lacks would otherwise be found among the statics of libm. */
     strv_push_all(&argv, "-iex", "set debug-file-directory /dev/null", NULL);
+    /* The printers for std::vector and its kin, which only the system's own gdb knows of. */
+    strv_push_all(&argv, "-iex", "add-auto-load-scripts-directory /usr/share/gdb/auto-load", "-iex",
+                  "add-auto-load-safe-path /usr/share/gdb/auto-load", NULL);
     /* With -target-attach instead, cuda-gdb 13.0 crashes on a process that already uses the GPU. */
     strv_push(&argv, "-p");
     strv_pushf(&argv, "%d", process);

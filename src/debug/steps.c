@@ -7,11 +7,12 @@ static const char CONTINUE[] = "-exec-continue", FINISH[] = "-exec-finish", NEXT
 
 void steps_begin(struct debuggee *debuggee, enum jc_debug_step kind)
 {
-    const struct stop *stop = &debuggee->stop;
+    struct stop *stop = &debuggee->stop;
     json_t *from = json_array_get(stop->frames, 0);
     int depth = stack_depth(stop);
 
     steps_end(debuggee);
+    stop->ends_line = false;
     debuggee->step = (struct stepping){kind,
                                        debuggee->host_thread,
                                        stop->is_on_device,

@@ -124,10 +124,10 @@ def test_interrupts_end_the_cell_stopped_or_not(debugger, live):
     assert live == "off" or kernel.ok("kept").result == "5"
 
 
-def test_time_at_a_stop_does_not_count(cpu_debugger):
-    cpu_debugger.run_to("%%cu --timeout 6\n" + SHORT, "42")
+def test_time_at_a_stop_does_not_count(debugger):
+    debugger.run_to("%%cu --timeout 6\n" + SHORT, "42")
     time.sleep(6.5)
-    assert cpu_debugger.finish().result == "42"
+    assert debugger.finish().result == "42"
 
 
 def test_jupyterlabs_stop_button_lets_the_cell_run_on(debugger):

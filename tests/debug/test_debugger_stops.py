@@ -255,7 +255,7 @@ def test_a_breakpoint_in_a_cell_that_writes_a_header(debugger):
     assert debugger.finish().stdout == "7\n"
 
 
-def test_values_of_many_kinds(cpu_debugger):
+def test_values_of_many_kinds(debugger, way):
     code = """#include <map>
 #include <vector>
 struct Base { int base = 1; };
@@ -266,16 +266,16 @@ unsigned char *bytes; cudaMalloc(&bytes, 3); cudaMemset(bytes, 200, 3);
 float grid[2][2] = {{1, 2}, {3, 4}}; int *none = nullptr;
 many[0]++;
 int later = 0;"""
-    cpu_debugger.run_to(code, "many[0]++")
-    shown = cpu_debugger.find("Locals")
+    debugger.run_to(code, "many[0]++")
+    shown = debugger.find("Locals")
     assert list(shown) == ["node", "same", "many", "pairs", "bytes", "grid", "none"]
-    assert shown["same"] == shown["node"] == cpu_debugger.evaluate("same")
+    assert shown["same"] == shown["node"] == debugger.evaluate("same")
     assert shown["bytes"].endswith(" → [3] {200, 200, 200}")
     assert (shown["grid"], shown["none"]) == ("[2] {{1, 2}, {3, 4}}", "0x0")
-    members = cpu_debugger.find("Locals", "same", "next", "[0]")
+    members = debugger.find("Locals", "same", "next", "[0]")
     assert members == {"base": "1", "name": '[12] "größe"', "next": members["next"], "hidden": "4"}
-    assert cpu_debugger.find("Locals", "many", "more")["[129]"] == "7"
-    assert cpu_debugger.find("Locals", "pairs") == {"5": "6"}
+    assert debugger.find("Locals", "many", "more")["[129]"] == "7"
+    assert way == "gpu" or debugger.find("Locals", "pairs") == {"5": "6"}
 
 
 def test_lanes_that_have_left_or_gone_elsewhere(debugger):
@@ -302,7 +302,9 @@ int *out; cudaMalloc(&out, 16); k<<<1, 4>>>(out);"""
 def test_a_live_kernel_from_before_stops_and_so_does_a_first_line(debugger):
     kernel = "__global__ void k(int *d) {\n    *d = 1;\n}"
     debugger.ask("disconnect")
-    for code in ("%live on", kernel, "int n = 3; int *d; cudaMalloc(&d, 4);"):
+    # Ubuntu's default, which gives main's first instructions a line of their own.
+    guard = "%flags -Xcompiler -fstack-protector-all"
+    for code in (guard, "%live on", kernel, "int n = 3; int *d; cudaMalloc(&d, 4);"):
         debugger.kernel.ok(code)
     debugger.turn_on()
     debugger.break_at(kernel, "*d = 1")
@@ -312,7 +314,7 @@ def test_a_live_kernel_from_before_stops_and_so_does_a_first_line(debugger):
 
 
 @pytest.mark.parametrize("live", ["off", "on"])
-def test_device_variables_and_macros_are_evaluated(cpu_debugger, live):
+def test_device_variables_and_macros_are_evaluated(debugger, way, live):
     kernel = (
         "#define N 2\n#define AT(i) table[(i) % N]\n__device__ int total = 4;\n"
         "__constant__ float table[N];\n"
@@ -322,24 +324,26 @@ def test_device_variables_and_macros_are_evaluated(cpu_debugger, live):
         'float host[] = {7, 8}; cudaMemcpyToSymbol(table, host, 8);\nk<<<1, 1>>>();\nputs("done");'
     )
     for code in (f"%live {live}", kernel):
-        cpu_debugger.kernel.ok(code)
-    cpu_debugger.break_at(kernel, "total +=")
+        debugger.kernel.ok(code)
+    debugger.break_at(kernel, "total +=")
     for before in (4, 12 if live == "on" else 4):
-        cpu_debugger.run_to(launch, "puts")
-        assert (cpu_debugger.evaluate("total"), cpu_debugger.evaluate("AT(N + 1)")) == (
+        debugger.run_to(launch, "puts")
+        assert (debugger.evaluate("total"), debugger.evaluate("AT(N + 1)")) == (
             str(before),
             "8",
         )
-        assert cpu_debugger.go().thread == "host code"
-        assert (cpu_debugger.evaluate("total"), cpu_debugger.evaluate("table")) == (
-            str(before + 8),
-            "{7, 8}",
-        )
-        assert 'No symbol "big"' in cpu_debugger.refusal("evaluate", expression="big")
-        cpu_debugger.finish()
+        assert debugger.go().thread == "host code"
+        if way == "gpu":
+            assert "table lies on the GPU" in debugger.refusal("evaluate", expression="AT(0)")
+            assert debugger.evaluate("host[N - 1]") == "8"
+        else:
+            assert debugger.evaluate("total") == str(before + 8)
+            assert debugger.evaluate("table") == "{7, 8}"
+        assert 'No symbol "big"' in debugger.refusal("evaluate", expression="big")
+        debugger.finish()
 
 
-def test_halves_are_numbers_and_a_branchs_local_is_its_own(cpu_debugger):
+def test_halves_are_numbers_and_a_branchs_local_is_its_own(debugger):
     code = """#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 template <int N> __global__ void k(half *out) {
@@ -348,16 +352,16 @@ template <int N> __global__ void k(half *out) {
     out[threadIdx.x] = h;
     if (threadIdx.x == 0) {
         int own = 5;
-        out[0] = h;
+        out[0] = own;
     }
 }
 half *out; cudaMalloc(&out, 4); k<2><<<1, 2>>>(out);"""
-    assert cpu_debugger.run_to(code, "out[0]").functions == ["k"]
-    shown = cpu_debugger.find("Locals")
-    assert (shown["h"], shown["b"], cpu_debugger.evaluate("out[1]")) == ("1.5", "-3", "2.5")
+    assert debugger.run_to(code, "out[0]").functions in (["k"], ["k<2>"])
+    shown = debugger.find("Locals")
+    assert (shown["h"], shown["b"], debugger.evaluate("out[1]")) == ("1.5", "-3", "2.5")
     assert shown["out"].endswith("[2] {1.5, 2.5}")
-    assert list(cpu_debugger.find("Warp", "h").values()) == ["1.5", "2.5 (waits at line 11)"]
-    assert list(cpu_debugger.find("Warp", "own").values()) == ["5", "none (waits at line 11)"]
+    assert list(debugger.find("Warp", "h").values()) == ["1.5", "2.5 (waits at line 11)"]
+    assert list(debugger.find("Warp", "own").values()) == ["5", "none (waits at line 11)"]
 
 
 def test_a_step_into_a_launch_without_the_thread_comes_back(debugger):
@@ -375,3 +379,24 @@ def test_a_constructor_that_runs_before_main_stops(debugger):
     )
     stop = debugger.run_to(code, "n = 1")
     assert (stop.line, stop.functions[0]) == (3, "Early::Early")
+
+
+def test_a_graphs_kernel_stops_among_libraries_and_streams(debugger):
+    code = """#include <thrust/device_vector.h>
+__global__ void scale(int *d, int by) {
+    d[threadIdx.x] *= by;
+}
+thrust::device_vector<int> data(4, 1);
+cudaStream_t stream; cudaStreamCreate(&stream);
+cudaGraph_t graph; cudaGraphExec_t ready;
+cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+scale<<<1, 4, 0, stream>>>(data.data().get(), 2);
+scale<<<1, 4, 0, stream>>>(data.data().get(), 5);
+cudaStreamEndCapture(stream, &graph);
+cudaGraphInstantiate(&ready, graph);
+cudaGraphLaunch(ready, stream);
+cudaStreamSynchronize(stream);
+thrust::reduce(data.begin(), data.end())"""
+    assert (debugger.run_to(code, "*= by").functions, debugger.evaluate("by")) == (["scale"], "2")
+    assert (debugger.go().functions, debugger.evaluate("by * d[0]")) == (["scale"], "10")
+    assert debugger.finish().result == "40"

@@ -75,7 +75,9 @@ static bool recompose(struct composed *composed)
 {
     char *before = composed->source, *helper = result_helper_for(composed);
     char *preamble = composed->live ? installed_text("runtime/include/jc_live.h") : NULL;
-    struct additions additions = {.result_helper = helper, .preamble = preamble};
+    struct additions additions = {.result_helper = helper,
+                                  .preamble = preamble,
+                                  .is_for_debugger = flags_find(&composed->build->own_flags, "G")};
 
     selection_release(&composed->selection);
     if (composed->live)

@@ -22,6 +22,11 @@
 
 enum { WAIT_MICROSECONDS = 1000, MOST_WAITS_FOR_THREADS = 500 };
 #define NUDGE SIGRTMAX
+#ifdef __aarch64__
+#define RETURN_REGISTER "x30"
+#else
+#define RETURN_REGISTER "rip"
+#endif
 
 typedef void terminate_handler(void);
 terminate_handler *set_terminate(terminate_handler *handler) __asm__("_ZSt13set_terminatePFvvE");
@@ -34,7 +39,7 @@ static pthread_t main_thread;
 static ucontext_t home;
 static struct jc_cell_end end;
 static atomic_bool is_running, is_ending, may_have_killed_children;
-static void (*give_up)(void);
+static void (*cell_code)(void), (*give_up)(void);
 static terminate_handler *describe_exception;
 
 static bool is_main_thread(void)
@@ -175,6 +180,14 @@ void jc_cell_prepare(void (*give_up_process)(void))
     unblock_signals();
 }
 
+/* A debugger would read on beyond this frame, and cuda-gdb fails on what it finds there. */
+static void be_outermost_frame(void)
+{
+    __asm__ volatile(".cfi_undefined " RETURN_REGISTER);
+    cell_code();
+    __asm__ volatile("" : : : "memory");
+}
+
 void jc_cell_run(void (*code)(void))
 {
     char *bottom = jc_frames_make_room();
@@ -187,7 +200,8 @@ void jc_cell_run(void (*code)(void))
     }
     cell.uc_stack = (stack_t){.ss_sp = bottom, .ss_size = (size_t)(jc_frames.floor - bottom)};
     cell.uc_link = &home;
-    makecontext(&cell, code, 0);
+    cell_code = code;
+    makecontext(&cell, be_outermost_frame, 0);
     jc_stack_move((uintptr_t)bottom, (uintptr_t)jc_frames.floor);
     is_running = true;
     swapcontext(&home, &cell);

@@ -208,6 +208,8 @@ static bool start_listening(void)
     sem_init(&asked, 0, 0);
     /* A cell's own signals, such as an alarm, are not for this thread. */
     sigfillset(&all);
+    /* A restart hands this mask on to the driver's threads, and cuda-gdb calls them by this one. */
+    sigdelset(&all, SIGURG);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     bool ok = control >= 0 && pthread_create(&thread, NULL, listen_to_kernel, (void *)control) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);

@@ -309,7 +309,7 @@ static void add_statements(struct layout *layout, bool shows_result)
 
 static void add_helper(struct layout *layout, const char *text)
 {
-    char *marked = xasprintf("#line 1 \"" COMPOSE_OUR_FILE "\"\n%s", text);
+    char *marked = xasprintf("#line 1 \"" COMPOSE_OUR_FILE "\"\n%s\n", text);
 
     writer_add_ours(&layout->writer, marked);
     free(marked);
@@ -322,14 +322,19 @@ static void add_main(struct layout *layout, const struct additions *additions)
     const struct set *uses = &layout->selection->uses;
     bool is_snippet = layout->lineup->role == ROLE_SNIPPET;
     bool has_waiting = layout->in_main.members;
+    const char *head = set_has(uses, "argc") || set_has(uses, "argv")
+                           ? "int main(int argc, char **argv) {"
+                           : "int main() {";
 
     while (first < last && first->place == PLACE_FILE)
         first++;
     if (last->kind == ITEM_RESULT && additions->result_helper)
         add_helper(layout, additions->result_helper);
-    add_ours_at(layout, first, first->line,
-                set_has(uses, "argc") || set_has(uses, "argv") ? "int main(int argc, char **argv) {"
-                                                               : "int main() {");
+    /* Or a breakpoint on the first line would also stop before the earlier variables are there. */
+    if (additions->is_for_debugger && (has_waiting || additions->ending))
+        add_helper(layout, head);
+    else
+        add_ours_at(layout, first, first->line, head);
     add_waiting_variables(layout);
     if (is_snippet) {
         /* So that a statement can declare one of those names again. */

@@ -13,6 +13,7 @@ struct additions {
     const char *result_helper; /* jc_result.h; without it, a last expression is only evaluated */
     const char *preamble;      /* before the definitions */
     const char *ending;        /* after the statements */
+    bool is_for_debugger;
 };
 
 /* Every other line of the source maps back to the cell and line where it was written. To be freed.

@@ -176,8 +176,8 @@ void outline_add_macros(const char *text, json_t *macros)
     tokens_release(&tokens);
 }
 
-static void add_shared(const struct syntax *syntax, size_t qualifier, struct strv *sized,
-                       struct strv *dynamic)
+static void add_qualified(const struct syntax *syntax, size_t qualifier, struct strv *sized,
+                          struct strv *dynamic)
 {
     struct declaration declaration = declaration_around(syntax, qualifier);
 
@@ -200,8 +200,18 @@ void outline_list_shared(const char *text, int line, struct strv *sized, struct 
             at = function.close;
             function = next_function(&syntax, at + 1);
         } else if (syntax_is(&syntax, at, "__shared__")) {
-            add_shared(&syntax, at, sized, dynamic);
+            add_qualified(&syntax, at, sized, dynamic);
         }
     }
+    syntax_release(&syntax);
+}
+
+void outline_list_on_device(const char *text, struct strv *names)
+{
+    struct syntax syntax = syntax_of(tokens_read(text, strlen(text)));
+
+    for (size_t at = 0; at < syntax.tokens.count; at++)
+        if (token_among(syntax_at(&syntax, at), "__device__ __constant__"))
+            add_qualified(&syntax, at, names, names);
     syntax_release(&syntax);
 }

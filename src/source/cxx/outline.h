@@ -26,4 +26,7 @@ void outline_add_macros(const char *text, json_t *macros);
 /* The __shared__ variables that are declared up to that line, in its function or outside any. */
 void outline_list_shared(const char *text, int line, struct strv *sized, struct strv *dynamic);
 
+/* Adds the __device__ and __constant__ variables. */
+void outline_list_on_device(const char *text, struct strv *names);
+
 #endif

@@ -293,10 +293,7 @@ static void write_opening(struct writing *writing)
     for (size_t slot = first; slot < module->bound.count; slot++)
         binding_add_reference(&text, live_module_variable(module, module->bound.items[slot]), slot,
                               false);
-    /* A debugger knows of the block only if it declares something. Its first line is also main's.
-     */
-    buf_adds(&text, "\n#ifdef _GLIBCXX_IOSTREAM\nstd::cin.clear();\n#endif\n{ char jc_block "
-                    "__attribute__((unused));");
+    buf_adds(&text, "\n#ifdef _GLIBCXX_IOSTREAM\nstd::cin.clear();\n#endif\n{");
     stand_ins_set_text(&writing->built, writing->built.opening, buf_detach(&text));
 }
 
