@@ -19,7 +19,7 @@ MAGICS = {
     name: name
     for name in (
         *("%%cu", "%%cpp", "%arch", "%device", "%flags", "%errors", "%forget", "%export", "%help"),
-        *("%live", "%replay"),
+        *("%live", "%replay", "%launcher"),
         *("%%cuda", "%%cuda_run", "%%cuda_group_save", "%%cuda_group_run", "%%cuda_group_delete"),
         *("%cuda_group_run", "%cuda_group_delete"),
     )

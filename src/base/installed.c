@@ -2,6 +2,7 @@
 #include "base/installed.h"
 
 #include "base/files.h"
+#include "base/text.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -22,11 +23,15 @@ char *installed_path(const char *name)
 
     if (!folder[0]) {
         char *bin = path_parent(installed_program());
-        char *beside = path_join(bin, "../lib/jupyter-cuda");
+        char *reaper = path_join(bin, "reaper");
+        bool is_helper =
+            !text_equal(path_name(installed_program()), "jupyter-cuda") && file_exists(reaper);
+        char *beside = path_join(bin, is_helper ? "." : "../lib/jupyter-cuda");
 
         if (!realpath(beside, folder))
             snprintf(folder, sizeof folder, "%s", INSTALLED_SUPPORT_DIR);
         free(beside);
+        free(reaper);
         free(bin);
     }
     return path_join(folder, name);

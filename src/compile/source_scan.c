@@ -159,6 +159,22 @@ static void note_words(struct source_scan *scan, const char *text)
     compat_list_calls(text, &scan->changed_calls);
 }
 
+static bool includes_mpi(const struct buf *text)
+{
+    struct tokens tokens =
+        tokens_read(buf_text(text), strstr(buf_text(text), "mpi.h") ? text->length : 0);
+    bool is_quoted, found = false;
+
+    for (size_t i = 0; i < tokens.count && !found; i++) {
+        char *header = includes_target(&tokens.items[i], &is_quoted);
+
+        found = text_equal(header, "mpi.h");
+        free(header);
+    }
+    tokens_release(&tokens);
+    return found;
+}
+
 static void add_own_headers(const struct flags *flags, const char *path, const struct buf *text,
                             struct strv *files)
 {
@@ -190,6 +206,7 @@ void source_scan_run(struct source_scan *scan, struct flags *flags)
         file_read(files.items[i], &text);
         source_scan_add_libraries(buf_text(&text), text.length, flags);
         note_words(scan, buf_text(&text));
+        scan->includes_mpi |= includes_mpi(&text);
         add_own_headers(flags, files.items[i], &text, &files);
         buf_release(&text);
     }

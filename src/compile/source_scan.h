@@ -6,7 +6,7 @@
 
 /* A zeroed value has seen nothing. */
 struct source_scan {
-    bool has_kernels;
+    bool has_kernels, includes_mpi;
     bool mentions_device, chooses_device;
     struct strv changed_calls; /* as compile/compat.h lists them */
 };

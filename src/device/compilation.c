@@ -8,6 +8,7 @@
 #include "compile/samples.h"
 #include "device/nvcc_check.h"
 #include "toolchain/flag_environment.h"
+#include "toolchain/mpi.h"
 #include "toolchain/shell_safety.h"
 
 #include <stdlib.h>
@@ -148,7 +149,21 @@ static enum failure judge_failure(struct compilation *compilation)
     }
     if (strstr(buf_text(&compilation->messages), "unsupported GNU version"))
         machine_compiler_problem(compilation->target->machine, &compilation->messages);
+    mpi_explain_absence(&compilation->messages);
     return FAILURE_COMPILE;
+}
+
+/* Whoever names an MPI's folder or wrapper has chosen one, which need not be that on PATH. */
+static enum tool_result add_mpi(struct compilation *compilation)
+{
+    struct flags *flags = &compilation->spec.flags;
+    char *own = source_scan_find_header(flags, ".", "mpi.h");
+    bool is_chosen = own || (flags_find(flags, "ccbin") &&
+                             text_starts(path_name(flags_value(flags, "ccbin")), "mpi"));
+
+    free(own);
+    return is_chosen ? TOOL_OK
+                     : mpi_add_flags(compilation->workspace->loop, flags, &compilation->messages);
 }
 
 /* -ccbin names a program, or the folder of one. False if that was interrupted. */
@@ -197,6 +212,10 @@ enum failure compilation_prepare(struct compilation *compilation)
         return FAILURE_COMPILE;
     }
     source_scan_run(&compilation->scan, flags);
+
+    enum tool_result mpi = compilation->scan.includes_mpi ? add_mpi(compilation) : TOOL_OK;
+    if (mpi != TOOL_OK)
+        return mpi == TOOL_FAILED ? FAILURE_COMPILE : FAILURE_INTERRUPT;
     compilation->spec.compiler = &machine->compiler;
     compilation->spec.arch = arch_newest_target(&target->archs, flags);
     if (target->device->why_not_compiler && flags_find(flags, "ccbin") &&

@@ -65,5 +65,6 @@ struct event_process event_process(const json_t *event)
 
 bool event_has_same_sender(const json_t *left, const json_t *right)
 {
-    return event_agrees_on(left, right, "pid") && event_agrees_on(left, right, "library");
+    return event_agrees_on(left, right, "pid") && event_agrees_on(left, right, "library") &&
+           event_agrees_on(left, right, "rank");
 }

@@ -1,4 +1,5 @@
-/* Listens for the events of a running program. Drops what is not one; leaves meaning to others. */
+/* Listens for the events of a running program. Uses libc only, because a launcher's rank links it.
+ */
 #include "events/listener.h"
 
 #include "base/files.h"
@@ -40,13 +41,8 @@ static void hang_up(struct sender *sender)
 
 static void handle_line(struct sender *sender, const char *line, size_t length)
 {
-    json_t *event = event_parse(line, length);
-
-    if (event)
-        sender->listener->handler(sender->listener->context, event);
-    if (json_get_bool(event, "wait", false))
-        send(sender->watch.fd, "\n", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
-    json_decref(event);
+    sender->listener->handler(sender->listener->context, line, length);
+    send(sender->watch.fd, "\n", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
 /* Over all senders, or each of them could take as much memory. */

@@ -1,13 +1,14 @@
-/* Listens for the events of a running program: JSON objects, one a line, on a Unix socket. */
+/* Listens for the events of a running program, one a line, on a Unix socket. */
 #ifndef EVENTS_LISTENER_H
 #define EVENTS_LISTENER_H
 
 #include "base/error.h"
-#include "base/json.h"
 #include "base/loop.h"
 
-/* `event` is borrowed. If it asked to wait, the program goes on when this returns. */
-typedef void listener_handler(void *context, json_t *event);
+#include <stddef.h>
+
+/* The line has no line end, and may be no event. A sender that waits goes on when this returns. */
+typedef void listener_handler(void *context, const char *line, size_t length);
 
 struct listener;
 

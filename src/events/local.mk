@@ -10,6 +10,8 @@ src_libkernel_a_SOURCES += \
 	src/events/log.h \
 	src/events/place.c \
 	src/events/place.h \
+	src/events/ranks.c \
+	src/events/ranks.h \
 	src/events/send.c \
 	src/events/send.h \
 	src/events/symbols.c \

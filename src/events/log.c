@@ -36,6 +36,8 @@ static size_t quota_of(const json_t *event)
     case JC_EVENT_MATCH:
     case JC_EVENT_MISMATCH:
     case JC_EVENT_BENCH:
+    case JC_EVENT_RANK_ENDED:
+    case JC_EVENT_LAUNCHER_FAILED:
         return kind;
     default:
         return QUOTA_OTHERS;
@@ -90,7 +92,8 @@ static json_t *calls_by_process(const json_t *events)
         json_t *event = json_array_get(events, i);
         struct event_process pid = event_process(event);
 
-        if (!is_about_a_call(event))
+        /* Whether another machine's process has ended cannot be told from here. */
+        if (!is_about_a_call(event) || json_object_get(event, "rank"))
             continue;
         if (!json_object_get(processes, pid.text))
             json_object_set_new(processes, pid.text, json_array());

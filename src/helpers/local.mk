@@ -1,4 +1,4 @@
-support_PROGRAMS = draw gpu-probe load nvrtc reaper
+support_PROGRAMS = draw gpu-probe load nvrtc rank reaper relay
 
 # Users' programs and Python load it, so it has no sanitizers and needs no library of ours.
 support_PROGRAMS += libmeasure.so
@@ -35,6 +35,24 @@ gpu_probe_SOURCES = src/helpers/gpu_probe.c
 
 reaper_LDADD =
 reaper_SOURCES = src/helpers/reaper.c src/process/process_tree.c
+
+# It runs on other machines, so it needs no library but libc.
+rank_LDADD = src/libkernel.a
+rank_SOURCES = \
+	src/helpers/launch/mail.c \
+	src/helpers/launch/mail.h \
+	src/helpers/launch/place.c \
+	src/helpers/launch/place.h \
+	src/helpers/launch/rank.c
+
+relay_LDADD = src/libkernel.a $(JANSSON_LIBS)
+relay_SOURCES = \
+	src/helpers/launch/gather.c \
+	src/helpers/launch/gather.h \
+	src/helpers/launch/mail.c \
+	src/helpers/launch/relay.c \
+	src/helpers/launch/stage.c \
+	src/helpers/launch/stage.h
 
 # Only these two programs need image libraries.
 load_CPPFLAGS = $(AM_CPPFLAGS) $(PNG_CFLAGS) $(JPEG_CFLAGS) $(EXIF_CFLAGS)

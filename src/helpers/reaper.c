@@ -78,14 +78,14 @@ static bool has_ended(pid_t program)
     }
 }
 
-static void wait_for_program_or_kernel(pid_t program, int child_signals)
+/* `kernel` may be -1, and so may `milliseconds`. */
+static void wait_for_program(pid_t program, int child_signals, int kernel, int milliseconds)
 {
-    struct pollfd watched[] = {{REAPER_SOCKET, POLLIN, 0}, {child_signals, POLLIN, 0}};
+    struct pollfd watched[] = {{kernel, POLLIN, 0}, {child_signals, POLLIN, 0}};
     struct signalfd_siginfo signal;
 
     while (!has_ended(program)) {
-        poll(watched, 2, -1);
-        if (watched[0].revents)
+        if (poll(watched, 2, milliseconds) == 0 || watched[0].revents)
             return;
         while (read(child_signals, &signal, sizeof signal) > 0)
             continue;
@@ -113,7 +113,7 @@ int main(int argc, char **argv)
     sigset_t all, child_only;
     int status = 0;
 
-    if (argc < 4 || fcntl(REAPER_SOCKET, F_SETFD, FD_CLOEXEC) != 0) {
+    if (argc < 5 || fcntl(REAPER_SOCKET, F_SETFD, FD_CLOEXEC) != 0) {
         fputs("This program is a part of jupyter-cuda, which starts it.\n", stderr);
         return 2;
     }
@@ -133,11 +133,15 @@ int main(int argc, char **argv)
         return NOT_STARTED;
     }
     if (program == 0)
-        become_program(argv[1], argv + 3);
+        become_program(argv[1], argv + 4);
     for (int stream = 0; stream < REAPER_SOCKET; stream++)
         close(stream);
 
-    wait_for_program_or_kernel(program, child_signals);
+    wait_for_program(program, child_signals, REAPER_SOCKET, -1);
+
+    int seconds = (int)strtol(argv[3], NULL, 10);
+    if (seconds && kill(program, SIGTERM) == 0)
+        wait_for_program(program, child_signals, -1, 1000 * seconds);
     process_tree_each_child(getpid(), count_if_running, NULL);
     kill_child(program, NULL);
     process_tree_each_child(getpid(), kill_child, NULL);

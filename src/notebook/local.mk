@@ -171,4 +171,6 @@ src_libkernel_a_SOURCES += \
 	src/notebook/state/relabeler.h \
 	src/notebook/state/settings.c \
 	src/notebook/state/settings.h \
+	src/notebook/state/site.c \
+	src/notebook/state/site.h \
 	src/notebook/state/state.h

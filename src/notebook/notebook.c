@@ -46,6 +46,7 @@ void notebook_free(struct notebook *notebook)
     adapter_release(&notebook->debugger);
     standby_free(notebook->standby);
     machine_release(&notebook->machine);
+    json_decref(notebook->nodes);
     settings_release(&notebook->settings);
     labels_release(&notebook->labels);
     definitions_release(&notebook->definitions);
@@ -198,8 +199,9 @@ void notebook_run_text(struct notebook *notebook, const char *label, const struc
 
 int notebook_describe_machine(struct notebook *notebook, struct buf *out)
 {
-    return settings_describe_machine(&notebook->settings, &notebook->machine, &notebook->workspace,
-                                     out);
+    return machine_probe_afresh(&notebook->machine, &notebook->workspace)
+               ? settings_describe_machine(&notebook->settings, &notebook->machine, out)
+               : 0;
 }
 
 static json_t *describe(void *context)

@@ -27,6 +27,7 @@ static const double STRAGGLER_PATIENCE = 3, STRAGGLER_LOOK = 0.002;
 /* Mild, because a user may come to wait for such a job, and only root can raise it again. */
 static const char BACKGROUND_NICENESS[] = "5";
 
+enum { TIDYING_SECONDS = 20 };
 enum { CHUNK_SIZE = 65536, CHILD_FD_COUNT = REAPER_SOCKET + 1 };
 
 struct outlet {
@@ -275,6 +276,7 @@ static bool spawn_reaper(struct job *job, const int theirs[CHILD_FD_COUNT], stru
     strv_take(&argv, installed_path("reaper"));
     strv_push(&argv, job->spec.folder ? job->spec.folder : ".");
     strv_push(&argv, job->spec.background ? BACKGROUND_NICENESS : "0");
+    strv_pushf(&argv, "%d", job->spec.tidies_up ? TIDYING_SECONDS : 0);
     strv_extend(&argv, job->spec.argv);
     job_merge_environment(job->spec.env, &env);
 
@@ -369,14 +371,21 @@ pid_t job_root(const struct job *job)
     return job->reaper;
 }
 
+static double patience_for(const struct job *job)
+{
+    return job->spec.tidies_up && !loop_quitting(job->loop) ? TIDYING_SECONDS : STOP_PATIENCE;
+}
+
 void job_stop(struct job *job)
 {
-    double deadline = loop_now() + STOP_PATIENCE;
+    double start = loop_now();
 
     if (job->finished)
         return;
     shutdown(job->socket.fd, SHUT_WR);
-    for (double left; !job->finished && (left = deadline - loop_now()) > 0;)
+    if (job->spec.tidies_up)
+        job_pause_output(job, false);
+    for (double left; !job->finished && (left = start + patience_for(job) - loop_now()) > 0;)
         loop_step(job->loop, left);
     finish(job);
 }

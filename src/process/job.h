@@ -23,6 +23,7 @@ struct job_spec {
     bool merge_streams; /* stderr arrives as STREAM_OUT, in order with stdout */
     bool terminal;      /* stdout is a raw terminal, so that programs do not hold back lines */
     bool background;    /* it yields the cores to other work */
+    bool tidies_up; /* to stop, it gets SIGTERM and some seconds, even if the kernel is killed */
     struct watch *wake; /* optional: its deadline is set when an output or the job ends */
     void (*on_output)(void *context, enum stream stream, const char *bytes, size_t length);
     void *context;

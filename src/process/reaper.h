@@ -3,10 +3,11 @@
 #define PROCESS_REAPER_H
 
 /*
- * Usage: reaper FOLDER NICENESS PROGRAM [ARGUMENT...]
+ * Usage: reaper FOLDER NICENESS SECONDS PROGRAM [ARGUMENT...]
  *
  * This descriptor is a socket to the kernel. The reaper sends one report on it and closes it once
- * no descendant is left. When the kernel's end closes, for whatever reason, all are killed.
+ * no descendant is left. When the kernel's end closes, for whatever reason, all are killed. Unless
+ * SECONDS is 0, the program first gets SIGTERM, and that long to end by itself.
  */
 enum { REAPER_SOCKET = 3 };
 

@@ -27,6 +27,8 @@ src_libkernel_a_SOURCES += \
 	src/report/failure/diagnostics.h \
 	src/report/failure/finding.c \
 	src/report/failure/finding.h \
+	src/report/failure/job_verdict.c \
+	src/report/failure/job_verdict.h \
 	src/report/failure/memory_findings.c \
 	src/report/failure/memory_findings.h \
 	src/report/failure/order_findings.c \

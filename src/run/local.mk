@@ -2,6 +2,8 @@ src_libkernel_a_SOURCES += \
 	src/run/companion.h \
 	src/run/displays.c \
 	src/run/displays.h \
+	src/run/launcher_runner.c \
+	src/run/launcher_runner.h \
 	src/run/live_runner.c \
 	src/run/live_runner.h \
 	src/run/loader_runner.c \

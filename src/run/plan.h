@@ -20,6 +20,8 @@ struct run_plan {
     /* Optional: once a callback on the loop sets it, the program is stopped, as if it had ended. */
     const bool *should_stop;
     struct companion *companion; /* optional */
+    bool only_first_rank;        /* under a launcher, the others do nothing */
+    bool is_relay; /* for launcher_runner.c: the command speaks for a launcher's ranks */
 };
 
 struct run_plan run_plan_copy(const struct run_plan *plan);

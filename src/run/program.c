@@ -29,6 +29,7 @@ struct run {
     struct set notes_shown;
     struct buf ends[STREAM_COUNT]; /* enough to find a line that comes in two reads */
     size_t bytes_out, bytes_before_exit_wait;
+    bool is_queued, shows_queue;
     bool was_stopped;
     int signal;      /* that has ended the run, and not the process */
     bool has_exited; /* by the process's own word, with the status in `ending` */
@@ -99,6 +100,16 @@ static void show_note(struct run *run, const char *text)
         output_note(run->plan->output, "%s", text);
 }
 
+static void show_queue(struct run *run, const char *text)
+{
+    struct output *output = run->plan->output;
+
+    if (output->status && (text ? run->is_queued && !run->shows_queue : run->shows_queue))
+        output->status(output, text);
+    run->is_queued &= text != NULL;
+    run->shows_queue = run->is_queued;
+}
+
 /* Returns false for an event that is to be judged when the run is over. */
 static bool act_on(struct program *program, const json_t *event)
 {
@@ -114,6 +125,9 @@ static bool act_on(struct program *program, const json_t *event)
         return true;
     case JC_EVENT_PROGRESS:
         progress_show(&run->progress, run->plan->output, event);
+        return true;
+    case JC_EVENT_QUEUE:
+        show_queue(run, json_get_text(event, "text", NULL));
         return true;
     case JC_EVENT_NOTE:
         if (json_object_get(event, "stack"))
@@ -139,14 +153,16 @@ static bool act_on(struct program *program, const json_t *event)
 }
 
 /* Only during a run: between runs the listener is paused. */
-static void on_event(void *context, json_t *event)
+static void on_event(void *context, const char *line, size_t length)
 {
     struct program *program = context;
+    json_t *event = event_parse(line, length);
 
     if (json_get_bool(event, "wait", false))
         job_drain(program->job);
-    if (!act_on(program, event))
+    if (event && !act_on(program, event))
         event_log_add(&program->run->ending->log, event);
+    json_decref(event);
 }
 
 static double sooner(double wait, double other)
@@ -200,7 +216,8 @@ static void await_end(struct program *program)
     while (!is_over(program)) {
         double due = companion ? companion->serve(companion, &accompanied) : -1;
         double before = loop_now(), wait = due;
-        bool is_idle = run->prompts.is_asking || (companion && companion->holds_program);
+        bool is_idle =
+            run->is_queued || run->prompts.is_asking || (companion && companion->holds_program);
 
         if (companion && is_over(program))
             break;
@@ -287,6 +304,7 @@ struct program *program_start(struct loop *loop, const struct run_plan *plan,
                            .env = &env,
                            .input = inputs[plan->output->input],
                            .terminal = plan->terminal,
+                           .tidies_up = plan->is_relay,
                            .on_output = on_output,
                            .context = program};
     char *socket = path_join(plan->folder, "events");
@@ -313,7 +331,7 @@ struct program *program_start(struct loop *loop, const struct run_plan *plan,
 
 void program_supervise(struct program *program, const struct run_plan *plan, struct ending *ending)
 {
-    struct run run = {plan, .ending = ending};
+    struct run run = {plan, .ending = ending, .is_queued = plan->is_relay};
 
     *ending = (struct ending){.kind = ENDING_EXITED, .timeout = plan->timeout};
     prompts_begin(&run.prompts);
@@ -329,6 +347,7 @@ void program_supervise(struct program *program, const struct run_plan *plan, str
     listener_drain(program->listener);
     read_status(program);
     set_run(program, NULL);
+    show_queue(&run, NULL);
     progress_hide(&run.progress, plan->output);
     displays_release(&run.displays);
     set_release(&run.notes_shown);

@@ -20,6 +20,24 @@ static void read_gpu(const char *text, struct gpu *gpu)
     gpu->name = xstrdup(rest + (*rest == ' '));
 }
 
+void gpus_read(const char *answer, struct gpus *gpus)
+{
+    struct strv lines = STRV_INIT;
+
+    strv_split(&lines, answer, "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *rest;
+
+        if ((rest = text_after(lines.items[i], "driver ")))
+            gpus->driver_version = (int)strtol(rest, NULL, 10);
+        else if ((rest = text_after(lines.items[i], "error ")))
+            xreplace(&gpus->error, rest);
+        else if ((rest = text_after(lines.items[i], "gpu ")))
+            read_gpu(rest, APPEND(gpus->items, gpus->count));
+    }
+    strv_release(&lines);
+}
+
 /* Cards and the driver stay until the next boot. A container or a batch job may see only some. */
 static void describe_circumstances(struct buf *text)
 {
@@ -59,17 +77,8 @@ bool gpus_probe(const struct workspace *workspace, bool afresh, struct gpus *gpu
     enum tool_result result = probe_cache_ask(
         workspace, &(struct questions){&probe, 1, circumstances.data, are_lasting, afresh});
     buf_release(&circumstances);
+    gpus_read(buf_text(&probe.output), gpus);
     strv_split(&lines, buf_text(&probe.output), "\n");
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *rest;
-
-        if ((rest = text_after(lines.items[i], "driver ")))
-            gpus->driver_version = (int)strtol(rest, NULL, 10);
-        else if ((rest = text_after(lines.items[i], "error ")))
-            xreplace(&gpus->error, rest);
-        else if ((rest = text_after(lines.items[i], "gpu ")))
-            read_gpu(rest, APPEND(gpus->items, gpus->count));
-    }
     if (result == TOOL_FAILED && lines.count)
         xreplace(&gpus->error, lines.items[lines.count - 1]);
     strv_release(&lines);
@@ -84,18 +93,4 @@ void gpus_release(struct gpus *gpus)
     free(gpus->items);
     free(gpus->error);
     *gpus = (struct gpus){0};
-}
-
-void gpus_show_only(int index, struct strv *env)
-{
-    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
-    struct strv choices = STRV_INIT;
-
-    /* gpu:N counts among the GPUs that the kernel was allowed to see. */
-    strv_split(&choices, visible ? visible : "", ",");
-    if (!visible)
-        strv_pushf(env, "CUDA_VISIBLE_DEVICES=%d", index);
-    else if ((size_t)index < choices.count)
-        strv_pushf(env, "CUDA_VISIBLE_DEVICES=%s", choices.items[index]);
-    strv_release(&choices);
 }

@@ -21,9 +21,8 @@ struct gpus {
 
 /* Returns false if it was interrupted. */
 bool gpus_probe(const struct workspace *workspace, bool afresh, struct gpus *gpus);
+/* From what the probe has printed. */
+void gpus_read(const char *answer, struct gpus *gpus);
 void gpus_release(struct gpus *gpus);
-
-/* Adds the variable that shows a program only gpu:N. */
-void gpus_show_only(int index, struct strv *env);
 
 #endif

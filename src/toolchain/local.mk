@@ -21,6 +21,8 @@ src_libkernel_a_SOURCES += \
 	src/toolchain/linker.h \
 	src/toolchain/machine.c \
 	src/toolchain/machine.h \
+	src/toolchain/mpi.c \
+	src/toolchain/mpi.h \
 	src/toolchain/nvidia_tools.c \
 	src/toolchain/nvidia_tools.h \
 	src/toolchain/shell_safety.c \
@@ -28,4 +30,6 @@ src_libkernel_a_SOURCES += \
 	src/toolchain/toolkit.c \
 	src/toolchain/toolkit.h \
 	src/toolchain/toolkit_search.c \
-	src/toolchain/toolkit_search.h
+	src/toolchain/toolkit_search.h \
+	src/toolchain/visible_gpus.c \
+	src/toolchain/visible_gpus.h

@@ -60,6 +60,13 @@ bool machine_probe(struct machine *machine, const struct workspace *workspace)
     return machine->probed;
 }
 
+bool machine_probe_afresh(struct machine *machine, const struct workspace *workspace)
+{
+    machine_release(machine);
+    machine->probe_afresh = true;
+    return machine_probe(machine, workspace);
+}
+
 void machine_release(struct machine *machine)
 {
     toolkit_release(&machine->toolkit);

@@ -12,12 +12,15 @@ struct machine {
     bool probe_afresh; /* the next probe is to ignore what the cache remembers */
     struct toolkit toolkit;
     struct gpus gpus;
+    bool runs_elsewhere; /* `gpus` are those of a launcher's node */
     struct host_compiler compiler;
     char *nvcc_compiler; /* an older g++ for nvcc, where the usual one is too new; or NULL */
 };
 
 /* Probes once, and again while nvcc is missing. Returns false if it was interrupted. */
 bool machine_probe(struct machine *machine, const struct workspace *workspace);
+/* The same, with no regard to what is known. */
+bool machine_probe_afresh(struct machine *machine, const struct workspace *workspace);
 /* Also makes the next probe start afresh. */
 void machine_release(struct machine *machine);
 

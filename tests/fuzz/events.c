@@ -4,7 +4,7 @@
 #include "events/listener.h"
 #include "fuzz.h"
 #include "report/bench/bench.h"
-#include "report/failure/verdict.h"
+#include "report/failure/job_verdict.h"
 #include "report/profile/accesses.h"
 #include "report/profile/counted_lines.h"
 #include "report/profile/profile_table.h"
@@ -24,9 +24,13 @@ static void remove_scratch(void)
     scratch_remove(&scratch);
 }
 
-static void collect(void *log, json_t *event)
+static void collect(void *log, const char *line, size_t length)
 {
-    event_log_add(log, event);
+    json_t *event = event_parse(line, length);
+
+    if (event)
+        event_log_add(log, event);
+    json_decref(event);
 }
 
 static void pass_through_socket(const uint8_t *data, size_t size, struct event_log *log)
@@ -53,7 +57,7 @@ static void judge(const struct ending *ending)
     struct outcome outcome = {0};
     struct remarks remarks = {0};
 
-    verdict_reach(ending, &(struct verdict_rules){0}, &outcome, &remarks);
+    job_verdict_reach(ending, &(struct verdict_rules){0}, &outcome, &remarks);
     remarks_release(&remarks);
     outcome_release(&outcome);
 }

@@ -9,6 +9,7 @@
 #include "device/gpu/sanitizer.h"
 #include "device/gpu/staged/staged.h"
 #include "runtime/common/event_kinds.h"
+#include "toolchain/visible_gpus.h"
 
 #include <stdlib.h>
 
@@ -70,8 +71,10 @@ static void plan_run(const struct target *target, const struct build_spec *spec,
     (void)scan;
     if (spec->checks != CHECKS_DEFAULT)
         strv_push(&plan->env, JC_NO_GUARDS_VARIABLE "=1");
-    if (target->gpu_index >= 0)
-        gpus_show_only(target->gpu_index, &plan->env);
+    if (target->gpu_index >= 0 && target->machine->runs_elsewhere)
+        strv_pushf(&plan->env, VISIBLE_GPUS_LATER_VARIABLE "=%d", target->gpu_index);
+    else if (target->gpu_index >= 0)
+        visible_gpus_keep_only(target->gpu_index, &plan->env);
 }
 
 /* A library that the user has put in the way would take the loader for the program. */

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "compile/nvcc_command.h"
+#include "events/ranks.h"
 #include "process/tool.h"
 #include "report/failure/sanitizer_log.h"
 #include "toolchain/nvidia_tools.h"
@@ -51,11 +52,12 @@ static void skip_annotation(void *context, json_t *frame)
     (void)context, (void)frame;
 }
 
-static struct sanitizer_log read_log(const struct pass *pass, place_annotator *annotate)
+static struct sanitizer_log read_log(const struct pass *pass, const char *path,
+                                     place_annotator *annotate)
 {
     struct buf text = BUF_INIT;
 
-    file_read(pass->log_path, &text);
+    file_read(path, &text);
     struct sanitizer_log log = sanitizer_log_read(buf_text(&text), annotate, pass->run->context);
     buf_release(&text);
     return log;
@@ -64,13 +66,19 @@ static struct sanitizer_log read_log(const struct pass *pass, place_annotator *a
 static void look_at_log(void *context)
 {
     struct pass *pass = context;
+    char *pattern = xasprintf("%s*", path_name(pass->log_path));
+    struct strv logs = STRV_INIT;
 
-    if (pass->full_since == 0) {
-        struct sanitizer_log log = read_log(pass, skip_annotation);
+    /* Under a launcher, each rank has one. */
+    folder_glob(pass->run->plan->folder, pattern, &logs);
+    for (size_t i = 0; i < logs.count && pass->full_since == 0; i++) {
+        struct sanitizer_log log = read_log(pass, logs.items[i], skip_annotation);
 
         pass->full_since = log.printed >= PRINT_LIMIT ? loop_now() : 0;
         sanitizer_log_release(&log);
     }
+    strv_release(&logs);
+    free(pattern);
     pass->should_stop = pass->full_since > 0 && loop_now() - pass->full_since >= GRACE_SECONDS;
     pass->timer.deadline = loop_now() + LOOK_SECONDS;
 }
@@ -118,13 +126,15 @@ static void fail_to_check(struct checked_run *run, const char *cause)
               cause);
 }
 
-static enum progress take_log(const struct pass *pass, struct ending *ending)
+/* Corrects the ending, and appends the findings. */
+static enum progress take_log(const struct pass *pass, const char *path, struct ending *ending,
+                              json_t *findings)
 {
-    struct sanitizer_log log = read_log(pass, pass->run->annotate);
+    struct sanitizer_log log = read_log(pass, path, pass->run->annotate);
     struct output *client = pass->run->replay->client;
 
     /* Its status must not pass for the program's. */
-    if (ending->kind == ENDING_EXITED && ending->value && !file_exists(pass->log_path))
+    if (ending->kind == ENDING_EXITED && ending->value && !file_exists(path))
         log.problem = xasprintf("it exited with status %d before starting it, and its own words "
                                 "are above.",
                                 ending->value);
@@ -134,19 +144,54 @@ static enum progress take_log(const struct pass *pass, struct ending *ending)
         ending->kind = ENDING_SIGNALLED;
     if (log.problem)
         fail_to_check(pass->run, log.problem);
-    if (pass->should_stop)
-        output_note(client, "the check stopped the program after its first %d findings.",
-                    PRINT_LIMIT);
-    else if (log.total > (long long)log.printed && log.printed >= PRINT_LIMIT)
+    if (!pass->should_stop && log.total > (long long)log.printed && log.printed >= PRINT_LIMIT)
         output_note(client, "the report counts the first %zu of %lld findings.", log.printed,
                     log.total);
-    for (size_t i = 0; i < json_array_size(log.findings); i++)
-        event_log_add(&ending->log, json_array_get(log.findings, i));
+    json_array_extend(findings, log.findings);
 
     enum progress progress = !log.never_used_cuda ? USED_CUDA
                              : log.program_died   ? DIED_BEFORE_CUDA
                                                   : NEVER_USED_CUDA;
     sanitizer_log_release(&log);
+    return progress;
+}
+
+static enum progress take_log_of_rank(const struct pass *pass, json_t *end, json_t *findings)
+{
+    json_t *rank = json_object_get(end, "rank");
+    char *path = ranks_path_of_file(pass->log_path, (size_t)json_integer_value(rank));
+    size_t earlier = json_array_size(findings);
+    struct ending ending;
+
+    ranks_read_end(end, &ending);
+
+    enum progress progress = take_log(pass, path, &ending, findings);
+    if (ending.kind == ENDING_SIGNALLED)
+        json_object_set_new(end, "signal", json_integer(ending.value));
+    for (size_t i = earlier; i < json_array_size(findings); i++)
+        json_object_set(json_array_get(findings, i), "rank", rank);
+    free(path);
+    return progress;
+}
+
+static enum progress take_logs(const struct pass *pass, struct ending *ending)
+{
+    json_t *ends = event_log_find(&ending->log, JC_EVENT_RANK_ENDED), *findings = json_array();
+    enum progress progress =
+        json_array_size(ends) ? DIED_BEFORE_CUDA : take_log(pass, pass->log_path, ending, findings);
+
+    for (size_t i = 0; i < json_array_size(ends); i++) {
+        enum progress own = take_log_of_rank(pass, json_array_get(ends, i), findings);
+
+        progress = own < progress ? own : progress;
+    }
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        event_log_add(&ending->log, json_array_get(findings, i));
+    if (pass->should_stop)
+        output_note(pass->run->replay->client,
+                    "the check stopped the program after its first %d findings.", PRINT_LIMIT);
+    json_decref(findings);
+    json_decref(ends);
     return progress;
 }
 
@@ -165,7 +210,7 @@ static enum progress run_pass(const struct target *target, struct checked_run *r
     run->runner->run(run->runner, &plan, ending);
     loop_remove(run->loop, &pass.timer);
 
-    enum progress progress = take_log(&pass, ending);
+    enum progress progress = take_logs(&pass, ending);
     run_plan_release(&plan);
     free(pass.log_path);
     return progress;
@@ -252,5 +297,6 @@ void sanitizer_run(const struct target *target, struct checked_run *run, struct 
         return;
     }
     run->leaves_gaps = !run->tool && !run->problem.message[0] &&
+                       !event_log_has(&ending->log, JC_EVENT_LAUNCHER_FAILED) &&
                        (ending->kind == ENDING_EXITED || ending->kind == ENDING_SIGNALLED);
 }

@@ -43,8 +43,6 @@ static bool prepare(struct cell_build *build, struct error *err)
 
     if (!reuse_check_settings(err) ||
         !settings_continue_on_error(&notebook->settings, &go_on, err) ||
-        !settings_target(&notebook->settings, &notebook->machine, options->device, &build->target,
-                         err) ||
         !settings_flags(&notebook->settings, &options->flags, &build->flags, err) ||
         !options_check_flags(&notebook->machine, &build->flags, err) || !prepare_modes(build, err))
         return false;
@@ -80,13 +78,18 @@ bool cell_build_begin(struct cell_build *build, struct cell *cell, const struct 
     struct error err;
 
     *build = (struct cell_build){.cell = cell, .options = options};
-    if (!cell_probe_machine(cell))
+    if (!site_choose(&build->site, cell,
+                     options->runs_here || options->is_aside ? "off" : options->launcher,
+                     options->device, &build->target)) {
+        site_release(&build->site);
         return false;
+    }
     if (!prepare(build, &err)) {
         cell_build_end(build);
         return cell_usage_error(cell, "%s", err.message);
     }
     build->program = path_join(build->folder, "program");
+    build->needs_executable |= build->site.launcher.count;
     if (options->header_folder)
         cell_build_search_headers_in(build, options->header_folder, false);
     return true;
@@ -126,6 +129,16 @@ static bool may_load(const struct cell_build *build)
            build->target.device->may_load();
 }
 
+/* Whether a blocked read can be seen on a launcher's node is not known here. */
+static bool must_announce_input(const struct cell_build *build, enum build_product product)
+{
+    if (product == BUILD_SHARED_LIBRARY)
+        return false;
+    return build->site.launcher.count ||
+           ((build->cell->output.input == INPUT_ASKED || product == BUILD_LIVE_MODULE) &&
+            !stdin_probe_works());
+}
+
 static enum failure compile(struct cell_build *build, const char *source)
 {
     for (const struct mode **mode = build->modes; *mode; mode++)
@@ -149,9 +162,7 @@ enum failure cell_build_try(struct cell_build *build, const char *source,
                  .output = build->program,
                  .checks = build->options->checks,
                  .check_tool = build->options->check_tool,
-                 .announce_input =
-                     (build->cell->output.input == INPUT_ASKED || product == BUILD_LIVE_MODULE) &&
-                     product != BUILD_SHARED_LIBRARY && !stdin_probe_works(),
+                 .announce_input = must_announce_input(build, product),
                  .is_for_python = build->is_for_python,
                  .only_into_cache = build->is_for_later,
                  .may_be_loadable = product == BUILD_PROGRAM && may_load(build)},
@@ -233,6 +244,7 @@ void cell_build_end(struct cell_build *build)
     if (build->runner)
         build->runner->close(build->runner);
     compilation_release(&build->compilation);
+    site_release(&build->site);
     flags_release(&build->flags);
     flags_release(&build->own_flags);
     free(build->modes);

@@ -5,12 +5,14 @@
 #include "device/compilation.h"
 #include "notebook/state/cell.h"
 #include "notebook/state/options.h"
+#include "notebook/state/site.h"
 #include "source/cell/steps.h"
 
 /* Must not move between begin and end. */
 struct cell_build {
     struct cell *cell;
     const struct options *options;
+    struct site site;
     struct target target;
     struct flags flags;        /* the notebook's and the cell's */
     const struct mode **modes; /* those that the options ask for; it ends with NULL */

@@ -1,8 +1,9 @@
-/* Chooses between the loader and a plain process. */
+/* Chooses between the loader, a plain process and a launcher. */
 #include "notebook/execute/cell_runner.h"
 
 #include "compile/runtime_library.h"
 #include "notebook/execute/mode.h"
+#include "run/launcher_runner.h"
 #include "run/loader_runner.h"
 #include "run/process_runner.h"
 #include "runtime/notebook/jc/measure.h"
@@ -74,7 +75,10 @@ struct runner *cell_runner_open(struct cell_build *build)
     if (!build->compilation.is_loadable) {
         if (build->runner)
             build->runner->close(build->runner);
-        build->runner = process_runner_new(build->compilation.workspace->loop);
+        build->runner =
+            build->site.launcher.count
+                ? launcher_runner_new(build->compilation.workspace, &build->site.launcher)
+                : process_runner_new(build->compilation.workspace->loop);
     } else if (!build->runner) {
         result = open_loader(build, &messages);
     }

@@ -1,11 +1,13 @@
 /* Takes an ending to the verdict, and the verdict to the cell. */
 #include "notebook/execute/judge.h"
 
+#include "events/ranks.h"
 #include "events/symbols.h"
 #include "notebook/execute/code_facts.h"
 #include "notebook/state/frames.h"
 #include "report/bench/bench.h"
 #include "report/failure/comparisons.h"
+#include "report/failure/job_verdict.h"
 
 #include <errno.h>
 #include <string.h>
@@ -23,16 +25,40 @@ void judge_resolve(struct cell *cell, struct ending *ending)
     loop_set_interrupted(loop, interrupted || loop_interrupted(loop));
 }
 
+/* One value if all ranks agree, and otherwise a line for each. To be freed. */
+static char *join_results(const json_t *results, size_t rank_count)
+{
+    struct rank_sayings values = {0};
+    struct strv lines = STRV_INIT;
+    struct buf text = BUF_INIT;
+
+    for (size_t rank = 0; rank < rank_count; rank++) {
+        json_t *own = ranks_events_of(results, rank);
+
+        if (json_array_size(own))
+            ranks_add_saying(&values, json_get_text(json_array_get(own, 0), "text", ""), rank);
+        json_decref(own);
+    }
+    ranks_list_sayings(&values, json_object_size(values.texts) > 1 ? rank_count : 1, &lines);
+    strv_join(&lines, "\n", &text);
+    strv_release(&lines);
+    return buf_detach(&text);
+}
+
 /* After everything that the program printed, which a kernel's printf may do only at exit. */
 static void show_results(struct cell *cell, const struct event_log *log)
 {
     json_t *results = event_log_find(log, JC_EVENT_RESULT);
+    size_t rank_count = ranks_count(log->events);
+    struct strv texts = STRV_INIT;
 
-    for (size_t i = 0; i < json_array_size(results); i++)
-        cell->output.display(
-            &cell->output,
-            json_pack("{ss}", "text/plain", json_get_text(json_array_get(results, i), "text", "")),
-            true);
+    if (rank_count > 1 && json_array_size(results))
+        strv_take(&texts, join_results(results, rank_count));
+    for (size_t i = 0; rank_count <= 1 && i < json_array_size(results); i++)
+        strv_push(&texts, json_get_text(json_array_get(results, i), "text", ""));
+    for (size_t i = 0; i < texts.count; i++)
+        cell->output.display(&cell->output, json_pack("{ss}", "text/plain", texts.items[i]), true);
+    strv_release(&texts);
     json_decref(results);
 }
 
@@ -47,12 +73,25 @@ void judge_show_bench(struct cell *cell, const json_t *rows)
     cell_show(cell, &view);
 }
 
+static void name_rows_by_rank(json_t *rows)
+{
+    json_t *row;
+    size_t index;
+
+    json_array_foreach(rows, index, row)
+        json_object_set_new(row, "name",
+                            json_sprintf("%s, rank %lld", json_get_text(row, "name", ""),
+                                         json_get_integer(row, "rank", 0)));
+}
+
 static void show_measurements(struct cell *cell, const struct event_log *log)
 {
     json_t *rows = event_log_find(log, JC_EVENT_BENCH);
     struct buf matches = BUF_INIT;
     bool any_timed = false;
 
+    if (ranks_count(log->events) > 1)
+        name_rows_by_rank(rows);
     comparisons_report_matches(log, &matches);
     if (matches.length)
         cell_say(cell, "%s", matches.data);
@@ -72,7 +111,7 @@ void judge_unseen(struct cell *cell, const struct verdict_rules *rules, struct e
 {
     judge_resolve(cell, ending);
     code_facts_add(cell->notebook, &ending->log);
-    verdict_reach(ending, rules, outcome, remarks);
+    job_verdict_reach(ending, rules, outcome, remarks);
 }
 
 void judge_ending(struct cell *cell, const struct verdict_rules *rules, struct ending *ending)

@@ -58,7 +58,7 @@ static bool read_cell(const char *text, struct cursor *code, struct options *opt
     if (step.kind == STEP_CELL_MAGIC && (is_cuda || text_equal(step.name, "cu"))) {
         ok = options_parse_line(options, step.arguments, is_cuda ? OPTIONS_CUDA : OPTIONS_CU,
                                 &unused) &&
-             !options->name && !options->sweep.count;
+             !options->name && !options->sweep.count && !options->launcher;
         step_release(&step);
         step = steps_next(code);
     }
@@ -175,6 +175,14 @@ static void drop(struct notebook *notebook, struct prebuild *build)
     free(build);
 }
 
+/* Each process would queue a job of its own to learn what to build for. */
+static bool has_launcher(const struct notebook *notebook)
+{
+    const char *launcher = settings_get(&notebook->settings, SETTING_LAUNCHER);
+
+    return launcher && strcasecmp(launcher, "off") != 0;
+}
+
 void prebuild_begin_cell(struct notebook *notebook, const struct execution *execution)
 {
     if (!notebook->prebuilds)
@@ -185,7 +193,8 @@ void prebuild_begin_cell(struct notebook *notebook, const struct execution *exec
     bool unused;
 
     if (!execution->queued || execution->length >= LONGEST_CELL || reuse_is_off() ||
-        notebook->debugger.is_on || path_below(notebook->cache, notebook->scratch.path) ||
+        notebook->debugger.is_on || has_launcher(notebook) ||
+        path_below(notebook->cache, notebook->scratch.path) ||
         !is_only_code(execution->code, &unused))
         return;
     prebuilds->execution = execution;

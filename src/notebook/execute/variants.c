@@ -73,12 +73,12 @@ static json_t *request_for(const struct variants *variants, const struct variant
                            grid_value(&options->sweep, variant->number, i));
 
     json_t *request =
-        json_pack("{sosssososs?sisbsbsb}", "source", json_bytes(buf_text(&source), source.length),
+        json_pack("{sosssososssisisbsbsb}", "source", json_bytes(buf_text(&source), source.length),
                   "cell", build->cell->name.text, "program", json_text(variant->program), "flags",
-                  flags_for(build, variant->number), "device", options->device, "checks",
-                  options->checks, "is_plain_cpp", build->is_plain_cpp, "needs_executable",
-                  !build->compilation.spec.may_be_loadable, "is_asked",
-                  build->cell->output.input == INPUT_ASKED);
+                  flags_for(build, variant->number), "device", build->target.device->name, "gpu",
+                  build->target.archs.gpu, "checks", options->checks, "is_plain_cpp",
+                  build->is_plain_cpp, "needs_executable", !build->compilation.spec.may_be_loadable,
+                  "is_asked", build->cell->output.input == INPUT_ASKED);
     buf_release(&source);
     return request;
 }
@@ -258,6 +258,8 @@ static bool build_as_asked(struct cell_build *build, const json_t *request,
 
     json_list_texts(json_object_get(request, "flags"), &words);
     flags_release(&build->flags);
+    /* It may be on a launcher's node. */
+    build->target.archs.gpu = (int)json_get_integer(request, "gpu", 0);
     build->is_plain_cpp = json_get_bool(request, "is_plain_cpp", false);
     build->needs_executable = json_get_bool(request, "needs_executable", true);
 
@@ -276,7 +278,8 @@ bool variant_build(struct notebook *notebook, const char *request_path)
     json_t *request = json_load_file(request_path, 0, NULL);
     struct output output = {.input = json_get_bool(request, "is_asked", false) ? INPUT_ASKED
                                                                                : INPUT_NONE};
-    struct options options = {.checks = (enum check_level)json_get_integer(request, "checks", 0)};
+    struct options options = {.checks = (enum check_level)json_get_integer(request, "checks", 0),
+                              .runs_here = true};
     struct outcome outcome = {0};
     struct cell_build build;
     struct cell cell;

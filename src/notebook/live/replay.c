@@ -45,7 +45,8 @@ static void list_remakes(struct live *live, const struct live_step *step, struct
 
 static bool run_step(struct cell *cell, const struct live_step *step)
 {
-    struct options options = {.flags = step->flags, .arguments = step->arguments};
+    struct options options = {
+        .flags = step->flags, .arguments = step->arguments, .runs_here = true};
     struct cell_name own = cell->name;
     struct set remakes = {0};
     struct cell_build build;

@@ -338,6 +338,14 @@ bool snippet_run_live(struct cell_build *build, struct cursor code)
         end(&run);
         return code_run(build, code);
     }
+    if (build->site.launcher.count) {
+        end(&run);
+        return cell_usage_error(
+            build->cell,
+            "A live notebook does not go with a launcher, since its variables are in a "
+            "process on this machine. Use %%live off or %%launcher off, or give the "
+            "cell a main.");
+    }
     if (run.composed.lineup.role == ROLE_SNIPPET && mode_that_needs_a_process(build))
         return run_apart(&run, mode_that_needs_a_process(build));
     add_flags(build);

@@ -1,6 +1,8 @@
 /* The line magics that show and change a notebook's defaults. A bad value changes nothing. */
 #include "notebook/magics/defaults.h"
 
+#include "base/files.h"
+#include "notebook/state/site.h"
 #include "source/cell/words.h"
 
 #include <stdlib.h>
@@ -11,16 +13,6 @@ static bool has_one_value_at_most(struct cell *cell, const struct magic_call *ca
     return call->words.count <= 1 ||
            cell_usage_error(cell, "%s takes one value: %s %s", call->magic->name, call->magic->name,
                             call->magic->usage);
-}
-
-static bool find_target(struct cell *cell, const char *device, struct target *target)
-{
-    struct error err;
-
-    return cell_probe_machine(cell) &&
-           (settings_target(&cell->notebook->settings, &cell->notebook->machine, device, target,
-                            &err) ||
-            cell_usage_error(cell, "%s", err.message));
 }
 
 static void note_if_it_cannot_run(struct cell *cell, const struct target *target, const char *arch)
@@ -35,27 +27,23 @@ static void note_if_it_cannot_run(struct cell *cell, const struct target *target
     flags_release(&flags);
 }
 
-bool magic_arch(struct cell *cell, const struct magic_call *call)
+static bool show_or_set_arch(struct cell *cell, const struct target *target, const char *typed)
 {
-    const char *typed = call->words.count ? call->words.items[0] : NULL;
     struct strv notes = STRV_INIT;
-    struct target target;
     struct error err;
 
-    if (!has_one_value_at_most(cell, call) || !find_target(cell, NULL, &target))
-        return false;
     if (typed && text_starts(typed, "-arch="))
         typed += strlen("-arch=");
 
-    char *arch = typed ? arch_resolve(&target.archs, typed, &notes, &err)
-                       : target_default_arch(&target, &notes, &err);
+    char *arch = typed ? arch_resolve(&target->archs, typed, &notes, &err)
+                       : target_default_arch(target, &notes, &err);
     if (!arch)
         return cell_usage_error(cell, "%s", err.message);
     cell_notes(cell, &notes);
     if (!typed) {
         cell_say(cell, "%s", arch);
     } else {
-        note_if_it_cannot_run(cell, &target, arch);
+        note_if_it_cannot_run(cell, target, arch);
         /* native stays a word, so that it follows a later %device gpu:N. */
         xreplace(&cell->notebook->settings.values[SETTING_ARCH],
                  strcasecmp(typed, "native") == 0 ? "native" : arch);
@@ -65,26 +53,86 @@ bool magic_arch(struct cell *cell, const struct magic_call *call)
     return true;
 }
 
+bool magic_arch(struct cell *cell, const struct magic_call *call)
+{
+    struct site site = {0};
+    struct target target;
+    bool ok = has_one_value_at_most(cell, call) && site_choose(&site, cell, NULL, NULL, &target) &&
+              show_or_set_arch(cell, &target, call->words.count ? call->words.items[0] : NULL);
+
+    site_release(&site);
+    return ok;
+}
+
+static bool describe_site(struct cell *cell)
+{
+    struct notebook *notebook = cell->notebook;
+    struct buf description = BUF_INIT;
+    struct site site;
+
+    if (!machine_probe_afresh(&notebook->machine, &notebook->workspace))
+        return cell_interrupted(cell);
+
+    const struct machine *machine = site_probe(&site, cell, NULL);
+    if (machine && site.launcher.count) {
+        buf_adds(&description, "Launcher:  ");
+        words_join(&description, &site.launcher);
+        buf_adds(&description, "\n           The GPUs and the driver are its node's.\n");
+    }
+    if (machine) {
+        settings_describe_machine(&notebook->settings, machine, &description);
+        cell_say(cell, "%s", description.data);
+    }
+    buf_release(&description);
+    site_release(&site);
+    return machine != NULL;
+}
+
 bool magic_device(struct cell *cell, const struct magic_call *call)
 {
-    struct buf description = BUF_INIT;
     struct target target;
+    struct site site;
 
     if (!has_one_value_at_most(cell, call))
         return false;
-    if (call->words.count) {
-        if (!find_target(cell, call->words.items[0], &target))
-            return false;
+    if (!call->words.count)
+        return describe_site(cell);
+
+    bool ok = site_choose(&site, cell, NULL, call->words.items[0], &target);
+    if (ok)
         xreplace(&cell->notebook->settings.values[SETTING_DEVICE], call->words.items[0]);
-        return true;
-    }
-    settings_describe_machine(&cell->notebook->settings, &cell->notebook->machine,
-                              &cell->notebook->workspace, &description);
-    if (!description.length)
-        return cell_interrupted(cell);
-    cell_say(cell, "%s", description.data);
-    buf_release(&description);
-    return true;
+    site_release(&site);
+    return ok;
+}
+
+bool magic_launcher(struct cell *cell, const struct magic_call *call)
+{
+    struct notebook *notebook = cell->notebook;
+    const struct strv *words = &call->words;
+    struct strv command = STRV_INIT;
+    struct buf line = BUF_INIT;
+    struct error err;
+
+    /* In quotes, as after --launcher, unless that is one path with a blank in it. */
+    if (words->count == 1 && !file_is_program(words->items[0]))
+        buf_adds(&line, words->items[0]);
+    else
+        words_join(&line, words);
+
+    bool ok = settings_launcher(&notebook->settings, words->count ? buf_text(&line) : NULL,
+                                &command, &err) ||
+              cell_usage_error(cell, "%s", err.message);
+    buf_truncate(&line, 0);
+    words_join(&line, &command);
+    if (ok && !words->count)
+        cell_say(cell, "%s", command.count ? line.data : "off: programs run on this machine.");
+    else if (ok)
+        xreplace(&notebook->settings.values[SETTING_LAUNCHER], command.count ? line.data : "off");
+    if (ok && words->count && !command.count)
+        json_object_clear(notebook->nodes);
+    strv_release(&command);
+    buf_release(&line);
+    return ok;
 }
 
 static bool flags_are_valid(struct cell *cell, struct flags *flags, const struct target *target,
@@ -105,9 +153,12 @@ bool defaults_set_flags(struct cell *cell, const struct strv *words)
     struct buf line = BUF_INIT;
     struct target target;
     struct error err;
+    struct site site;
 
-    if (!find_target(cell, NULL, &target))
+    if (!site_choose(&site, cell, NULL, NULL, &target)) {
+        site_release(&site);
         return false;
+    }
 
     bool ok = flags_parse(&flags, words, &err);
     bool has_arch = flags_find(&flags, "arch") || flags_find(&flags, "gencode");
@@ -120,6 +171,7 @@ bool defaults_set_flags(struct cell *cell, const struct strv *words)
     }
     buf_release(&line);
     flags_release(&flags);
+    site_release(&site);
     return ok || cell_usage_error(cell, "%s", err.message);
 }
 

@@ -4,7 +4,7 @@
 
 #include "notebook/magics/magic.h"
 
-magic_function magic_arch, magic_device, magic_flags, magic_errors;
+magic_function magic_arch, magic_device, magic_launcher, magic_flags, magic_errors;
 
 /* Checks the flags, and makes them the notebook's. */
 bool defaults_set_flags(struct cell *cell, const struct strv *words);

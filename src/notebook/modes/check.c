@@ -26,8 +26,12 @@ static void close_gaps(struct cell_run *run, struct checked_run *checked)
 {
     const struct target *target = &run->build->target;
     struct event_log opinion = {0};
-    /* A call from Python has its arguments and its results in files, and is for one device. */
-    bool lacks_opinion = !run->build->is_for_python && !second_opinion_seek(run, &opinion);
+    /*
+     * A call from Python has its arguments and its results in files, and is for one device. A
+     * launcher's program is not to run on this machine.
+     */
+    bool lacks_opinion = !run->build->is_for_python &&
+                         (run->build->site.launcher.count || !second_opinion_seek(run, &opinion));
 
     target->device->check_further(target, checked, lacks_opinion, &run->ending);
     second_opinion_merge(&opinion, &run->ending.log);

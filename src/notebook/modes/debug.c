@@ -12,6 +12,8 @@ static const char *rival_of(const struct cell_build *build)
 {
     const struct options *options = build->options;
 
+    if (build->site.launcher.count)
+        return "that does not go with a launcher";
     if (options->timeit || build->cell->timeit || options->profile || options->hotspots ||
         options->sweep.count)
         return "it is being measured";

@@ -1,6 +1,7 @@
 /* Sets a run up to be sampled, and has its device lay the lines out. */
 #include "notebook/modes/hotspots.h"
 
+#include "events/ranks.h"
 #include "notebook/execute/cell_run.h"
 #include "notebook/modes/profile.h"
 #include "notebook/state/frames.h"
@@ -56,7 +57,7 @@ static json_t *run_again(struct hotspot_run *hotspots, const char *variable)
     if (repeat.kind == ENDING_INTERRUPTED)
         cell_interrupted(run->first->build->cell);
 
-    json_t *events = repeat.kind == ENDING_EXITED ? json_incref(repeat.log.events) : NULL;
+    json_t *events = repeat.kind == ENDING_EXITED ? ranks_events_of(repeat.log.events, 0) : NULL;
     event_log_release(&repeat.log);
     return events;
 }
@@ -69,7 +70,7 @@ static void after_run(struct cell_run *first)
     /* A second run would change a live notebook's data again. */
     bool may_repeat = !first->build->live_runner && !cell->outcome->failure;
     struct sampled_run run = {{.loop = cell->notebook->workspace.loop,
-                               .events = first->ending.log.events,
+                               .events = ranks_events_of(first->ending.log.events, 0),
                                .folder = cell->notebook->workspace.scratch,
                                .annotate = frames_annotate,
                                .context = cell->notebook,
@@ -80,6 +81,7 @@ static void after_run(struct cell_run *first)
     target->device->report_hotspots(target, &run.hotspots, &view);
     if (view.text.length) {
         cell_show(cell, &view);
+        profile_note_first_rank(first, "hot spots");
     } else if (run.hotspots.why_none.message[0]) {
         cell_note(cell, "%s", run.hotspots.why_none.message);
     } else {
@@ -91,6 +93,7 @@ static void after_run(struct cell_run *first)
             cell_note(cell, "there are no hot spots, because the program ran no kernel.");
         profile_release(&profile);
     }
+    json_decref(run.hotspots.events);
 }
 
 const struct mode hotspots_mode = {

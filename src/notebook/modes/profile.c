@@ -2,6 +2,7 @@
 #include "notebook/modes/profile.h"
 
 #include "events/demangle.h"
+#include "events/ranks.h"
 #include "notebook/modes/nsight.h"
 
 bool profile_add_to_plan(const struct cell_build *build, enum profile_detail detail,
@@ -65,21 +66,71 @@ static void label_frames(const struct labels *labels, json_t *events)
 }
 
 /* A program in the shell may have been built for another device than the notebook's. */
-static void show(struct cell *cell, const struct target *target, json_t *events)
+static void lay_out(struct cell *cell, const struct target *target, json_t *events,
+                    struct view *view)
 {
     struct profile profile = profile_of_events(cell, events);
     const struct device *maker = device_named(profile.device);
-    struct view view = {0};
 
     if (profile.row_count) {
         label_frames(&cell->notebook->labels, events);
         demangle_members(cell->notebook->workspace.loop, events, "kernel");
-        (maker ? maker : target->device)->report_profile(target, &profile, events, &view);
-        cell_show(cell, &view);
-    } else {
-        profile_explain_empty(cell, target, &profile);
+        (maker ? maker : target->device)->report_profile(target, &profile, events, view);
     }
     profile_release(&profile);
+}
+
+static void show(struct cell *cell, const struct target *target, json_t *events)
+{
+    struct view view = {0};
+
+    lay_out(cell, target, events, &view);
+    if (view.text.length) {
+        cell_show(cell, &view);
+        return;
+    }
+
+    struct profile profile = profile_read(events);
+    profile_explain_empty(cell, target, &profile);
+    profile_release(&profile);
+}
+
+/* Ranks whose profiles read the same share one. */
+static void show_ranks(struct cell *cell, const struct target *target, const json_t *events)
+{
+    enum { MOST_SHOWN = 8 };
+    struct rank_sayings profiles = {0};
+    size_t count = ranks_count(events), shown = 0;
+    const char *key;
+    json_t *entry;
+
+    for (size_t rank = 0; rank < count; rank++) {
+        json_t *own = ranks_events_of(events, rank);
+        struct view view = {0};
+
+        lay_out(cell, target, own, &view);
+        json_object_set_new(ranks_add_saying(&profiles, buf_text(&view.text), rank), "events", own);
+        view_release(&view);
+    }
+    json_object_foreach(profiles.texts, key, entry) {
+        struct buf ranks = BUF_INIT;
+
+        if (shown++ >= MOST_SHOWN)
+            continue;
+        ranks_add_name(&ranks, json_object_get(entry, "ranks"), count, ":");
+        cell_say(cell, "The profile of %s", ranks.data);
+        show(cell, target, json_object_get(entry, "events"));
+        buf_release(&ranks);
+    }
+    if (shown > MOST_SHOWN)
+        cell_note(cell, "the profiles of the later ranks are left out.");
+    json_decref(profiles.texts);
+}
+
+void profile_note_first_rank(const struct cell_run *run, const char *what)
+{
+    if (ranks_count(run->ending.log.events) > 1)
+        cell_note(run->build->cell, "these %s are those of rank 0.", what);
 }
 
 void profile_show_nvprof(struct cell *cell, const struct event_log *log)
@@ -128,7 +179,12 @@ static bool before_run(struct cell_run *run)
 
 static void after_run(struct cell_run *run)
 {
-    show(run->build->cell, &run->build->target, run->ending.log.events);
+    json_t *events = run->ending.log.events;
+
+    if (ranks_count(events) > 1)
+        show_ranks(run->build->cell, &run->build->target, events);
+    else if (!event_log_has(&run->ending.log, JC_EVENT_LAUNCHER_FAILED))
+        show(run->build->cell, &run->build->target, events);
 }
 
 const struct mode profile_mode = {

@@ -17,4 +17,7 @@ void profile_explain_empty(struct cell *cell, const struct target *target,
 /* Shows one for each time that a shell command has called nvprof. The events are resolved. */
 void profile_show_nvprof(struct cell *cell, const struct event_log *log);
 
+/* For a view that cannot show several ranks. */
+void profile_note_first_rank(const struct cell_run *run, const char *what);
+
 #endif

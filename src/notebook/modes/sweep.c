@@ -2,6 +2,7 @@
 #include "notebook/modes/sweep.h"
 
 #include "base/hash.h"
+#include "events/ranks.h"
 #include "notebook/execute/cell_runner.h"
 #include "notebook/execute/judge.h"
 #include "notebook/execute/variants.h"
@@ -158,17 +159,19 @@ static void fail_to_build(const struct cell_build *build, const struct variant *
     buf_release(&messages);
 }
 
-/* A new event, or NULL if nothing was timed. */
-static json_t *timing_in(const struct event_log *log)
+/* A new event, or NULL if nothing was timed. Of several ranks, the first counts. */
+static json_t *timing_in(const json_t *events)
 {
-    json_t *rows = event_log_find(log, JC_EVENT_BENCH);
+    struct event_log log = {.events = ranks_events_of(events, 0)};
+    json_t *rows = event_log_find(&log, JC_EVENT_BENCH);
     json_t *last = json_incref(json_array_get(rows, json_array_size(rows) - 1));
-    struct profile profile = profile_read(log->events);
+    struct profile profile = profile_read(log.events);
     json_int_t picoseconds = 0;
 
     for (size_t i = 0; i < profile.row_count; i++)
         picoseconds += profile.rows[i].is_kernel ? 1000 * profile.rows[i].time : 0;
     profile_release(&profile);
+    event_log_release(&log);
     json_decref(rows);
     if (!last)
         last = json_pack("{sI}", "median", picoseconds);
@@ -188,7 +191,7 @@ static void judge(struct cell *cell, const struct verdict_rules *rules, struct e
         if (event_is(json_array_get(ending->log.events, i), JC_EVENT_MATCH))
             json_object_del(json_array_get(ending->log.events, i), "stack");
     judge_unseen(cell, rules, ending, outcome, &remarks);
-    row->timing = outcome->failure ? NULL : timing_in(&ending->log);
+    row->timing = outcome->failure ? NULL : timing_in(ending->log.events);
     if (!outcome->failure && !row->timing)
         outcome_fail(outcome, FAILURE_USAGE,
                      "No kernel ran to its end, and nb_bench timed nothing.");

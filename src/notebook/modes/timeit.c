@@ -2,9 +2,11 @@
 #include "notebook/modes/timeit.h"
 
 #include "base/text.h"
+#include "events/ranks.h"
 #include "notebook/execute/cell_run.h"
 #include "notebook/execute/judge.h"
 #include "notebook/modes/profile.h"
+#include "report/failure/job_verdict.h"
 
 enum { MOST_RUNS = 20, FEWEST_RUNS = 3 };
 
@@ -45,14 +47,16 @@ static void time_once(struct cell_run *first, const struct run_plan *plan, struc
     replay_rewind(&first->replay);
     first->runner->run(first->runner, plan, &ending);
     judge_resolve(cell, &ending);
-    verdict_reach(&ending, &(struct verdict_rules){0}, cell->outcome, &remarks);
+    job_verdict_reach(&ending, &(struct verdict_rules){0}, cell->outcome, &remarks);
     if (!cell->outcome->failure) {
-        struct profile profile = profile_of_events(cell, ending.log.events);
+        json_t *events = ranks_events_of(ending.log.events, 0);
+        struct profile profile = profile_of_events(cell, events);
 
         if (!timing->wall.count && profile.failure)
             profile_explain_empty(cell, &first->build->target, &profile);
         timing_add_run(timing, &profile, ending.seconds);
         profile_release(&profile);
+        json_decref(events);
     }
     timeit_explain_failure(cell, timing->wall.count + 1);
     event_log_release(&ending.log);
@@ -80,6 +84,7 @@ static void after_run(struct cell_run *first)
     if (timing.wall.count) {
         target->device->report_times(target, &timing, &view);
         cell_show(cell, &view);
+        profile_note_first_rank(first, "times of kernels and copies");
         if (first->build->live_runner)
             cell_note(cell,
                       "the cell has run %zu more time%s, each on the live data as the run before "

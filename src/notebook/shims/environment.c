@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/installed.h"
+#include "toolchain/visible_gpus.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -40,7 +41,7 @@ static void add_settings(const struct notebook *notebook, struct strv *env)
     int index = settings_device(&notebook->settings).index;
 
     if (index >= 0) {
-        gpus_show_only(index, env);
+        visible_gpus_keep_only(index, env);
         passed.values[SETTING_DEVICE] = "gpu";
     }
     settings_export(&passed, env);

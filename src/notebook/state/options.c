@@ -36,6 +36,13 @@ static bool set_device(struct options *options, const char *value, struct error 
     return device_request_parse(value, &device, err);
 }
 
+static bool set_launcher(struct options *options, const char *value, struct error *err)
+{
+    (void)err;
+    xreplace(&options->launcher, value);
+    return true;
+}
+
 static bool set_timeout(struct options *options, const char *value, struct error *err)
 {
     char *rest;
@@ -178,6 +185,8 @@ const struct option_entry option_table[] = {
      .apply = set_arch},
     {"--device", NULL, "DEVICE", "where it runs: auto, gpu, gpu:N or cpu", .apply = set_device,
      .choices = "auto gpu gpu:0 cpu"},
+    {"--launcher", NULL, "\"COMMAND\"", "start the program through srun, mpirun or the like",
+     .apply = set_launcher, .choices = "off"},
     {"--compile-only", NULL, NULL, "build, and do not run", SWITCH(compile_only)},
     {"--timeout", NULL, "SECONDS", "stop the program after this long", .apply = set_timeout},
     {"--expect-error", NULL, NULL, "show the failure and succeed; fail if there is none",
@@ -403,6 +412,7 @@ void options_release(struct options *options)
     flags_release(&options->flags);
     strv_release(&options->arguments);
     free(options->device);
+    free(options->launcher);
     free(options->name);
     free(options->group);
     free(options->check_tool);

@@ -19,6 +19,7 @@ struct options {
     struct flags flags;    /* nvcc's, the arch among them */
     struct strv arguments; /* the program's */
     char *device;
+    char *launcher; /* a command line, or "off" */
     double timeout;
     bool compile_only;
     bool expect_error;
@@ -35,7 +36,8 @@ struct options {
     struct sweep_grid sweep;
     struct jc_debug_index debugged; /* --thread and --block */
     bool chooses_thread;
-    bool is_aside; /* the build is for Python or for a second opinion, and not for the debugger */
+    bool is_aside;  /* the build is for Python or for a second opinion, and not for the debugger */
+    bool runs_here; /* whatever launcher is set; so does one that is aside */
     const char *line;          /* optional: what is being parsed, before it was split; borrowed */
     const char *header_folder; /* also searched for quoted includes; borrowed */
 };

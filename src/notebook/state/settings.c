@@ -1,6 +1,7 @@
 /* A notebook's defaults. */
 #include "notebook/state/settings.h"
 
+#include "base/files.h"
 #include "source/cell/words.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 static const char *const variables[SETTING_COUNT] = {
     [SETTING_ARCH] = "JUPYTER_CUDA_ARCH",   [SETTING_DEVICE] = "JUPYTER_CUDA_DEVICE",
     [SETTING_FLAGS] = "JUPYTER_CUDA_FLAGS", [SETTING_ERRORS] = "JUPYTER_CUDA_ERRORS",
-    [SETTING_LIVE] = "JUPYTER_CUDA_LIVE",
+    [SETTING_LIVE] = "JUPYTER_CUDA_LIVE",   [SETTING_LAUNCHER] = "JUPYTER_CUDA_LAUNCHER",
 };
 
 const char *settings_get(const struct settings *settings, enum setting setting)
@@ -78,6 +79,34 @@ bool settings_target(const struct settings *settings, const struct machine *mach
     return target_choose(machine, parsed, settings_get(settings, SETTING_ARCH), target, err);
 }
 
+static bool read_launcher(const char *line, struct strv *command, struct error *err)
+{
+    if (!words_split(line, command, err))
+        return false;
+    if (!command->count || (command->count == 1 && strcasecmp(command->items[0], "off") == 0)) {
+        strv_release(command);
+        return true;
+    }
+
+    char *program = path_find_program(command->items[0]);
+    bool is_there = program != NULL;
+
+    free(program);
+    return is_there || error_set(err,
+                                 "There is no program %.200s to launch with. If it comes from a "
+                                 "module, load that before Jupyter starts, or give its whole path.",
+                                 command->items[0]);
+}
+
+bool settings_launcher(const struct settings *settings, const char *own, struct strv *command,
+                       struct error *err)
+{
+    const char *line = own ? own : settings_get(settings, SETTING_LAUNCHER);
+
+    return !line || read_launcher(line, command, err) ||
+           (!own && blame(settings, SETTING_LAUNCHER, err));
+}
+
 bool settings_flags(const struct settings *settings, const struct flags *own, struct flags *merged,
                     struct error *err)
 {
@@ -130,15 +159,11 @@ static void describe_debuggers(const struct machine *machine, struct buf *out)
     }
 }
 
-int settings_describe_machine(const struct settings *settings, struct machine *machine,
-                              const struct workspace *workspace, struct buf *out)
+int settings_describe_machine(const struct settings *settings, const struct machine *machine,
+                              struct buf *out)
 {
-    machine_release(machine);
-    machine->probe_afresh = true;
-    if (!machine_probe(machine, workspace))
-        return 0;
-
     int problems = machine_describe(machine, out);
+
     for (const struct device *const *device = device_table; *device; device++)
         if ((*device)->describe_needs)
             (*device)->describe_needs(out);

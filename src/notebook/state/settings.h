@@ -10,6 +10,7 @@ enum setting {
     SETTING_FLAGS,
     SETTING_ERRORS,
     SETTING_LIVE,
+    SETTING_LAUNCHER,
     SETTING_COUNT
 };
 
@@ -30,13 +31,16 @@ bool settings_is_live(const struct settings *settings, bool *is_on, struct error
 /* `device` overrides the setting unless it is NULL. The target borrows from the settings. */
 bool settings_target(const struct settings *settings, const struct machine *machine,
                      const char *device, struct target *target, struct error *err);
+/* Appends the launcher's words, which are none for "off". `own` overrides it unless it is NULL. */
+bool settings_launcher(const struct settings *settings, const char *own, struct strv *command,
+                       struct error *err);
 /* Puts the default flags before `own`, whose arch, if it has one, replaces theirs. */
 bool settings_flags(const struct settings *settings, const struct flags *own, struct flags *merged,
                     struct error *err);
 
-/* Probes afresh, and appends what %device shows: nothing if interrupted. Counts the problems. */
-int settings_describe_machine(const struct settings *settings, struct machine *machine,
-                              const struct workspace *workspace, struct buf *out);
+/* Appends what %device shows of a probed machine, and counts the problems. */
+int settings_describe_machine(const struct settings *settings, const struct machine *machine,
+                              struct buf *out);
 
 /* Adds the variables that pass the settings on to another process of ours. */
 void settings_export(const struct settings *settings, struct strv *env);

@@ -17,6 +17,7 @@ struct notebook {
     struct scratch scratch;
     struct workspace workspace;
     struct machine machine;
+    json_t *nodes; /* from each launcher to what the GPU probe said through it; or NULL */
     const struct mode *const *modes; /* it ends with NULL */
     /* These two only in a kernel. */
     struct standby *standby;

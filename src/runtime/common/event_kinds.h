@@ -90,6 +90,13 @@
     KIND(EXIT_WAITED, "exit_waited")                                                               \
     /* From a process that hosts runs: this one is over, with "status", or by a "signal". */       \
     KIND(EXITED, "exited")                                                                         \
+    /* From a launcher's relay, as are the next two, which also gives all events a "rank": the     \
+     * wait that "text" tells of is getting long; or without that, the program has started. */     \
+    KIND(QUEUE, "queue")                                                                           \
+    /* That one of so many "ranks" has ended with "status" or by a "signal", or was "stopped". */  \
+    KIND(RANK_ENDED, "rank_ended")                                                                 \
+    /* The launcher has failed, as "text" says; perhaps it has "refused" to start anything. */     \
+    KIND(LAUNCHER_FAILED, "launcher_failed")                                                       \
     /* A live cell has made the variable of that "slot". It has the compiler's words for its       \
      * "type", or its elements' and their "extents"; and "size", "reference" and "plain".    */   \
     KIND(VARIABLE, "variable")                                                                     \
