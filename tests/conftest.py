@@ -17,6 +17,7 @@ for name in [name for name in os.environ if name.startswith("JUPYTER_CUDA_")]:
 os.environ["JUPYTER_CUDA_CCCL"] = sysconfig.get_path("platlib") + "/cuda/cccl/headers/include"
 os.environ["JUPYTER_PATH"] = str(PREFIX / "share" / "jupyter")
 os.environ["JUPYTER_PLATFORM_DIRS"] = "1"
+os.environ["OMPI_ALLOW_RUN_AS_ROOT"] = os.environ["OMPI_ALLOW_RUN_AS_ROOT_CONFIRM"] = "1"
 # A library that is preloaded into a compiler passes through the instrumented reaper on its way.
 os.environ["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
 

@@ -32,6 +32,13 @@ static void add_word(const char *word, const char *next, struct flags *flags)
         if (value && (*value || next))
             flags_add(flags, spellings[i][1], *value ? value : next);
     }
+    /* Some wrappers leave that to a compiler or a variable that only their own set-up has. */
+    if (text_starts(word, "-L/")) {
+        char *option = xasprintf("-rpath=%s", word + 2);
+
+        flags_add(flags, "Xlinker", option);
+        free(option);
+    }
 }
 
 enum tool_result mpi_add_flags(struct loop *loop, struct flags *flags, struct buf *messages)

@@ -2,10 +2,12 @@
 
 import fcntl
 import re
+import shutil
 
 import nbformat
 import pytest
 from client import TESTS
+from servers import lacks
 
 FOLDER = TESTS.parent / "notebooks"
 # What each must show on any device. Those that compute something also check it themselves.
@@ -41,6 +43,7 @@ EXPECTED = {
         "x as fast",
     ],
     "10-sgemm": ["Lines of naive", "the transposed", "Lines of prefetched", "passed 6 times"],
+    "11-halo-exchange": ["passed 4 times", "Without halos", "rank 1: In[", "rank 2: In["],
 }
 LIVE = {"8-tuning-a-kernel"}
 
@@ -55,6 +58,8 @@ def code_cells(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", EXPECTED)
 def test_lesson_runs(with_python, run_notebook, name):
+    if name == "11-halo-exchange" and not shutil.which("mpirun"):
+        lacks("mpirun")
     first = [nbformat.v4.new_code_cell("%live on")] if name in LIVE else []
     # One way at a time, since two programs cannot both sample a GPU.
     with (FOLDER / f"{name}.ipynb").open() as lesson:

@@ -19,8 +19,10 @@
 #include <string.h>
 #include <sys/wait.h>
 
-/* The first keeps one rank's line from being cut by another's. The last eases a file server. */
-static const double LINE_PATIENCE = 0.05, WAITING_LOOK = 0.005, ORDER_LOOK = 0.05;
+/* An unfinished line is held, so that another rank's does not cut it. */
+static const double LINE_PATIENCE = 0.5, LONE_LINE_PATIENCE = 0.02;
+/* These spare the file server. */
+static const double SEND_INTERVAL = 0.005, ORDER_LOOK = 0.05;
 enum { FULL_LOG = 1 << 20, RANKS_PER_LOOK = 32 };
 
 struct rank {
@@ -46,12 +48,29 @@ static void add_lines(struct rank *rank, enum stream stream, size_t length)
     buf_drop_front(held, length);
 }
 
-static void add_open_lines(void *context)
+static void add_open_lines(struct rank *rank)
+{
+    for (int stream = 0; stream < STREAM_COUNT; stream++)
+        add_lines(rank, stream, rank->open_lines[stream].length);
+}
+
+static void hold_open_lines(struct rank *rank)
+{
+    rank->line_timer.deadline =
+        loop_now() + (rank->place.rank_count == 1 ? LONE_LINE_PATIENCE : LINE_PATIENCE);
+}
+
+/* The rest of the line may be waiting in the pipe. */
+static void on_line_overdue(void *context)
 {
     struct rank *rank = context;
 
-    for (int stream = 0; stream < STREAM_COUNT; stream++)
-        add_lines(rank, stream, rank->open_lines[stream].length);
+    if (rank->is_full)
+        hold_open_lines(rank);
+    else
+        job_drain(rank->job);
+    if (!rank->line_timer.deadline)
+        add_open_lines(rank);
 }
 
 static void on_output(void *context, enum stream stream, const char *bytes, size_t length)
@@ -64,7 +83,7 @@ static void on_output(void *context, enum stream stream, const char *bytes, size
     if (last || held->length > FULL_LOG)
         add_lines(rank, stream, held->length - (last ? (size_t)(bytes + length - last - 1) : 0));
     if (held->length && (last || !rank->line_timer.deadline))
-        rank->line_timer.deadline = loop_now() + LINE_PATIENCE;
+        hold_open_lines(rank);
 }
 
 static void add_after_output(struct rank *rank, enum record_kind kind, const void *bytes,
@@ -141,21 +160,29 @@ static bool must_stop(const struct rank *rank)
     return rank->is_dismissed || rank->has_failed || loop_quitting(rank->loop);
 }
 
+static double time_to_wait(const struct rank *rank)
+{
+    double until_look = rank->prompts.next_look - loop_now();
+
+    if (rank->is_full || rank->unsent.length)
+        return SEND_INTERVAL;
+    if (rank->place.number || rank->prompts.is_asking)
+        return ORDER_LOOK;
+    return until_look > 0 ? until_look : 0;
+}
+
 static void supervise(struct rank *rank, struct listener *listener)
 {
-    bool has_input = rank->place.number == 0;
-
     prompts_begin(&rank->prompts);
-    for (send_records(rank); !job_finished(rank->job) && !must_stop(rank); send_records(rank)) {
-        double wait = rank->prompts.next_look - loop_now();
-
+    for (double next_send = 0; !job_finished(rank->job) && !must_stop(rank);) {
+        if (loop_now() >= next_send) {
+            send_records(rank);
+            next_send = loop_now() + SEND_INTERVAL;
+        }
         job_pause_output(rank->job, rank->is_full);
         listener_pause(listener, rank->is_full);
-        loop_step(rank->loop, rank->is_full                           ? WAITING_LOOK
-                              : !has_input || rank->prompts.is_asking ? ORDER_LOOK
-                              : wait > 0                              ? wait
-                                                                      : 0);
-        if (has_input && !job_finished(rank->job))
+        loop_step(rank->loop, time_to_wait(rank));
+        if (!rank->place.number && !job_finished(rank->job))
             serve_input(rank);
     }
 }
@@ -183,6 +210,7 @@ static int run_program(struct rank *rank, const char *folder, struct error *err)
             add_after_output(rank, has_ended ? RECORD_ENDED : RECORD_STOPPED, &status,
                              sizeof status);
     }
+    loop_remove(rank->loop, &rank->line_timer);
     job_abandon(rank->job);
     if (listener)
         listener_close(listener);
@@ -203,7 +231,7 @@ static void serve(struct rank *rank, struct error *err)
         scratch_remove(&scratch);
     }
     for (send_records(rank); rank->unsent.length && !loop_quitting(rank->loop); send_records(rank))
-        loop_step(rank->loop, WAITING_LOOK);
+        loop_step(rank->loop, SEND_INTERVAL);
     /* Or mpirun would kill the others at once, which may be about to report the same. */
     while (status && !must_stop(rank))
         loop_step(rank->loop, -1);
@@ -214,7 +242,7 @@ int main(int argc, char **argv)
     struct rank rank = {.output.ask = ask, .loop = loop_new()};
     struct error err = {0};
 
-    rank.line_timer = (struct watch){.fd = -1, .callback = add_open_lines, .context = &rank};
+    rank.line_timer = (struct watch){.fd = -1, .callback = on_line_overdue, .context = &rank};
     rank.order_timer = (struct watch){
         .fd = -1, .deadline = loop_now() + ORDER_LOOK, .callback = look_at_order, .context = &rank};
     loop_add(rank.loop, &rank.line_timer);
