@@ -104,6 +104,11 @@ need_pytorch() {
     fi
 }
 
+# The tests start daemons of their own, in namespaces of their own.
+need_cluster_tools() {
+    need_packages openmpi-bin libopenmpi-dev slurmctld slurmd slurm-client munge iproute2
+}
+
 # build NAME [CONFIGURE_OPTION...]: builds in _build/NAME.
 build() {
     local folder=$root/_build/$1

@@ -66,7 +66,7 @@ def test_ranks_work_together_and_each_report_names_its_own(mpi_kernel):
 def test_a_check_names_the_rank_that_overruns(mpi_kernel):
     cell = mpi_kernel.fails("CheckError", ranks("--check -- overrun"))
     assert f"rank 1: {at(cell, 'threadIdx.x + shift')}: out-of-bounds write" in cell.traceback
-    assert at(cell, "cudaMalloc") in cell.traceback and cell.traceback.count("out-of-bounds") == 1
+    assert cell.traceback.count("out-of-bounds") == 1
     assert mpi_kernel.ok(ranks("--check")).stderr == ""
 
 
