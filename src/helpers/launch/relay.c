@@ -193,6 +193,11 @@ static void add_complaint(const struct relay *relay, struct buf *text)
         return;
     if (!job_started(relay->launcher, &err))
         buf_addf(text, "The launcher did not start: %s.", err.message);
+    else if (!gathering->has_started && strstr(buf_text(&relay->words), relay->stage.path))
+        buf_addf(text,
+                 "%s did not start the program. Its nodes must share the notebook's folder, and be "
+                 "allowed to run programs there.",
+                 relay->name);
     else if (!gathering->has_started)
         buf_addf(text, "%s did not start the program.", relay->name);
     else if (!all_have_ended(gathering))

@@ -110,6 +110,11 @@ def test_a_refusal_and_a_cancelled_job_are_told_in_slurms_words(login_kernel, sl
     assert "srun did not start the program" in cell.traceback
     assert "Invalid partition name specified" in cell.traceback
 
+    login_kernel.ok(f"%cd {slurm.env['TMPDIR']}")
+    cell = login_kernel.fails("UsageError", hello("--launcher srun"))
+    assert "must share the notebook's folder" in cell.traceback
+    login_kernel.ok("%cd -")
+
     cell = start_waiting(login_kernel, "--launcher srun")
     slurm.ask("scancel", "--me")
     assert login_kernel.finish(cell).ename and "CANCELLED" in cell.traceback
