@@ -51,6 +51,8 @@ src_libkernel_a_SOURCES += \
 	src/report/layout/heat_map.h \
 	src/report/layout/kernel_name.c \
 	src/report/layout/kernel_name.h \
+	src/report/layout/latex.c \
+	src/report/layout/latex.h \
 	src/report/layout/plot.c \
 	src/report/layout/plot.h \
 	src/report/layout/quantity.c \

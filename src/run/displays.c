@@ -39,7 +39,7 @@ static bool has_room(struct displays *displays, struct output *output, json_t *d
     return !displays->is_full;
 }
 
-static char *id_of(struct displays *displays, const char *name)
+static char *id_of(struct displays *displays, const char *kind, const char *name)
 {
     struct timespec now;
 
@@ -47,7 +47,7 @@ static char *id_of(struct displays *displays, const char *name)
         clock_gettime(CLOCK_REALTIME, &now);
         displays->prefix = xasprintf("%x-%llx-%lx", getpid(), (long long)now.tv_sec, now.tv_nsec);
     }
-    return xasprintf("%s-%s", displays->prefix, name);
+    return xasprintf("%s-%s-%s", displays->prefix, kind, name);
 }
 
 /* Anything else would make the saved notebook invalid. */
@@ -62,27 +62,40 @@ static bool is_bundle(json_t *data)
     return json_object_size(data) > 0;
 }
 
+/* Takes over `data`. `names` holds those of the displays of this `kind` that were shown. */
+static void show(struct displays *displays, struct output *output, json_t *data, const char *kind,
+                 struct strv *names, const char *name)
+{
+    if (!name || !output->update) {
+        output->display(output, data, false);
+        return;
+    }
+
+    char *id = id_of(displays, kind, name);
+    output->update(output, data, id, !strv_contains(names, name));
+    strv_push_unique(names, name);
+    free(id);
+}
+
 void displays_show(struct displays *displays, struct output *output, const json_t *event)
 {
-    json_t *data = json_object_get(event, "data");
+    json_t *data = json_object_get(event, "data"), *caption = json_object_get(event, "caption");
     const char *name = json_get_text(event, "id", NULL);
     bool is_first = !name || !strv_contains(&displays->names, name);
 
     if (!is_bundle(data) || (is_first && !has_room(displays, output, data)))
         return;
-    if (!name || !output->update) {
-        output->display(output, json_incref(data), false);
-        return;
-    }
-
-    char *id = id_of(displays, name);
-    strv_push_unique(&displays->names, name);
-    output->update(output, json_incref(data), id, is_first);
-    free(id);
+    /* A frame without a caption clears that of the last. */
+    if (is_bundle(caption) || (name && strv_contains(&displays->captioned, name)))
+        show(displays, output,
+             is_bundle(caption) ? json_incref(caption) : json_pack("{ss}", "text/plain", ""),
+             "caption", &displays->captioned, name);
+    show(displays, output, json_incref(data), "picture", &displays->names, name);
 }
 
 void displays_release(struct displays *displays)
 {
     strv_release(&displays->names);
+    strv_release(&displays->captioned);
     free(displays->prefix);
 }

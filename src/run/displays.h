@@ -7,8 +7,9 @@
 
 /* A zeroed value has shown nothing. */
 struct displays {
-    struct strv names; /* that the program has given to pictures */
-    char *prefix;      /* makes their ids differ from any other run's */
+    struct strv names;     /* that the program has given to pictures */
+    struct strv captioned; /* those of them that have had a caption */
+    char *prefix;          /* makes their ids differ from any other run's */
     size_t count, bytes;
     bool is_full;
 };

@@ -16,7 +16,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 def bundles(cell):
     found = [content["data"] for content in cell.contents("display_data")]
-    return [data for data in found if "CPU device" not in data["text/plain"]]
+    return [data for data in found if data["text/plain"] and "CPU device" not in data["text/plain"]]
 
 
 def predict(method, left, above, corner):

@@ -28,6 +28,8 @@ static bool display(const struct picture *picture, struct error *err)
     json_t *event = event_new(JC_EVENT_DISPLAY);
 
     json_object_set(event, "data", picture->data);
+    if (picture->caption)
+        json_object_set(event, "caption", picture->caption);
     if (picture->id)
         json_object_set_new(event, "id", json_text(picture->id));
     return event_send(event, err);

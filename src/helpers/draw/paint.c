@@ -136,10 +136,13 @@ static void finish(struct picture *picture, bool has_title)
         view_base64(&content, source->data, source->length);
     else
         buf_adds(&content, buf_text(source));
+    picture->caption = content.length ? view_caption(&picture->view) : NULL;
     picture->data = view_finish(&picture->view);
-    if (content.length)
+    if (content.length) {
         json_object_set_new(picture->data, is_png ? "image/png" : "image/svg+xml",
                             json_text(content.data));
+        json_object_del(picture->data, "text/latex"); /* it would be preferred to the picture */
+    }
     if (is_bare)
         json_object_del(picture->data, "text/html");
     buf_release(&content);

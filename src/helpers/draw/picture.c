@@ -9,5 +9,6 @@ void picture_release(struct picture *picture)
     buf_release(&picture->png);
     buf_release(&picture->file);
     json_decref(picture->data);
+    json_decref(picture->caption);
     free(picture->id);
 }

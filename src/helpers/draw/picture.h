@@ -9,6 +9,7 @@ struct picture {
     struct view view; /* what a painter adds to */
     struct buf png;
     json_t *data;          /* from MIME type to content */
+    json_t *caption;       /* see view_caption; or NULL */
     char *id;              /* of the display that it replaces; or NULL */
     struct buf file;       /* empty if the plain text says it all */
     const char *extension; /* of the file */

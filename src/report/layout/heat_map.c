@@ -63,7 +63,8 @@ static void describe(const struct heat_map *map, struct view *view)
         table_cell(&table, "%s%s", map->cells[i].is_marked ? "* " : "", map->cells[i].shown.text);
     }
     table_finish(&table, &twin);
-    buf_addf(&view->text, "\n%s", buf_text(&twin.text));
+    buf_addc(&view->text, '\n');
+    view_add_twins(view, buf_text(&twin.text), buf_text(&twin.latex));
     view_release(&twin);
 }
 

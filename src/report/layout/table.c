@@ -1,7 +1,8 @@
-/* Lays a table out as HTML and as aligned text. */
+/* Lays a table out as HTML and as aligned text, and has it set in LaTeX. */
 #include "report/layout/table.h"
 
 #include "base/utf8.h"
+#include "report/layout/latex.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,14 +51,22 @@ static size_t width_of(const char *text)
     return utf8_count(text, strlen(text));
 }
 
-/* 0 for a column that is left out. */
-static size_t column_width(const struct table *table, size_t column)
+static size_t widest_below_heading(const struct table *table, size_t column)
 {
-    size_t widest = 0, heading = width_of(table->cells.items[column]);
+    size_t widest = 0;
 
     for (size_t i = table->columns + column; i < table->cells.count; i += table->columns)
         if (width_of(table->cells.items[i]) > widest)
             widest = width_of(table->cells.items[i]);
+    return widest;
+}
+
+/* 0 for a column that is left out. */
+static size_t column_width(const struct table *table, size_t column)
+{
+    size_t widest = widest_below_heading(table, column);
+    size_t heading = width_of(table->cells.items[column]);
+
     return widest && heading > widest ? heading : widest;
 }
 
@@ -99,8 +108,25 @@ static void add_html_cell(struct buf *html, const struct table *table, size_t in
     buf_adds(html, is_heading ? "</th>" : "</td>");
 }
 
+static void add_latex(struct buf *latex, const struct table *table)
+{
+    struct latex_column *columns = xcalloc(table->columns, sizeof *columns);
+
+    for (size_t i = 0; i < table->columns; i++) {
+        enum table_style style = table->styles[i];
+
+        columns[i] = (struct latex_column){widest_below_heading(table, i), style == TABLE_NUMBER,
+                                           style != TABLE_NUMBER && style != TABLE_WORDS};
+    }
+    latex_table(latex,
+                &(struct latex_table){columns, table->columns, table->cells.count / table->columns,
+                                      table->cells.items});
+    free(columns);
+}
+
 void table_finish(struct table *table, struct view *view)
 {
+    struct buf text = BUF_INIT, latex = BUF_INIT;
     size_t *widths = xcalloc(table->columns + 1, sizeof *widths);
 
     for (size_t column = 0; column < table->columns; column++)
@@ -120,10 +146,15 @@ void table_finish(struct table *table, struct view *view)
         }
         buf_adds(&view->html, first ? "</tr>\n" : "</tr></thead>\n<tbody>\n");
         buf_trim_end(&line);
-        buf_addf(&view->text, "%s\n", buf_text(&line));
+        buf_addf(&text, "%s\n", buf_text(&line));
         buf_release(&line);
     }
     buf_adds(&view->html, "</tbody></table>\n");
+    if (table->columns)
+        add_latex(&latex, table);
+    view_add_twins(view, buf_text(&text), buf_text(&latex));
+    buf_release(&text);
+    buf_release(&latex);
     free(widths);
     free(table->styles);
     strv_release(&table->cells);

@@ -2,6 +2,7 @@
 #include "report/layout/view.h"
 
 #include "base/utf8.h"
+#include "report/layout/latex.h"
 #include "report/layout/quantity.h"
 
 #include <math.h>
@@ -48,13 +49,31 @@ void view_base64(struct buf *out, const void *bytes, size_t length)
     }
 }
 
-static void add_paragraph(struct view *view, const char *style, const char *format,
+static void typeset_new_text(struct view *view)
+{
+    if (view->typeset < view->text.length)
+        latex_lines(&view->latex, view->text.data + view->typeset);
+}
+
+void view_add_twins(struct view *view, const char *text, const char *latex)
+{
+    typeset_new_text(view);
+    buf_adds(&view->text, text);
+    buf_adds(&view->latex, latex);
+    view->typeset = view->text.length;
+}
+
+static void add_paragraph(struct view *view, const char *style,
+                          void (*typeset)(struct buf *, const char *), const char *format,
                           va_list arguments)
 {
     struct buf words = BUF_INIT;
+    size_t caption_length = view->caption.length;
 
     buf_vaddf(&words, format, arguments);
-    buf_addf(&view->text, "%s\n", buf_text(&words));
+    typeset(&view->caption, buf_text(&words));
+    view_add_twins(view, buf_text(&words), view->caption.data + caption_length);
+    buf_addc(&view->text, '\n');
     buf_addf(&view->html, "<div style=\"%s\">", style);
     view_escape(&view->html, buf_text(&words));
     buf_adds(&view->html, "</div>\n");
@@ -68,7 +87,7 @@ void view_heading(struct view *view, const char *format, ...)
     if (view->text.length)
         buf_addc(&view->text, '\n');
     va_start(arguments, format);
-    add_paragraph(view, "font-weight:bold;margin:6px 0 4px 0", format, arguments);
+    add_paragraph(view, "font-weight:bold;margin:6px 0 4px 0", latex_heading, format, arguments);
     va_end(arguments);
 }
 
@@ -77,8 +96,8 @@ void view_remark(struct view *view, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    add_paragraph(view, "font-size:12px;max-width:760px;margin:2px 0;opacity:0.8", format,
-                  arguments);
+    add_paragraph(view, "font-size:12px;max-width:760px;margin:2px 0;opacity:0.8", latex_remark,
+                  format, arguments);
     va_end(arguments);
 }
 
@@ -143,6 +162,21 @@ const char *view_colour(size_t index)
     return colours[index % COUNT_OF(colours)];
 }
 
+json_t *view_caption(const struct view *view)
+{
+    struct buf latex = BUF_INIT;
+
+    if (!view->caption.length)
+        return NULL;
+    buf_adds(&latex, view->caption.data);
+    latex_keep_with_next(&latex);
+
+    json_t *data = json_pack("{ssssso}", "text/plain", "", "text/html", "", "text/latex",
+                             json_text(latex.data));
+    buf_release(&latex);
+    return data;
+}
+
 json_t *view_finish(struct view *view)
 {
     /* The classes keep MathJax from reading a user's dollar signs as mathematics. */
@@ -154,6 +188,10 @@ json_t *view_finish(struct view *view)
 
     json_t *data = json_pack("{soso}", "text/plain", json_text(buf_text(&view->text)), "text/html",
                              json_text(html.data));
+    if (view->latex.length) {
+        typeset_new_text(view);
+        json_object_set_new(data, "text/latex", json_text(view->latex.data));
+    }
     buf_release(&html);
     view_release(view);
     return data;
@@ -164,4 +202,7 @@ void view_release(struct view *view)
     buf_release(&view->text);
     buf_release(&view->html);
     buf_release(&view->svg);
+    buf_release(&view->latex);
+    buf_release(&view->caption);
+    view->typeset = 0;
 }

@@ -1,4 +1,7 @@
-/* Something to show, written twice as it grows: as HTML, and as its twin in plain text. */
+/*
+ * Something to show, written twice as it grows: as HTML, and as its twin in plain text. For paper,
+ * LaTeX follows the twin, with headings, remarks and tables of its own.
+ */
 #ifndef REPORT_LAYOUT_VIEW_H
 #define REPORT_LAYOUT_VIEW_H
 
@@ -16,6 +19,9 @@
 struct view {
     struct buf text, html;
     struct buf svg; /* of the last figure */
+    struct buf latex;
+    size_t typeset;     /* how much of the text the LaTeX stands for */
+    struct buf caption; /* LaTeX of the headings and remarks alone */
 };
 
 void view_heading(struct view *view, const char *format, ...) PRINTF_LIKE(2);
@@ -28,6 +34,15 @@ void view_progress(struct view *view, double done, double total, const char *lab
 /* Adds the SVG `elements` to the HTML as an image, which even an untrusted notebook shows. */
 void view_figure(struct view *view, int width, int height, const char *elements,
                  const char *description);
+
+/* Adds something that has a form of its own in LaTeX. The HTML is left to the caller. */
+void view_add_twins(struct view *view, const char *text, const char *latex);
+
+/*
+ * Converters take one format of a display, so on paper a picture comes without its words. This is
+ * a display to put before it, which holds those and is empty on a screen; or NULL if it has none.
+ */
+json_t *view_caption(const struct view *view);
 
 /* Returns an object from MIME type to content, and releases the view. */
 json_t *view_finish(struct view *view);

@@ -67,7 +67,7 @@
     KIND(NOTE, "note")                                                                             \
     /* The value of a snippet's last expression, as "text". */                                     \
     KIND(RESULT, "result")                                                                         \
-    /* A picture: "data" from MIME type to content, and perhaps an "id" to replace it by. */       \
+    /* A picture: "data" from MIME type to content; perhaps a like "caption", and an "id". */      \
     KIND(DISPLAY, "display")                                                                       \
     /* nb_check's arrays agree, or do not, as "text" says. Each has a stack. */                    \
     KIND(MATCH, "match")                                                                           \
