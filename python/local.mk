@@ -7,6 +7,7 @@ dist_extension_DATA = \
 	python/jupyter_cuda/builds.py \
 	python/jupyter_cuda/c_types.py \
 	python/jupyter_cuda/commands.py \
+	python/jupyter_cuda/declarations.py \
 	python/jupyter_cuda/driver.py \
 	python/jupyter_cuda/errors.py \
 	python/jupyter_cuda/event_file.py \
@@ -20,6 +21,9 @@ dist_extension_DATA = \
 	python/jupyter_cuda/library.py \
 	python/jupyter_cuda/link.py \
 	python/jupyter_cuda/measuring.py \
+	python/jupyter_cuda/memory_file.py \
+	python/jupyter_cuda/papermill_plugin.py \
+	python/jupyter_cuda/parameters.py \
 	python/jupyter_cuda/printing.py \
 	python/jupyter_cuda/py.typed \
 	python/jupyter_cuda/relay.py \

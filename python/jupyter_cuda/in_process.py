@@ -16,6 +16,7 @@ from jupyter_cuda import arrays, driver, faults, printing, session, shortcuts
 from jupyter_cuda.errors import CellError, CompileError, Crash, CudaError, ExitStatus
 from jupyter_cuda.kernel import Message
 from jupyter_cuda.library import Library, Shortcut
+from jupyter_cuda.memory_file import open_memory_file
 from jupyter_cuda.signature import NO_LAUNCH, SHAPE, Call, Launch, Signature
 
 # These are laid out as in src/runtime/python: launcher.h, entry.h, gpu/call.c and gpu/streams.h.
@@ -30,7 +31,7 @@ ATTACH_GLOBAL = 1
 
 @functools.cache
 def event_file(process: int) -> int:
-    return os.memfd_create(f"events-{process}")
+    return open_memory_file(f"events-{process}")
 
 
 class InProcess(Library):

@@ -9,6 +9,8 @@ import sys
 import threading
 from collections.abc import Iterator
 
+from jupyter_cuda.memory_file import open_memory_file
+
 _libc = ctypes.CDLL(None)
 _one_at_a_time = threading.RLock()
 
@@ -20,7 +22,7 @@ def _diverted(descriptor: int, name: str) -> Iterator[None]:
         stream.flush()
         yield
         return
-    saved, file = os.dup(descriptor), os.memfd_create("printed")
+    saved, file = os.dup(descriptor), open_memory_file("printed")
     try:
         os.dup2(file, descriptor)
         yield

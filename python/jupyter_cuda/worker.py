@@ -17,6 +17,7 @@ from jupyter_cuda import arrays, driver, session
 from jupyter_cuda.errors import CellError, ExitStatus
 from jupyter_cuda.kernel import Message
 from jupyter_cuda.library import RESTORE, Library
+from jupyter_cuda.memory_file import open_memory_file
 from jupyter_cuda.signature import NO_LAUNCH, Call, Launch
 
 HEAD = struct.Struct("=4I")
@@ -28,7 +29,7 @@ RESULT = 8  # its place in the answer, after the word that says that the call ca
 @contextlib.contextmanager
 def shared_memory(size: int) -> Iterator[tuple[str, mmap.mmap]]:
     """It has no name in any folder, so that not even a SIGKILL leaves it behind."""
-    file = os.memfd_create("jupyter-cuda")
+    file = open_memory_file("jupyter-cuda")
     try:
         os.ftruncate(file, size)
         with mmap.mmap(file, size) as memory:

@@ -75,6 +75,11 @@ def test_pip_installs_the_folder(environment, start_kernel):
     found = run(environment / "bin/python", "-c", find, cwd=environment)
     assert found.strip() == str(environment / "bin/jupyter-cuda")
     check_kernel(environment, start_kernel)
+    need_modules("papermill")
+    translate = "import papermill.translators as t; print(t.translate_parameters('cuda-c', '', %r))"
+    (packages,) = environment.glob("lib/python*/site-packages")
+    cell = run(sys.executable, "-c", translate % {"N": 8}, env={"PYTHONPATH": str(packages)})
+    assert "constexpr int N = {8};" in cell
 
     pip("--python", environment / "bin/python", "uninstall", "--yes", "jupyter-cuda")
     left = [file for file in environment.rglob("*") if "cuda" in str(file.relative_to(environment))]
