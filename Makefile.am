@@ -15,7 +15,7 @@ src_libkernel_a_SOURCES =
 kernel_libs = src/libkernel.a $(ZMQ_LIBS) $(JANSSON_LIBS) $(CRYPTO_LIBS)
 
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md pyproject.toml
+EXTRA_DIST = LICENSE README.md pyproject.toml conda-recipe
 
 # The layers, from the bottom up. scripts/lint holds the includes to this order.
 include src/base/local.mk
