@@ -104,9 +104,10 @@ need_pytorch() {
     fi
 }
 
-# The tests start daemons of their own, in namespaces of their own.
-need_cluster_tools() {
-    need_packages openmpi-bin libopenmpi-dev slurmctld slurmd slurm-client munge iproute2
+# MPI, Slurm, and what nbconvert needs short of TeX. The tests start daemons of their own.
+need_other_tools() {
+    need_packages openmpi-bin libopenmpi-dev slurmctld slurmd slurm-client munge iproute2 \
+        pandoc librsvg2-bin
 }
 
 # build NAME [CONFIGURE_OPTION...]: builds in _build/NAME.
