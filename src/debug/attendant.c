@@ -70,6 +70,8 @@ static void tell_of_stop(struct attendant *attendant)
                   "threadId", ATTENDANT_THREAD, "allThreadsStopped", true);
     buf_addf(&text, ".\n%s", buf_text(&stop->problem));
     buf_trim_end(&text);
+    if (stop->doubt)
+        buf_addf(&text, "\n%s", stop->doubt);
     if (stop->problem.length)
         json_object_set_new(body, "text", json_text(stop->problem.data));
     show_in_cell(attendant, text.data);

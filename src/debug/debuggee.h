@@ -59,6 +59,7 @@ struct debug_run {
 struct stop {
     const char *reason; /* the protocol's word */
     struct buf problem;
+    const char *doubt; /* optional: why its variables may not be what they seem */
     /*
      * The user's frames, the innermost first: "function", "file", "line", and perhaps the "path" of
      * a file. One that gdb can show has its "level".

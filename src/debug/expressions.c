@@ -122,6 +122,25 @@ static bool translate(struct values *values, const char *typed, const struct set
     return ok;
 }
 
+/* nvcc keeps a variable in several registers, and cuda-gdb knows of one. */
+static bool may_be_ignored(const struct debuggee *debuggee, const char *typed,
+                           const struct set *locals)
+{
+    struct tokens tokens = tokens_read(typed, strlen(typed));
+    bool assigns = false;
+
+    for (const struct token *token = tokens.items; token + 1 < tokens.items + tokens.count;
+         token++) {
+        char *name = token_text(token);
+
+        assigns |= set_has(locals, name) && token_among(token + 1, "= += -= *= /= ++ --") &&
+                   !(token > tokens.items && token_among(token - 1, "* . ->"));
+        free(name);
+    }
+    tokens_release(&tokens);
+    return assigns && debuggee->run.control->device_memory && debuggee->stop.is_on_device;
+}
+
 bool expressions_evaluate(struct values *values, const char *typed, const struct set *locals,
                           struct buf *result, struct error *err)
 {
@@ -139,6 +158,8 @@ bool expressions_evaluate(struct values *values, const char *typed, const struct
                        strstr(gdb_error(gdb), "may-call-functions")
                            ? "Functions cannot be called while the program is stopped."
                            : gdb_error(gdb));
+    if (ok && may_be_ignored(values->debuggee, expanded, locals))
+        buf_adds(result, " (a GPU may go on with an older copy of a local)");
     free(expanded);
     buf_release(&translated);
     return ok;

@@ -205,6 +205,8 @@ json_t *scopes_open(struct values *values, long long reference, struct error *er
     struct node node = *found;
     json_t *variables = json_array();
 
+    if (stop->doubt && (node.kind == NODE_LOCALS || node.kind == NODE_WARP))
+        json_array_append_new(variables, values_plain("note", stop->doubt, 0));
     if (node.kind == NODE_LOCALS && stop->is_on_device) {
         add_triple("threadIdx", stop->index.thread, variables);
         add_triple("blockIdx", stop->index.block, variables);

@@ -128,12 +128,24 @@ json_t *stack_own_top(const struct stop *stop)
     return json_get_integer(top, "level", -1) == 0 ? top : NULL;
 }
 
+void stack_list_launched(const struct debuggee *debuggee, struct strv *kernels)
+{
+    const json_t *top = stack_own_top(&debuggee->stop);
+    struct buf text = BUF_INIT;
+
+    if (!top || debuggee->stop.is_on_device)
+        return;
+    stack_read_text(debuggee, top, &text);
+    outline_list_launched(buf_text(&text), (int)json_get_integer(top, "line", 0), kernels);
+    buf_release(&text);
+}
+
 char *stack_function_of(const json_t *frame)
 {
     const char *name = json_get_text(frame, "function", "??"), *holder = strstr(name, "jc_body::");
 
     name = holder ? holder + strlen("jc_body::") : name;
-    if (text_starts(name, "operator()"))
+    if (text_starts(name, "operator()") || strstr(name, "}::operator()"))
         return xstrdup("lambda");
     return xstrndup(name,
                     strstr(name, "operator") || *name == '(' ? strlen(name) : strcspn(name, "("));

@@ -32,4 +32,7 @@ void stack_add_thread(struct buf *words, const struct jc_debug_index *index);
 
 void stack_release(struct stop *stop);
 
+/* The kernels that the present line launches, if it is a line of the host's. */
+void stack_list_launched(const struct debuggee *debuggee, struct strv *kernels);
+
 #endif

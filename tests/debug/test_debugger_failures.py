@@ -62,10 +62,30 @@ def test_live_variables_outlast_a_fault(debugger):
     assert debugger.run_to(FAILING.format("*none = 1")).line == 6
     cell = debugger.finish()
     assert cell.ename == "CudaError" and "did not stop" not in cell.traceback
-    assert (
-        debugger.kernel.ok("int n; cudaMemcpy(&n, kept, 4, cudaMemcpyDefault); n + seven").result
-        == "14"
-    )
+    debugger.run_to("int n; cudaMemcpy(&n, kept, 4, cudaMemcpyDefault);\nn + seven", "n + seven")
+    assert debugger.find("Locals", "kept") == {"[0]": "7"}
+    assert debugger.finish().result == "14"
+
+
+def test_what_a_gpu_cannot_tell_is_said(debugger, way):
+    code = """#include <cassert>
+__global__ void k(char *d, int limit) {
+    int i = threadIdx.x;
+    assert(i < limit);
+    *(int *)(d + 4 * i + (i == 13)) = i;
+}
+char *d; cudaMalloc(&d, 256); k<<<1, 32>>>(d, LIMIT);"""
+    debugger.run_to(code.replace("LIMIT", "31"), "assert(i")
+    changed = debugger.evaluate("i = 0")
+    assert changed == "0" if way == "cpu" else "older copy" in changed
+    assert debugger.go().thread == thread(31) or way == "cpu"
+    assert ("note" in debugger.find("Locals")) == (way == "gpu")
+    while debugger.ask("continue") and debugger.take_stop():
+        continue
+
+    debugger.run_to(code.replace("LIMIT", "32"))
+    said = thread(13) if way == "cpu" else "or another of its warp"
+    assert said in debugger.finish().traceback
 
 
 def test_a_failed_assert_of_the_host_stops(cpu_debugger):

@@ -400,3 +400,9 @@ thrust::reduce(data.begin(), data.end())"""
     assert (debugger.run_to(code, "*= by").functions, debugger.evaluate("by")) == (["scale"], "2")
     assert (debugger.go().functions, debugger.evaluate("by * d[0]")) == (["scale"], "10")
     assert debugger.finish().result == "40"
+
+
+def test_a_step_into_a_launch_that_fails_comes_back(debugger):
+    code = '__global__ void k() {\n    int i = 0;\n}\nk<<<1, 2048>>>();\nputs("after");'
+    debugger.run_to(code, "k<<<")
+    assert debugger.go("stepIn").line == 5

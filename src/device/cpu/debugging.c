@@ -99,6 +99,7 @@ static enum sighting examine(struct debuggee *debuggee, const json_t *record)
 static enum jc_debug_step begin_step(struct debuggee *debuggee, enum jc_debug_step step)
 {
     const struct stop *stop = &debuggee->stop;
+    struct strv kernels = STRV_INIT;
 
     if (stop->is_on_device || step == JC_STEP_IN)
         debuggee->page->step = step;
@@ -106,6 +107,11 @@ static enum jc_debug_step begin_step(struct debuggee *debuggee, enum jc_debug_st
     debuggee->page->wants_launch_end = !stop->is_on_device && step == JC_STEP_IN;
     /* The runtime knows nothing of a thread that gdb has paused, in a library's code. */
     debuggee->page->wants_pause = stop->is_on_device && !stack_has(stop, JC_DEBUG_STOP_FUNCTION);
+    /* A launch that fails has no end at which to come back. */
+    if (step == JC_STEP_IN)
+        stack_list_launched(debuggee, &kernels);
+    step = kernels.count ? JC_STEP_OVER : step;
+    strv_release(&kernels);
     return stop->is_on_device ? JC_STEP_NONE : step;
 }
 

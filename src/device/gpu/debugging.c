@@ -9,7 +9,6 @@
 #include "debug/stack.h"
 #include "debug/steps.h"
 #include "device/gpu/exceptions.h"
-#include "source/cxx/outline.h"
 #include "toolchain/nvidia_tools.h"
 
 #include <stdio.h>
@@ -74,6 +73,17 @@ static json_t *list_lanes(struct debuggee *debuggee)
 static bool is_active(const json_t *lane)
 {
     return text_equal(json_get_text(lane, "state", ""), "active");
+}
+
+static int count_active_lanes(struct debuggee *debuggee)
+{
+    json_t *lanes = list_lanes(debuggee);
+    int count = 0;
+
+    for (size_t i = 0; i < json_array_size(lanes); i++)
+        count += is_active(json_array_get(lanes, i));
+    json_decref(lanes);
+    return count;
 }
 
 /* The breakpoint that the thread in focus has stopped at, or 0. One that has diverged only waits.
@@ -169,7 +179,7 @@ static enum sighting examine(struct debuggee *debuggee, const json_t *record)
     debuggee->stop.index = stopped;
     if (gpu_exceptions_include(record)) {
         read_stop(debuggee);
-        gpu_exceptions_report(debuggee, record);
+        gpu_exceptions_report(debuggee, record, count_active_lanes(debuggee));
         return show(debuggee, "exception");
     }
 
@@ -193,19 +203,14 @@ static enum sighting examine(struct debuggee *debuggee, const json_t *record)
 /* cuda-gdb's own step into a launch runs on to the program's end. */
 static enum jc_debug_step begin_step(struct debuggee *debuggee, enum jc_debug_step step)
 {
-    const json_t *top = stack_own_top(&debuggee->stop);
     struct strv kernels = STRV_INIT;
-    struct buf text = BUF_INIT;
 
-    if (top && step == JC_STEP_IN && !debuggee->stop.is_on_device) {
-        stack_read_text(debuggee, top, &text);
-        outline_list_launched(buf_text(&text), (int)json_get_integer(top, "line", 0), &kernels);
-    }
+    if (step == JC_STEP_IN)
+        stack_list_launched(debuggee, &kernels);
     for (size_t i = 0; i < kernels.count; i++)
         breakpoints_add_for_step(debuggee, kernels.items[i]);
     step = kernels.count ? JC_STEP_OVER : step;
     strv_release(&kernels);
-    buf_release(&text);
     return step;
 }
 

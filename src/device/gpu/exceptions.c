@@ -52,7 +52,7 @@ static void correct_line(struct debuggee *debuggee, const json_t *record)
     debuggee->run.annotate(debuggee->run.context, top);
 }
 
-void gpu_exceptions_report(struct debuggee *debuggee, const json_t *record)
+void gpu_exceptions_report(struct debuggee *debuggee, const json_t *record, int active_lanes)
 {
     struct stop *stop = &debuggee->stop;
     json_t *failure = event_new(JC_EVENT_FAILURE);
@@ -62,12 +62,19 @@ void gpu_exceptions_report(struct debuggee *debuggee, const json_t *record)
            !(number_in(record) && text_is_among(number_in(record), errors[row].numbers)))
         row++;
     correct_line(debuggee, record);
-    json_object_update_new(
-        failure,
-        json_pack("{sisssbs[{ss}]so}", "code", errors[row].code, "name", errors[row].name, "sticky",
-                  true, "suspects", "kernel", gpu_exceptions_kernel(stop), "fault",
-                  stack_add_index(json_pack("{so}", "frames", json_deep_copy(stop->frames)),
-                                  &stop->index)));
+
+    /* For all else, the GPU tells only which warp it was. */
+    bool is_assert = errors[row].code == 710;
+    json_t *fault = json_pack("{sosb}", "frames", json_deep_copy(stop->frames), "or_its_warp",
+                              !is_assert && active_lanes > 1);
+    json_object_update_new(failure, json_pack("{sisssbs[{ss}]so}", "code", errors[row].code, "name",
+                                              errors[row].name, "sticky", true, "suspects",
+                                              "kernel", gpu_exceptions_kernel(stop), "fault",
+                                              stack_add_index(fault, &stop->index)));
+    if (is_assert)
+        stop->doubt =
+            "A failed assert overwrites a GPU's registers, so locals may be false. For "
+            "true ones, set a breakpoint here, and choose this thread with --thread and --block.";
     json_decref(debuggee->run.word_event(debuggee->run.context, failure, &stop->problem));
     event_log_add(debuggee->log, failure);
     json_decref(failure);

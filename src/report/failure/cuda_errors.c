@@ -179,6 +179,8 @@ static void add_fault_details(const json_t *failure, bool is_live, struct buf *o
     if (json_object_get(fault, "thread")) {
         buf_adds(out, "  It was ");
         place_add_thread(out, fault);
+        if (json_get_bool(fault, "or_its_warp", false))
+            buf_adds(out, " or another of its warp; --check tells which");
         if (launch) {
             buf_adds(out, ", launched at ");
             place_add(out, launch);

@@ -19,7 +19,7 @@
      *   "probe"     programs make this call to see whether it fails, or it is a refused hint      \
      *   "kernel"    the one that could not be launched                                            \
      *   "suspects"  after a fault, the launches that may be to blame: "kernel" and a stack        \
-     *   "fault"     the faulting access: a stack, "thread" and "block" */                         \
+     *   "fault"     the faulting access: a stack, "thread" and "block", "or_its_warp" */          \
     KIND(FAILURE, "failure")                                                                       \
     /* The program asked about the error "code". It has a stack, "site" and "order". */            \
     KIND(LOOKED, "looked")                                                                         \

@@ -47,4 +47,7 @@ bool jc_live_device_restore(int file);
 bool jc_live_device_hold(void);
 void jc_live_device_release(void);
 
+/* Before a debugger attaches. */
+void jc_live_device_prepare_for_debugger(void);
+
 #endif

@@ -145,6 +145,8 @@ static void tell_debugger_of(const struct jc_block_of_memory *block, void *unuse
 /* Not before the module is active: that writes to code, which may then have breakpoints in it. */
 static void run_activated(void)
 {
+    if (getenv(JC_DEBUG_VARIABLE))
+        jc_live_device_prepare_for_debugger();
     jc_debug_begin();
     if (jc_debug_page)
         jc_live_device_each_block(tell_debugger_of, NULL);

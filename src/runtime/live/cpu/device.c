@@ -214,3 +214,5 @@ bool jc_live_device_hold(void)
 }
 
 void jc_live_device_release(void) {}
+
+void jc_live_device_prepare_for_debugger(void) {}

@@ -2,6 +2,7 @@
 #include "live/gpu/mapped.h"
 
 #include "gpu/cuda.h"
+#include "live/device.h"
 #include "live/rescue.h"
 #include "live/state_file.h"
 
@@ -35,6 +36,7 @@ struct chunk {
     uintptr_t start;
     size_t size, used, allocations;
     int descriptor;
+    bool is_imported;
 };
 
 static const struct properties PROPERTIES = {PINNED, AS_DESCRIPTOR, .location = {ON_DEVICE, 0}};
@@ -74,7 +76,6 @@ static bool reserve(uintptr_t wish)
            driver.reserve(&range.start, RANGE, 0, wish, 0) == 0;
 }
 
-/* The mapping then holds the memory, and the handle is not needed. */
 static bool map(const struct chunk *chunk, uint64_t handle)
 {
     bool is_mapped = driver.map(chunk->start, chunk->size, 0, handle, 0) == 0;
@@ -83,8 +84,29 @@ static bool map(const struct chunk *chunk, uint64_t handle)
 
     if (is_mapped && !ok)
         driver.unmap(chunk->start, chunk->size);
+    return ok;
+}
+
+/* The mapping then holds the memory, and the handle is not needed. */
+static bool map_for_good(const struct chunk *chunk, uint64_t handle)
+{
+    bool ok = map(chunk, handle);
+
     driver.release(handle);
     return ok;
+}
+
+/* Gives the chunk its descriptor. */
+static bool create(struct chunk *chunk, uint64_t *handle)
+{
+    if (driver.create(handle, chunk->size, &PROPERTIES, 0) != 0)
+        return false;
+    if (driver.export(&chunk->descriptor, *handle, AS_DESCRIPTOR, 0) != 0) {
+        driver.release(*handle);
+        return false;
+    }
+    fcntl(chunk->descriptor, F_SETFD, FD_CLOEXEC);
+    return true;
 }
 
 static size_t round_up(size_t value, size_t unit)
@@ -102,14 +124,9 @@ static struct chunk *add_chunk(size_t size)
     for (; at < range.count && chunk.start + chunk.size >= range.chunks[at].start; at++)
         chunk.start = range.chunks[at].start + range.chunks[at].size + range.granule;
     if (range.count == MOST_CHUNKS || chunk.start + chunk.size > range.start + RANGE ||
-        driver.create(&handle, chunk.size, &PROPERTIES, 0) != 0)
+        !create(&chunk, &handle))
         return NULL;
-    if (driver.export(&chunk.descriptor, handle, AS_DESCRIPTOR, 0) != 0) {
-        driver.release(handle);
-        return NULL;
-    }
-    fcntl(chunk.descriptor, F_SETFD, FD_CLOEXEC);
-    if (!map(&chunk, handle)) {
+    if (!map_for_good(&chunk, handle)) {
         close(chunk.descriptor);
         return NULL;
     }
@@ -180,13 +197,49 @@ bool jc_mapped_restore(int file)
 
     uintptr_t wanted = range.start;
     bool ok = !wanted || (__real_cudaFree(NULL) == 0 && reserve(wanted) && range.start == wanted);
-    for (const struct chunk *chunk = range.chunks; ok && chunk < range.chunks + range.count;
-         chunk++) {
+    for (struct chunk *chunk = range.chunks; ok && chunk < range.chunks + range.count; chunk++) {
         uint64_t handle;
 
         fcntl(chunk->descriptor, F_SETFD, FD_CLOEXEC);
+        chunk->is_imported = true;
         ok = driver.import(&handle, (void *)(intptr_t)chunk->descriptor, AS_DESCRIPTOR) == 0 &&
-             map(chunk, handle);
+             map_for_good(chunk, handle);
     }
+    return ok;
+}
+
+/* The copy is filled at the range's end, and then takes the chunk's place. */
+static bool renew(struct chunk *chunk)
+{
+    struct chunk copy = {range.start + RANGE - chunk->size, .size = chunk->size};
+    uint64_t handle;
+
+    if (!create(&copy, &handle))
+        return false;
+
+    bool is_mapped = map(&copy, handle);
+    bool is_filled = is_mapped &&
+                     jc_live_device_copy((void *)copy.start, (void *)chunk->start, chunk->size) &&
+                     __real_cudaDeviceSynchronize() == 0;
+    if (is_mapped)
+        driver.unmap(copy.start, copy.size);
+    if (!is_filled) {
+        driver.release(handle);
+        close(copy.descriptor);
+        return false;
+    }
+    driver.unmap(chunk->start, chunk->size);
+    close(chunk->descriptor);
+    chunk->descriptor = copy.descriptor;
+    chunk->is_imported = false;
+    return map_for_good(chunk, handle);
+}
+
+bool jc_mapped_renew_imported(void)
+{
+    bool ok = true;
+
+    for (struct chunk *chunk = range.chunks; chunk < range.chunks + range.count; chunk++)
+        ok &= !chunk->is_imported || renew(chunk);
     return ok;
 }

@@ -21,4 +21,7 @@ bool jc_mapped_covers(uintptr_t address);
 void jc_mapped_save(int file);
 bool jc_mapped_restore(int file);
 
+/* Moves what has come from an earlier process into memory of this one, at the same addresses. */
+bool jc_mapped_renew_imported(void);
+
 #endif

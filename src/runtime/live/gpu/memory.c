@@ -1,6 +1,7 @@
 /* Keeps the list of allocations, and makes the checks that the driver makes of its own. */
 #include "live/gpu/memory.h"
 
+#include "common/event.h"
 #include "gpu/allocations.h"
 #include "gpu/captures.h"
 #include "gpu/cuda.h"
@@ -244,4 +245,18 @@ void jc_live_device_release(void)
             jc_live_device_copy((void *)each->start, each->backup, each->size);
         drop_backup(each);
     }
+}
+
+/* cuda-gdb reads zeros from imported memory. */
+void jc_live_device_prepare_for_debugger(void)
+{
+    struct jc_event event;
+
+    if (jc_mapped_renew_imported())
+        return;
+    jc_event_begin(&event, JC_EVENT_NOTE);
+    jc_event_string(&event, "text",
+                    "the debugger shows zeros for some of the memory that has outlasted a fault, "
+                    "because the GPU has no room for a copy of it.");
+    jc_event_send(&event);
 }
