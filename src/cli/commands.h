@@ -8,7 +8,8 @@ enum { EXIT_USAGE = 2 };
 
 typedef int command_function(const struct strv *words);
 
-command_function command_kernel, command_run, command_doctor, command_install, command_uninstall;
+command_function command_kernel, command_run, command_doctor, command_install, command_uninstall,
+    command_nbgrader;
 
 /* Not for users: see PREBUILD_COMMAND and VARIANT_COMMAND. */
 command_function command_prebuild, command_build_variant;

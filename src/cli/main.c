@@ -25,6 +25,8 @@ static const struct command {
      command_doctor},
     {"run", "[options of %%cu] FILE.cu [-- arguments]", "build and run a file as a cell would be",
      command_run},
+    {"nbgrader", "[--example] [FOLDER]", "prepare a course's folder for grading CUDA C notebooks",
+     command_nbgrader},
     {"kernel", "-f CONNECTION_FILE", "serve a notebook; Jupyter runs this", command_kernel},
 };
 

@@ -108,6 +108,8 @@ src_libkernel_a_SOURCES += \
 	src/notebook/modes/sweep.h \
 	src/notebook/modes/table.c \
 	src/notebook/modes/table.h \
+	src/notebook/modes/test.c \
+	src/notebook/modes/test.h \
 	src/notebook/modes/timeit.c \
 	src/notebook/modes/timeit.h \
 	src/notebook/notebook.c \
@@ -144,10 +146,14 @@ src_libkernel_a_SOURCES += \
 	src/notebook/shims/nvprof.h \
 	src/notebook/shims/passthrough.c \
 	src/notebook/shims/passthrough.h \
+	src/notebook/state/answers.c \
+	src/notebook/state/answers.h \
 	src/notebook/state/busy_line.c \
 	src/notebook/state/busy_line.h \
 	src/notebook/state/cell.c \
 	src/notebook/state/cell.h \
+	src/notebook/state/circumstances.c \
+	src/notebook/state/circumstances.h \
 	src/notebook/state/comment_flags.c \
 	src/notebook/state/comment_flags.h \
 	src/notebook/state/definitions.c \

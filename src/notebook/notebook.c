@@ -11,6 +11,7 @@
 #include "notebook/python/guest.h"
 #include "notebook/python/requests.h"
 #include "notebook/python/worker.h"
+#include "notebook/state/circumstances.h"
 #include "notebook/state/python_host.h"
 #include "source/cell/characters.h"
 #include "source/cell/completeness.h"
@@ -30,6 +31,7 @@ struct notebook *notebook_new(struct loop *loop, struct error *err)
     notebook->start_folder = realpath(".", NULL);
     if (!notebook->start_folder)
         notebook->start_folder = xstrdup(".");
+    circumstances_list_environment(&notebook->start_environment);
     notebook->cache = cache_folder(notebook->scratch.path);
     notebook->workspace = (struct workspace){loop, notebook->scratch.path, notebook->cache};
     notebook->modes = mode_table;
@@ -50,25 +52,26 @@ void notebook_free(struct notebook *notebook)
     settings_release(&notebook->settings);
     labels_release(&notebook->labels);
     definitions_release(&notebook->definitions);
-
+    answers_release(&notebook->answers);
     export_release(&notebook->last_program);
     json_decref(notebook->bench_history);
     header_index_release(&notebook->api);
     scratch_remove(&notebook->scratch);
     free(notebook->groups_folder);
     free(notebook->start_folder);
+    strv_release(&notebook->start_environment);
     free(notebook->cache);
     free(notebook);
 }
 
-/* Applies %errors, and tells of it the first time that a cell fails. */
+/* Applies %errors, and tells of it the first time that a cell fails. A test's failure stands. */
 static void settle_failure(struct cell *cell)
 {
     struct notebook *notebook = cell->notebook;
     bool go_on = false;
     struct error unused;
 
-    if (!cell->outcome->failure || cell->outcome->failure == FAILURE_INTERRUPT)
+    if (!cell->outcome->failure || cell->outcome->failure == FAILURE_INTERRUPT || cell->is_test)
         return;
     if (settings_continue_on_error(&notebook->settings, &go_on, &unused) && go_on) {
         cell_show_and_forgive(cell);

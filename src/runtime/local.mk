@@ -327,6 +327,7 @@ runtime_files = \
 	src/runtime/include/jc_nvrtc.h \
 	src/runtime/include/jc_python.h \
 	src/runtime/include/jc_result.h \
+	src/runtime/include/jc_test.h \
 	src/runtime/live/cell.c \
 	src/runtime/live/cell.h \
 	src/runtime/live/cpu/device.c \

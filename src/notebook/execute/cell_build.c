@@ -230,6 +230,8 @@ bool cell_build_report(struct cell_build *build, struct cursor code)
         cell_usage_error(cell, "%s", buf_text(&messages));
     else if (build->failure)
         fail_to_compile(cell, buf_text(&messages), code);
+    else if (cell->is_test && messages.length)
+        cell_note(cell, "the compiler's warnings do not fail a test.\n%s", messages.data);
     else
         cell_warn(cell, buf_text(&messages));
     buf_release(&messages);

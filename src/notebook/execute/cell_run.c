@@ -35,7 +35,8 @@ static bool is_worth_running(const struct cell_build *build, const struct obstac
 
     if (obstacles->fatal.message[0])
         return outcome_fail(build->cell->outcome, FAILURE_CUDA, "%s", obstacles->fatal.message);
-    for (const struct mode **mode = build->modes; obstacle && *mode; mode++) {
+    for (const struct mode **mode = build->modes; obstacle && *mode && !build->options->is_test;
+         mode++) {
         if ((*mode)->is_useful_without_run) {
             cell_note(build->cell, "the program was not run, because %s.", obstacle);
             return false;
@@ -91,7 +92,7 @@ bool cell_run_built(struct cell_build *build, const char *source, bool is_snippe
     struct cell *cell = build->cell;
     struct obstacles obstacles;
 
-    if (source)
+    if (source && !build->options->is_test)
         export_record(&cell->notebook->last_program, source, &build->compilation,
                       &build->own_flags);
     if (build->options->compile_only)
@@ -100,7 +101,8 @@ bool cell_run_built(struct cell_build *build, const char *source, bool is_snippe
     cell_run_announce_device(build);
     if (is_worth_running(build, &obstacles))
         run_program(build, source,
-                    &(struct verdict_rules){.warnings_fail = build->options->checks == CHECKS_ALL,
+                    &(struct verdict_rules){.warnings_fail = build->options->checks == CHECKS_ALL ||
+                                                             build->options->is_test,
                                             .is_snippet = is_snippet,
                                             .causes = {message_or_null(&obstacles.no_hardware),
                                                        message_or_null(&obstacles.wrong_arch),

@@ -89,7 +89,7 @@ bool code_report(const struct composed *composed)
     struct cell_build *build = composed->build;
 
     drop_known_notes(&build->compilation, &build->cell->notebook->definitions.supplied,
-                     composed->lineup.role != ROLE_PROGRAM);
+                     composed->lineup.role != ROLE_PROGRAM && !build->options->is_test);
 
     bool built =
         !blame_stray_command(build, composed->code) && cell_build_report(build, composed->code);
@@ -175,13 +175,14 @@ static bool check_definitions(struct composed *composed)
     return code_report(composed);
 }
 
-static bool run_snippet(struct composed *composed)
+static bool run_composed(struct composed *composed)
 {
-    /* Lifted definitions that this snippet does not use are there for later cells. */
+    /* Lifted definitions that this cell does not use are there for later cells. */
     flags_add(&composed->build->own_flags, "diag-suppress", "174,177,550");
     composed_build(composed);
     surprises_note_run(composed);
-    return code_report(composed) && cell_run_built(composed->build, composed->source, true);
+    return code_report(composed) &&
+           cell_run_built(composed->build, composed->source, composed->lineup.role == ROLE_SNIPPET);
 }
 
 static bool has_inputs(const struct flags *flags)
@@ -213,7 +214,7 @@ static bool run_without_main(struct cell_build *build, struct cursor code)
 
     composed_begin(&composed, build, code, false);
     if (composed.lineup.role == ROLE_SNIPPET)
-        ok = run_snippet(&composed);
+        ok = run_composed(&composed);
     else if (!composed.is_empty)
         ok = check_definitions(&composed);
     else if (has_inputs(&build->options->flags))
@@ -223,6 +224,19 @@ static bool run_without_main(struct cell_build *build, struct cursor code)
     if (ok && !build->options->expect_error)
         code_remember(&composed);
     composed_end(&composed);
+    return ok;
+}
+
+static bool run_test(struct cell_build *build, struct cursor code)
+{
+    struct composed composed;
+
+    composed_begin_test(&composed, build, code, code_has_main(build, code.at));
+
+    bool ok = run_composed(&composed);
+    composed_end(&composed);
+    if (ok)
+        remember_nothing(build->cell);
     return ok;
 }
 
@@ -237,6 +251,8 @@ bool code_run(struct cell_build *build, struct cursor code)
 {
     bool has_own_headers;
 
+    if (build->options->is_test)
+        return run_test(build, code);
     cell_runner_warm_meanwhile(build);
     return has_main(build, code.at, &has_own_headers) ? run_program(build, code, has_own_headers)
                                                       : run_without_main(build, code);

@@ -20,12 +20,6 @@
 /* Each round leaves out at least one broken definition, and costs a build. */
 enum { MOST_ROUNDS = 8 };
 
-static char *find_header(const void *flags, const char *folder, const char *name, bool quoted)
-{
-    return quoted ? source_scan_find_header(flags, folder, name)
-                  : source_scan_find_angled(flags, name);
-}
-
 /* One flag to a line. */
 static char *describe_circumstances(const struct cell_build *build)
 {
@@ -74,7 +68,10 @@ static char *result_helper_for(const struct composed *composed)
 static bool recompose(struct composed *composed)
 {
     char *before = composed->source, *helper = result_helper_for(composed);
-    char *preamble = composed->live ? installed_text("runtime/include/jc_live.h") : NULL;
+    char *preamble = composed->live ? installed_text("runtime/include/jc_live.h")
+                     : composed->build->options->is_test
+                         ? installed_text("runtime/include/jc_test.h")
+                         : NULL;
     struct additions additions = {.result_helper = helper,
                                   .preamble = preamble,
                                   .is_for_debugger = flags_find(&composed->build->own_flags, "G")};
@@ -83,7 +80,7 @@ static bool recompose(struct composed *composed)
     if (composed->live)
         live_module_clear(composed->live);
     order_release(&composed->lineup);
-    order_arrange(&composed->lineup, &composed->build->cell->notebook->definitions.current);
+    order_arrange(&composed->lineup, &composed->known->current);
     if (composed->live) {
         needs_select(composed->live, &composed->lineup, &composed->selection);
         composed->source = module_source_write(composed->live, &composed->selection, &additions);
@@ -109,14 +106,16 @@ static void split(struct composed *composed, struct cell_build *build, struct cu
 {
     struct cell *cell = build->cell;
     const char *id = cell_id && *cell_id ? cell_id : NULL;
-    struct header_finder headers = {find_header, &build->flags};
+    struct header_finder headers = definitions_header_finder(&build->flags);
+    struct definitions *known = build->options->is_test ? answers_read(&cell->notebook->answers)
+                                                        : &cell->notebook->definitions;
 
     *composed = (struct composed){
         .build = build,
+        .known = known,
         .code = code,
         .items =
-            split_items(code, cell->name,
-                        &(struct surroundings){&cell->notebook->definitions.current, id, &headers}),
+            split_items(code, cell->name, &(struct surroundings){&known->current, id, &headers}),
         .lineup = {.cell = &composed->items, .cell_id = id, .role = ROLE_PROGRAM},
         .circumstances = describe_circumstances(build)};
     composed->is_empty = !composed->items.count;
@@ -133,10 +132,29 @@ void composed_begin(struct composed *composed, struct cell_build *build, struct 
     split(composed, build, code, build->cell->id);
     if (!is_program)
         composed->lineup.role =
-            snippet_place(&composed->items, &build->cell->notebook->definitions.current,
-                          &composed->early)
+            snippet_place(&composed->items, &composed->known->current, &composed->early)
                 ? ROLE_SNIPPET
                 : ROLE_DEFINITIONS;
+    recompose(composed);
+}
+
+void composed_begin_test(struct composed *composed, struct cell_build *build, struct cursor code,
+                         bool may_have_main)
+{
+    struct items *items = &composed->items;
+
+    split(composed, build, code, build->cell->id);
+
+    bool has_own_main = split_has_main(code.at);
+    bool is_main_elsewhere = may_have_main && !has_own_main && !items_count_statements(items);
+
+    /* A file that the test includes may be an answer with a main. */
+    for (size_t i = 0; i < items->count && !is_main_elsewhere; i++)
+        items->items[i].contained = "main";
+    if (!has_own_main && !is_main_elsewhere) {
+        snippet_place_apart(items, build->cell->name, &composed->early);
+        composed->lineup.role = ROLE_SNIPPET;
+    }
     recompose(composed);
 }
 
@@ -145,9 +163,8 @@ void composed_begin_live(struct composed *composed, struct cell_build *build, st
 {
     split(composed, build, code, is_replay ? NULL : build->cell->id);
     composed->live = module;
-    composed->lineup.role =
-        sorting_place(&composed->items, &build->cell->notebook->definitions.current,
-                      &module->contents->variables, &composed->early);
+    composed->lineup.role = sorting_place(&composed->items, &composed->known->current,
+                                          &module->contents->variables, &composed->early);
     if (is_replay) {
         sorting_keep_statements(&composed->items, &module->contents->variables);
         set_release(&composed->early);

@@ -9,6 +9,7 @@
 /* Must not move between begin and end. */
 struct composed {
     struct cell_build *build;
+    struct definitions *known; /* the notebook's, or for a test its answers */
     struct cursor code;
     struct items items;
     struct set early; /* as snippet_place() says */
@@ -25,6 +26,10 @@ struct composed {
 /* Writes the source, and builds nothing yet. */
 void composed_begin(struct composed *composed, struct cell_build *build, struct cursor code,
                     bool is_program);
+
+/* The same for a test, which is always run. `may_have_main` says that a file has one for it. */
+void composed_begin_test(struct composed *composed, struct cell_build *build, struct cursor code,
+                         bool may_have_main);
 
 /* The same for a module of the live process. For a replay, only its statements are taken. */
 void composed_begin_live(struct composed *composed, struct cell_build *build, struct cursor code,

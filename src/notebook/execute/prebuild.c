@@ -58,7 +58,7 @@ static bool read_cell(const char *text, struct cursor *code, struct options *opt
     if (step.kind == STEP_CELL_MAGIC && (is_cuda || text_equal(step.name, "cu"))) {
         ok = options_parse_line(options, step.arguments, is_cuda ? OPTIONS_CUDA : OPTIONS_CU,
                                 &unused) &&
-             !options->name && !options->sweep.count && !options->launcher;
+             !options->name && !options->sweep.count && !options->launcher && !options->is_test;
         step_release(&step);
         step = steps_next(code);
     }

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "report/failure/diagnostics.h"
+#include "source/compose/split.h"
 #include "source/cxx/stores.h"
 #include "source/cxx/substitution.h"
 
@@ -157,14 +158,85 @@ void surprises_note_run(const struct composed *composed)
 {
     if (composed->build->failure || composed->build->options->compile_only)
         return;
-    note_lost_values(composed);
-    note_hidden_variables(composed);
+    if (!composed->build->options->is_test) {
+        note_lost_values(composed);
+        note_hidden_variables(composed);
+    }
     note_overruled_flags(composed);
     SET_FOREACH(&composed->early, name)
         cell_note(composed->build->cell,
                   "%s is made before the statements above it have run, because a function or a "
                   "type of this cell uses it. To keep the order, pass it as an argument.",
                   name);
+}
+
+/* Compilers have other words for a missing type, and linkers for a missing body. */
+static bool is_missed(const char *messages, const char *name)
+{
+    static const char *const sayings[] = {"'%s' does not name a type", "'%s' has not been declared",
+                                          "%s is not a template", "undefined reference to '%s(",
+                                          "undefined reference to `%s("};
+    bool is = diagnostics_say_undefined(messages, name);
+
+    for (size_t i = 0; i < COUNT_OF(sayings) && !is; i++) {
+        char *saying = xasprintf(sayings[i], name);
+
+        is = strstr(messages, saying) != NULL;
+        free(saying);
+    }
+    return is;
+}
+
+static void explain_programs(const struct composed *composed)
+{
+    struct cell *cell = composed->build->cell;
+    const struct items *answers = &answers_read(&cell->notebook->answers)->current;
+    struct items own = split_items(composed->code, cell->name, &(struct surroundings){0});
+    struct buf *text = &cell->outcome->text;
+    struct set settled = {0};
+    bool any = false;
+
+    for (size_t i = 0; i < own.count; i++)
+        if (!own.items[i].is_declaration)
+            set_add_all(&settled, &own.items[i].defines);
+    for (size_t i = 0; i < answers->count; i++) {
+        const struct item *item = &answers->items[i];
+
+        if (!item->is_of_program || item->is_declaration || text_equal(item->cell_id, cell->id))
+            continue;
+        SET_FOREACH(&item->defines, name) {
+            if (!is_missed(buf_text(text), name) || !set_add(&settled, name))
+                continue;
+            buf_addf(text, "%s is defined at %s:%d, but that cell has a main.\n", name,
+                     item->cell.text, item->line);
+            any = true;
+        }
+    }
+    if (any)
+        buf_adds(text, "A cell with a main is a whole program, and leaves nothing for later cells. "
+                       "Move what they need to a cell with no main, and run that. A grading cell "
+                       "with %%cu --test does see into programs.\n");
+    set_release(&settled);
+    items_release(&own);
+}
+
+static void explain_in_test(const struct composed *composed)
+{
+    struct cell *cell = composed->build->cell;
+    struct buf *text = &cell->outcome->text;
+
+    SET_FOREACH(&cell->notebook->answers.refused, name)
+        if (text_has_word(buf_text(text), name))
+            buf_addf(text,
+                     "A test relies on the usual %s, so it leaves out the notebook's own. "
+                     "Give that another name.\n",
+                     name);
+    SET_FOREACH(&composed->known->lost, name)
+        if (diagnostics_say_undefined(buf_text(text), name))
+            buf_addf(text,
+                     "%s was a local variable of an earlier cell. A test is a fresh process, "
+                     "also in a live notebook, so it sees only definitions.\n",
+                     name);
 }
 
 void surprises_explain_undeclared(const struct composed *composed)
@@ -185,6 +257,11 @@ void surprises_explain_undeclared(const struct composed *composed)
                     "no function can see. Define it above them%s.\n",
                     name, item->is_read_only ? "" : ", and assign to it here");
     }
+    if (composed->build->options->is_test) {
+        explain_in_test(composed);
+        return;
+    }
+    explain_programs(composed);
     SET_FOREACH(&cell->notebook->definitions.lost, name)
         if (diagnostics_say_undefined(buf_text(text), name))
             buf_addf(text, "%s was a local variable of an earlier cell%s.\n", name,

@@ -33,11 +33,24 @@ static bool build_and_run(struct cell *cell, struct cursor code, const struct op
         return false;
     groups_add_shared(&build, code.at);
 
-    /* A file that is run by itself has no later cell. */
-    bool ok = is_live && cell->notebook->standby ? snippet_run_live(&build, code)
-                                                 : code_run(&build, code);
+    /* A file that is run by itself has no later cell, and a test shares nothing with one. */
+    bool ok = is_live && cell->notebook->standby && !options->is_test
+                  ? snippet_run_live(&build, code)
+                  : code_run(&build, code);
     cell_build_end(&build);
     return ok;
+}
+
+/* `options` is NULL for a cell with no magic, which may yet be run as Python. */
+static void keep_for_tests(struct cell *cell, struct cursor code, const struct options *options)
+{
+    bool failed_to_build = cell->outcome->failure == FAILURE_COMPILE;
+
+    if (options ? options->expect_error : failed_to_build && mistakes_is_python(code.at))
+        return;
+    if (cell->is_test)
+        code.at = "";
+    answers_add(&cell->notebook->answers, code, cell->name, cell->id, failed_to_build);
 }
 
 bool code_step_run(struct cell *cell, struct cursor code, const struct options *options)
@@ -59,6 +72,7 @@ bool code_step_run(struct cell *cell, struct cursor code, const struct options *
     library_advise_on_torch(cell, clean);
 
     bool ok = build_and_run(cell, (struct cursor){clean, code.line}, &merged);
+    keep_for_tests(cell, (struct cursor){clean, code.line}, options);
     flags_release(&merged.flags);
     strv_release(&notes);
     free(clean);

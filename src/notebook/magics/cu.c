@@ -3,12 +3,39 @@
 
 #include "notebook/magics/code_step.h"
 #include "notebook/magics/dispatch.h"
+#include "notebook/state/circumstances.h"
 #include "source/cell/mistakes.h"
 
 #include <stdlib.h>
 
+/* With the build, that stays within the 30 s after which nbgrader interrupts a cell. */
+static const double TEST_SECONDS = 10;
+
+static bool run_test(struct cell *cell, struct cursor body, struct options *options)
+{
+    struct circumstances own;
+    struct error err;
+
+    cell->is_test = true;
+    if (options->expect_error || options->sweep.count)
+        return cell_usage_error(cell, "--test does not go with %s.",
+                                options->expect_error ? "--expect-error" : "--sweep");
+    if (options->checks == CHECKS_DEFAULT)
+        options->checks = CHECKS_ALL;
+    if (options->timeout == 0)
+        options->timeout = TEST_SECONDS;
+
+    bool ok = circumstances_set_aside(cell->notebook, &own, &err)
+                  ? dispatch_steps(cell, body, options)
+                  : cell_usage_error(cell, "%s", err.message);
+    circumstances_restore(cell->notebook, &own);
+    return ok;
+}
+
 bool cu_run(struct cell *cell, struct cursor body, struct options *options)
 {
+    if (options->is_test)
+        return run_test(cell, body, options);
     return cu_settle_expectation(cell, options, dispatch_steps(cell, body, options));
 }
 

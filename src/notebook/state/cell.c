@@ -10,7 +10,7 @@ static void on_stream(struct output *output, enum stream stream, const char *byt
 
     if (!length || cell->muted.streams[stream])
         return;
-    relabeler_write(&cell->relabeler, stream, bytes, length);
+    relabeler_write(&cell->relabeler, cell->is_test ? STREAM_OUT : stream, bytes, length);
     if (stream == STREAM_ERR)
         cell->stderr_line_open = bytes[length - 1] != '\n';
 }
@@ -46,8 +46,13 @@ static bool prepare_display(struct cell *cell, json_t *data)
 
 static void on_display(struct output *output, json_t *data, bool is_result)
 {
-    if (prepare_display((struct cell *)output, data))
-        client_of(output)->display(client_of(output), data, is_result);
+    struct cell *cell = (struct cell *)output;
+
+    /* An empty result is how jc_test.h says that main has returned. */
+    if (cell->is_test && is_result && !*json_get_text(data, "text/plain", ""))
+        json_decref(data);
+    else if (prepare_display(cell, data))
+        cell->client->display(cell->client, data, is_result && !cell->is_test);
 }
 
 static void on_update(struct output *output, json_t *data, const char *id, bool is_first)
@@ -130,7 +135,8 @@ static bool is_still_named(const void *context, const char *cell_name)
 
     return set_has(&notebook->live.cells, cell_name) ||
            set_has(&notebook->python.files, cell_name) ||
-           definitions_come_from(&notebook->definitions, cell_name);
+           definitions_come_from(&notebook->definitions, cell_name) ||
+           answers_come_from(&notebook->answers, cell_name);
 }
 
 void cell_end(struct cell *cell)

@@ -34,6 +34,8 @@ struct cell {
     struct muting muted;
     struct timeit_request *timeit; /* NULL outside %%timeit */
     int depth;                     /* of magics that are running */
+    /* Graders take stderr for a failure and a result for a mark, so a test has neither. */
+    bool is_test;
     bool stderr_line_open;
     bool may_run_python; /* not for a cell that comes from Python */
 };

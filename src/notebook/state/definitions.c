@@ -2,6 +2,7 @@
 #include "notebook/state/definitions.h"
 
 #include "base/text.h"
+#include "compile/source_scan.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,17 @@ static const char *const kind_names[] = {
     [ITEM_FUNCTION] = "function", [ITEM_KERNEL] = "kernel",
     [ITEM_OPERATOR] = "operator",
 };
+
+static char *find_header(const void *flags, const char *folder, const char *name, bool quoted)
+{
+    return quoted ? source_scan_find_header(flags, folder, name)
+                  : source_scan_find_angled(flags, name);
+}
+
+struct header_finder definitions_header_finder(const struct flags *flags)
+{
+    return (struct header_finder){find_header, flags};
+}
 
 /* Keeps only what can come back: that of other cells with ids. What the rest had shadowed moves up.
  */

@@ -4,6 +4,8 @@
 
 #include "base/buf.h"
 #include "source/compose/lineup.h"
+#include "source/compose/own_headers.h"
+#include "toolchain/flags.h"
 
 /* A zeroed value remembers nothing. */
 struct definitions {
@@ -12,6 +14,9 @@ struct definitions {
     struct set changed;   /* variables that a run may have stored in, until the user is told */
     struct set supplied;  /* the notes on what was supplied to remembered code */
 };
+
+/* Finds the user's headers as a build with these flags would. It borrows them. */
+struct header_finder definitions_header_finder(const struct flags *flags);
 
 /* Makes the lineup, which was arranged from `current`, the new `current`. Takes over its items. */
 void definitions_remember(struct definitions *definitions, const struct lineup *lineup);

@@ -191,6 +191,8 @@ const struct option_entry option_table[] = {
     {"--timeout", NULL, "SECONDS", "stop the program after this long", .apply = set_timeout},
     {"--expect-error", NULL, NULL, "show the failure and succeed; fail if there is none",
      SWITCH(expect_error)},
+    {"--test", NULL, NULL, "a grading cell: checked, and apart from the notebook's settings",
+     SWITCH(is_test)},
     {"--check", NULL, "[=TOOL]", "look for overruns, races, missing waits and unwritten memory",
      .apply = set_check, .choices = CHECK_TOOLS},
     {"--no-check", NULL, NULL, "on the CPU device, run unchecked, at full speed",

@@ -23,6 +23,7 @@ struct options {
     double timeout;
     bool compile_only;
     bool expect_error;
+    bool is_test;
     enum check_level checks;
     char *check_tool;
     char *name, *group;  /* of a file to save */

@@ -4,6 +4,7 @@
 
 #include "base/scratch.h"
 #include "debug/adapter.h"
+#include "notebook/state/answers.h"
 #include "notebook/state/definitions.h"
 #include "notebook/state/export.h"
 #include "notebook/state/labels.h"
@@ -25,6 +26,7 @@ struct notebook {
     struct settings settings;
     struct labels labels;
     struct definitions definitions;
+    struct answers answers;
     struct live live;
     struct python python;
     struct adapter debugger;
@@ -33,6 +35,7 @@ struct notebook {
     struct header_index api; /* empty until help is first asked for */
     char *cache;
     char *start_folder;
+    struct strv start_environment;
     char *groups_folder; /* NULL for a temporary one */
     bool told_of_content;
     bool told_of_device;

@@ -73,7 +73,9 @@ static void add_implied_includes(struct layout *layout)
         if (item && item->kind > ITEM_USING && !item->owner)
             set_add_all(&done, &item->defines);
         if (item)
-            set_add_all(&done, &item->provides);
+            SET_FOREACH(&item->provides, name)
+                if (!item->contained || !text_is_among(name, item->contained))
+                    set_add(&done, name);
     }
     for (size_t i = 0; i < cell->count; i++)
         add_implied_by(layout, &cell->items[i], &done);

@@ -35,6 +35,21 @@ size_t items_count_statements(const struct items *items)
     return count;
 }
 
+struct item *items_add_blank(struct items *items, enum item_kind kind, struct cell_name cell,
+                             int line)
+{
+    struct item *item = APPEND(items->items, items->count);
+
+    *item = (struct item){.kind = kind,
+                          .cell = cell,
+                          .line = line,
+                          .last_line = line,
+                          .text = xstrdup(""),
+                          .scope = xstrdup(""),
+                          .qualifier = xstrdup("")};
+    return item;
+}
+
 void items_take(struct items *items, struct item *item)
 {
     *APPEND(items->items, items->count) = *item;

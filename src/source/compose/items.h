@@ -110,7 +110,11 @@ struct item {
     bool needs_function;    /* a variable that cannot stand at file scope */
     bool is_held_in_main;   /* though something outside main uses it */
     bool lacks_semicolon;
+    bool is_of_program; /* its cell has a main, so only tests see it */
 
+    /* Optional and static: words whose meaning its directives and headers may change only for it.
+     */
+    const char *contained;
     struct items shadowed; /* replaced by it from other cells, and back if its own drops it */
     struct fault fault;
 
@@ -127,6 +131,9 @@ bool item_is_ambient(const struct item *item);
 bool item_has_unknown_header(const struct item *item);
 
 size_t items_count_statements(const struct items *items);
+/* Appends one with no text. */
+struct item *items_add_blank(struct items *items, enum item_kind kind, struct cell_name cell,
+                             int line);
 /* Appends it to the list, and leaves it empty. */
 void items_take(struct items *items, struct item *item);
 

@@ -203,3 +203,15 @@ bool snippet_place(struct items *cell, const struct items *known, struct set *ea
     quiet_release(&state.quiet);
     return true;
 }
+
+void snippet_place_apart(struct items *cell, struct cell_name name, struct set *early)
+{
+    int line = cell->count ? cell->items[cell->count - 1].last_line : 1;
+
+    if (!items_count_statements(cell))
+        items_add_blank(cell, ITEM_STATEMENT, name, line);
+    snippet_place(cell, &(struct items){0}, early);
+    for (size_t i = 0; i < cell->count; i++)
+        if (cell->items[i].place == PLACE_MAIN_THEN_FILE)
+            cell->items[i].place = PLACE_MAIN;
+}

@@ -10,4 +10,10 @@
  */
 bool snippet_place(struct items *cell, const struct items *known, struct set *early);
 
+/*
+ * The same for a cell that is to run even with no statement, and whose constants are its own: they
+ * replace no remembered ones, unless its functions or types use them.
+ */
+void snippet_place_apart(struct items *cell, struct cell_name name, struct set *early);
+
 #endif

@@ -179,14 +179,7 @@ static void add_unfinished_end(struct splitter *splitter)
 
     for (const char *at = splitter->code.at; at < rest; at++)
         line += *at == '\n';
-    *APPEND(splitter->found->items, splitter->found->count) =
-        (struct item){.kind = ITEM_ASSERTION,
-                      .cell = splitter->cell,
-                      .line = line,
-                      .last_line = line,
-                      .text = xstrdup(rest),
-                      .scope = xstrdup(""),
-                      .qualifier = xstrdup("")};
+    xreplace(&items_add_blank(splitter->found, ITEM_ASSERTION, splitter->cell, line)->text, rest);
 }
 
 struct items split_items(struct cursor code, struct cell_name cell,
@@ -226,14 +219,7 @@ struct items split_items(struct cursor code, struct cell_name cell,
 
 void split_add_placeholder(struct items *items, struct cell_name cell, const char *cell_id)
 {
-    *APPEND(items->items, items->count) = (struct item){.kind = ITEM_USING,
-                                                        .cell = cell,
-                                                        .cell_id = xstrdup(cell_id),
-                                                        .line = 1,
-                                                        .last_line = 1,
-                                                        .text = xstrdup(""),
-                                                        .scope = xstrdup(""),
-                                                        .qualifier = xstrdup("")};
+    items_add_blank(items, ITEM_USING, cell, 1)->cell_id = xstrdup(cell_id);
 }
 
 /* At any depth, since the branches of an #if can leave braces unbalanced. */

@@ -178,6 +178,28 @@ static bool is_repeat(struct writer *writer, const struct item *item)
     return repeats;
 }
 
+/* Their macros are put back after the item, and a function of its headers gets another name. */
+static void contain(struct writer *writer, const struct item *item, struct set *pushed)
+{
+    bool has_directives =
+        item->kind != ITEM_MACRO && (item->names.macros.members || item->included.paths.count ||
+                                     item->is_opaque || item_has_unknown_header(item));
+    struct strv words = STRV_INIT;
+
+    strv_split(&words, item->contained && has_directives ? item->contained : "", " ");
+    for (size_t i = 0; i < words.count; i++) {
+        const char *name = words.items[i];
+
+        if (!set_add(pushed, name))
+            continue;
+        buf_addf(&writer->text, "#pragma push_macro(\"%s\")\n", name);
+        if (set_has(&item->provides, name) && !set_has(&item->names.macros, name))
+            buf_addf(&writer->text, "#define %s jc_other_%s_%zu\n", name, name,
+                     writer->text.length);
+    }
+    strv_release(&words);
+}
+
 static void add_text(struct writer *writer, const struct item *item, bool is_in_main)
 {
     const char *text =
@@ -191,6 +213,7 @@ static void add_text(struct writer *writer, const struct item *item, bool is_in_
     if (item->kind == ITEM_INCLUDE)
         list_needless(writer, item, &clashes);
     hide(writer, &clashes);
+    contain(writer, item, &clashes);
     writer_mark_line(writer, item, item->line);
     buf_addf(&writer->text, "%s\n", text);
     unhide(writer, &clashes);

@@ -1,0 +1,31 @@
+/*
+ * What a test sees: the definitions of all cells of code, also of programs and of cells that
+ * failed. Otherwise an older function of the same name would be graded in place of a broken answer.
+ */
+#ifndef NOTEBOOK_STATE_ANSWERS_H
+#define NOTEBOOK_STATE_ANSWERS_H
+
+#include "notebook/state/definitions.h"
+#include "source/cell/steps.h"
+
+/* Tests rely on these, so no other cell gives them a meaning there. */
+#define ANSWERS_RESERVED "main assert __assert_fail NDEBUG nb_check abort exit"
+
+/* A zeroed value has none. Cells wait unread until they are asked for, since most never are. */
+struct answers {
+    struct unread_cell *unread;
+    size_t unread_count, unread_bytes;
+    struct definitions read;
+    struct set refused; /* the reserved names that cells have defined, apart from main */
+};
+
+/* `cell_id` may be NULL. What that cell defined before is replaced. */
+void answers_add(struct answers *answers, struct cursor code, struct cell_name cell,
+                 const char *cell_id, bool failed_to_build);
+struct definitions *answers_read(struct answers *answers);
+
+/* Whether any of them was written in the cell of this name. */
+bool answers_come_from(const struct answers *answers, const char *cell_name);
+void answers_release(struct answers *answers);
+
+#endif
