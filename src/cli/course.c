@@ -12,15 +12,19 @@
 
 #define EXAMPLE "reductions"
 
-/* nbgrader takes only a whole dict here, so the stubs that it has are passed on by hand. */
+/*
+ * nbgrader takes only a whole dict here, so the stubs that it has are passed on. Older notebooks,
+ * the lessons among them, call their language "cuda".
+ */
 static const char CODE_STUB[] =
     "# From jupyter-cuda: what students get in place of a solution in CUDA C.\n"
     "from nbgrader.preprocessors import ClearSolutions\n"
     "\n"
+    "cuda_stub = \"// YOUR CODE HERE\\n#error No answer yet. Replace this line with your code.\"\n"
     "c.ClearSolutions.code_stub = {\n"
     "    **ClearSolutions().code_stub,\n"
-    "    \"cuda-cpp\": \"// YOUR CODE HERE\\n#error No answer yet. Put your code in place of this "
-    "line.\",\n"
+    "    \"cuda-cpp\": cuda_stub,\n"
+    "    \"cuda\": cuda_stub,\n"
     "    **c.ClearSolutions.get(\"code_stub\", {}),\n"
     "}\n";
 
@@ -31,7 +35,7 @@ static bool add_code_stub(const char *folder, struct error *err)
     bool ok =
         file_read(path, &text) || errno == ENOENT || error_set_errno(err, "cannot read %s", path);
 
-    if (ok && strstr(buf_text(&text), CODE_STUB)) {
+    if (ok && strstr(buf_text(&text), "cuda_stub")) {
         printf("%s already has the code stub for CUDA C\n", path);
     } else if (ok) {
         buf_addf(&text, "%s\n\n%s", text.length ? "" : "c = get_config()", CODE_STUB);

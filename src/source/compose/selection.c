@@ -189,14 +189,24 @@ static bool serves_own_type(const struct chooser *chooser, const struct item *it
             (item->owner && set_has(&chooser->own_types, item->owner)));
 }
 
-/* Making it does something, which only a program that runs can show. */
+static bool keeps_any_of_cell(const struct chooser *chooser, const struct item *item)
+{
+    for (size_t i = 0; i < chooser->lineup->count; i++)
+        if (chooser->is_taken[i] && item_at(chooser->lineup, i)->kind > ITEM_MACRO &&
+            text_equal(item_at(chooser->lineup, i)->cell.text, item->cell.text))
+            return true;
+    return false;
+}
+
+/* Making it does something, which only a run can show. A program's is for that program's code. */
 static bool acts_at_start(struct chooser *chooser, size_t position)
 {
     const struct item *item = item_at(chooser->lineup, position);
 
     return chooser->lineup->role != ROLE_DEFINITIONS && !item->is_declaration &&
            (item->kind == ITEM_VARIABLE || item->kind == ITEM_CONSTANT || item->starts_itself) &&
-           !quiet_holds(&chooser->quiet, position);
+           !quiet_holds(&chooser->quiet, position) &&
+           (!item->is_of_program || keeps_any_of_cell(chooser, item));
 }
 
 static bool has_idle_large_header(const struct chooser *chooser, const struct item *item)

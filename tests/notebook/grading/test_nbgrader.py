@@ -90,7 +90,7 @@ def test_the_example_is_released_graded_and_returned(tmp_path, env):
         tmp_path,
         "ben",
         {
-            "square": right["square"].replace("if (i < n)", "while (((volatile int *)in)[0])"),
+            "square": right["square"].replace("if (i < n)", "while (i < n) atomicAdd(out + i, 1);"),
             "count": right["count"].replace("{", '{\nint unused;\nprintf("");', 1),
             "sum": "%flags -DNDEBUG\n" + blank["sum"],
         },
@@ -120,7 +120,7 @@ def test_a_course_keeps_its_settings_and_the_stubs_of_other_languages(tmp_path):
     assert cli("nbgrader", cwd=tmp_path).returncode == 0
     loaded = PyFileConfigLoader(str(config)).load_config()
     assert loaded.Execute.timeout == 9
-    assert {"julia", "python", "cuda-cpp"} <= set(loaded.ClearSolutions.code_stub)
+    assert {"julia", "python", "cuda-cpp", "cuda"} <= set(loaded.ClearSolutions.code_stub)
 
 
 def test_preparing_a_course_again_changes_nothing(tmp_path):

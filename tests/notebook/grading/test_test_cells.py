@@ -146,6 +146,13 @@ def test_leaving_early_does_not_pass(kernel, answer):
     assert "before the test had finished" in kernel.fails("ExitStatus", ASSERTS).traceback
 
 
+def test_the_globals_of_a_program_act_only_with_its_code(cpu_kernel):
+    cpu_kernel.ok(f"#include <stdlib.h>\nint early = (exit(0), 0);\nvoid other() {{}}\n{MAIN}")
+    cpu_kernel.ok("int two, made = (two = 2);\nint twice(int x) { return two * x; }\n" + MAIN)
+    passes(cpu_kernel, ASSERTS)
+    cpu_kernel.fails("ExitStatus", "%%cu --test\nother();")
+
+
 def test_a_test_may_have_a_main(host_kernel):
     test = "%%cu --test\nint main() { if (twice(2) != 4) return 3; }"
     host_kernel.ok(RIGHT + MAIN)
