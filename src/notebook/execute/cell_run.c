@@ -35,8 +35,10 @@ static bool is_worth_running(const struct cell_build *build, const struct obstac
 
     if (obstacles->fatal.message[0])
         return outcome_fail(build->cell->outcome, FAILURE_CUDA, "%s", obstacles->fatal.message);
-    for (const struct mode **mode = build->modes; obstacle && *mode && !build->options->is_test;
-         mode++) {
+    /* It would pass by not being run. */
+    if (build->options->is_test)
+        return true;
+    for (const struct mode **mode = build->modes; obstacle && *mode; mode++) {
         if ((*mode)->is_useful_without_run) {
             cell_note(build->cell, "the program was not run, because %s.", obstacle);
             return false;

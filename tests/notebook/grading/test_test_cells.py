@@ -199,6 +199,7 @@ def test_a_passing_test_has_no_stderr_and_no_result(cpu_kernel):
 def test_a_live_notebook_has_tests_too(start_kernel):
     kernel = start_kernel(CPU | {"JUPYTER_CUDA_LIVE": "on"})
     kernel.ok(RIGHT + "int kept = 20;\nkept++;")
+    kernel.ok("%env CHANGED=1")
     passes(kernel, ASSERTS)
     assert "fresh process" in kernel.fails("CompileError", "%%cu --test\nkept++;").traceback
     assert kernel.ok("twice(kept)").result == "42"
