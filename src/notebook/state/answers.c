@@ -88,10 +88,15 @@ static void read_cell(struct answers *answers, const struct unread_cell *cell)
             item->place = PLACE_MAIN;
         if (cell->failed_to_build)
             close_if_unfinished(item);
+        item->is_answer = true;
         item->is_of_program = lineup.role == ROLE_PROGRAM;
         item->contained = ANSWERS_RESERVED;
     }
     order_arrange(&lineup, known);
+    /* A directive that takes the place of another cell's serves that cell too. */
+    for (size_t i = 0; i < lineup.replaced_count; i++)
+        if (lineup.replaced[i].newer->kind <= ITEM_USING)
+            lineup.replaced[i].newer->is_of_program = false;
     definitions_remember(&answers->read, &lineup);
     order_release(&lineup);
     items_release(&items);

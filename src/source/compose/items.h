@@ -110,6 +110,7 @@ struct item {
     bool needs_function;    /* a variable that cannot stand at file scope */
     bool is_held_in_main;   /* though something outside main uses it */
     bool lacks_semicolon;
+    bool is_answer;     /* it is remembered for tests */
     bool is_of_program; /* its cell has a main, so only tests see it */
 
     /* Optional and static: words whose meaning its directives and headers may change only for it.

@@ -189,24 +189,27 @@ static bool serves_own_type(const struct chooser *chooser, const struct item *it
             (item->owner && set_has(&chooser->own_types, item->owner)));
 }
 
-static bool keeps_any_of_cell(const struct chooser *chooser, const struct item *item)
+/* A program's globals and directives are there for that program's code. */
+static bool is_of_unused_program(const struct chooser *chooser, const struct item *item)
 {
-    for (size_t i = 0; i < chooser->lineup->count; i++)
-        if (chooser->is_taken[i] && item_at(chooser->lineup, i)->kind > ITEM_MACRO &&
-            text_equal(item_at(chooser->lineup, i)->cell.text, item->cell.text))
-            return true;
-    return false;
+    for (size_t i = 0; item->is_of_program && i < chooser->lineup->count; i++) {
+        const struct item *other = item_at(chooser->lineup, i);
+
+        if (chooser->is_taken[i] && (other->kind > ITEM_MACRO || other->provides.members) &&
+            text_equal(other->cell.text, item->cell.text))
+            return false;
+    }
+    return item->is_of_program;
 }
 
-/* Making it does something, which only a run can show. A program's is for that program's code. */
+/* Making it does something, which only a program that runs can show. */
 static bool acts_at_start(struct chooser *chooser, size_t position)
 {
     const struct item *item = item_at(chooser->lineup, position);
 
     return chooser->lineup->role != ROLE_DEFINITIONS && !item->is_declaration &&
            (item->kind == ITEM_VARIABLE || item->kind == ITEM_CONSTANT || item->starts_itself) &&
-           !quiet_holds(&chooser->quiet, position) &&
-           (!item->is_of_program || keeps_any_of_cell(chooser, item));
+           !quiet_holds(&chooser->quiet, position) && !is_of_unused_program(chooser, item);
 }
 
 static bool has_idle_large_header(const struct chooser *chooser, const struct item *item)
@@ -268,7 +271,8 @@ static bool may_matter(struct chooser *chooser, size_t position)
     const struct item *item = item_at(chooser->lineup, position);
     const char *name = set_next(&item->defines, NULL);
 
-    if (!*item->text || serves_own_type(chooser, item))
+    if (!*item->text || serves_own_type(chooser, item) ||
+        (item->kind <= ITEM_USING && is_of_unused_program(chooser, item)))
         return false;
     if (chooser->keeps_all ||
         (chooser->pastes && item->kind > ITEM_USING && could_be_pasted(chooser, item)))

@@ -49,6 +49,12 @@ def test_programs_that_one_file_could_not_hold_do_not_clash(cpu_kernel):
     passes(cpu_kernel, ASSERTS + "\nconst int N = 7;\nassert(N == 7 && old() == 3);")
 
 
+def test_an_older_overload_in_a_program_is_not_tested_in_place_of_the_answer(cpu_kernel):
+    cpu_kernel.ok(WRONG + "int twice(int a, int b) { return a + b; }\n" + MAIN)
+    cpu_kernel.ok("template <class T> T twice(const T &x) { return 2 * x; }\n" + MAIN)
+    passes(cpu_kernel, ASSERTS + "\nassert(twice(1, 2) == 3);")
+
+
 def test_the_constants_of_a_test_leave_the_answer_alone(cpu_kernel):
     cpu_kernel.ok("const int n = 2;\nint twice(int x) { return n * x; }")
     passes(cpu_kernel, "%%cu --test\nconst int n = 50;\nassert(twice(n) == 100);")
@@ -151,6 +157,13 @@ def test_the_globals_of_a_program_act_only_with_its_code(cpu_kernel):
     cpu_kernel.ok("int two, made = (two = 2);\nint twice(int x) { return two * x; }\n" + MAIN)
     passes(cpu_kernel, ASSERTS)
     cpu_kernel.fails("ExitStatus", "%%cu --test\nother();")
+
+
+def test_the_includes_of_a_program_go_only_with_its_code(cpu_kernel):
+    cpu_kernel.fails("CompileError", "".join(f"#include <no{i}.h>\n" for i in range(9)) + MAIN)
+    for code in ("", "int twice(int x) { return isatty(-1) + 2 * x; }\n", ""):
+        cpu_kernel.ok(f"#include <unistd.h>\n{code}{MAIN}")
+    assert passes(cpu_kernel, ASSERTS).notes == ""
 
 
 def test_a_test_may_have_a_main(host_kernel):
