@@ -21,7 +21,17 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 __all__ = ["build_sdist", "build_wheel"]
 
-SOURCES = ["configure.ac", "Makefile.am", "LICENSE", "docs", "kernelspec", "python", "src", "tests"]
+SOURCES = [
+    "configure.ac",
+    "Makefile.am",
+    "LICENSE",
+    "docs",
+    "kernelspec",
+    "notebooks",
+    "python",
+    "src",
+    "tests",
+]
 GENERATED = ["aclocal.m4", "build-aux", "configure", "Makefile.in"]
 LEFTOVERS = shutil.ignore_patterns("*.o", "*.a", ".deps", ".dirstamp", "kernel.json")
 LIBRARIES = ["libzmq", "jansson", "libcrypto", "libpng"]
