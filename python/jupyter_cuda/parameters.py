@@ -99,6 +99,9 @@ def literal(value: object, declared: str) -> str:
         return text_literal(value)
     if isinstance(value, bool):
         return str(value).lower()
+    is_integer_type = NUMBER_TYPE.search(declared) and not words & {"float", "double"}
+    if isinstance(value, float) and value.is_integer() and is_integer_type:  # as in 1e6
+        value = int(value)
     if isinstance(value, int) and not words & {"float", "double"}:
         return integer_literal(value)
     if isinstance(value, (int, float)):

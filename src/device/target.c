@@ -49,8 +49,8 @@ bool target_choose(const struct machine *machine, struct device_request request,
     struct buf reason = BUF_INIT;
 
     if (gpus->count && index >= gpus->count)
-        return error_set(err, "There is no gpu:%zu: this machine has %zu GPU%s, counted from 0.",
-                         index, gpus->count, text_plural((long long)gpus->count));
+        return error_set(err, "There is no gpu:%zu: %s has %zu GPU%s, counted from 0.", index,
+                         machine_title(machine), gpus->count, text_plural((long long)gpus->count));
 
     bool usable = request.kind != DEVICE_CPU && machine_can_use_gpu(machine, index, &reason);
     *target = (struct target){

@@ -76,6 +76,11 @@ void machine_release(struct machine *machine)
     *machine = (struct machine){0};
 }
 
+const char *machine_title(const struct machine *machine)
+{
+    return machine->runs_elsewhere ? "the launcher's node" : "this machine";
+}
+
 static bool driver_is_too_old(const struct machine *machine)
 {
     return machine->toolkit.nvcc && machine->gpus.driver_version &&

@@ -24,6 +24,9 @@ bool machine_probe_afresh(struct machine *machine, const struct workspace *works
 /* Also makes the next probe start afresh. */
 void machine_release(struct machine *machine);
 
+/* "this machine", or what stands for that under a launcher. */
+const char *machine_title(const struct machine *machine);
+
 /* Whether programs can be built for that GPU and run on it. If not, appends a short reason. */
 bool machine_can_use_gpu(const struct machine *machine, size_t index, struct buf *why_not);
 

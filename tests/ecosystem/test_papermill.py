@@ -149,6 +149,8 @@ def test_a_value_that_its_type_cannot_hold_fails_the_run(tmp_path):
     cells = [code("const int N = 4;", "parameters")]
     done = papermill(tmp_path, cells, "-p", "N", "2.5", succeeds=False)
     assert "CompileError" in done.stderr and "narrowing" in done.stderr
+    papermill(tmp_path, cells, "-p", "N", "1e3")
+    assert "N = {1000};" in read(tmp_path / "out.ipynb").cells[1].source
 
 
 def test_python_parameters_stay_python(with_python, tmp_path):

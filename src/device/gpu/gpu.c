@@ -53,13 +53,15 @@ static void foresee(const struct target *target, const struct flags *flags,
 
     if (!driver)
         error_set(&obstacles->no_hardware,
-                  "there is no driver for a GPU on this machine. --device cpu runs without one");
+                  "there is no driver for a GPU on %s. --device cpu runs without one",
+                  machine_title(machine));
     else if (target->reason.message[0])
         error_set(&obstacles->no_hardware, "%.1900s. %%device has the details",
                   target->reason.message);
     if (!driver && links_driver(flags))
         error_set(&obstacles->fatal,
-                  "This program calls the driver API, but there is no driver on this machine.");
+                  "This program calls the driver API, but there is no driver on %s.",
+                  machine_title(machine));
     if (target->archs.gpu &&
         !arch_runs(&target->archs, flags, driver >= machine->toolkit.version, &why_not))
         obstacles->wrong_arch = why_not;

@@ -37,15 +37,16 @@ static bool display(const struct picture *picture, struct error *err)
 
 static char *file_name(const struct picture *picture, const struct drawing *drawing)
 {
-    if (!picture->id)
-        return xasprintf("picture-%.0f.%s", drawing_number(drawing, "number"), picture->extension);
+    const char *rank = getenv(JC_RANK_VARIABLE);
+    char *stem = picture->id ? xstrndup(picture->id, strnlen(picture->id, LONGEST_FILE_STEM))
+                             : xasprintf("%.0f", drawing_number(drawing, "number"));
 
-    char *stem = xstrndup(picture->id, strnlen(picture->id, LONGEST_FILE_STEM));
     for (char *at = stem; *at; at++)
         if (!text_is_name_byte(*at))
             *at = '-';
 
-    char *name = xasprintf("picture-%s.%s", stem, picture->extension);
+    char *name = xasprintf("picture-%s%s%s.%s", stem, rank ? "-rank-" : "", rank ? rank : "",
+                           picture->extension);
     free(stem);
     return name;
 }

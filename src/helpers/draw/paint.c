@@ -7,6 +7,7 @@
 #include "helpers/draw/image.h"
 #include "report/layout/quantity.h"
 #include "report/layout/table.h"
+#include "runtime/common/event_kinds.h"
 
 #include <stdlib.h>
 
@@ -151,6 +152,7 @@ static void finish(struct picture *picture, bool has_title)
 bool paint(const struct drawing *drawing, struct picture *picture)
 {
     const char *title = drawing_text(drawing, "title", 0), *id = drawing_text(drawing, "id", 0);
+    const char *rank = getenv(JC_RANK_VARIABLE);
     const struct painter *painter = NULL;
 
     *picture = (struct picture){.id = *id ? xstrdup(id) : NULL};
@@ -166,7 +168,9 @@ bool paint(const struct drawing *drawing, struct picture *picture)
         view_remark(&picture->view, "%s has nothing to show: its data is empty.", painter->call);
     else
         painter->paint(drawing, picture);
+    if (rank && !picture->data)
+        view_remark(&picture->view, "From rank %s.", rank);
     if (!picture->data)
-        finish(picture, *title);
+        finish(picture, *title || rank);
     return true;
 }

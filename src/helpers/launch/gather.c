@@ -48,6 +48,20 @@ static bool adapt(struct gathered_rank *sender, size_t rank, json_t *event)
                                                  : !event_is(event, JC_EVENT_PROGRESS) || !rank;
 }
 
+static void pass_output(struct gathering *gathering, size_t rank, const struct record *record)
+{
+    bool is_stdout = record->kind == RECORD_STDOUT;
+    size_t *open_line = &gathering->open_line[is_stdout];
+    int file = is_stdout ? STDOUT_FILENO : STDERR_FILENO;
+    const struct buf *bytes = &record->bytes;
+
+    if (*open_line && *open_line != 1 + rank)
+        file_write_all(file, "\n", 1);
+    file_write_all(file, bytes->data, bytes->length);
+    *open_line = bytes->length && bytes->data[bytes->length - 1] != '\n' ? 1 + rank : 0;
+    gathering->ranks[rank].has_printed |= is_stdout;
+}
+
 static void pass_event(struct gathering *gathering, size_t rank, const struct buf *line)
 {
     json_t *event = event_parse(buf_text(line), line->length);
@@ -107,9 +121,7 @@ static void pass_on(struct gathering *gathering, size_t rank, const struct recor
         break;
     case RECORD_STDOUT:
     case RECORD_STDERR:
-        gathering->ranks[rank].has_printed |= record->kind == RECORD_STDOUT;
-        file_write_all(record->kind == RECORD_STDOUT ? STDOUT_FILENO : STDERR_FILENO,
-                       record->bytes.data, record->bytes.length);
+        pass_output(gathering, rank, record);
         break;
     case RECORD_EVENT:
         pass_event(gathering, rank, &record->bytes);

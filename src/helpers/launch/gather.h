@@ -18,7 +18,8 @@ struct gathered_rank {
 struct gathering {
     const struct stage *stage;
     struct gathered_rank ranks[MOST_RANKS];
-    size_t count; /* as far as is known */
+    size_t count;        /* as far as is known */
+    size_t open_line[2]; /* of stdout and stderr: 1 + the rank that has left it so, or 0 */
     bool has_started, has_failure, wants_input;
 };
 

@@ -33,6 +33,7 @@ static void read_variables(struct rank_place *place)
     for (size_t i = 0; i < COUNT_OF(launchers); i++) {
         if (getenv(launchers[i].rank)) {
             place->number = number_in(launchers[i].rank);
+            place->passes_signals = !getenv("SLURM_STEP_ID");
             place->rank_count = number_in(launchers[i].count);
             return;
         }

@@ -7,6 +7,7 @@
 
 struct rank_place {
     int number, rank_count;
+    bool passes_signals;       /* Slurm sends them to every process of a step, and mpirun to ours */
     char *order, *input, *log; /* paths */
     struct strv argv, env;     /* empty for a rank that is to do nothing */
 };

@@ -11,13 +11,17 @@
 #include "events/listener.h"
 #include "helpers/launch/mail.h"
 #include "helpers/launch/place.h"
+#include "process/process_tree.h"
 #include "run/prompts.h"
 #include "runtime/common/event_kinds.h"
 
+#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
 
 /* An unfinished line is held, so that another rank's does not cut it. */
 static const double LINE_PATIENCE = 0.5, LONE_LINE_PATIENCE = 0.02;
@@ -32,7 +36,7 @@ struct rank {
     struct job *job;
     struct prompts prompts;
     struct buf unsent, open_lines[STREAM_COUNT];
-    struct watch line_timer, order_timer;
+    struct watch line_timer, order_timer, signals;
     off_t log_end, input_start;
     bool is_full, is_dismissed, has_failed;
 };
@@ -130,6 +134,36 @@ static void serve_input(struct rank *rank)
     mail_release(records, count);
 }
 
+static void signal_program(pid_t program, void *number)
+{
+    kill(program, *(int *)number);
+}
+
+static void on_signal(void *context)
+{
+    struct rank *rank = context;
+    struct signalfd_siginfo signal;
+
+    while (read(rank->signals.fd, &signal, sizeof signal) == sizeof signal)
+        if (rank->job && rank->place.passes_signals)
+            process_tree_each_child(job_root(rank->job), signal_program,
+                                    &(int){(int)signal.ssi_signo});
+}
+
+/* Launchers pass these on, as a warning before a time limit for one. */
+static void catch_users_signals(struct rank *rank)
+{
+    sigset_t caught;
+
+    sigemptyset(&caught);
+    sigaddset(&caught, SIGUSR1);
+    sigaddset(&caught, SIGUSR2);
+    sigprocmask(SIG_BLOCK, &caught, NULL);
+    rank->signals = (struct watch){signalfd(-1, &caught, SFD_NONBLOCK | SFD_CLOEXEC), POLLIN,
+                                   .callback = on_signal, .context = rank};
+    loop_add(rank->loop, &rank->signals);
+}
+
 static void look_at_order(void *context)
 {
     struct rank *rank = context;
@@ -198,6 +232,8 @@ static int run_program(struct rank *rank, const char *folder, struct error *err)
     int status = 0;
 
     strv_pushf(&rank->place.env, JC_SOCKET_VARIABLE "=%s", socket);
+    if (rank->place.number)
+        strv_pushf(&rank->place.env, JC_RANK_VARIABLE "=%d", rank->place.number);
     rank->job = listener ? job_start(rank->loop, &spec, err) : NULL;
     if (rank->job) {
         supervise(rank, listener);
@@ -212,6 +248,7 @@ static int run_program(struct rank *rank, const char *folder, struct error *err)
     }
     loop_remove(rank->loop, &rank->line_timer);
     job_abandon(rank->job);
+    rank->job = NULL;
     if (listener)
         listener_close(listener);
     free(socket);
@@ -248,6 +285,7 @@ int main(int argc, char **argv)
     loop_add(rank.loop, &rank.line_timer);
     loop_add(rank.loop, &rank.order_timer);
     loop_catch_signals(rank.loop);
+    catch_users_signals(&rank);
     if (argc != 2) {
         error_set(&err, "this program is a part of jupyter-cuda, which starts it");
     } else if (place_take(&rank.place, argv[1], &err)) {

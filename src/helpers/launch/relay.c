@@ -167,7 +167,7 @@ static void add_news(const struct relay *relay, struct buf *news)
         bool is_news = line[strspn(line, "-= ")];
 
         for (size_t j = 0; j < COUNT_OF(queue_talk); j++)
-            is_news &= !strstr(line, queue_talk[j]) || strstr(line, "error");
+            is_news &= !strcasestr(line, queue_talk[j]) || strstr(line, "error");
         if (is_news)
             buf_addf(news, "\n    %s", line);
     }
@@ -182,6 +182,15 @@ static void send_failure(const char *text, bool is_refusal)
     gather_send(event);
 }
 
+static bool misses_stage(const struct relay *relay)
+{
+    const char *words = buf_text(&relay->words);
+
+    return strstr(words, relay->stage.path) &&
+           (strstr(words, "No such file") || strstr(words, "Permission denied") ||
+            strstr(words, "could not access"));
+}
+
 /* Appends how the launcher has failed, if it has. */
 static void add_complaint(const struct relay *relay, struct buf *text)
 {
@@ -193,7 +202,7 @@ static void add_complaint(const struct relay *relay, struct buf *text)
         return;
     if (!job_started(relay->launcher, &err))
         buf_addf(text, "The launcher did not start: %s.", err.message);
-    else if (!gathering->has_started && strstr(buf_text(&relay->words), relay->stage.path))
+    else if (!gathering->has_started && misses_stage(relay))
         buf_addf(text,
                  "%s did not start the program. Its nodes must share the notebook's folder, and be "
                  "allowed to run programs there.",

@@ -73,6 +73,12 @@ void cell_build_search_headers_in(struct cell_build *build, const char *folder, 
     free(link);
 }
 
+static bool may_lack_quotes(const struct options *options)
+{
+    return options->launcher && !strchr(options->launcher, ' ') &&
+           !text_equal(options->launcher, "off") && options->flags.count;
+}
+
 bool cell_build_begin(struct cell_build *build, struct cell *cell, const struct options *options)
 {
     struct error err;
@@ -86,7 +92,11 @@ bool cell_build_begin(struct cell_build *build, struct cell *cell, const struct 
     }
     if (!prepare(build, &err)) {
         cell_build_end(build);
-        return cell_usage_error(cell, "%s", err.message);
+        return cell_usage_error(
+            cell, "%s%s", err.message,
+            may_lack_quotes(options)
+                ? "\nA launcher's own options go with it in quotes: --launcher \"mpirun -np 2\"."
+                : "");
     }
     build->program = path_join(build->folder, "program");
     build->needs_executable |= build->site.launcher.count;

@@ -22,6 +22,13 @@ struct run_plan cell_runner_plan(const struct cell_build *build, struct output *
             strv_push_unique(&plan.env, JC_BENCH_ONCE_VARIABLE "=1");
     build->target.device->plan_run(&build->target, &build->compilation.spec,
                                    &build->compilation.scan, &plan);
+    if (build->compilation.scan.includes_mpi) {
+        /* A long run may be waiting for a message. */
+        plan.slow_note = NULL;
+        /* Without a launcher, Open MPI's daemon is killed before it can clear its folder. */
+        if (!build->site.launcher.count)
+            strv_pushf(&plan.env, "OMPI_MCA_orte_tmpdir_base=%s", build->folder);
+    }
     return plan;
 }
 

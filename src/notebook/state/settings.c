@@ -79,6 +79,15 @@ bool settings_target(const struct settings *settings, const struct machine *mach
     return target_choose(machine, parsed, settings_get(settings, SETTING_ARCH), target, err);
 }
 
+static bool names_starter(const struct strv *command)
+{
+    for (size_t i = 1; i < command->count; i++)
+        if (strstr(command->items[i], "run") || strstr(command->items[i], "exec") ||
+            file_is_program(command->items[i]))
+            return true;
+    return false;
+}
+
 static bool read_launcher(const char *line, struct strv *command, struct error *err)
 {
     if (!words_split(line, command, err))
@@ -87,6 +96,13 @@ static bool read_launcher(const char *line, struct strv *command, struct error *
         strv_release(command);
         return true;
     }
+
+    if (text_equal(path_name(command->items[0]), "sbatch") ||
+        (text_equal(path_name(command->items[0]), "salloc") && !names_starter(command)))
+        return error_set(err,
+                         "%.200s only asks for nodes. srun also runs the program there, and "
+                         "takes the same options.",
+                         command->items[0]);
 
     char *program = path_find_program(command->items[0]);
     bool is_there = program != NULL;

@@ -80,8 +80,11 @@ static bool read_node(struct site *site, struct cell *cell)
     words_join(&command, &site->launcher);
     if (!*nodes)
         *nodes = json_object();
-    if (!json_object_get(*nodes, command.data))
+    if (!json_object_get(*nodes, command.data)) {
         json_object_set_new_nocheck(*nodes, command.data, ask_node(cell, &site->launcher));
+        /* A forgotten --gres must not pass unseen. */
+        cell->notebook->told_of_device = false;
+    }
 
     const char *answer = json_get_text(*nodes, command.data, NULL);
     if (answer)

@@ -161,6 +161,8 @@ static inline const char *jc_event_name(enum jc_event_kind kind)
  */
 #define JC_FILE_VARIABLE "JUPYTER_CUDA_EVENT_FILE"
 #define JC_FILE_MARK "jupyter-cuda cell "
+/* Under a launcher, the number of any rank but the first. */
+#define JC_RANK_VARIABLE "JUPYTER_CUDA_RANK"
 /* Set for a run on a GPU that is to have no guard bytes after its allocations. */
 #define JC_NO_GUARDS_VARIABLE "JUPYTER_CUDA_NO_GUARDS"
 /* Set where a tool pads allocations, so that the runtime would accept a copy that is too large. */

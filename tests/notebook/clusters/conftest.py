@@ -19,10 +19,14 @@ def login_kernel(start_kernel, slurm):
 
 
 @pytest.fixture
-def start_mpi_kernel(start_kernel):
-    def start(way="cpu"):
-        if not shutil.which("mpirun"):
-            lacks("mpirun")
+def mpi():
+    if not shutil.which("mpirun"):
+        lacks("mpirun")
+
+
+@pytest.fixture
+def start_mpi_kernel(mpi, start_kernel):
+    def start(way):
         kernel = start_kernel(WAYS[way])
         kernel.ok("%launcher mpirun --oversubscribe -np 3")
         return kernel

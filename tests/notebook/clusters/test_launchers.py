@@ -19,6 +19,8 @@ def test_the_setting_is_shown_overridden_and_ended(cpu_kernel):
     assert kernel.ok("%%cu --launcher off\n" + code).result == '"here"'
     assert kernel.ok("!echo [$VIA]").stdout == "[]\n"
 
+    assert "in quotes" in kernel.fails("UsageError", "%%cu --launcher env -np 2\n" + code).traceback
+    assert "only asks for nodes" in kernel.fails("UsageError", "%launcher salloc -G 1").traceback
     assert "no program srnu" in kernel.fails("UsageError", "%launcher srnu -n 2").traceback
     assert kernel.ok(code).result == '"a b"'
     cell = kernel.fails("UsageError", "%%cu --launcher true\n" + code)

@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from client import CPU, line_of
+from client import CPU, cli, line_of
 
 RANKS = """#include <mpi.h>
 #include <cstdio>
@@ -103,6 +103,7 @@ def test_snippets_give_results_pictures_and_rows_by_rank(mpi_kernel):
     )
     pictures = [c for c in cell.contents("display_data") if "image/svg+xml" in c["data"]]
     assert len({c["transient"]["display_id"] for c in pictures if c.get("transient")}) == 2
+    assert "From rank 2." in cell.displays
     assert all(f"idling, rank {rank}" in cell.displays for rank in range(3))
     assert cell.result == "ranks 0, 1: 0\nrank 2: 1"
     assert mpi_kernel.ok("6 * 7").result == "42"
@@ -131,3 +132,31 @@ def test_a_missing_mpi_is_named(start_kernel, tmp_path):
     (tmp_path / "bin" / "mpicc").write_text("#!/bin/sh\necho no licence; exit 1\n")
     (tmp_path / "bin" / "mpicc").chmod(0o755)
     assert "no licence" in kernel.fails("CompileError", RANKS).traceback
+
+
+def test_ranks_keep_their_files_and_open_lines_apart_and_get_signals(mpi, tmp_path):
+    (tmp_path / "x.cu").write_text("""#include <csignal>
+#include <notebook.h>
+#include <unistd.h>
+volatile int warned;
+int main() {
+    float y[] = {1, 2};
+    nb_plot(y, 2);
+    signal(SIGUSR1, [](int) { warned = 1; });
+    // As mpirun would, to the process that it has started: our reaper's parent.
+    if (system("kill -USR1 $(cut -d' ' -f4 /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/stat)")) return 1;
+    while (!warned) usleep(1000);
+    printf("open");
+}""")
+    done = cli("run", "--launcher", "mpirun --oversubscribe -np 2", "x.cu", env=CPU, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, "open\nopen")
+    assert {path.name for path in tmp_path.glob("*.svg")} == {
+        "picture-1.svg",
+        "picture-1-rank-1.svg",
+    }
+
+
+def test_mpi_without_a_launcher_leaves_no_files(mpi, tmp_path):
+    (tmp_path / "x.cu").write_text("#include <mpi.h>\nMPI_Init(0, 0); MPI_Finalize();")
+    assert cli("run", "x.cu", env=CPU | {"TMPDIR": str(tmp_path)}, cwd=tmp_path).returncode == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["x.cu"]

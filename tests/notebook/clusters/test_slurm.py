@@ -1,14 +1,12 @@
 """Cells that run on the nodes of a real Slurm, which lack the kernel's temporary folder."""
 
 import os
-import shutil
 import signal
 import subprocess
 import time
 
 import pytest
 from client import CPU, PATIENCE, program, wait_until
-from servers import lacks
 
 HELLO = program(
     """if (argc > 1 && !strcmp(argv[1], "wait")) { puts("go"); pause(); }
@@ -66,9 +64,7 @@ def test_streams_input_and_reports_come_back_from_both_nodes(login_kernel, slurm
     wait_until(lambda: is_clean(kernel, slurm))
 
 
-def test_srun_starts_the_ranks_of_mpi(login_kernel):
-    if not shutil.which("mpicxx"):
-        lacks("mpicxx")
+def test_srun_starts_the_ranks_of_mpi(mpi, login_kernel):
     code = """%%cu --launcher "srun --mpi=pmix --nodes=1 --ntasks=3"
 #include <mpi.h>
 int rank, total; MPI_Init(0, 0); MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -88,7 +84,12 @@ def test_a_login_node_builds_for_the_gpu_of_the_node(start_kernel, slurm):
     assert kernel.ok("%%cu --device gpu:1\n" + code).stdout == "860 1"
     assert slurm.ask("squeue", "-h", "-t", "all", "-n", "finding", "-o", "%j").count("finding") == 3
 
+    assert (
+        "CPU device"
+        in kernel.ok("%%cu --device cpu\n" + code.replace("__CUDA_ARCH_LIST__", "0")).displays
+    )
     kernel.ok("%launcher srun")
+    assert "Running on the CPU device, because" in kernel.ok("6 * 7").displays
     assert "the CPU device, because there is no GPU driver" in kernel.ok("%device").displays
 
 
