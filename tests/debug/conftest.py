@@ -16,11 +16,6 @@ def start_debugger(start_kernel):
     return start
 
 
-@pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
-def way(request):
-    return request.param
-
-
 @pytest.fixture
 def debugger(start_debugger, way):
     return start_debugger(way)
