@@ -27,6 +27,16 @@ src_libkernel_a_SOURCES += \
 	src/source/cell/words.h \
 	src/source/compose/compose.c \
 	src/source/compose/compose.h \
+	src/source/compose/graded/drafts.c \
+	src/source/compose/graded/drafts.h \
+	src/source/compose/graded/lending.c \
+	src/source/compose/graded/lending.h \
+	src/source/compose/graded/merger.c \
+	src/source/compose/graded/merger.h \
+	src/source/compose/graded/realm.c \
+	src/source/compose/graded/realm.h \
+	src/source/compose/graded/renaming.c \
+	src/source/compose/graded/renaming.h \
 	src/source/compose/items.c \
 	src/source/compose/items.h \
 	src/source/compose/libraries.c \

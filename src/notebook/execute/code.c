@@ -126,6 +126,7 @@ static bool run_program(struct cell_build *build, struct cursor code, bool has_o
         build->is_plain_cpp = false;
         composed_build(&composed);
         source = composed.source;
+        build->cell->notebook->answers.has_borrowed = true;
         surprises_note_run(&composed);
     }
 

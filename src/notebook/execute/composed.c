@@ -80,7 +80,10 @@ static bool recompose(struct composed *composed)
     if (composed->live)
         live_module_clear(composed->live);
     order_release(&composed->lineup);
-    order_arrange(&composed->lineup, &composed->known->current);
+    if (composed->build->options->is_test)
+        merger_line_up(&composed->merger, &composed->lineup);
+    else
+        order_arrange(&composed->lineup, &composed->known->current);
     if (composed->live) {
         needs_select(composed->live, &composed->lineup, &composed->selection);
         composed->source = module_source_write(composed->live, &composed->selection, &additions);
@@ -109,15 +112,17 @@ static void split(struct composed *composed, struct cell_build *build, struct cu
     struct header_finder headers = definitions_header_finder(&build->flags);
     struct definitions *known = build->options->is_test ? answers_read(&cell->notebook->answers)
                                                         : &cell->notebook->definitions;
+    struct surroundings surroundings = {&known->current, id, &headers,
+                                        build->options->is_test ? &cell->notebook->answers.programs
+                                                                : NULL};
 
-    *composed = (struct composed){
-        .build = build,
-        .known = known,
-        .code = code,
-        .items =
-            split_items(code, cell->name, &(struct surroundings){&known->current, id, &headers}),
-        .lineup = {.cell = &composed->items, .cell_id = id, .role = ROLE_PROGRAM},
-        .circumstances = describe_circumstances(build)};
+    *composed =
+        (struct composed){.build = build,
+                          .known = known,
+                          .code = code,
+                          .items = split_items(code, cell->name, &surroundings),
+                          .lineup = {.cell = &composed->items, .cell_id = id, .role = ROLE_PROGRAM},
+                          .circumstances = describe_circumstances(build)};
     composed->is_empty = !composed->items.count;
     if (composed->is_empty && id)
         split_add_placeholder(&composed->items, cell->name, id);
@@ -141,8 +146,11 @@ void composed_begin(struct composed *composed, struct cell_build *build, struct 
 void composed_begin_test(struct composed *composed, struct cell_build *build, struct cursor code,
                          bool may_have_main)
 {
+    struct answers *answers = &build->cell->notebook->answers;
     struct items *items = &composed->items;
 
+    /* What the cell defined before it became a test is gone. */
+    answers_add(answers, (struct cursor){"", 1}, build->cell->name, build->cell->id, false);
     split(composed, build, code, build->cell->id);
 
     bool has_own_main = split_has_main(code.at);
@@ -155,6 +163,10 @@ void composed_begin_test(struct composed *composed, struct cell_build *build, st
         snippet_place_apart(items, build->cell->name, &composed->early);
         composed->lineup.role = ROLE_SNIPPET;
     }
+    merger_make(&composed->merger, items, &composed->known->current, &answers->programs,
+                &composed->selection);
+    composed->selection.is_wanted = composed->merger.is_wanted;
+    cell_notes(build->cell, &composed->merger.notes);
     recompose(composed);
 }
 
@@ -384,6 +396,7 @@ void composed_end(struct composed *composed)
     free(composed->circumstances);
     selection_release(&composed->selection);
     order_release(&composed->lineup);
+    merger_release(&composed->merger);
     set_release(&composed->early);
     items_release(&composed->items);
 }

@@ -3,6 +3,7 @@
 #define NOTEBOOK_EXECUTE_COMPOSED_H
 
 #include "notebook/execute/cell_build.h"
+#include "source/compose/graded/merger.h"
 #include "source/compose/selection.h"
 #include "source/live/module.h"
 
@@ -12,7 +13,8 @@ struct composed {
     struct definitions *known; /* the notebook's, or for a test its answers */
     struct cursor code;
     struct items items;
-    struct set early; /* as snippet_place() says */
+    struct set early;     /* as snippet_place() says */
+    struct merger merger; /* for a test */
     struct lineup lineup;
     struct selection selection;
     char *circumstances;

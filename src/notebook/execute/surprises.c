@@ -1,6 +1,7 @@
 /* Notes on what one file would do and a notebook's user may not expect. */
 #include "notebook/execute/surprises.h"
 
+#include "base/files.h"
 #include "base/text.h"
 #include "report/failure/diagnostics.h"
 #include "source/compose/split.h"
@@ -9,6 +10,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_FILES_SEARCHED = 100 };
 
 static const struct item *needed_at(const struct composed *composed, size_t position)
 {
@@ -187,10 +190,31 @@ static bool is_missed(const char *messages, const char *name)
     return is;
 }
 
+static bool name_missed_in(const struct items *program, struct cell *cell, struct set *settled)
+{
+    struct buf *text = &cell->outcome->text;
+    bool any = false;
+
+    for (size_t i = 0; i < program->count; i++) {
+        const struct item *item = &program->items[i];
+
+        if (!item->is_of_program || item->is_declaration || text_equal(item->cell_id, cell->id))
+            continue;
+        SET_FOREACH(&item->defines, name) {
+            if (!is_missed(buf_text(text), name) || !set_add(settled, name))
+                continue;
+            buf_addf(text, "%s is defined at %s:%d, but that cell has a main.\n", name,
+                     item->cell.text, item->line);
+            any = true;
+        }
+    }
+    return any;
+}
+
 static void explain_programs(const struct composed *composed)
 {
     struct cell *cell = composed->build->cell;
-    const struct items *answers = &answers_read(&cell->notebook->answers)->current;
+    const struct programs *programs = &cell->notebook->answers.programs;
     struct items own = split_items(composed->code, cell->name, &(struct surroundings){0});
     struct buf *text = &cell->outcome->text;
     struct set settled = {0};
@@ -199,25 +223,45 @@ static void explain_programs(const struct composed *composed)
     for (size_t i = 0; i < own.count; i++)
         if (!own.items[i].is_declaration)
             set_add_all(&settled, &own.items[i].defines);
-    for (size_t i = 0; i < answers->count; i++) {
-        const struct item *item = &answers->items[i];
-
-        if (!item->is_of_program || item->is_declaration || text_equal(item->cell_id, cell->id))
-            continue;
-        SET_FOREACH(&item->defines, name) {
-            if (!is_missed(buf_text(text), name) || !set_add(&settled, name))
-                continue;
-            buf_addf(text, "%s is defined at %s:%d, but that cell has a main.\n", name,
-                     item->cell.text, item->line);
-            any = true;
-        }
-    }
+    answers_read(&cell->notebook->answers);
+    for (size_t i = programs->count; i-- > 0;)
+        any |= name_missed_in(&programs->items[i], cell, &settled);
     if (any)
         buf_adds(text, "A cell with a main is a whole program, and leaves nothing for later cells. "
-                       "Move what they need to a cell with no main, and run that. A grading cell "
-                       "with %%cu --test does see into programs.\n");
+                       "Move what they need to a cell with no main, and run that.\n");
     set_release(&settled);
     items_release(&own);
+}
+
+/* Such as those of %%writefile. */
+static void explain_files(struct cell *cell)
+{
+    struct buf *text = &cell->outcome->text;
+    struct strv paths = STRV_INIT;
+
+    folder_glob(".", "*.{cu,cuh,c,cpp,h,hpp}", &paths);
+    for (size_t i = 0; i < paths.count && i < MOST_FILES_SEARCHED; i++) {
+        const char *file = path_name(paths.items[i]);
+        struct buf code = BUF_INIT;
+        struct set missed = {0};
+
+        file_read(paths.items[i], &code);
+
+        struct items items =
+            split_items((struct cursor){buf_text(&code), 1}, cell->name, &(struct surroundings){0});
+        for (size_t j = 0; j < items.count; j++)
+            SET_FOREACH(&items.items[j].defines, name)
+                if (items.items[j].kind >= ITEM_MACRO && !items.items[j].is_declaration &&
+                    is_missed(buf_text(text), name) && set_add(&missed, name))
+                    buf_addf(text,
+                             "%s is defined in the file %s, which a test sees only with "
+                             "#include \"%s\".\n",
+                             name, file, file);
+        items_release(&items);
+        set_release(&missed);
+        buf_release(&code);
+    }
+    strv_release(&paths);
 }
 
 static void explain_in_test(const struct composed *composed)
@@ -225,6 +269,7 @@ static void explain_in_test(const struct composed *composed)
     struct cell *cell = composed->build->cell;
     struct buf *text = &cell->outcome->text;
 
+    explain_files(cell);
     SET_FOREACH(&cell->notebook->answers.refused, name)
         if (text_has_word(buf_text(text), name))
             buf_addf(text,

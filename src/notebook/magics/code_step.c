@@ -21,6 +21,17 @@ bool code_step_refuse_lost_line_breaks(struct cell *cell, int line)
                         cell->name.text, line);
 }
 
+static void add_shared_group(struct cell_build *build, const char *code)
+{
+    struct buf text = BUF_INIT;
+
+    if (build->options->is_test)
+        answers_add_includes(&build->cell->notebook->answers, &text);
+    buf_adds(&text, code);
+    groups_add_shared(build, buf_text(&text));
+    buf_release(&text);
+}
+
 static bool build_and_run(struct cell *cell, struct cursor code, const struct options *options)
 {
     struct cell_build build;
@@ -31,7 +42,7 @@ static bool build_and_run(struct cell *cell, struct cursor code, const struct op
         return cell_usage_error(cell, "%s", err.message);
     if (!cell_build_begin(&build, cell, options))
         return false;
-    groups_add_shared(&build, code.at);
+    add_shared_group(&build, code.at);
 
     /* A file that is run by itself has no later cell, and a test shares nothing with one. */
     bool ok = is_live && cell->notebook->standby && !options->is_test
@@ -42,15 +53,30 @@ static bool build_and_run(struct cell *cell, struct cursor code, const struct op
 }
 
 /* `options` is NULL for a cell with no magic, which may yet be run as Python. */
-static void keep_for_tests(struct cell *cell, struct cursor code, const struct options *options)
+static void keep_for_tests(struct cell *cell, struct cursor code, const struct options *options,
+                           bool failed_to_build)
 {
-    bool failed_to_build = cell->outcome->failure == FAILURE_COMPILE;
-
-    if (options ? options->expect_error : failed_to_build && mistakes_is_python(code.at))
+    if (cell->is_test ||
+        (options ? options->expect_error : failed_to_build && mistakes_is_python(code.at)))
         return;
-    if (cell->is_test)
-        code.at = "";
     answers_add(&cell->notebook->answers, code, cell->name, cell->id, failed_to_build);
+}
+
+void code_step_skip(struct cell *cell, struct cursor rest, const struct options *options)
+{
+    struct step step = steps_next(&rest);
+
+    while (step.kind == STEP_LINE_MAGIC || step.kind == STEP_SHELL || step.kind == STEP_HELP) {
+        step_release(&step);
+        step = steps_next(&rest);
+    }
+    if (step.kind == STEP_CODE) {
+        char *clean = characters_plain_spaces_in_code(rest.at);
+
+        keep_for_tests(cell, (struct cursor){clean, rest.line}, options, true);
+        free(clean);
+    }
+    step_release(&step);
 }
 
 bool code_step_run(struct cell *cell, struct cursor code, const struct options *options)
@@ -71,8 +97,11 @@ bool code_step_run(struct cell *cell, struct cursor code, const struct options *
     cell_notes(cell, &notes);
     library_advise_on_torch(cell, clean);
 
+    cell->notebook->answers.has_borrowed = false;
+
     bool ok = build_and_run(cell, (struct cursor){clean, code.line}, &merged);
-    keep_for_tests(cell, (struct cursor){clean, code.line}, options);
+    keep_for_tests(cell, (struct cursor){clean, code.line}, options,
+                   cell->outcome->failure == FAILURE_COMPILE);
     flags_release(&merged.flags);
     strv_release(&notes);
     free(clean);

@@ -88,6 +88,8 @@ bool dispatch_steps(struct cell *cell, struct cursor cursor, struct options *opt
             ok = python_or_cuda(cell, &step, cursor, run_step);
         else
             ok = run_step(cell, &step, cursor, options);
+        if (!ok && !done && cell->outcome->failure != FAILURE_INTERRUPT)
+            code_step_skip(cell, cursor, options);
         step_release(&step);
     }
     return ok;

@@ -58,14 +58,10 @@ static bool is_defined(struct cell *cell, const char *name)
 {
     const struct items *all = &cell->notebook->definitions.current;
     const struct variables *variables = &cell->notebook->live.contents.variables;
-    const struct items *answers = &answers_read(&cell->notebook->answers)->current;
     struct nearest nearest = {.typed = name};
 
-    if (variables_find_local(variables, name))
+    if (variables_find_local(variables, name) || answers_have(&cell->notebook->answers, name))
         return true;
-    for (size_t i = 0; i < answers->count; i++)
-        if (definitions_go_by(&answers->items[i], name))
-            return true;
     for (size_t i = 0; i < variables->count; i++)
         nearest_offer(&nearest, variables->items[i].name);
     for (size_t i = 0; i < all->count; i++) {
@@ -122,7 +118,7 @@ static void forget(struct cell *cell, const char *name)
         json_decref(news);
     }
     definitions_forget(&cell->notebook->definitions, name);
-    definitions_forget(answers_read(&cell->notebook->answers), name);
+    answers_forget(&cell->notebook->answers, name);
     live_drop_orphans(live, &cell->notebook->definitions.current);
 }
 

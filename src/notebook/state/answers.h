@@ -15,7 +15,10 @@
 struct answers {
     struct unread_cell *unread;
     size_t unread_count, unread_bytes;
-    struct definitions read;
+    bool has_borrowed;       /* the program that is running was built with remembered code */
+    size_t turns;            /* how many cells have been read */
+    struct definitions read; /* of the cells with no main */
+    struct programs programs;
     struct set refused; /* the reserved names that cells have defined, apart from main */
 };
 
@@ -23,6 +26,11 @@ struct answers {
 void answers_add(struct answers *answers, struct cursor code, struct cell_name cell,
                  const char *cell_id, bool failed_to_build);
 struct definitions *answers_read(struct answers *answers);
+/* Appends each #include of every cell, on a line of its own. */
+void answers_add_includes(struct answers *answers, struct buf *text);
+/* These two take the name as definitions_go_by() does. */
+bool answers_have(struct answers *answers, const char *name);
+void answers_forget(struct answers *answers, const char *name);
 
 /* Whether any of them was written in the cell of this name. */
 bool answers_come_from(const struct answers *answers, const char *cell_name);

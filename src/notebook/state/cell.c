@@ -1,8 +1,27 @@
 /* One cell while it runs. Everything that it shows passes through here. */
 #include "notebook/state/cell.h"
 
+#include "source/compose/graded/renaming.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+static void write_for_test(struct cell *cell, const char *bytes, size_t length)
+{
+    struct buf text = BUF_INIT;
+
+    buf_add(&text, bytes, length);
+    renaming_remove_marks(&text);
+    relabeler_write(&cell->relabeler, STREAM_OUT, text.data, text.length);
+    buf_release(&text);
+}
+
+static void use_users_words(const struct cell *cell, struct buf *text)
+{
+    labels_apply(&cell->notebook->labels, text);
+    if (cell->is_test)
+        renaming_remove_marks(text);
+}
 
 static void on_stream(struct output *output, enum stream stream, const char *bytes, size_t length)
 {
@@ -10,7 +29,10 @@ static void on_stream(struct output *output, enum stream stream, const char *byt
 
     if (!length || cell->muted.streams[stream])
         return;
-    relabeler_write(&cell->relabeler, cell->is_test ? STREAM_OUT : stream, bytes, length);
+    if (cell->is_test)
+        write_for_test(cell, bytes, length);
+    else
+        relabeler_write(&cell->relabeler, stream, bytes, length);
     if (stream == STREAM_ERR)
         cell->stderr_line_open = bytes[length - 1] != '\n';
 }
@@ -33,10 +55,11 @@ static bool prepare_display(struct cell *cell, json_t *data)
     json_object_foreach(data, type, content) {
         struct buf text = BUF_INIT;
 
-        if (!json_is_string(content) || !cell_name_find(json_string_value(content)))
+        if (!json_is_string(content) ||
+            !(cell->is_test || cell_name_find(json_string_value(content))))
             continue;
         buf_add(&text, json_string_value(content), json_string_length(content));
-        labels_apply(&cell->notebook->labels, &text);
+        use_users_words(cell, &text);
         json_object_set_new(data, type, json_bytes(text.data, text.length));
         buf_release(&text);
     }
@@ -142,8 +165,8 @@ static bool is_still_named(const void *context, const char *cell_name)
 void cell_end(struct cell *cell)
 {
     relabeler_end(&cell->relabeler);
-    labels_apply(&cell->notebook->labels, &cell->outcome->text);
-    labels_apply(&cell->notebook->labels, &cell->outcome->summary);
+    use_users_words(cell, &cell->outcome->text);
+    use_users_words(cell, &cell->outcome->summary);
 }
 
 void cell_drop_old_labels(struct notebook *notebook)

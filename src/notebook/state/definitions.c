@@ -114,14 +114,14 @@ bool definitions_go_by(const struct item *item, const char *name)
     return matches;
 }
 
-static void forget_in(struct items *items, const char *name)
+void definitions_forget_in(struct items *items, const char *name)
 {
     struct items next = {0};
 
     for (size_t i = 0; i < items->count; i++) {
         struct item *item = &items->items[i];
 
-        forget_in(&item->shadowed, name);
+        definitions_forget_in(&item->shadowed, name);
         if (!definitions_go_by(item, name))
             items_take(&next, item);
     }
@@ -131,7 +131,7 @@ static void forget_in(struct items *items, const char *name)
 
 void definitions_forget(struct definitions *definitions, const char *name)
 {
-    forget_in(&definitions->current, name);
+    definitions_forget_in(&definitions->current, name);
     set_remove(&definitions->changed, name);
 }
 

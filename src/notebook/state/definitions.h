@@ -25,6 +25,7 @@ void definitions_remember(struct definitions *definitions, const struct lineup *
  * blanks. */
 bool definitions_go_by(const struct item *item, const char *name);
 void definitions_forget(struct definitions *definitions, const char *name);
+void definitions_forget_in(struct items *items, const char *name);
 
 /* Whether any of the definitions at `context` was written in the cell of this name. */
 bool definitions_come_from(const void *context, const char *cell_name);

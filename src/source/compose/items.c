@@ -56,6 +56,50 @@ void items_take(struct items *items, struct item *item)
     *item = (struct item){0};
 }
 
+static struct set copy_of(const struct set *set)
+{
+    struct set copy = {0};
+
+    set_add_all(&copy, set);
+    return copy;
+}
+
+static struct included copy_included(const struct included *included)
+{
+    struct included copy = {.found = copy_of(&included->found),
+                            .contents = included->contents,
+                            .is_cut_short = included->is_cut_short};
+
+    for (size_t i = 0; i < included->paths.count; i++)
+        strv_push(&copy.paths, included->paths.items[i]);
+    for (size_t i = 0; i < included->parts.count; i++)
+        *APPEND(copy.parts.items, copy.parts.count) = item_copy(&included->parts.items[i]);
+    return copy;
+}
+
+struct item item_copy(const struct item *item)
+{
+    struct item copy = *item;
+    char **texts[] = {&copy.cell_id,         &copy.text,       &copy.text_at_file_scope,
+                      &copy.scope,           &copy.guard,      &copy.condition,
+                      &copy.qualifier,       &copy.owner,      &copy.signature,
+                      &copy.plain_signature, &copy.switch_type};
+    struct set *sets[] = {&copy.defines, &copy.provides, &copy.borrows, &copy.operands};
+
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = *texts[i] ? xstrdup(*texts[i]) : NULL;
+    for (size_t i = 0; i < COUNT_OF(sets); i++)
+        *sets[i] = copy_of(sets[i]);
+    copy.names = (struct names){0};
+    names_merge(&copy.names, &item->names);
+    copy.effects = (struct effects){0};
+    effects_merge(&copy.effects, &item->effects);
+    copy.included = copy_included(&item->included);
+    copy.shadowed = (struct items){0};
+    copy.fault = (struct fault){0};
+    return copy;
+}
+
 void included_release(struct included *included)
 {
     strv_release(&included->paths);

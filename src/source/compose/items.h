@@ -47,6 +47,12 @@ struct items {
     size_t count;
 };
 
+/* Each is what one cell with a main was built from, less that main. */
+struct programs {
+    struct items *items;
+    size_t count;
+};
+
 /* The user's own headers that an item includes, as they were last read. */
 struct included {
     struct strv paths;
@@ -110,8 +116,10 @@ struct item {
     bool needs_function;    /* a variable that cannot stand at file scope */
     bool is_held_in_main;   /* though something outside main uses it */
     bool lacks_semicolon;
-    bool is_answer;     /* it is remembered for tests */
-    bool is_of_program; /* its cell has a main, so only tests see it */
+
+    /* Among what tests see. */
+    size_t turn;        /* greater for a cell that ran later */
+    bool is_of_program; /* its cell has a main */
 
     /* Optional and static: words whose meaning its directives and headers may change only for it.
      */
@@ -137,6 +145,9 @@ struct item *items_add_blank(struct items *items, enum item_kind kind, struct ce
                              int line);
 /* Appends it to the list, and leaves it empty. */
 void items_take(struct items *items, struct item *item);
+
+/* Without what it has shadowed, and without its fault. */
+struct item item_copy(const struct item *item);
 
 void included_release(struct included *included);
 void item_release(struct item *item);

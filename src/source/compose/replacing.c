@@ -42,26 +42,6 @@ static bool macro_replaces(const struct item *macro, const struct item *old)
            text_equal(macro->condition, old->condition);
 }
 
-static int count_parameters(const char *signature)
-{
-    const char *at = strchr(signature, '(');
-    int count = at && !text_starts(at, "( )"), depth = 0;
-
-    for (; at && *at; at++) {
-        depth += (strchr("(<", *at) != NULL) - (strchr(")>", *at) != NULL);
-        count += depth == 1 && *at == ',';
-    }
-    return count;
-}
-
-/* As an overload, an earlier program's could be the better match, and be tested in its place. */
-static bool supersedes_program(const struct item *item, const struct item *old)
-{
-    return item->is_answer && old->is_of_program && !item_is_ambient(item) && !item->owner &&
-           !item->is_declaration && item->signature && old->signature &&
-           count_parameters(item->signature) == count_parameters(old->signature);
-}
-
 static bool is_same_entity(const struct item *item, const struct item *old, bool loosely)
 {
     bool are_functions = item->kind >= ITEM_FUNCTION && old->kind >= ITEM_FUNCTION;
@@ -69,8 +49,6 @@ static bool is_same_entity(const struct item *item, const struct item *old, bool
     if (item->is_guide != old->is_guide)
         return false;
     if (!are_functions && (item->kind >= ITEM_FUNCTION || old->kind >= ITEM_FUNCTION))
-        return true;
-    if (are_functions && supersedes_program(item, old))
         return true;
     return (are_same(item->signature, old->signature) ||
             (loosely && text_equal(item->plain_signature, old->plain_signature))) &&

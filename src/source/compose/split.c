@@ -182,12 +182,22 @@ static void add_unfinished_end(struct splitter *splitter)
     xreplace(&items_add_blank(splitter->found, ITEM_ASSERTION, splitter->cell, line)->text, rest);
 }
 
+static void learn_from(struct splitter *splitter, struct items *known, const char *cell_id)
+{
+    for (size_t i = 0; known && i < known->count; i++) {
+        if (!text_equal(known->items[i].cell_id, cell_id)) {
+            read_headers(splitter, &known->items[i]);
+            vocabulary_learn(splitter->vocabulary, &known->items[i]);
+        }
+    }
+}
+
 struct items split_items(struct cursor code, struct cell_name cell,
                          const struct surroundings *surroundings)
 {
     struct syntax syntax = syntax_of(tokens_read(code.at, strlen(code.at)));
     struct vocabulary vocabulary = {0};
-    struct items found = {0}, *known = surroundings->known;
+    struct items found = {0};
     struct splitter splitter = {.split_range = split_range,
                                 .syntax = &syntax,
                                 .code = code,
@@ -199,13 +209,9 @@ struct items split_items(struct cursor code, struct cell_name cell,
                                 .scope = "",
                                 .qualifier = ""};
 
-    for (size_t i = 0; known && i < known->count; i++) {
-        if (!text_equal(known->items[i].cell_id, surroundings->cell_id)) {
-            read_headers(&splitter, &known->items[i]);
-            vocabulary_learn(&vocabulary, &known->items[i]);
-        }
-    }
-
+    for (size_t i = 0; surroundings->programs && i < surroundings->programs->count; i++)
+        learn_from(&splitter, &surroundings->programs->items[i], surroundings->cell_id);
+    learn_from(&splitter, surroundings->known, surroundings->cell_id);
     split_range(&splitter, 0, syntax.tokens.count);
     /* A comment that never ends has swallowed the rest, and the compiler should say so. */
     if (syntax.tokens.unfinished)

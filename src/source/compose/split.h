@@ -10,6 +10,7 @@ struct surroundings {
     struct items *known; /* remembered ones, whose headers are read again; or NULL */
     const char *cell_id;
     const struct header_finder *headers;
+    const struct programs *programs; /* for a test, more that are known; or NULL */
 };
 
 /* Never fails: what is not understood becomes a statement. */

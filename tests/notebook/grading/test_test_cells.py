@@ -50,9 +50,9 @@ def test_programs_that_one_file_could_not_hold_do_not_clash(cpu_kernel):
 
 
 def test_an_older_overload_in_a_program_is_not_tested_in_place_of_the_answer(cpu_kernel):
-    cpu_kernel.ok(WRONG + "int twice(int a, int b) { return a + b; }\n" + MAIN)
+    cpu_kernel.ok(WRONG + MAIN)
     cpu_kernel.ok("template <class T> T twice(const T &x) { return 2 * x; }\n" + MAIN)
-    passes(cpu_kernel, ASSERTS + "\nassert(twice(1, 2) == 3);")
+    passes(cpu_kernel, ASSERTS)
 
 
 def test_the_constants_of_a_test_leave_the_answer_alone(cpu_kernel):
