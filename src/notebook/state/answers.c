@@ -91,6 +91,18 @@ static void drop_last_run(struct programs *programs, const struct unread_cell *c
     programs->count = kept;
 }
 
+/* Most programs are only a main and a library's headers. */
+static bool offers_anything(const struct items *program)
+{
+    for (const struct item *item = program->items; item && item < program->items + program->count;
+         item++)
+        if (item->place != PLACE_MAIN &&
+            (item->kind > ITEM_USING || item_has_unknown_header(item) ||
+             item->included.paths.count))
+            return true;
+    return false;
+}
+
 /* With copies of the remembered definitions that it saw, which later cells cannot change. */
 static void keep_program(struct answers *answers, struct lineup *lineup, struct items *known)
 {
@@ -133,10 +145,11 @@ static void read_cell(struct answers *answers, const struct unread_cell *cell)
         item->contained = ANSWERS_RESERVED;
     }
     drop_last_run(&answers->programs, cell);
-    if (is_program) {
+    if (is_program && offers_anything(&items))
         keep_program(answers, &lineup, known);
+    /* A program only takes away what its cell defined when it had no main. */
+    if (is_program)
         items_release(&items);
-    }
     order_arrange(&lineup, &answers->read.current);
     definitions_remember(&answers->read, &lineup);
     order_release(&lineup);

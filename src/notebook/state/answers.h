@@ -1,6 +1,7 @@
 /*
- * What a test sees: the definitions of all cells of code, also of programs and of cells that
- * failed. Otherwise an older function of the same name would be graded in place of a broken answer.
+ * What a test sees: the definitions of all cells of code, with each program's apart. Cells that
+ * failed count too, or an older function of the same name would be graded in place of a broken
+ * answer.
  */
 #ifndef NOTEBOOK_STATE_ANSWERS_H
 #define NOTEBOOK_STATE_ANSWERS_H

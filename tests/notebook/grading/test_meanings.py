@@ -1,133 +1,183 @@
-"""In a test, the student's code means what it meant when its own cell ran."""
+"""In a test, the student's code means what it meant when its own cell ran.
 
-import pytest
+Builds are what takes the time, so each notebook holds several cases, under names of their own.
+"""
 
-# In a case, | separates cells, ~ is a line break, and a last M is a main. The last cell is the test.
-F = "int f() { return K; }"
-IS_8 = "assert(f() == 8);"
-BY_H = "int f() { return h(); }"
-V = "struct V { int x; };"
-SUM = "V a{1}, b{3}; assert((a + b).x == 4);"
-PLUS = "V operator+(V a, V b) { return {a.x + b.x}; }"
-BAD_PLUS = "V operator+(V a, V b) { return {0}; }"
-STD = "#include <iostream>~using namespace std;"
-
-PROGRAMS = [
-    f"#define K 8~{F} M | #define K 32 M | {IS_8}",
-    f"int h() {{ return 8; }} {BY_H} M | int h() {{ return 0; }} M | {IS_8} assert(!h());",
-    f"int h() {{ return 0; }} {BY_H} M | int h() {{ return 8; }} M | {IS_8} => Crash",
-    f"#define K 32~int g() {{ return K; }} M | #ifndef K~#define K 8~#endif~{F} M"
-    f" | {IS_8} assert(g() == 32);",
-    "#define BUG~#define int long long~long g() { return sizeof(int); }~signed main() {}"
-    " | #ifdef BUG~int f() { return 0; }~#else~int f() { return 2 * sizeof(int); }~#endif M"
-    f" | {IS_8} assert(g() == 8 && sizeof(int) == 4);",
-    f"#define K 8 | int g() {{ return K; }} | #define K 3~int f() {{ return g(); }} M"
-    " | assert(f() == 3 && g() == 8);",
-    f"const int K = 8; | {F} M | const int K = 3; | {IS_8} assert(K == 3);",
-    f"#define K 3 | #ifndef K~#define K 8~#endif~{F} M | {IS_8}",
-    "int n; int f() { return ++n; } M | int n; int g() { return ++n; } M | assert(f() == g());",
-]
-DEFINITIONS = [
-    f"#define K 8 | #define K 32 M | {F} | {IS_8}",
-    f"const int K = 8; | const int K = 32; M | {F} | {IS_8} assert(K == 32);",
-    f"#define K 8 M | !{F} | {IS_8} assert(K); => CompileError",
-    f"const int K = 8; M | !{F} | {IS_8} assert(K); => CompileError",
-    f"int f() {{ return 8; }} | !%nosuch~int f() {{ return 0; }} | {IS_8} => Crash",
-]
-TESTS_OWN = [
-    f"#define K 8~{F} | #define K 50~{IS_8} assert(K == 50);",
-    f"const int K = 8; {F} | const int K = 50; int own() {{ return K; }} {IS_8} assert(own() == 50);",
-    "#define CHECK(x) (x)~void check(bool bad) { assert(!bad); }"
-    "~int f() { check(false); return CHECK(8); }"
-    " | #define CHECK(a, b) check(a == b)~void check(bool ok) { assert(ok); } CHECK(f(), 8);",
-    f"int h() {{ return 0; }} {BY_H} | int h() {{ return 8; }} assert(f() == h()); => Crash",
-    "bool same(int *a, int *b) { return true; } | int f() { return 0; }"
-    " | bool same(const int *a, const int *b) { return *a == *b; }"
-    " int g = f(), e = 8; assert(same(&g, &e)); => Crash",
-    f"{STD} int f() {{ return 8; }} M | const int size = 8; int want() {{ return size; }}"
-    " struct Box { int size; int get() { return size; } };"
-    ' assert(f() == want() && Box{2}.get() == std::string("ab").size());',
-    "#define K 2~#define AREA (K * h())~int h() { return 4; } M"
-    " | #define K 50~int h() { return 0; } assert(AREA == 8 && K == 50 && !h());",
-    "namespace ref { int f() { return 8; } } | int f() { return 0; } M"
-    " | namespace own { int f() { return 1; } } assert(ref::f() == 8 && !f() && own::f());",
-]
-TYPES = [
-    f"{V} {BAD_PLUS} M | struct V {{ int x; V operator+(V b) {{ return {{x + b.x}}; }} }}; M | {SUM}",
-    f"{V} | {BAD_PLUS} M | {PLUS} M | {SUM}",
-    f"{V} int f(V v) {{ return v.x; }} M | {V} M | assert(f(V{{8}}) == 8);",
-    f"{V} {BAD_PLUS} int f() {{ return (V{{4}} + V{{4}}).x; }} M | {V} {PLUS} M"
-    f" | {SUM} assert(!f());",
-    f"{V} {BAD_PLUS} int f() {{ return (V{{4}} + V{{4}}).x; }} | {PLUS} {SUM} assert(!f());",
-    "struct S { int get(); }; int S::get() { return 0; } | int S::get() { return 8; } S s; M"
-    " | assert(S().get() == 8);",
-]
-DRAFTS = [
-    "int f(int *p) { return 0; } | int f(const int *p) { return 8; } | int v; assert(f(&v) == 8);",
-    "int f(int n) { return 8; } | int f(size_t n) { return 0; } | assert(f(1) == 8); => Crash",
-    "int f(int n) { return 0; } | template <class T> T f(T n) { return 8; } | assert(f(1) == 8);",
-]
+TEST = "%%cu --test\n"
+MAIN = "\nint main() {}"
 
 
-def grade(kernel, case):
-    """Returns all the cells. One that starts with ! is to fail."""
-    text, _, error = case.partition(" => ")
-    *cells, test = text.replace("~", "\n").split(" | ")
-    kernel.ok("%reset")
-    ran = []
-    for cell in cells:
-        code = cell.removesuffix(" M") + "\nint main() {}" if cell.endswith(" M") else cell
-        if code.startswith("!"):
-            ran.append(kernel.fails("UsageError" if "%" in code else "CompileError", code[1:]))
-        else:
-            ran.append(kernel.ok(code))
-    test = f"%%cu --test\n{test}"
-    ran.append(kernel.fails(error, test) if error else kernel.ok(test))
-    assert "no longer builds" not in ran[-1].notes, case
+def grade(kernel, *cells):
+    """The last is the test, and all are to succeed."""
+    ran = [kernel.ok(cell) for cell in (*cells[:-1], TEST + cells[-1])]
+    assert "no longer builds" not in ran[-1].notes
     return ran
 
 
-@pytest.mark.parametrize(
-    "cases",
-    [PROGRAMS, DEFINITIONS, TESTS_OWN, TYPES],
-    ids=["programs", "definitions", "the test's own", "types and operators"],
-)
-def test_each_cell_keeps_its_meaning(cpu_kernel, cases):
-    for case in cases:
-        grade(cpu_kernel, case)
+def test_a_program_keeps_its_own_names(cpu_kernel):
+    older = """#define K 8
+#define TILE 32
+#define BUG
+int by_macro() { return K; }
+int right() { return 8; }
+int by_right() { return right(); }
+int wrong() { return 0; }
+int by_wrong() { return wrong(); }
+int calls;
+int count_old() { return ++calls; }
+#define int long long
+int wide() { return sizeof(int) + TILE; }
+signed main() {}"""
+    newer = """#define K 32
+#ifndef TILE
+#define TILE 8
+#endif
+#ifdef BUG
+int tile() { return 0; }
+#else
+int tile() { return TILE + sizeof(int); }
+#endif
+int right() { return 0; }
+int wrong() { return 8; }
+int calls;
+int count_new() { return ++calls; }"""
+    test = """assert(by_macro() == 8 && K == 32);
+assert(by_right() == 8 && right() == 0);
+assert(by_wrong() == 0 && wrong() == 8);
+assert(wide() == 40 && tile() == 12 && sizeof(int) == 4);
+assert(count_old() == 1 && count_new() == 1);"""
+    grade(cpu_kernel, older, newer + MAIN, test)
+
+
+def test_definitions_and_programs_see_what_they_saw(cpu_kernel):
+    given = """#define K 8
+#define DEFAULT 3
+const int N = 8, LATE = 8;
+int given() { return K; }
+namespace hw { struct V { int x; }; }"""
+    borrows = """#define K 32
+const int N = 32;
+int borrowed() { return given() + LATE; }
+namespace hw { int get(V v) { return v.x; } }"""
+    alone = "#ifndef DEFAULT\n#define DEFAULT 8\n#endif\nint alone() { return DEFAULT; }"
+    answer = "const int LATE = 1;\nint answer() { return K + N; }"
+    test = """assert(answer() == 16 && given() == 8 && K == 32 && N == 32);
+assert(borrowed() == 40 && LATE == 1 && alone() == 8);
+assert(hw::get(hw::V{8}) == 8);"""
+    grade(cpu_kernel, given, borrows + MAIN, alone + MAIN, answer, test)
+
+
+def test_an_answer_gets_nothing_from_an_earlier_program(cpu_kernel):
+    cpu_kernel.ok("#define TILE 8\nconst int N = 8;" + MAIN)
+    answer = cpu_kernel.fails("CompileError", "int f() { return TILE; }\nint g() { return N; }")
+    report = cpu_kernel.fails("CompileError", TEST + "assert(f() == TILE && g() == N);").traceback
+    assert f"{answer.label}:1" in report and f"{answer.label}:2" in report
+
+
+def test_what_a_test_defines_is_for_its_own_code(cpu_kernel):
+    answer = """#define K 8
+#define AREA (K * h())
+#define CHECK(x) (x)
+const int N = 8;
+void check(bool bad) { assert(!bad); }
+int h() { return 2; }
+int f() { check(false); return CHECK(K) + N + h(); }
+bool same(int *a, int *b) { return true; }
+bool calls_same() { return same(0, 0); }
+namespace ref { int f2() { return 8; } }"""
+    test = """#define K 50
+#define CHECK(a, b) check((a) == (b))
+const int N = 50;
+void check(bool ok) { assert(ok); }
+int h() { return N; }
+bool same(const int *a, const int *b) { return *a == *b; }
+namespace own { int f2() { return 1; } }
+int got = f(), due = 8;
+CHECK(got, 18);
+assert(K == 50 && h() == 50 && AREA == 16);
+assert(!same(&got, &due) && calls_same());
+assert(ref::f2() == 8 && own::f2() == 1 && f2() == 0);"""
+    grade(cpu_kernel, answer, "int f2() { return 0; }" + MAIN, test)
+
+
+def test_a_students_using_directive_breaks_no_name_of_the_test(host_kernel):
+    answer = (
+        "#include <string>\nusing namespace std;\nint h() { return 8; }\nint f() { return h(); }"
+    )
+    test = """const int size = 8;
+int h() { return size - 1; }
+struct Box { int size; int get() { return size; } };
+assert(f() == h() + 1 && Box{2}.get() == (int)string("ab").size());"""
+    grade(host_kernel, answer + MAIN, test)
+
+
+def test_types_and_operators(cpu_kernel):
+    def plus(name, value):
+        return f"{name} operator+({name} a, {name} b) {{ return {{{value}}}; }}\n"
+
+    def total(name):
+        return f"({name}{{1}} + {name}{{3}}).x"
+
+    given = "struct Given { int x; };\nstruct Tests { int x; };\n"
+    given += "struct S { int get(); };\nint S::get() { return 0; }\n"
+    given += plus("Tests", 0) + f"int own() {{ return {total('Tests')}; }}"
+    both = "struct Alike { int x; };\nstruct Twice { int x; };\n"
+    older = both + "struct V { int x; };\n" + plus("V", 0) + plus("Given", 0) + plus("Twice", 0)
+    older += f"int old(Alike a) {{ return a.x + {total('Twice')}; }}"
+    newer = both + "struct V { int x; V operator+(V b) { return {x + b.x}; } };\n"
+    newer += plus("Given", "a.x + b.x") + plus("Twice", "a.x + b.x") + "int S::get() { return 8; }"
+    test = plus("Tests", "a.x + b.x")
+    test += "".join(f"assert({total(name)} == 4);\n" for name in ("V", "Given", "Twice", "Tests"))
+    test += "assert(old(Alike{8}) == 8 && own() == 0 && S().get() == 8);"
+    grade(cpu_kernel, given, older + MAIN, newer + MAIN, test)
 
 
 def test_a_draft_is_not_graded_and_a_note_names_both_lines(cpu_kernel):
-    overloads = (
-        "int f(int n) { return 1; } | int f(float n) { return 2; } | assert(f(0) + f(0.f) == 3);"
-    )
-    for case in [*DRAFTS, overloads]:
-        older, newer, test = grade(cpu_kernel, case)
-        assert f"{older.label}:1" in test.notes and f"{newer.label}:1" in test.notes
+    older = """int by_const(int *p) { return 0; }
+int by_size(int n) { return 0; }
+int by_template(int n) { return 0; }
+int overload(int n) { return 1; }
+int helper(int *p) { return 1; }"""
+    newer = """int by_const(const int *p) { return 8; }
+int by_size(size_t n) { return 8; }
+template <class T> T by_template(T n) { return 8; }
+int overload(float n) { return 2; }
+int helper(const int *p) { return helper((int *)p); }"""
+    test = """int v = 0;
+assert(by_const(&v) == 8 && by_size(v) == 8 && by_template(v) == 8);
+assert(overload(0) == 1 && overload(0.f) == 2 && helper((const int *)&v) == 1);"""
+    first, second, test = grade(cpu_kernel, older, newer, test)
+    for line in range(1, 6):
+        assert f"{first.label}:{line}" in test.notes and f"{second.label}:{line}" in test.notes
 
 
 def test_reports_have_the_users_own_names(kernel):
-    answer = "__global__ void fill(int *x) { x[threadIdx.x] = 1; } void f(int *x) { fill<<<1, 4>>>(x); }"
-    test = (
-        "__global__ void fill(int *x) { *x = 0; } int *x; cudaMallocManaged(&x, 4);"
-        " fill<<<1, 1>>>(x); f(x); cudaDeviceSynchronize();"
+    answer = kernel.ok(
+        "__global__ void fill(int *x) { x[threadIdx.x] = 1; }\nint h() { return 0; }\n"
+        "int f(int *x) { fill<<<1, 4>>>(x); cudaDeviceSynchronize(); return h(); }"
     )
-    program, report = grade(kernel, f"{answer} M | {test} => CheckError")
-    assert "fill" in report.traceback and f"{program.label}:1" in report.traceback
-    assert "_jc" not in str(report)
-    for use, error in (("assert(h() == f());", "Crash"), ("h(f());", "CompileError")):
-        test = f"%%cu --test\nint h() {{ return 1; }}\n{use}"
-        kernel.ok(f"int h() {{ return 0; }} {BY_H}")
-        report = kernel.fails(error, test)
-        assert "h()" in report.stdout + report.traceback and "_jc" not in str(report)
+    test = TEST + "void fill() {}\nint h() { return 1; }\nint *x;\n"
+    for use, error, shown in (
+        ("cudaMallocManaged(&x, 4); f(x);", "CheckError", f"{answer.label}:1"),
+        ("cudaMallocManaged(&x, 16); assert(h() == f(x));", "Crash", "h() == f(x)"),
+        ("h(f(x));", "CompileError", "h()"),
+    ):
+        report = kernel.fails(error, test + use)
+        assert shown in report.stdout + report.traceback and "_jc0x" not in str(report)
 
 
-def test_headers_go_with_the_cell_that_includes_them(cpu_kernel):
+def test_a_header_goes_with_the_cell_that_includes_it(cpu_kernel):
     cpu_kernel.ok("%%cuda_group_save -n u.h -g shared\n#pragma once\n#define K 8")
     grade(
         cpu_kernel,
-        f'%%cuda~#include "u.h"~{F} M | #ifndef K~#define K 3~#endif~int g() {{ return K; }} M'
-        f" | const int K = 1; {IS_8} assert(g() == 3 && K == 1);",
+        '%%cuda\n#include "u.h"\nint f() { return K; }' + MAIN,
+        "#ifndef K\n#define K 3\n#endif\nint g() { return K; }" + MAIN,
+        "const int K = 1;\nassert(f() == 8 && g() == 3 && K == 1);",
     )
+
+
+def test_an_answer_below_a_bad_magic_counts_and_one_in_a_file_is_pointed_out(cpu_kernel):
+    cpu_kernel.fails("UsageError", "%nosuch\nint f() { return 8; }")
     cpu_kernel.ok("%%writefile a.cu\nint h() { return 8; }")
-    assert '#include "a.cu"' in cpu_kernel.fails("CompileError", "%%cu --test\nh();").traceback
+    report = cpu_kernel.fails("CompileError", TEST + "f();\nh();").traceback
+    assert '#include "a.cu"' in report and "'f'" not in report

@@ -80,7 +80,7 @@ static struct offer find_newest(const struct realms *realms, const char *name,
     return best;
 }
 
-static void accept(struct offer offer, const char *name, struct strv *notes)
+static void lend(struct offer offer, const char *name, struct strv *notes)
 {
     struct realm *realm = offer.realm;
 
@@ -134,13 +134,20 @@ static void lend_names(const struct realms *realms, const char *flags, struct st
             set_add(&uses, names_plain(use));
     add_unspelled(realms, flags, &uses);
     SET_FOREACH(&uses, name) {
+        struct offer inner = find_newest(realms, name, &uses, true);
         bool is_own = false;
 
-        for (size_t i = 0; i < test->count; i++)
-            is_own |= !test->items[i].is_default && settles(&test->items[i], name);
+        for (size_t i = 0; i < test->count; i++) {
+            const struct item *item = &test->items[i];
+
+            is_own |= !item->is_default && settles(item, name);
+            if (inner.item && defines(item, name) && !item->is_declaration &&
+                text_equal(item->qualifier, inner.item->qualifier))
+                inner = (struct offer){0};
+        }
         if (!is_own)
-            accept(find_newest(realms, name, &uses, false), name, notes);
-        accept(find_newest(realms, name, &uses, true), name, notes);
+            lend(find_newest(realms, name, &uses, false), name, notes);
+        lend(inner, name, notes);
     }
     set_release(&uses);
 }
@@ -165,6 +172,34 @@ static void list_disputed(const struct realms *realms, struct set *disputed)
         }
     }
     json_decref(texts);
+}
+
+static void part_namespaces(const struct realms *realms)
+{
+    json_t *identities = json_object();
+    struct set parted = {0};
+
+    for (const struct realm *realm = realms->items; realm <= test_of(realms); realm++) {
+        for (size_t i = 0; i < realm->items->count; i++) {
+            const struct item *item = &realm->items->items[i];
+            struct buf shape = BUF_INIT;
+
+            if (!realm->parts[i].is_kept || !realm_is_in_namespace(item) || item->is_declaration ||
+                item->kind <= ITEM_MACRO)
+                continue;
+
+            struct hash identity = realm_identity_of(realm, i);
+            realm_add_shape(item, &shape);
+            if (!text_equal(json_get_text(identities, shape.data, identity.hex), identity.hex))
+                realm_list_names(item, &parted);
+            json_object_set_new_nocheck(identities, shape.data, json_string(identity.hex));
+            buf_release(&shape);
+        }
+    }
+    for (struct realm *realm = realms->items; realm <= test_of(realms); realm++)
+        set_add_all(&realm->own_namespaces, &parted);
+    set_release(&parted);
+    json_decref(identities);
 }
 
 static void add_meanings(struct realm *realm, const struct item *item,
@@ -275,9 +310,9 @@ static void find_rivals(const struct realms *realms)
 
 struct realm *lending_home_of(const struct realms *realms, struct realm *realm, const char *name)
 {
-    for (struct realm *lender = realms->items; realm == test_of(realms) && lender < realm; lender++)
-        if (set_has(&lender->lent, name))
-            return lender;
+    for (size_t i = realms->count - 1; realm == test_of(realms) && i-- > 0;)
+        if (set_has(&realms->items[i].lent, name))
+            return &realms->items[i];
     return realm;
 }
 
@@ -295,6 +330,7 @@ void lending_decide(struct realms *realms, const struct selection *like, struct 
     }
     for (size_t i = 0; i < test->items->count; i++)
         test->parts[i].is_kept = true;
+    part_namespaces(realms);
     lend_attached(realms, like);
     find_rivals(realms);
     set_release(&disputed);

@@ -26,7 +26,7 @@ static const struct item *kept_at(const struct realm *realm, size_t position)
     return realm->parts[position].is_kept ? &realm->items->items[position] : NULL;
 }
 
-static bool is_directive_to_use(const struct item *item)
+static bool is_using_directive(const struct item *item)
 {
     return item && item->kind == ITEM_USING && text_has_word(item->text, "using") &&
            !set_next(&item->defines, NULL);
@@ -37,10 +37,10 @@ static bool uses_namespace(const struct realm *realm)
     for (size_t i = 0; i < realm->items->count; i++) {
         const struct item *item = kept_at(realm, i);
 
-        if (is_directive_to_use(item))
+        if (is_using_directive(item))
             return true;
         for (size_t j = 0; item && j < item->included.parts.count; j++)
-            if (is_directive_to_use(&item->included.parts.items[j]))
+            if (is_using_directive(&item->included.parts.items[j]))
                 return true;
     }
     return false;

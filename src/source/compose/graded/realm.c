@@ -17,7 +17,7 @@ static char *outermost_scope(const struct item *item)
     return xstrndup(item->qualifier, strcspn(item->qualifier, ":"));
 }
 
-static bool is_in_own_namespace(const struct item *item)
+bool realm_is_in_namespace(const struct item *item)
 {
     char *outer = outermost_scope(item);
     bool is =
@@ -29,14 +29,14 @@ static bool is_in_own_namespace(const struct item *item)
 
 bool realm_is_attached(const struct item *item)
 {
-    return item->kind > ITEM_MACRO && !is_in_own_namespace(item) &&
+    return item->kind > ITEM_MACRO && !realm_is_in_namespace(item) &&
            (item->kind == ITEM_OPERATOR || *item->qualifier || item->is_specialisation ||
             item->is_guide);
 }
 
 void realm_list_names(const struct item *item, struct set *names)
 {
-    if (is_in_own_namespace(item))
+    if (realm_is_in_namespace(item))
         set_add_bytes(names, item->qualifier, strcspn(item->qualifier, ":"));
     else if (item->kind > ITEM_MACRO && !realm_is_attached(item))
         set_add_all(names, &item->defines);
@@ -108,6 +108,9 @@ void realm_index(struct realm *realm, const struct set *disputed)
         set_add_all(&names, &item->provides);
         SET_FOREACH(&names, name)
             multimap_add(&realm->by_name, name, i);
+        if (realm_is_in_namespace(item))
+            SET_FOREACH(&item->defines, name)
+                multimap_add(&realm->by_inner_name, item->owner ? item->owner : name, i);
         SET_FOREACH(item->kind == ITEM_MACRO ? &item->defines : &item->names.macros, name)
             multimap_add(&realm->by_macro, name, i);
         set_release(&names);
@@ -133,12 +136,23 @@ static void visit(struct walk *walk, size_t position, size_t limit)
     *APPEND(walk->found.items, walk->found.count) = position;
 }
 
+/* Of a namespace that realms share, only the members that are named count. */
+static bool counts_for(const struct realm *realm, size_t position, const char *name)
+{
+    return !realm_is_in_namespace(&realm->items->items[position]) ||
+           set_has(&realm->own_namespaces, name);
+}
+
 static void visit_name(struct walk *walk, const char *name)
 {
     struct positions named = multimap_find(&walk->realm->by_name, name);
+    struct positions inner = multimap_find(&walk->realm->by_inner_name, name);
 
     for (size_t i = 0; i < named.count; i++)
-        visit(walk, named.items[i], named.items[i]);
+        if (counts_for(walk->realm, named.items[i], name))
+            visit(walk, named.items[i], named.items[i]);
+    for (size_t i = 0; i < inner.count; i++)
+        visit(walk, inner.items[i], inner.items[i]);
 }
 
 static void visit_macros(struct walk *walk, const struct set *words, size_t limit)
@@ -202,7 +216,7 @@ static bool can_be_marked(const struct realm *realm, const char *name)
         if (set_has(&item->provides, name) ||
             !(text_has_word(item->text, name) || text_has_word(item->scope, name)))
             return false;
-        is_defined |= !item->is_declaration;
+        is_defined |= !item->is_declaration && counts_for(realm, named.items[i], name);
     }
     return is_defined && !text_equal(name, "main");
 }
@@ -271,7 +285,9 @@ void realm_release(struct realm *realm)
     free(realm->parts);
     free(realm->is_wanted);
     multimap_release(&realm->by_name);
+    multimap_release(&realm->by_inner_name);
     multimap_release(&realm->by_macro);
+    set_release(&realm->own_namespaces);
     json_decref(realm->meanings);
     set_release(&realm->lent);
     set_release(&realm->lent_macros);

@@ -16,12 +16,14 @@ struct part {
 
 struct realm {
     const struct items *items;
-    struct part *parts;      /* for each item */
-    bool *is_wanted;         /* likewise */
-    struct multimap by_name; /* the items that make up what a name of file scope means */
+    struct part *parts;            /* for each item */
+    bool *is_wanted;               /* likewise */
+    struct multimap by_name;       /* the items that make up what a name of file scope means */
+    struct multimap by_inner_name; /* the same for the names in its namespaces */
     struct multimap by_macro;
-    json_t *meanings; /* those that were asked for so far */
-    struct set lent;  /* the names that the test takes from here */
+    struct set own_namespaces; /* those that it cannot share, since a member differs elsewhere */
+    json_t *meanings;          /* those that were asked for so far */
+    struct set lent;           /* the names that the test takes from here */
     struct set lent_macros;
 };
 
@@ -47,6 +49,7 @@ void realm_select(struct realm *realm, const struct selection *like, enum cell_r
 
 /* The names of file scope that it defines. For an item in a namespace, that is the namespace. */
 void realm_list_names(const struct item *item, struct set *names);
+bool realm_is_in_namespace(const struct item *item);
 /* Whether it is found through a class or a template: an operator, a member, a specialisation. */
 bool realm_is_attached(const struct item *item);
 /* The words that may name that class or template. */
