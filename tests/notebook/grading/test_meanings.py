@@ -160,7 +160,7 @@ def test_reports_have_the_users_own_names(kernel):
     for use, error, shown in (
         ("cudaMallocManaged(&x, 4); f(x);", "CheckError", f"{answer.label}:1"),
         ("cudaMallocManaged(&x, 16); assert(h() == f(x));", "Crash", "h() == f(x)"),
-        ("h(f(x));", "CompileError", "h()"),
+        ("h(f(x));", "CompileError", "h(f(x))"),
     ):
         report = kernel.fails(error, test + use)
         assert shown in report.stdout + report.traceback and "_jc0x" not in str(report)
