@@ -144,7 +144,8 @@ int main() {
     nb_plot(y, 2);
     signal(SIGUSR1, [](int) { warned = 1; });
     // As mpirun would, to the process that it has started: our reaper's parent.
-    if (system("kill -USR1 $(cut -d' ' -f4 /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/stat)")) return 1;
+    if (system("kill -USR1 $(cut -d' ' -f4 /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/stat)"))
+        return 1;
     while (!warned) usleep(1000);
     printf("open");
 }""")
