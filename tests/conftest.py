@@ -65,11 +65,6 @@ def with_python(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path_factory.getbasetemp() / "ipython"))
 
 
-@pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
-def way(request):
-    return request.param
-
-
 @pytest.fixture
 def cpu_kernel(start_kernel):
     """On the CPU device, with no toolkit: the quickest to build."""

@@ -16,6 +16,12 @@ def start_debugger(start_kernel):
     return start
 
 
+@pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu(alone=True))])
+def way(request):
+    """Several cuda-gdbs on one GPU stall one another."""
+    return request.param
+
+
 @pytest.fixture
 def debugger(start_debugger, way):
     return start_debugger(way)

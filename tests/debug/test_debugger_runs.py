@@ -12,11 +12,6 @@ from client import CPU, DATA, PATIENCE, is_alive, line_of, wait_until
 from debugging import Debugger, thread
 from processes import descendants
 
-# Several endless kernels on one GPU would keep each other from starting.
-alone = pytest.mark.parametrize(
-    "way", ["cpu", pytest.param("gpu", marks=pytest.mark.gpu(alone=True))]
-)
-
 ENDLESS = """__global__ void spin(volatile int *flag) {
     long turns = 0;
     while (!*flag)
@@ -52,7 +47,6 @@ def test_a_breakpoint_set_just_after_continue_does_not_repeat_the_last_stop(cpu_
         assert cpu_debugger.next_stop().reason == "breakpoint"
 
 
-@alone
 def test_an_endless_kernel_is_paused_changed_and_let_go(debugger):
     start_spinning(debugger)
     stop = debugger.go("pause")
@@ -105,7 +99,6 @@ printf("%d\\n", 2 * n);"""
 
 
 @pytest.mark.parametrize("live", ["off", "on"])
-@alone
 def test_interrupts_end_the_cell_stopped_or_not(debugger, live):
     kernel = debugger.kernel
     kernel.ok(f"%live {live}")
@@ -188,7 +181,6 @@ def test_a_cell_with_windows_line_ends_stops_too(cpu_debugger):
 
 
 @pytest.mark.parametrize("ending", ["shutdown", "kill"])
-@alone
 def test_nothing_outlives_a_kernel_that_ends_at_a_stop(debugger, way, ending):
     debugger.run_to(ENDLESS, "turns++")
     kernel = debugger.kernel

@@ -34,6 +34,11 @@ def start_mpi_kernel(mpi, start_kernel):
     return start
 
 
+@pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
+def way(request):
+    return request.param
+
+
 @pytest.fixture
 def mpi_kernel(start_mpi_kernel, way):
     return start_mpi_kernel(way)
