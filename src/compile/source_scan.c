@@ -81,9 +81,10 @@ static bool is_driver_family(const struct token *token)
     return false;
 }
 
-void source_scan_add_libraries(const char *text, size_t length, struct flags *flags)
+bool source_scan_add_libraries(const char *text, size_t length, struct flags *flags)
 {
     struct tokens tokens = tokens_read(text, length);
+    bool includes_mpi = false;
 
     for (const struct token *token = tokens.items; token->kind != TOKEN_END; token++) {
         bool is_quoted;
@@ -92,6 +93,7 @@ void source_scan_add_libraries(const char *text, size_t length, struct flags *fl
         for (size_t i = 0; header && i < COUNT_OF(needs); i++)
             if (text_is_among(header, needs[i].headers))
                 add_once(flags, needs[i].option, needs[i].value);
+        includes_mpi |= text_equal(header, "mpi.h");
         if (text_equal(header, "notebook.h"))
             add_notebook_header(flags);
         if (token->kind == TOKEN_DIRECTIVE && is_openmp_pragma(token))
@@ -101,6 +103,7 @@ void source_scan_add_libraries(const char *text, size_t length, struct flags *fl
         free(header);
     }
     tokens_release(&tokens);
+    return includes_mpi;
 }
 
 /* Releases the `folders`, which come before those of -I. */
@@ -159,22 +162,6 @@ static void note_words(struct source_scan *scan, const char *text)
     compat_list_calls(text, &scan->changed_calls);
 }
 
-static bool includes_mpi(const struct buf *text)
-{
-    struct tokens tokens =
-        tokens_read(buf_text(text), strstr(buf_text(text), "mpi.h") ? text->length : 0);
-    bool is_quoted, found = false;
-
-    for (size_t i = 0; i < tokens.count && !found; i++) {
-        char *header = includes_target(&tokens.items[i], &is_quoted);
-
-        found = text_equal(header, "mpi.h");
-        free(header);
-    }
-    tokens_release(&tokens);
-    return found;
-}
-
 static void add_own_headers(const struct flags *flags, const char *path, const struct buf *text,
                             struct strv *files)
 {
@@ -204,9 +191,8 @@ void source_scan_run(struct source_scan *scan, struct flags *flags)
         struct buf text = BUF_INIT;
 
         file_read(files.items[i], &text);
-        source_scan_add_libraries(buf_text(&text), text.length, flags);
+        scan->includes_mpi |= source_scan_add_libraries(buf_text(&text), text.length, flags);
         note_words(scan, buf_text(&text));
-        scan->includes_mpi |= includes_mpi(&text);
         add_own_headers(flags, files.items[i], &text, &files);
         buf_release(&text);
     }

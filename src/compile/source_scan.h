@@ -15,8 +15,8 @@ struct source_scan {
 void source_scan_run(struct source_scan *scan, struct flags *flags);
 void source_scan_release(struct source_scan *scan);
 
-/* The libraries' part of that, for one text. */
-void source_scan_add_libraries(const char *text, size_t length, struct flags *flags);
+/* The libraries' part of that, for one text. Returns whether it needs MPI's flags too. */
+bool source_scan_add_libraries(const char *text, size_t length, struct flags *flags);
 /* The file that a quoted include in a file of `folder` means, to be freed; or NULL. */
 char *source_scan_find_header(const struct flags *flags, const char *folder, const char *name);
 /* The same for <name>, which is the user's own only in a folder that -I names. */

@@ -11,8 +11,8 @@
 #include "notebook/python/guest.h"
 #include "notebook/python/requests.h"
 #include "notebook/python/worker.h"
-#include "notebook/state/circumstances.h"
 #include "notebook/state/python_host.h"
+#include "process/job.h"
 #include "source/cell/characters.h"
 #include "source/cell/completeness.h"
 
@@ -31,7 +31,7 @@ struct notebook *notebook_new(struct loop *loop, struct error *err)
     notebook->start_folder = realpath(".", NULL);
     if (!notebook->start_folder)
         notebook->start_folder = xstrdup(".");
-    circumstances_list_environment(&notebook->start_environment);
+    job_merge_environment(NULL, &notebook->start_environment);
     notebook->cache = cache_folder(notebook->scratch.path);
     notebook->workspace = (struct workspace){loop, notebook->scratch.path, notebook->cache};
     notebook->modes = mode_table;

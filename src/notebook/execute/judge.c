@@ -25,8 +25,13 @@ void judge_resolve(struct cell *cell, struct ending *ending)
     loop_set_interrupted(loop, interrupted || loop_interrupted(loop));
 }
 
-/* One value if all ranks agree, and otherwise a line for each. To be freed. */
-static char *join_results(const json_t *results, size_t rank_count)
+static void show_result(struct cell *cell, const char *text)
+{
+    cell->output.display(&cell->output, json_pack("{ss}", "text/plain", text), true);
+}
+
+/* One value if all ranks agree, and otherwise a line for each. */
+static void show_results_of_ranks(struct cell *cell, const json_t *results, size_t rank_count)
 {
     struct rank_sayings values = {0};
     struct strv lines = STRV_INIT;
@@ -41,8 +46,9 @@ static char *join_results(const json_t *results, size_t rank_count)
     }
     ranks_list_sayings(&values, json_object_size(values.texts) > 1 ? rank_count : 1, &lines);
     strv_join(&lines, "\n", &text);
+    show_result(cell, buf_text(&text));
     strv_release(&lines);
-    return buf_detach(&text);
+    buf_release(&text);
 }
 
 /* After everything that the program printed, which a kernel's printf may do only at exit. */
@@ -50,15 +56,12 @@ static void show_results(struct cell *cell, const struct event_log *log)
 {
     json_t *results = event_log_find(log, JC_EVENT_RESULT);
     size_t rank_count = ranks_count(log->events);
-    struct strv texts = STRV_INIT;
 
     if (rank_count > 1 && json_array_size(results))
-        strv_take(&texts, join_results(results, rank_count));
-    for (size_t i = 0; rank_count <= 1 && i < json_array_size(results); i++)
-        strv_push(&texts, json_get_text(json_array_get(results, i), "text", ""));
-    for (size_t i = 0; i < texts.count; i++)
-        cell->output.display(&cell->output, json_pack("{ss}", "text/plain", texts.items[i]), true);
-    strv_release(&texts);
+        show_results_of_ranks(cell, results, rank_count);
+    else
+        for (size_t i = 0; i < json_array_size(results); i++)
+            show_result(cell, json_get_text(json_array_get(results, i), "text", ""));
     json_decref(results);
 }
 

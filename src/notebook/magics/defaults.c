@@ -105,34 +105,53 @@ bool magic_device(struct cell *cell, const struct magic_call *call)
     return ok;
 }
 
-bool magic_launcher(struct cell *cell, const struct magic_call *call)
+/* Leaves `line` empty for none. Without `typed`, it is the present one. */
+static bool spell_launcher(struct cell *cell, const char *typed, struct buf *line)
+{
+    struct strv command = STRV_INIT;
+    struct error err;
+    bool ok = settings_launcher(&cell->notebook->settings, typed, &command, &err);
+
+    words_join(line, &command);
+    strv_release(&command);
+    return ok || cell_usage_error(cell, "%s", err.message);
+}
+
+static bool show_launcher(struct cell *cell)
+{
+    struct buf line = BUF_INIT;
+    bool ok = spell_launcher(cell, NULL, &line);
+
+    if (ok)
+        cell_say(cell, "%s", line.length ? line.data : "off: programs run on this machine.");
+    buf_release(&line);
+    return ok;
+}
+
+static bool set_launcher(struct cell *cell, const struct strv *words)
 {
     struct notebook *notebook = cell->notebook;
-    const struct strv *words = &call->words;
-    struct strv command = STRV_INIT;
-    struct buf line = BUF_INIT;
-    struct error err;
+    struct buf typed = BUF_INIT, line = BUF_INIT;
 
     /* In quotes, as after --launcher, unless that is one path with a blank in it. */
     if (words->count == 1 && !file_is_program(words->items[0]))
-        buf_adds(&line, words->items[0]);
+        buf_adds(&typed, words->items[0]);
     else
-        words_join(&line, words);
+        words_join(&typed, words);
 
-    bool ok = settings_launcher(&notebook->settings, words->count ? buf_text(&line) : NULL,
-                                &command, &err) ||
-              cell_usage_error(cell, "%s", err.message);
-    buf_truncate(&line, 0);
-    words_join(&line, &command);
-    if (ok && !words->count)
-        cell_say(cell, "%s", command.count ? line.data : "off: programs run on this machine.");
-    else if (ok)
-        xreplace(&notebook->settings.values[SETTING_LAUNCHER], command.count ? line.data : "off");
-    if (ok && words->count && !command.count)
+    bool ok = spell_launcher(cell, buf_text(&typed), &line);
+    if (ok)
+        xreplace(&notebook->settings.values[SETTING_LAUNCHER], line.length ? line.data : "off");
+    if (ok && !line.length)
         json_object_clear(notebook->nodes);
-    strv_release(&command);
+    buf_release(&typed);
     buf_release(&line);
     return ok;
+}
+
+bool magic_launcher(struct cell *cell, const struct magic_call *call)
+{
+    return call->words.count ? set_launcher(cell, &call->words) : show_launcher(cell);
 }
 
 static bool flags_are_valid(struct cell *cell, struct flags *flags, const struct target *target,

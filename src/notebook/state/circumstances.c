@@ -2,17 +2,12 @@
 #include "notebook/state/circumstances.h"
 
 #include "base/files.h"
+#include "process/job.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-void circumstances_list_environment(struct strv *environment)
-{
-    for (char **entry = environ; entry && *entry; entry++)
-        strv_push(environment, *entry);
-}
 
 /* Sets, or else removes, each of the `entries` that the `others` lack. Returns how many. */
 static size_t apply_difference(const struct strv *entries, const struct strv *others, bool sets)
@@ -36,7 +31,7 @@ static void adopt_environment(struct notebook *notebook, const struct strv *want
 {
     struct strv present = STRV_INIT;
 
-    circumstances_list_environment(&present);
+    job_merge_environment(NULL, &present);
 
     size_t changes = apply_difference(&present, wanted, false);
     changes += apply_difference(wanted, &present, true);
@@ -51,7 +46,7 @@ bool circumstances_set_aside(struct notebook *notebook, struct circumstances *ow
 {
     *own = (struct circumstances){.settings = notebook->settings,
                                   .folder = open(".", O_PATH | O_DIRECTORY | O_CLOEXEC)};
-    circumstances_list_environment(&own->environment);
+    job_merge_environment(NULL, &own->environment);
     notebook->settings = (struct settings){0};
     adopt_environment(notebook, &notebook->start_environment);
     return chdir(notebook->start_folder) == 0 ||

@@ -10,9 +10,6 @@ struct circumstances {
     int folder; /* a descriptor, or -1 */
 };
 
-/* Appends NAME=value for each variable of this process. */
-void circumstances_list_environment(struct strv *environment);
-
 /* Puts the notebook's into `own`, and goes back to those that it started with. */
 bool circumstances_set_aside(struct notebook *notebook, struct circumstances *own,
                              struct error *err);
